@@ -1,0 +1,29 @@
+//! The Amiga's display, as far as a line drawing needs it: a 1-bit [`BitMap`], a [`RastPort`] that draws the
+//! blitter's lines into it, clipping by bisection, and a double-buffered [`Display`].
+//!
+//! Left out: more than one bitplane, the copper, sprites, and the time that the blitter takes.
+//!
+//! ```
+//! use wirebird::amiga::{BitMap, RastPort};
+//!
+//! let mut bitmap = BitMap::default();
+//! let mut port = RastPort::new(&mut bitmap);
+//! port.move_to((150, 20));
+//! port.draw((400, 50)); // leaves the screen on the right
+//! assert!(bitmap.is_lit((319, 40)));
+//! ```
+
+mod bitmap;
+mod clip;
+mod display;
+mod line;
+mod rast_port;
+mod timing;
+mod window;
+
+pub use bitmap::BitMap;
+pub use display::{ColorMap, Display};
+pub use line::Line;
+pub use rast_port::{Pen, RastPort};
+pub use timing::VideoStandard;
+pub use window::{Pixel, Window};

@@ -1,0 +1,97 @@
+use super::{BitMap, Line, Pixel, Window};
+
+/// One of the two colours of a single bitplane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Pen {
+    /// Colour 0: erases.
+    Background,
+    /// Colour 1: lights.
+    #[default]
+    Foreground,
+}
+
+/// A pen on a [`BitMap`], like graphics.library's. It takes any coordinates and clips what it draws.
+#[derive(Debug)]
+pub struct RastPort<'a> {
+    bitmap: &'a mut BitMap,
+    window: Window,
+    pen: Pen,
+    position: Pixel,
+}
+
+impl<'a> RastPort<'a> {
+    /// The foreground pen at the top left corner, free to draw on the whole bitmap.
+    pub fn new(bitmap: &'a mut BitMap) -> Self {
+        Self { window: bitmap.window(), bitmap, pen: Pen::default(), position: Pixel::default() }
+    }
+
+    /// Confines drawing to `window`.
+    pub fn set_window(&mut self, window: Window) {
+        self.window = window.intersection(self.bitmap.window());
+    }
+
+    /// `SetAPen`: chooses the colour to draw in.
+    pub fn set_pen(&mut self, pen: Pen) {
+        self.pen = pen;
+    }
+
+    /// Darkens the whole bitmap, whatever the window.
+    pub fn clear(&mut self) {
+        self.bitmap.clear();
+    }
+
+    /// `Move`: lifts the pen to `pixel`.
+    #[inline]
+    pub fn move_to(&mut self, pixel: impl Into<Pixel>) {
+        self.position = pixel.into();
+    }
+
+    /// `Draw`: draws a line from the pen to `pixel`, and leaves the pen there.
+    #[inline]
+    pub fn draw(&mut self, pixel: impl Into<Pixel>) {
+        let to = pixel.into();
+        for pixel in self.clipped(self.position, to) {
+            self.bitmap.set(pixel, self.pen == Pen::Foreground);
+        }
+        self.position = to;
+    }
+
+    /// `WritePixel`: draws one pixel, without moving the pen.
+    #[inline]
+    pub fn write_pixel(&mut self, pixel: impl Into<Pixel>) {
+        let pixel = pixel.into();
+        if self.window.contains(pixel) {
+            self.bitmap.set(pixel, self.pen == Pen::Foreground);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn clipped(&self, from: Pixel, to: Pixel) -> Line {
+        let line = Line::new(from, to);
+        if self.window.contains(from) && self.window.contains(to) { line } else { line.clip(self.window) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pen_draws_erases_and_keeps_to_its_window() {
+        let mut bitmap = BitMap::new(10, 4);
+        let mut port = RastPort::new(&mut bitmap);
+        port.set_window(Window::new(1, 0, 500, 3));
+        port.move_to((-5, 0));
+        port.draw((9, 0));
+        port.draw((3, 6));
+        port.set_pen(Pen::Background);
+        port.write_pixel((4, 0));
+        let picture = "\
+            .###.#####\n\
+            ........#.\n\
+            .......#..\n\
+            ..........\n";
+        assert_eq!(format!("{bitmap:?}"), picture);
+        assert_eq!(bitmap.plane()[..2], [0b0111_0111, 0b1100_0000]);
+    }
+}

@@ -1,0 +1,59 @@
+use glam::DAffine3;
+
+use super::Point;
+
+/// An affine map in fixed point. Its entries share one binary point, set so that the largest has 30 bits.
+///
+/// Compose in floats and narrow once: narrowing at each joint of a chain adds up to visible error.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transform {
+    rows: [[i64; 3]; 3],
+    fraction_bits: u32,
+    offset: [i64; 3],
+}
+
+impl Transform {
+    /// Exact for a power-of-two scale with a whole translation, which keeps the original's camera exact.
+    pub fn narrow(map: DAffine3) -> Self {
+        let rows = map.matrix3.transpose().to_cols_array_2d();
+        let largest = rows.as_flattened().iter().fold(f64::MIN_POSITIVE, |most, entry| most.max(entry.abs()));
+        let fraction_bits = (29.0 - largest.log2().floor()).clamp(0.0, 60.0) as u32;
+        let one = (1u64 << fraction_bits) as f64;
+        let whole = |value: f64, limit: i64| (value.round() as i64).clamp(-limit, limit);
+        Self {
+            rows: rows.map(|row| row.map(|entry| whole(entry * one, Point::LIMIT))),
+            fraction_bits,
+            offset: map.translation.to_array().map(|value| whole(value, 1 << 60)),
+        }
+    }
+
+    #[inline]
+    pub fn apply(&self, point: Point) -> Point {
+        let [x, y, z] = point.wide();
+        let along = |axis: usize| {
+            let row = &self.rows[axis];
+            ((row[0] * x + row[1] * y + row[2] * z) >> self.fraction_bits) + self.offset[axis]
+        };
+        Point::saturating([along(0), along(1), along(2)])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+
+    use super::*;
+
+    #[test]
+    fn a_power_of_two_scale_is_exact() {
+        let map = DAffine3::from_translation(DVec3::new(1.0, -2.0, 3.0)) * DAffine3::from_scale(DVec3::splat(64.0));
+        assert_eq!(Transform::narrow(map).apply(Point::new(-7, 0, 4_000_000)), Point::new(-447, -2, 256_000_003));
+    }
+
+    #[test]
+    fn absurd_maps_saturate() {
+        let far = Point::new(1 << 30, -(1 << 30), 1 << 30);
+        assert_eq!(Transform::narrow(DAffine3::from_scale(DVec3::splat(1e300))).apply(far), far);
+        assert_eq!(Transform::narrow(DAffine3::NAN).apply(far), Point::default());
+    }
+}
