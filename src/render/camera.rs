@@ -1,0 +1,62 @@
+/// How the picture is framed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum View {
+    /// Centred and as large as the area allows, with lines one dot thin.
+    #[default]
+    Fit,
+    /// The original's camera and its whole screen, shrunk if the area has fewer dots.
+    Amiga,
+}
+
+impl View {
+    pub(crate) const ALL: [Self; 2] = [Self::Fit, Self::Amiga];
+
+    /// The name in lower case, as the command line has it.
+    pub fn name(self) -> &'static str {
+        ["fit", "amiga"][self as usize]
+    }
+}
+
+/// Where the model is seen from. The camera orbits the model's centre.
+///
+/// The default is the original's viewpoint for a scene, and the front for any other model.
+///
+/// ```
+/// let mut camera = wirebird::Camera::default();
+/// camera.pitch = 90.0; // from above
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Degrees by which the model's near side is turned to the right.
+    pub yaw: f64,
+    /// Degrees by which its top is tipped toward the eye.
+    pub pitch: f64,
+    /// Degrees by which the picture is turned anticlockwise.
+    pub roll: f64,
+    /// Magnification, from 0.01 to 10,000. Up to 3 it is the lens's; past that the eye moves into the model.
+    pub zoom: f64,
+    /// How far the model is moved right and up, in heights of the unzoomed picture, up to 4.
+    pub pan: [f64; 2],
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { yaw: 0.0, pitch: 0.0, roll: 0.0, zoom: 1.0, pan: [0.0; 2] }
+    }
+}
+
+impl Camera {
+    /// The nearest camera that is finite and within the limits.
+    pub(crate) fn limited(self) -> Self {
+        let finite = |value: f64| if value.is_finite() { value } else { 0.0 };
+        Self {
+            yaw: finite(self.yaw),
+            pitch: finite(self.pitch),
+            roll: finite(self.roll),
+            zoom: if self.zoom.is_nan() { 1.0 } else { self.zoom.clamp(0.01, 10_000.0) },
+            pan: self.pan.map(|pan| finite(pan).clamp(-4.0, 4.0)),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Setting up the lens for a shot. Floats describe the camera here, once a frame; the lens draws in integers.
+
+use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
+
+use super::lens::{Lens, Precision};
+use super::stage::Stage;
+use super::{Camera, Shot, View};
+use crate::amiga::BitMap;
+
+/// The original's distance from the eye to the screen, in pixels.
+const ORIGINAL_FOCAL_LENGTH: f64 = 200.0;
+/// Zooming lengthens the lens up to this, and then moves the eye.
+const LENS_ZOOM: f64 = 3.0;
+
+/// Remembers the last fits, which change only when the camera turns.
+#[derive(Default)]
+pub(super) struct Framing {
+    home: Option<Fit>,
+    current: Option<Fit>,
+}
+
+/// The rectangle that the model covers, as x/z and y/z, when turned by `rotation`.
+#[derive(Clone, Copy)]
+struct Fit {
+    rotation: DMat3,
+    swept: bool,
+    low: DVec2,
+    high: DVec2,
+}
+
+/// The picture before zoom and pan.
+struct Setup {
+    /// From the eye to the model's centre.
+    sight: DVec3,
+    /// In pixels across.
+    focal_length: f64,
+    /// The direction, as x/z and y/z, that stays put when zooming, and the pixel at which it is seen.
+    anchor: (DVec2, DVec2),
+    precision: Precision,
+}
+
+impl Framing {
+    pub fn lens(&mut self, stage: &Stage, shot: &Shot) -> Lens {
+        let setup = match shot.view {
+            View::Fit => self.fitted(stage, shot),
+            View::Amiga => original(stage, shot),
+        };
+        let camera = shot.camera;
+        let lens_zoom = camera.zoom.min(LENS_ZOOM);
+        let picture_height = f64::from(shot.window.height) * shot.pixel_aspect / setup.focal_length;
+        let pan = DVec2::from(camera.pan) * picture_height * setup.sight.z.max(stage.radius);
+        let position = setup.sight * (lens_zoom / camera.zoom) + pan.extend(0.0);
+        let turned = rotation(Camera { yaw: camera.yaw + shot.turntable.unwrap_or(0.0), ..camera }, setup.sight);
+        let to_camera = DAffine3::from_mat3_translation(turned, position) * stage.centring;
+
+        let focal = DVec2::new(1.0, -1.0 / shot.pixel_aspect) * setup.focal_length * lens_zoom;
+        let (direction, pixel) = setup.anchor;
+        Lens::new(to_camera, stage.radius, focal, pixel - focal * direction, setup.precision)
+    }
+
+    fn fitted(&mut self, stage: &Stage, shot: &Shot) -> Setup {
+        let sight = fitted_sight(stage);
+        let [home, current] = [(&mut self.home, shot.home), (&mut self.current, shot.camera)].map(|(kept, camera)| {
+            let swept = shot.turntable.is_some();
+            let rotation = rotation(Camera { yaw: if swept { 0.0 } else { camera.yaw }, ..camera }, sight);
+            kept.take_if(|fit| fit.rotation != rotation || fit.swept != swept);
+            *kept.get_or_insert_with(|| Fit::measure(stage, sight, rotation, swept))
+        });
+        let window = shot.window;
+        let size = DVec2::new(window.width.into(), window.height.into());
+        let sampled_margin = if stage.exact { 1.0 } else { 0.97 };
+        let room = (size - 2.0).max(DVec2::splat(0.5)) * DVec2::new(1.0, shot.pixel_aspect) * sampled_margin;
+        // A model seen end on covers nothing, and must not be enlarged without end.
+        let span =
+            (home.high - home.low).max(current.high - current.low).max(DVec2::splat(0.1 * stage.radius / sight.z));
+        let middle = DVec2::new(window.left.into(), window.top.into()) + (size - 1.0) / 2.0;
+        let anchor = (current.low.midpoint(current.high), middle);
+        Setup { sight, focal_length: (room / span).min_element(), anchor, precision: Precision::Fine }
+    }
+}
+
+impl Fit {
+    fn measure(stage: &Stage, sight: DVec3, rotation: DMat3, swept: bool) -> Self {
+        let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        for &point in if swept { &stage.swept_hull } else { &stage.hull } {
+            let seen = rotation * point + sight;
+            let direction = seen.xy() / seen.z;
+            (low, high) = (low.min(direction), high.max(direction));
+        }
+        Self { rotation, swept, low, high }
+    }
+}
+
+/// The original's line of sight where there is one, moved back or forward if the scene would not fit in front of it.
+fn fitted_sight(stage: &Stage) -> DVec3 {
+    match stage.original_sight.filter(|sight| sight.z > sight.xy().length()) {
+        Some(sight) => sight * (sight.z.clamp(1.8 * stage.radius, 32.0 * stage.radius) / sight.z),
+        None => DVec3::Z * 4.0 * stage.radius,
+    }
+}
+
+fn original(stage: &Stage, shot: &Shot) -> Setup {
+    let (sight, precision) = match stage.original_sight {
+        Some(sight) => (sight, Precision::Original),
+        None => (DVec3::Z * 2.0 * stage.radius, Precision::Fine),
+    };
+    let size = DVec2::new(shot.window.width.into(), shot.window.height.into());
+    let screen = DVec2::new(BitMap::SCREEN.0.into(), BitMap::SCREEN.1.into());
+    let focal_length = ORIGINAL_FOCAL_LENGTH * (size / screen).min_element();
+    let direction = if sight.z > sight.xy().length() { sight.xy() / sight.z } else { DVec2::ZERO };
+    let pixel = (size / 2.0).floor() + direction * DVec2::new(focal_length, -focal_length);
+    Setup { sight, focal_length, anchor: (direction, pixel), precision }
+}
+
+/// Exactly the identity at whole turns.
+fn rotation(camera: Camera, sight: DVec3) -> DMat3 {
+    let radians = |degrees: f64| degrees.rem_euclid(360.0).to_radians();
+    DMat3::from_axis_angle(sight.normalize_or(DVec3::Z), radians(camera.roll))
+        * DMat3::from_rotation_x(-radians(camera.pitch))
+        * DMat3::from_rotation_y(-radians(camera.yaw))
+}

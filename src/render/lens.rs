@@ -1,0 +1,142 @@
+//! From placed points to the screen, in integers: the camera's transform, the near plane and the perspective divide.
+
+use glam::{DAffine3, DVec2, DVec3};
+
+use crate::amiga::Pixel;
+use crate::math::{Point, Transform};
+use crate::model::Edge;
+
+/// Screen positions have this many fraction bits. A pixel's centre is a whole number.
+pub(super) const SUBPIXEL_BITS: u32 = 8;
+pub(super) const SUBPIXELS: i64 = 1 << SUBPIXEL_BITS;
+/// A [`Spot`] is within this of the bitmap's corner, so that areas between spots fit in 48 bits.
+pub(super) const GUARD_BAND: i64 = 1 << 22;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Precision {
+    /// The original's units, and its division to whole pixels, toward zero.
+    Original,
+    /// Units to suit the model, and fractions of a pixel.
+    Fine,
+}
+
+/// A projected point near the screen.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spot {
+    pub x: i32,
+    pub y: i32,
+    /// Proportional to 1/z, which is linear across the screen: 2³⁰ at the near plane. Zero marks a point that is
+    /// behind that plane or beyond the guard band, and has no spot.
+    pub nearness: i32,
+}
+
+/// A projected point at any distance from the screen: x, y and nearness, as in [`Spot`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct WideSpot(pub [i64; 3]);
+
+impl WideSpot {
+    #[inline]
+    pub fn pixel(self) -> Pixel {
+        let whole = |subpixels: i64| ((subpixels + SUBPIXELS / 2) >> SUBPIXEL_BITS) as i32;
+        Pixel { x: whole(self.0[0]), y: whole(self.0[1]) }
+    }
+}
+
+impl From<Spot> for WideSpot {
+    #[inline]
+    fn from(spot: Spot) -> Self {
+        Self([spot.x.into(), spot.y.into(), spot.nearness.into()])
+    }
+}
+
+pub(super) struct Lens {
+    to_camera: Transform,
+    /// The near plane is at z = 2^`near_bits`.
+    near_bits: u32,
+    /// In subpixels; negative for y, which runs down the screen.
+    focal: [i64; 2],
+    /// Where the camera's axis meets the screen, in subpixels.
+    axis: [i64; 2],
+    precision: Precision,
+}
+
+impl Lens {
+    /// `focal` and `axis` are in pixels, and `radius` is the model's.
+    pub fn new(to_camera: DAffine3, radius: f64, focal: DVec2, axis: DVec2, precision: Precision) -> Self {
+        let (scale, near_bits) = match precision {
+            // The near plane is 8 of the original's units from the eye.
+            Precision::Original => (64.0, 9),
+            // And here 1/128 of the model's radius.
+            Precision::Fine => (f64::from(1 << 23) / radius, 16),
+        };
+        let subpixels =
+            |pixels: DVec2| pixels.to_array().map(|value| i64::from((value * SUBPIXELS as f64).round() as i32));
+        Self {
+            to_camera: Transform::narrow(DAffine3::from_scale(DVec3::splat(scale)) * to_camera),
+            near_bits,
+            focal: subpixels(focal),
+            axis: subpixels(axis),
+            precision,
+        }
+    }
+
+    #[inline]
+    pub fn project(&self, point: Point) -> Spot {
+        let seen = self.view(point);
+        if seen[2] < self.near() {
+            return Spot::default();
+        }
+        let WideSpot([x, y, nearness]) = self.divide(seen);
+        if x.abs().max(y.abs()) > GUARD_BAND {
+            return Spot::default();
+        }
+        Spot { x: x as i32, y: y as i32, nearness: nearness as i32 }
+    }
+
+    /// The ends of as much of `edge` as is in front of the near plane, in the edge's own order.
+    #[inline]
+    pub fn segment(&self, edge: Edge, points: &[Point], spots: &[Spot]) -> Option<[WideSpot; 2]> {
+        let [from, to] = [spots[edge[0] as usize], spots[edge[1] as usize]];
+        if from.nearness != 0 && to.nearness != 0 {
+            return Some([from.into(), to.into()]);
+        }
+        self.cut_segment(edge.map(|index| self.view(points[index as usize])))
+    }
+
+    fn cut_segment(&self, [from, to]: [[i64; 3]; 2]) -> Option<[WideSpot; 2]> {
+        let ends = match (from[2] < self.near(), to[2] < self.near()) {
+            (true, true) => return None,
+            (true, false) => [crossing(to, from, 2, self.near()), to],
+            (false, true) => [from, crossing(from, to, 2, self.near())],
+            (false, false) => [from, to],
+        };
+        Some(ends.map(|end| self.divide(end)))
+    }
+
+    pub fn near(&self) -> i64 {
+        1 << self.near_bits
+    }
+
+    #[inline]
+    pub fn view(&self, point: Point) -> [i64; 3] {
+        self.to_camera.apply(point).wide()
+    }
+
+    /// The perspective divide of a point in front of the near plane.
+    #[inline]
+    pub fn divide(&self, [x, y, z]: [i64; 3]) -> WideSpot {
+        let mut offset = [x * self.focal[0] / z, y * self.focal[1] / z];
+        if self.precision == Precision::Original {
+            offset = offset.map(|subpixels| subpixels / SUBPIXELS * SUBPIXELS);
+        }
+        // Past 2^30 pixels, keep the direction and give up the distance.
+        let excess = (64 - (offset[0].abs() | offset[1].abs()).leading_zeros()).saturating_sub(30 + SUBPIXEL_BITS);
+        WideSpot([self.axis[0] + (offset[0] >> excess), self.axis[1] + (offset[1] >> excess), (self.near() << 30) / z])
+    }
+}
+
+/// Where the line from `inside` to `outside` has the coordinate `bound` on `axis`.
+pub(super) fn crossing(inside: [i64; 3], outside: [i64; 3], axis: usize, bound: i64) -> [i64; 3] {
+    let (part, whole) = (i128::from(bound - inside[axis]), i128::from(outside[axis] - inside[axis]));
+    [0, 1, 2].map(|along| inside[along] + (i128::from(outside[along] - inside[along]) * part / whole) as i64)
+}

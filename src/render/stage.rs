@@ -1,0 +1,68 @@
+//! The room that a model takes over all of its motion, measured once so that the fit never pumps.
+
+use glam::{DAffine3, DVec3};
+
+use super::hull::{self, HullBuilder};
+use super::place::{Placer, Time};
+use crate::model::{Model, Motion};
+
+/// The original's eye is this far in front of the origin.
+const EYE_DISTANCE: f64 = 600.0;
+/// Points and parts that may be placed to measure a motion. A longer loop is sampled.
+const PLACING_BUDGET: usize = 1_000_000;
+
+pub(super) struct Stage {
+    /// From placed points to the original's axes (x right, y up, z away), with the model's centre at the origin.
+    pub centring: DAffine3,
+    pub radius: f64,
+    /// From the original's eye to the centre, for a model that is in the original's world.
+    pub original_sight: Option<DVec3>,
+    /// The outermost centred points.
+    pub hull: Vec<DVec3>,
+    /// The same for a model on a turntable.
+    pub swept_hull: Vec<DVec3>,
+    /// Whether the hull holds every point of every frame.
+    pub exact: bool,
+}
+
+impl Stage {
+    pub fn measure(model: &Model) -> Self {
+        let mesh = &model.mesh;
+        let (times, every_frame) = sample_times(model);
+        let mut placer = Placer::default();
+        let mut visit = |see: &mut dyn FnMut(DVec3)| {
+            for &time in &times {
+                placer.place(model, mesh, time).iter().for_each(|point| see(point.to_float()));
+            }
+        };
+
+        let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        visit(&mut |point| (low, high) = (low.min(point), high.max(point)));
+        // Whole, so that taking it off and putting it back is exact.
+        let centre = low.midpoint(high).round();
+        let mut builder = HullBuilder::new((high - low) / 2.0, times.len() * mesh.points.len());
+        visit(&mut |point| builder.add(point - centre));
+        let (hull, every_point) = builder.finish();
+
+        let radius = hull.iter().map(|point| point.length_squared()).fold(1.0, f64::max).sqrt();
+        Self {
+            centring: DAffine3::from_translation(-centre),
+            radius,
+            original_sight: Some(centre + DVec3::Z * EYE_DISTANCE),
+            swept_hull: hull::swept(&hull, radius),
+            hull,
+            exact: every_frame && every_point,
+        }
+    }
+}
+
+/// The times to measure at, and whether they are every frame of the loop.
+fn sample_times(model: &Model) -> (Vec<Time>, bool) {
+    let Motion::Summed(scene) = &model.motion;
+    let frames = scene.loop_frames();
+    let affordable = (PLACING_BUDGET / (model.mesh.points.len() + scene.tree.parts().len())).clamp(16, 4096) as u64;
+    // Golden-ratio steps fall in time with no track, as even steps could.
+    let scattered = |sample: u64| (u128::from(sample.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(frames)) >> 64;
+    let frame = |sample: u64| if frames <= affordable { sample.into() } else { scattered(sample) as i128 };
+    ((0..frames.min(affordable)).map(|sample| Time { frame: frame(sample) }).collect(), frames <= affordable)
+}
