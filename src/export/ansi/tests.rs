@@ -1,0 +1,79 @@
+use std::num::NonZeroU16;
+
+use proptest::prelude::*;
+use ratatui::style::{Color, Style};
+
+use super::*;
+use crate::test_support::seeded;
+
+const SYMBOLS: [&str; 6] = [" ", "⣿", "⠁", "x", "é", "鳥"];
+const COLORS: [(Color, vt100::Color); 5] = [
+    (Color::Reset, vt100::Color::Default),
+    (Color::Green, vt100::Color::Idx(2)),
+    (Color::LightRed, vt100::Color::Idx(9)),
+    (Color::Indexed(46), vt100::Color::Idx(46)),
+    (Color::Rgb(1, 2, 3), vt100::Color::Rgb(1, 2, 3)),
+];
+
+/// A column, a row, and indices of a symbol and two colours. The edges come up often.
+fn mark() -> impl Strategy<Value = (u16, u16, usize, usize, usize)> {
+    let place = || prop_oneof![3 => 0..130u16, 1 => Just(u16::MAX)];
+    (
+        place(),
+        place(),
+        0..SYMBOLS.len(),
+        prop_oneof![Just(1), 0..COLORS.len()],
+        prop_oneof![4 => Just(0), 1 => 0..COLORS.len()],
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn an_emulator_that_is_fed_the_bytes_shows_each_frame(
+        width in prop_oneof![1..12u16, 100..130u16],
+        height in 1..14u16,
+        // Terminals differ on the background of half a wide character, and the player never mixes the two.
+        wide: bool,
+        frames in prop::collection::vec(prop::collection::vec(mark(), 0..60), 1..6),
+    ) {
+        let mut screen = AnsiScreen::new(Size::new(width, height));
+        let mut emulator = vt100::Parser::new(NonZeroU16::new(height).unwrap(), NonZeroU16::new(width).unwrap(), 0);
+        emulator.process(b"\x1b[41mleft over");
+        for marks in frames {
+            let mut expected = Buffer::default();
+            emulator.process(screen.update(|buffer| {
+                for &(x, y, symbol, foreground, background) in &marks {
+                    let wrap = |at: u16, size: u16| if at == u16::MAX { size - 1 } else { at % size };
+                    let style = Style::new().fg(COLORS[foreground].0).bg(COLORS[if wide { 0 } else { background }].0);
+                    let symbol = if wide { symbol } else { symbol % (SYMBOLS.len() - 1) };
+                    buffer.set_string(wrap(x, width), wrap(y, height), SYMBOLS[symbol], style);
+                }
+                expected = buffer.clone();
+            }));
+            let emulated = |color| COLORS.iter().find(|pair| pair.0 == color).unwrap().1;
+            for at in expected.area.positions() {
+                let (cell, shown) = (&expected[at], emulator.screen().cell(at.y, at.x).unwrap());
+                if !shown.is_wide_continuation() {
+                    prop_assert_eq!(shown.contents().trim(), cell.symbol().trim(), "at {}", at);
+                    prop_assert_eq!(shown.bgcolor(), emulated(cell.bg), "at {}", at);
+                    prop_assert!(cell.symbol() == " " || shown.fgcolor() == emulated(cell.fg), "at {}", at);
+                }
+            }
+            prop_assert_eq!(screen.update(|buffer| *buffer = expected), b"");
+        }
+    }
+}
+
+#[test]
+fn moves_are_the_shortest_and_colour_is_sent_once() {
+    let mut screen = AnsiScreen::new(Size::new(80, 24));
+    screen.update(|_| {});
+    let bytes = screen.update(|buffer| {
+        for at in [(20, 2), (22, 2), (40, 2), (39, 3), (0, 4), (30, 20)] {
+            buffer[at].set_char('x').set_fg(Color::Green);
+        }
+    });
+    assert_eq!(bytes, b"\x1b[3;21H\x1b[0;32mx x\x1b[17Cx\n\x08\x08x\n\rx\x1b[21;31Hx");
+}

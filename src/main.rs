@@ -1,0 +1,5 @@
+//! The `wirebird` command.
+
+fn main() -> std::process::ExitCode {
+    wirebird::run_command()
+}

@@ -1,0 +1,59 @@
+use std::fmt::{self, Write};
+
+use ratatui::buffer::{Buffer, CellWidth};
+use ratatui::style::Style;
+
+use super::meter::Reading;
+use crate::{Glyphs, Viewer};
+
+/// From the fullest to the barest.
+const HINTS: [&str; 4] =
+    ["arrows rotate  +/- zoom  space pause  ? help  q quit", "space pause  ? help  q quit", "? help  q quit", "? help"];
+
+/// The bottom line: the model's name and state on the left, and as many keys as fit on the right.
+#[derive(Default)]
+pub(super) struct StatusBar {
+    /// Kept between frames, so that a frame allocates nothing.
+    name: String,
+    state: String,
+}
+
+impl StatusBar {
+    pub fn paint(&mut self, viewer: &Viewer, reading: Option<Reading>, row: u16, buffer: &mut Buffer) {
+        self.name.clear();
+        self.name.extend(viewer.model().name().chars().take(200));
+        self.state.clear();
+        self.describe(viewer, reading).expect("writing to a string succeeds");
+        if viewer.glyphs() == Glyphs::Ascii {
+            for text in [&mut self.name, &mut self.state].into_iter().filter(|text| !text.is_ascii()) {
+                *text = text.chars().map(|c| if c.is_ascii() { c } else { '?' }).collect();
+            }
+        }
+
+        // A long name gives way to the state, down to a third of the line.
+        let width = buffer.area.width;
+        let name_room = width.saturating_sub(self.state.cell_width() + 9).max(width / 3);
+        let (end, _) = buffer.set_stringn(1.min(width - 1), row, &self.name, name_room.into(), Style::new());
+        let (end, _) = buffer.set_stringn(end, row, &self.state, usize::MAX, Style::new());
+        if let Some(hint) = HINTS.iter().find(|hint| hint.len() + 3 <= usize::from(width - end)) {
+            buffer.set_string(width - 1 - hint.len() as u16, row, hint, Style::new().dim());
+        }
+    }
+
+    fn describe(&mut self, viewer: &Viewer, reading: Option<Reading>) -> fmt::Result {
+        let state = &mut self.state;
+        if viewer.playhead.speed() != 1.0 {
+            write!(state, "  {}x", viewer.playhead.speed())?;
+        }
+        if viewer.is_paused() {
+            write!(state, "  paused at {}", viewer.playhead.frame())?;
+        } else if let Some(Reading { frames_per_second, link_limited }) = reading.filter(|_| viewer.is_moving()) {
+            let decimals = usize::from(frames_per_second < 2.0);
+            write!(state, "  {frames_per_second:.decimals$} fps{}", if link_limited { " (slow link)" } else { "" })?;
+        }
+        if viewer.glyphs() != Glyphs::Braille {
+            write!(state, "  {}", viewer.glyphs().name())?;
+        }
+        Ok(())
+    }
+}

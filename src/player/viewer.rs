@@ -1,0 +1,234 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use ratatui::layout::Size;
+
+use super::orbit::Orbit;
+use super::playhead::Playhead;
+use super::{Action, ViewerWidget};
+use crate::amiga::{BitMap, Display, VideoStandard, Window};
+use crate::render::{Renderer, Shot, Time};
+use crate::{BitMapWidget, Camera, Glyphs, Model, View};
+
+/// The size of the bitmap that a [`Viewer`] draws in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Resolution {
+    /// This width and height, each from 1 to 4,096. The default is 320 by 256.
+    Fixed(u16, u16),
+    /// As many pixels as the area has dots, within the same limits.
+    Native,
+}
+
+impl Resolution {
+    pub(crate) const MOST: u16 = 4096;
+}
+
+impl Default for Resolution {
+    fn default() -> Self {
+        Self::Fixed(BitMap::SCREEN.0, BitMap::SCREEN.1)
+    }
+}
+
+/// A model, a camera and a clock: the state behind the widget.
+///
+/// It has no thread and reads no clock. Give it [actions](Self::apply) and [time](Self::advance), and render its
+/// [`widget`](Self::widget).
+pub struct Viewer {
+    renderer: Renderer,
+    display: Display,
+    /// The part of the bitmap that the last picture was drawn for.
+    window: Window,
+    pub(super) orbit: Orbit,
+    pub(super) playhead: Playhead,
+    pub(super) standard: VideoStandard,
+    view: View,
+    glyphs: Glyphs,
+    resolution: Resolution,
+    clock: Duration,
+}
+
+impl Viewer {
+    /// A viewer at the model's first frame, playing. Pass an [`Arc`] to share a model between viewers.
+    pub fn new(model: impl Into<Arc<Model>>) -> Self {
+        Self {
+            renderer: Renderer::new(model.into()),
+            display: Display::default(),
+            window: Window::default(),
+            orbit: Orbit::at(Camera::default()),
+            playhead: Playhead::default(),
+            standard: VideoStandard::default(),
+            view: View::default(),
+            glyphs: Glyphs::default(),
+            resolution: Resolution::default(),
+            clock: Duration::ZERO,
+        }
+    }
+
+    /// The model on show.
+    pub fn model(&self) -> &Model {
+        self.renderer.model()
+    }
+
+    /// Carries out an action. The camera glides to its new place as time [advances](Self::advance).
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::Yaw(degrees) => self.orbit.steer(|camera| camera.yaw += degrees),
+            Action::Pitch(degrees) => self.orbit.steer(|camera| camera.pitch += degrees),
+            Action::Roll(degrees) => self.orbit.steer(|camera| camera.roll += degrees),
+            Action::Zoom(factor) => self.orbit.steer(|camera| camera.zoom *= factor),
+            Action::Pan(right, up) => self.orbit.steer(|camera| {
+                camera.pan = [camera.pan[0] + right / camera.zoom, camera.pan[1] + up / camera.zoom];
+            }),
+            Action::ResetCamera => self.orbit.reset(),
+            Action::TogglePause => self.playhead.paused ^= true,
+            Action::Step(frames) => {
+                self.playhead.paused = true;
+                self.playhead.seek(self.playhead.frame() + i128::from(frames));
+            }
+            Action::Faster => self.playhead.faster(),
+            Action::Slower => self.playhead.slower(),
+            Action::NextView => self.view = after(self.view, &View::ALL),
+            Action::NextGlyphs => self.glyphs = after(self.glyphs, &Glyphs::ALL),
+        }
+    }
+
+    /// Lets `elapsed` pass. The motion keeps its speed however seldom this is called.
+    pub fn advance(&mut self, elapsed: Duration) {
+        let before = self.standard.field_at(self.clock);
+        self.clock = self.clock.saturating_add(elapsed);
+        self.advance_fields(self.standard.field_at(self.clock) - before);
+    }
+
+    pub(super) fn advance_fields(&mut self, fields: u64) {
+        self.playhead.advance(fields);
+        self.orbit.glide(fields);
+    }
+
+    /// Whether time changes the picture. While it does not, there is no need to draw again.
+    pub fn is_moving(&self) -> bool {
+        self.orbit.is_gliding() || !self.playhead.paused
+    }
+
+    /// Goes to a frame, at once however far it is.
+    pub fn seek(&mut self, frame: u64) {
+        self.playhead.seek(frame.into());
+    }
+
+    /// Whether the motion is paused.
+    pub fn is_paused(&self) -> bool {
+        self.playhead.paused
+    }
+
+    /// Where the camera is, or is gliding to.
+    pub fn camera(&self) -> Camera {
+        self.orbit.target
+    }
+
+    /// Puts the camera somewhere at once. The picture is fitted for it, and [`Action::ResetCamera`] returns to it.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.orbit = Orbit::at(camera);
+    }
+
+    /// How the picture is framed.
+    pub fn view(&self) -> View {
+        self.view
+    }
+
+    /// Sets how the picture is framed.
+    pub fn set_view(&mut self, view: View) {
+        self.view = view;
+    }
+
+    /// The characters that the widget draws with.
+    pub fn glyphs(&self) -> Glyphs {
+        self.glyphs
+    }
+
+    /// Sets the characters that the widget draws with.
+    pub fn set_glyphs(&mut self, glyphs: Glyphs) {
+        self.glyphs = glyphs;
+    }
+
+    /// Sets the size of the bitmap.
+    pub fn set_resolution(&mut self, resolution: Resolution) {
+        self.resolution = resolution;
+    }
+
+    /// Sets the frame rate: a frame lasts one field.
+    pub fn set_standard(&mut self, standard: VideoStandard) {
+        self.standard = standard;
+    }
+
+    /// The widget that draws the present frame into whatever area it is given.
+    pub fn widget(&mut self) -> ViewerWidget<'_> {
+        ViewerWidget::new(self)
+    }
+
+    /// Draws the present frame to fill the whole bitmap, with square pixels.
+    pub fn bitmap(&mut self) -> &BitMap {
+        let whole = self.display.front().window();
+        let window = self.size_display((whole.width, whole.height));
+        self.draw(window, 1.0);
+        self.wait_tof();
+        self.display.front()
+    }
+
+    /// Draws the present frame into the back bitmap, for an area of `cells`.
+    pub(super) fn draw_for(&mut self, cells: Size) {
+        let (across, down) = self.glyphs.dots();
+        let dots = (cells.width.saturating_mul(across), cells.height.saturating_mul(down));
+        let whole = self.size_display(dots);
+        match self.view {
+            View::Fit => self.draw(whole.middle(dots.0, dots.1), self.glyphs.dot_aspect()),
+            View::Amiga => self.draw(whole, 1.0),
+        }
+    }
+
+    pub(super) fn wait_tof(&mut self) {
+        self.display.wait_tof();
+    }
+
+    /// The front bitmap, as cells.
+    pub(super) fn front(&self) -> BitMapWidget<'_> {
+        let widget = BitMapWidget::new(self.display.front()).window(self.window).glyphs(self.glyphs);
+        if self.view == View::Fit { widget.dot_shaped_pixels() } else { widget }
+    }
+
+    fn size_display(&mut self, native: (u16, u16)) -> Window {
+        let (width, height) = match self.resolution {
+            Resolution::Fixed(width, height) => (width, height),
+            Resolution::Native => native,
+        };
+        let whole = Window::new(0, 0, width.clamp(1, Resolution::MOST), height.clamp(1, Resolution::MOST));
+        if self.display.front().window() != whole {
+            self.display = Display::new(whole.width, whole.height);
+        }
+        whole
+    }
+
+    fn draw(&mut self, window: Window, pixel_aspect: f64) {
+        let shot = Shot {
+            time: Time { frame: self.playhead.frame() },
+            view: self.view,
+            camera: self.orbit.current,
+            home: self.orbit.home,
+            turntable: None,
+            window,
+            pixel_aspect,
+        };
+        self.renderer.draw(&shot, &mut self.display.rast_port());
+        self.display.load_view();
+        self.window = window;
+    }
+}
+
+impl std::fmt::Debug for Viewer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Viewer").field("model", self.model()).field("camera", &self.camera()).finish_non_exhaustive()
+    }
+}
+
+fn after<T: Copy + PartialEq>(current: T, cycle: &[T]) -> T {
+    cycle[cycle.iter().position(|&item| item == current).map_or(0, |index| (index + 1) % cycle.len())]
+}

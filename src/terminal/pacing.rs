@@ -1,0 +1,237 @@
+//! Sends as many frames as the link carries, and no more.
+//!
+//! Over SSH a write returns long before its bytes arrive, so each frame is followed by a query that the terminal
+//! answers once it has read that far. The replies give the link's round trip and its cost per byte; from those, the
+//! pacer predicts when the link will be free, and admits a frame only if it would hardly have to queue.
+//!
+//! Times are in seconds.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+/// The queue that keeps a slow link busy, and the most that is added to it on a link that is hard to predict.
+const SLACK: f64 = 0.04;
+const MOST_JITTER_SLACK: f64 = 0.15;
+/// Roughly what SSH and TCP add to a write, in bytes.
+const PACKET_OVERHEAD: f64 = 60.0;
+/// How much of an estimate each reply leaves standing.
+const MEMORY: f64 = 0.8;
+/// What is sent on trust before the first reply, and when to conclude that there will be none.
+const BYTES_ON_TRUST: usize = 4096;
+const NEVER_ANSWERS: f64 = 1.2;
+/// On a full link, the round trip is measured again this often, since the route may have changed.
+const PROBE_INTERVAL: f64 = 2.0;
+const FENCE_INTERVAL: f64 = 0.1;
+/// Should replies stop for good, the picture still moves: this often, and at fewer bytes than any link carries.
+const TRICKLE_INTERVAL: f64 = 1.5;
+const TRICKLE_RATE: f64 = 500.0;
+/// A terminal that never answers is asked this many times, and from then on once a second.
+const MOST_UNANSWERED: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Query {
+    /// `CSI 6n`. Replies are counted; the position in them means nothing.
+    Cursor,
+    /// `CSI c`. At most one is under way, so its reply shows which cursor replies before it were lost.
+    Fence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Verdict {
+    Send,
+    Wait,
+    /// Write [`Pacer::probe`] instead of a frame.
+    Probe,
+}
+
+/// A cursor query not yet answered.
+#[derive(Clone, Copy)]
+struct Sent {
+    at: f64,
+    /// The frame that it follows; none for a probe.
+    bytes: usize,
+    after_fence: bool,
+    /// Whether nothing else was under way.
+    alone: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Pacer {
+    started: f64,
+    flight: VecDeque<Sent>,
+    /// With nothing queued. Unknown until the first reply.
+    round_trip: Option<f64>,
+    /// Decaying sums of the time that the link spent on frames, and of their bytes.
+    busy: f64,
+    carried: f64,
+    /// The usual error of predictions.
+    jitter: f64,
+    /// The size of the last frame.
+    frame_bytes: usize,
+    answers_fences: bool,
+    held_back_since_probe: bool,
+    /// Whether a probe took too long for the round trip, which is then measured on an empty link.
+    in_doubt: bool,
+    last: Last,
+}
+
+/// When each thing last happened.
+#[derive(Default)]
+struct Last {
+    reply: f64,
+    frame: f64,
+    probe: f64,
+    fence: f64,
+}
+
+impl Pacer {
+    pub fn new(now: Duration) -> Self {
+        Self { started: now.as_secs_f64(), flight: VecDeque::with_capacity(256), ..Self::default() }
+    }
+
+    /// Whether a frame may be written at the time `at`.
+    pub fn verdict(&mut self, now: Duration, at: Duration) -> Verdict {
+        let (now, at) = (now.as_secs_f64(), at.as_secs_f64());
+        let Some(round_trip) = self.round_trip else {
+            let trusted = self.flight.iter().map(|sent| sent.bytes).sum::<usize>() < BYTES_ON_TRUST;
+            return if trusted || at > self.started + NEVER_ANSWERS { Verdict::Send } else { Verdict::Wait };
+        };
+        let slack = self.slack();
+        let due = |after: f64, sent: &Sent| after.max(sent.at + round_trip) + self.cost(sent);
+        let first_due = self.flight.front().map(|sent| due(self.last.reply, sent));
+        if first_due.is_some_and(|due| now > due + slack + SLACK) {
+            return self.stalled(now);
+        }
+        let last_due = first_due.map_or(0.0, |first| self.flight.iter().skip(1).fold(first.max(now), due));
+        let free_at = last_due - round_trip;
+
+        if self.in_doubt {
+            return if self.flight.is_empty() { Verdict::Probe } else { Verdict::Wait };
+        }
+        if self.held_back_since_probe && now > self.last.probe + PROBE_INTERVAL {
+            return if now > free_at + 0.01 { Verdict::Probe } else { Verdict::Wait };
+        }
+        let full = free_at > at + slack;
+        self.held_back_since_probe |= full;
+        if full { Verdict::Wait } else { Verdict::Send }
+    }
+
+    /// A reply is overdue: the link has slowed or stopped, or the reply is lost. Probes, ever rarer, tell which.
+    fn stalled(&mut self, now: f64) -> Verdict {
+        self.held_back_since_probe = true;
+        if !self.answers_fences && self.flight.iter().all(|sent| sent.bytes == 0) {
+            self.flight.clear();
+            self.in_doubt = false;
+            return Verdict::Send;
+        }
+        let silence = now - self.last.reply;
+        if silence.min(now - self.last.frame) > TRICKLE_INTERVAL.max(self.frame_bytes as f64 / TRICKLE_RATE) {
+            Verdict::Send
+        } else if now - self.last.probe > (0.05 + silence / 2.0).min(1.0) {
+            Verdict::Probe
+        } else {
+            Verdict::Wait
+        }
+    }
+
+    /// The queries to write after a frame of `bytes`.
+    pub fn frame(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
+        let now = now.as_secs_f64();
+        (self.last.frame, self.frame_bytes) = (now, bytes);
+        if self.round_trip.is_none() && self.flight.len() >= MOST_UNANSWERED {
+            if self.flight.back().is_some_and(|sent| now < sent.at + 1.0) {
+                return b"";
+            }
+            self.flight.pop_front();
+        }
+        self.ask(bytes, now, !self.flight.is_empty() && now > self.last.fence + FENCE_INTERVAL)
+    }
+
+    /// Queries to write by themselves.
+    pub fn probe(&mut self, now: Duration) -> &'static [u8] {
+        self.last.probe = now.as_secs_f64();
+        self.held_back_since_probe = false;
+        self.ask(0, self.last.probe, true)
+    }
+
+    fn ask(&mut self, bytes: usize, at: f64, wants_fence: bool) -> &'static [u8] {
+        let after_fence = wants_fence && !self.flight.iter().any(|sent| sent.after_fence);
+        self.flight.push_back(Sent { at, bytes, after_fence, alone: self.flight.is_empty() });
+        if !after_fence {
+            return b"\x1b[6n";
+        }
+        self.last.fence = at;
+        b"\x1b[c\x1b[6n"
+    }
+
+    pub fn reply(&mut self, query: Query, now: Duration) {
+        let now = now.as_secs_f64();
+        match query {
+            Query::Fence => {
+                self.answers_fences = true;
+                let Some(lost) = self.flight.iter().position(|sent| sent.after_fence) else { return };
+                self.flight.drain(..lost);
+                self.flight[0].after_fence = false;
+                if lost > 0 {
+                    self.last.reply = now;
+                }
+            }
+            Query::Cursor => {
+                if let Some(sent) = self.flight.pop_front() {
+                    self.learn(sent, now);
+                }
+                self.last.reply = now;
+            }
+        }
+    }
+
+    fn learn(&mut self, sent: Sent, now: f64) {
+        let took = now - sent.at;
+        let known = self.round_trip.unwrap_or(took);
+        let round_trip = known.min(took);
+        self.round_trip = Some(round_trip);
+        if sent.bytes == 0 {
+            self.in_doubt = took > known + self.slack();
+            // Only a probe that had the link to itself may raise the round trip, or our own queue would creep into it.
+            if sent.alone {
+                self.round_trip = Some(took);
+            }
+            return;
+        }
+        let expected = self.cost(&sent);
+        // Capped, so that one outage counts for little while a link that stays slow is still learnt in a few frames.
+        let spent = (now - self.last.reply.max(sent.at + round_trip)).min(4.0 * expected + 0.3);
+        // A frame cannot have cost more than its whole delay: the link has sped up, or the estimate was misled.
+        if took - round_trip < expected / 4.0 {
+            self.busy /= 2.0;
+        }
+        self.jitter = MEMORY * self.jitter + (1.0 - MEMORY) * (spent - expected).abs();
+        self.busy = MEMORY * self.busy + spent;
+        self.carried = MEMORY * self.carried + sent.bytes as f64 + PACKET_OVERHEAD;
+    }
+
+    fn slack(&self) -> f64 {
+        SLACK + (3.0 * self.jitter).min(MOST_JITTER_SLACK)
+    }
+
+    /// The time that the link is expected to spend on a write.
+    fn cost(&self, sent: &Sent) -> f64 {
+        (sent.bytes as f64 + PACKET_OVERHEAD) * self.busy / self.carried.max(1.0)
+    }
+
+    /// Whether a reply may still come.
+    pub fn awaits_replies(&self) -> bool {
+        !self.flight.is_empty() && (self.round_trip.is_some() || self.last.frame < self.started + NEVER_ANSWERS)
+    }
+
+    /// How long to wait for the last replies before giving the terminal back.
+    pub fn drain_deadline(&self, now: Duration) -> Duration {
+        match self.round_trip {
+            Some(_) => now + Duration::from_secs(2),
+            None => (now + Duration::from_millis(500)).min(Duration::from_secs_f64(self.started + NEVER_ANSWERS)),
+        }
+    }
+}

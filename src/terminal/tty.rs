@@ -1,0 +1,74 @@
+//! Unbuffered bytes to and from the terminal.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use ratatui::layout::Size;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::Errno;
+
+use super::Environment;
+
+pub(super) struct Tty {
+    input: File,
+    output: File,
+    /// Becomes readable when another thread has posted a notice.
+    bell: UnixStream,
+}
+
+impl Tty {
+    pub fn open(bell: UnixStream) -> io::Result<Self> {
+        let input = match io::stdin() {
+            stdin if stdin.is_terminal() => stdin.as_fd().try_clone_to_owned()?.into(),
+            _ => File::open("/dev/tty")?,
+        };
+        Ok(Self { input, output: io::stdout().as_fd().try_clone_to_owned()?.into(), bell })
+    }
+
+    pub fn size(&self) -> Size {
+        let reported = rustix::termios::tcgetwinsize(&self.output).map(|size| Size::new(size.ws_col, size.ws_row));
+        Environment::of_process().size(reported.unwrap_or_default())
+    }
+
+    pub fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            match self.output.write(bytes) {
+                Ok(count) => bytes = &bytes[count..],
+                // An earlier program may have left the terminal non-blocking.
+                Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {
+                    wait(&mut [PollFd::new(&self.output, PollFlags::OUT)], None)?;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits for input, the bell or the timeout. Returns the number of bytes read, or `None` after a hang-up.
+    pub fn read(&mut self, bytes: &mut [u8], timeout: Option<Duration>) -> io::Result<Option<usize>> {
+        let mut watched = [PollFd::new(&self.input, PollFlags::IN), PollFd::new(&self.bell, PollFlags::IN)];
+        wait(&mut watched, timeout)?;
+        let [has_input, rung] = watched.map(|fd| !fd.revents().is_empty());
+        if rung {
+            self.bell.read_exact(&mut [0])?;
+        }
+        if !has_input {
+            return Ok(Some(0));
+        }
+        Ok(match rustix::io::read(&self.input, bytes) {
+            Err(Errno::AGAIN | Errno::INTR) => Some(0),
+            Ok(0) | Err(_) => None,
+            Ok(count) => Some(count),
+        })
+    }
+}
+
+fn wait(watched: &mut [PollFd], timeout: Option<Duration>) -> io::Result<()> {
+    match poll(watched, timeout.and_then(|timeout| timeout.try_into().ok()).as_ref()) {
+        Ok(_) | Err(Errno::INTR) => Ok(()),
+        Err(errno) => Err(errno.into()),
+    }
+}
