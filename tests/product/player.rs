@@ -1,0 +1,195 @@
+//! The real binary on a real pty.
+
+use std::time::Duration;
+
+use rustix::process::Signal;
+
+use crate::support::picture::braille_dots;
+use crate::support::pty::{Terminal, command};
+use crate::support::{Folder, WIREBIRD, run, text};
+
+pub fn play(line: &str) -> Terminal {
+    Terminal::start(command(WIREBIRD).args(line.split_whitespace()), 80, 24)
+}
+
+/// Waits for the screen to show what `render` prints with these flags.
+#[track_caller]
+pub fn until_picture(terminal: &mut Terminal, flags: &str) {
+    let expected = braille_dots(&text(&format!("render --size 80x23 {flags}")));
+    terminal.until(flags, |terminal| braille_dots(&terminal.screen()) == expected);
+}
+
+fn shell() -> Terminal {
+    let mut terminal = Terminal::start(command("sh").arg("-i").env("PS1", "ready> "), 80, 24);
+    terminal.until_shown("ready>");
+    terminal
+}
+
+#[test]
+fn the_bird_flies_and_pauses_in_silence() {
+    let mut terminal = play("");
+    terminal.until_frames(10);
+    assert!(terminal.emulator.screen().alternate_screen() && !terminal.has_its_first_settings());
+    terminal.press(" ");
+    terminal.until_shown("paused");
+    terminal.watch(Duration::from_millis(200));
+    let written = terminal.bytes.len();
+    terminal.press("7");
+    terminal.watch(Duration::from_millis(1200));
+    assert_eq!(terminal.bytes.len(), written);
+}
+
+#[test]
+fn keys_and_the_mouse_do_what_the_flags_do() {
+    let mut terminal = play("--paused --start 7 --view amiga");
+    until_picture(&mut terminal, "--view amiga --start 7");
+    for (keys, flags) in [
+        ("...,", "--start 9"),
+        ("\x1b[C\x1bOCl", "--start 9 --yaw 22.5"),
+        ("rjjz", "--start 9 --pitch 15 --roll 7.5"),
+        ("r+=-,,,,,,,,,", "--zoom 1.2"),
+        ("r\x1b[<0;10;10M\x1b[<32;20;12M\x1b[<0;20;12m", "--yaw 30 --pitch 12"),
+        ("r\x1b[<64;5;5M\x1b[<64;5;5MH\x1b[1;2C", "--zoom 1.44"),
+    ] {
+        terminal.press(keys);
+        until_picture(&mut terminal, &format!("--view amiga {flags}"));
+    }
+    terminal.press("rv?");
+    terminal.until_shown("Keys");
+    terminal.press("\x1b");
+    until_picture(&mut terminal, "");
+}
+
+#[test]
+fn every_way_out_restores_the_terminal_and_leaves_no_reply() {
+    let arrows = "\x1b[A".repeat(800) + "q";
+    let keys = ["q", "\x03", &arrows].map(|keys| (Ok(keys), 0));
+    let signals =
+        [Signal::TERM, Signal::INT, Signal::QUIT, Signal::HUP].map(|signal| (Err(signal), 128 + signal.as_raw()));
+    for (way, code) in keys.into_iter().chain(signals) {
+        let mut terminal = play("--view amiga");
+        terminal.answers_after = Some(Duration::from_millis(100));
+        terminal.until_frames(15);
+        way.map_or_else(|signal| terminal.signal(signal), |keys| terminal.press(keys));
+        assert_eq!(terminal.until_exit().code(), Some(code));
+        terminal.assert_restored();
+        assert_eq!(terminal.screen().trim(), "");
+    }
+}
+
+#[test]
+fn frames_duration_and_the_screensaver_end_by_themselves() {
+    for (line, keys) in [("--frames 5", ""), ("--paused --duration 0.2", ""), ("--screensaver", "x")] {
+        let mut terminal = play(line);
+        terminal.until_frames(1);
+        terminal.press(keys);
+        assert!(terminal.until_exit().success());
+        terminal.assert_restored();
+    }
+}
+
+#[test]
+fn a_broken_file_leaves_the_terminal_untouched() {
+    let folder = Folder::with("bad.toml", "format = 9");
+    let mut terminal = Terminal::start(command(WIREBIRD).arg(folder.path("bad.toml")), 80, 24);
+    assert_eq!(terminal.until_exit().code(), Some(1));
+    assert!(!terminal.bytes.contains(&0x1b));
+}
+
+#[test]
+fn ctrl_z_gives_the_shell_a_clean_terminal_and_fg_repaints() {
+    let mut terminal = shell();
+    terminal.press(format!("'{WIREBIRD}' --paused\n"));
+    until_picture(&mut terminal, "");
+    terminal.press("\x1a");
+    terminal.until_shown("Stopped");
+    assert!(!terminal.emulator.screen().alternate_screen() && !terminal.emulator.screen().hide_cursor());
+    terminal.press("fg\n");
+    until_picture(&mut terminal, "");
+    terminal.press("q");
+    terminal.until("the main screen", |terminal| !terminal.emulator.screen().alternate_screen());
+    terminal.until("cooked mode", |terminal| terminal.has_its_first_settings());
+    terminal.press("exit\n");
+    assert!(terminal.until_exit().success());
+    terminal.assert_restored();
+}
+
+#[test]
+fn ctrl_z_does_not_strand_a_viewer_who_has_no_shell() {
+    let mut terminal = play("");
+    terminal.until_frames(2);
+    terminal.press("\x1a");
+    terminal.until_frames(20);
+}
+
+#[test]
+fn a_hang_up_ends_it_even_with_sighup_ignored() {
+    for flags in ["", "--paused"] {
+        let script = format!("trap '' HUP; '{WIREBIRD}' {flags}; exit 7");
+        let mut terminal = Terminal::start(command("sh").args(["-c", &script]), 80, 24);
+        terminal.until_frames(1);
+        terminal.hang_up();
+        assert_eq!(terminal.until_exit().code(), Some(7));
+    }
+}
+
+#[test]
+fn any_size_works_and_resizes_are_followed() {
+    for (columns, rows) in [(0, 0), (1, 1), (500, 200)] {
+        let mut terminal = Terminal::start(command(WIREBIRD).arg("--paused"), columns, rows);
+        terminal.until("a picture", |terminal| !braille_dots(&terminal.screen()).is_empty());
+        terminal.resize(80, 24);
+        until_picture(&mut terminal, "");
+    }
+}
+
+#[test]
+fn a_resize_does_not_end_the_screensaver_and_no_answer_does_not_stop_it() {
+    let mut terminal = play("--screensaver");
+    terminal.answers_after = None;
+    terminal.until_frames(2);
+    terminal.resize(100, 30);
+    terminal.until_frames(100);
+}
+
+#[test]
+fn the_environment_chooses_glyphs_and_colours() {
+    use vt100::Color::{Default, Idx, Rgb};
+    for ((name, value), line, ascii, colors) in [
+        (("TERM", "xterm"), "", false, (Idx(2), Default)),
+        (("TERM", "linux"), "", true, (Idx(2), Default)),
+        (("TERM", "vt100"), "", true, (Default, Default)),
+        (("LC_ALL", "C"), "--color red", true, (Idx(1), Default)),
+        (("NO_COLOR", "1"), "--view amiga", false, (Default, Default)),
+        (("TERM", "xterm-256color"), "--view amiga", false, (Idx(46), Idx(16))),
+        (("COLORTERM", "truecolor"), "--color #123456", false, (Rgb(0x12, 0x34, 0x56), Default)),
+    ] {
+        let mut terminal = Terminal::start(command(WIREBIRD).args(line.split_whitespace()).env(name, value), 80, 24);
+        terminal.until_frames(1);
+        let cells = (0..23 * 80).map(|at| terminal.emulator.screen().cell(at / 80, at % 80).unwrap());
+        let lit = cells.into_iter().find(|cell| !cell.contents().trim().is_empty()).unwrap();
+        assert_eq!((terminal.bytes.is_ascii(), (lit.fgcolor(), lit.bgcolor())), (ascii, colors), "{name}={value}");
+    }
+}
+
+#[test]
+fn no_mouse_leaves_the_mouse_alone() {
+    for (line, mode) in [("", vt100::MouseProtocolMode::ButtonMotion), ("--no-mouse", vt100::MouseProtocolMode::None)] {
+        let mut terminal = play(line);
+        terminal.until_frames(1);
+        assert_eq!(terminal.emulator.screen().mouse_protocol_mode(), mode);
+    }
+}
+
+#[test]
+fn without_a_terminal_it_prints_one_frame_and_a_hint() {
+    let output = run("");
+    assert_eq!((output.status.code(), output.stdout), (Some(0), text("render").into_bytes()));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("ssh -t"));
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let script = format!("('{WIREBIRD}' render --frames 99999999; echo status $? >&2) | head -n 1");
+    assert_eq!(std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stderr, b"status 0\n");
+}

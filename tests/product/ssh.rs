@@ -1,0 +1,64 @@
+//! Through a real OpenSSH server.
+
+use std::process::{Command, Stdio};
+
+use rustix::process::{Pid, Signal, test_kill_process};
+
+use crate::player::until_picture;
+use crate::support::picture::braille_dots;
+use crate::support::ssh::Sshd;
+use crate::support::{Folder, WIREBIRD, succeeded, text};
+
+#[test]
+#[ignore = "needs openssh-server"]
+fn keys_work_and_a_dropped_connection_leaves_no_process() {
+    let (sshd, folder) = (Sshd::start(""), Folder::new());
+    let pid_file = folder.path("pid");
+    let line = format!("trap '' HUP; echo $$ > '{}'; exec '{WIREBIRD}' --paused", pid_file.display());
+    let mut terminal = sshd.session(sshd.port, &line, (80, 24));
+    until_picture(&mut terminal, "");
+    terminal.press("..");
+    until_picture(&mut terminal, "--start 2");
+    terminal.press(" ");
+    terminal.until_frames(30);
+
+    let pid = Pid::from_raw(std::fs::read_to_string(pid_file).unwrap().trim().parse().unwrap()).unwrap();
+    assert!(test_kill_process(pid).is_ok());
+    terminal.signal(Signal::KILL);
+    // An orphan stays a zombie where nothing reaps it, as in some containers.
+    let state = || std::fs::read_to_string(format!("/proc/{pid}/status"));
+    terminal.until("the process to end", |_| state().map_or(true, |state| state.contains("zombie")));
+}
+
+#[test]
+#[ignore = "needs openssh-server"]
+fn quitting_restores_the_local_terminal_and_no_tty_gives_one_frame() {
+    let sshd = Sshd::start("");
+    let mut terminal = sshd.session(sshd.port, WIREBIRD, (80, 24));
+    terminal.until_frames(30);
+    terminal.press("q");
+    assert!(terminal.until_exit().success());
+    terminal.assert_restored();
+
+    let output =
+        Command::new("ssh").args(sshd.arguments(sshd.port)).arg(WIREBIRD).stdin(Stdio::null()).output().unwrap();
+    assert_eq!(succeeded(output), text("render").into_bytes());
+}
+
+/// The `Match` block of the manual's recipe, for whoever runs the test rather than for a new account.
+#[test]
+#[ignore = "needs openssh-server"]
+fn the_recipe_for_visitors_gives_the_bird_and_nothing_else() {
+    let manual = include_str!("../../docs/ssh.md");
+    let block = manual.split_once("Match User bird\n").unwrap().1.split_once("EOF").unwrap().0;
+    let rules: Vec<_> = block.lines().filter(|rule| !rule.contains("Authentication")).collect();
+    let sshd = Sshd::start(&format!("Match all\n{}", rules.join("\n").replace("/usr/local/bin/wirebird", WIREBIRD)));
+
+    let mut terminal = sshd.session(sshd.port, "echo a shell", (80, 24));
+    terminal.until("the bird", |terminal| !braille_dots(&terminal.screen()).is_empty());
+    let ssh = |more: &[&str]| {
+        Command::new("ssh").args(more).args(sshd.arguments(sshd.port)).stdin(Stdio::null()).output().unwrap()
+    };
+    assert!(!ssh(&["-W", &format!("127.0.0.1:{}", sshd.port)]).status.success());
+    assert!(!ssh(&["-N", "-oExitOnForwardFailure=yes", "-R", &format!("0:127.0.0.1:{}", sshd.port)]).status.success());
+}
