@@ -1,20 +1,23 @@
 //! The `wirebird` command: its arguments, and one file a subcommand.
 
 mod arguments;
+mod info;
+mod loading;
 mod output;
 mod play;
+mod playlist;
+mod progress;
 mod render;
 mod values;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
 
+use crate::LoadError;
 use crate::text::printable;
-use crate::{LoadError, LoadErrorKind, Model};
 
 /// Runs the command with the process's arguments. It is the binary's, and not part of the library's interface.
 pub fn main() -> ExitCode {
@@ -22,6 +25,7 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.command {
         None => play::run(arguments.play),
         Some(Command::Render(arguments)) => render::run(arguments).map(|()| ExitCode::SUCCESS),
+        Some(Command::Info(arguments)) => info::run(arguments).map(|()| ExitCode::SUCCESS),
     };
     match outcome {
         Ok(code) => code,
@@ -47,19 +51,4 @@ enum Failure {
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic once the terminal is gone.
 fn say(message: impl ToString) {
     let _ = writeln!(io::stderr(), "wirebird: {}", printable(&message.to_string()));
-}
-
-/// The file at `path` or, where there is none, the built-in scene of that name.
-fn load(path: &Path) -> Result<Model, LoadError> {
-    let could_be_a_name = |name: &&str| !name.contains(['.', '/']);
-    match (Model::load(path), path.to_str().filter(could_be_a_name)) {
-        (Err(error), Some(name)) if error.kind() == LoadErrorKind::NotFound => Model::built_in(name),
-        (Err(error), Some(name)) if path.is_dir() => Model::built_in(name).map_err(|_| error),
-        (loaded, _) => loaded,
-    }
-}
-
-/// With no model named it is the bird, whatever files are about.
-fn load_or_bird(path: Option<&Path>) -> Result<Model, LoadError> {
-    path.map_or_else(|| Model::built_in("bird"), load)
 }

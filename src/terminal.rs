@@ -5,8 +5,10 @@ mod guard;
 mod input;
 mod keys;
 mod pacing;
+mod postbox;
 mod replace;
 mod signals;
+mod stamp;
 mod throttle;
 mod tty;
 
@@ -19,10 +21,12 @@ pub(crate) use environment::Environment;
 use guard::Guard;
 use input::{Decoder, Input};
 use pacing::{Pacer, Verdict};
+use postbox::Notice;
+pub(crate) use postbox::Postbox;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 pub(crate) use replace::replace_file;
-use signals::{Notice, Postbox};
+pub(crate) use stamp::Stamp;
 pub(crate) use throttle::Throttle;
 use tty::Tty;
 
@@ -34,6 +38,7 @@ use crate::player::session::{Admission, Command, Ending, Event, Host};
 pub(crate) struct Console {
     tty: Tty,
     guard: Guard,
+    postbox: Postbox,
     notices: Receiver<Notice>,
     started: Instant,
     decoder: Decoder,
@@ -49,11 +54,12 @@ impl Console {
     pub fn open(mouse: bool, throttle: Throttle) -> io::Result<Self> {
         let (postbox, notices, bell) = Postbox::new()?;
         let tty = Tty::open(bell)?;
-        signals::watch(postbox)?;
+        signals::watch(postbox.clone())?;
         let mut console = Self {
             screen: AnsiScreen::new(tty.size()),
             tty,
             guard: Guard::new(mouse),
+            postbox,
             notices,
             started: Instant::now(),
             decoder: Decoder::default(),
@@ -65,6 +71,10 @@ impl Console {
         };
         console.take_over()?;
         Ok(console)
+    }
+
+    pub fn postbox(&self) -> Postbox {
+        self.postbox.clone()
     }
 
     fn take_over(&mut self) -> io::Result<()> {
@@ -142,7 +152,7 @@ impl Console {
 
     fn heed(&mut self, notice: Notice) -> io::Result<Event> {
         match notice {
-            Notice::Terminate(signal) => return Ok(Event::End(Ending::Signal(signal))),
+            Notice::Event(event) => return Ok(event),
             Notice::Suspend => return self.suspend(signals::stop_process),
             // After SIGSTOP, which cannot be caught, the shell has had the terminal.
             Notice::Continued => {

@@ -41,6 +41,11 @@ impl Line {
         Self { start, major, minor, steps: 0..major.length + 1, next: start, error: 2 * minor.length - major.length }
     }
 
+    /// The number of the next step, if there is one, and of the whole line's last.
+    pub(crate) fn progress(&self) -> Option<(i64, i64)> {
+        (!self.steps.is_empty()).then_some((self.steps.start, self.major.length))
+    }
+
     /// Takes up the line at the first of `steps`, which lies `aside` pixels along the minor axis, with the error term
     /// that it would have had there.
     pub(super) fn resume(&mut self, steps: std::ops::Range<i64>, aside: i64) {

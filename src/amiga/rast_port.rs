@@ -65,6 +65,12 @@ impl<'a> RastPort<'a> {
         }
     }
 
+    /// `ReadPixel`: whether a pixel is lit.
+    #[inline]
+    pub fn is_lit(&self, pixel: impl Into<Pixel>) -> bool {
+        self.bitmap.is_lit(pixel)
+    }
+
     #[inline]
     pub(crate) fn clipped(&self, from: Pixel, to: Pixel) -> Line {
         let line = Line::new(from, to);

@@ -7,7 +7,7 @@ use ratatui::style::Color;
 
 use super::values;
 use crate::amiga::VideoStandard;
-use crate::{Glyphs, Model, Resolution, View, Viewer};
+use crate::{Glyphs, LineStyle, Model, Resolution, UpAxis, View, Viewer};
 
 /// Moving 3D models in the terminal, drawn the way an Amiga drew its wireframe bird
 #[derive(Debug, Parser)]
@@ -35,12 +35,24 @@ Examples:
 pub(super) enum Command {
     /// Draw frames without a terminal or a clock
     Render(Render),
+    /// Print a model's counts, bounds and animations
+    Info(Info),
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Info {
+    /// A model file, or the name of a built-in scene [default: bird]
+    pub model: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Play {
-    /// A model file, or the name of a built-in scene [default: bird]
-    pub model: Option<PathBuf>,
+    /// Model files, or names of built-in scenes; n and p go through them [default: bird]
+    #[arg(value_name = "MODEL")]
+    pub models: Vec<PathBuf>,
     #[command(flatten)]
     pub picture: Picture,
     #[command(flatten)]
@@ -106,6 +118,9 @@ pub(super) struct Picture {
     /// As large as the window allows, or the original's camera and its whole screen
     #[arg(long, default_value = "fit", ignore_case = true, value_parser = values::one_of(&View::ALL, View::name))]
     pub view: View,
+    /// All edges (wire), the visible ones (hidden), silhouettes and creases (outline), or the most that can be read
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::one_of(&LineStyle::ALL, LineStyle::name))]
+    pub style: LineStyle,
     /// The characters to draw with [default: braille, or ascii where the terminal cannot show it]
     #[arg(long, ignore_case = true, value_parser = values::one_of(&Glyphs::ALL, Glyphs::name))]
     pub glyphs: Option<Glyphs>,
@@ -128,7 +143,13 @@ pub(super) struct Picture {
     /// Magnify; past 3 the eye moves into the model
     #[arg(long, value_name = "X", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::positive)]
     pub zoom: Option<f64>,
+    /// The file's up axis [default: z for STL, else y]
+    #[arg(long, value_name = "AXIS", help_heading = "Camera", ignore_case = true, value_parser = values::up_axis())]
+    pub up: Option<UpAxis>,
 
+    /// The turntable's speed [default: 30; 0 for scenes]
+    #[arg(long, value_name = "DEG_PER_S", help_heading = "Motion", allow_negative_numbers = true, value_parser = values::finite)]
+    pub spin: Option<f64>,
     /// The first frame
     #[arg(long, value_name = "N", help_heading = "Motion", default_value_t = 0)]
     pub start: u64,
@@ -154,6 +175,13 @@ impl Picture {
         camera.zoom = self.zoom.unwrap_or(camera.zoom);
         viewer.set_camera(camera);
         viewer.set_view(self.view);
+        viewer.set_line_style(self.style);
+        if let Some(up) = self.up {
+            viewer.set_up(up);
+        }
+        if let Some(spin) = self.spin {
+            viewer.set_spin(spin);
+        }
         viewer.set_glyphs(self.glyphs.unwrap_or(usual_glyphs));
         viewer.set_resolution(self.resolution);
         viewer.set_standard(self.standard());

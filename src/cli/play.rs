@@ -5,16 +5,17 @@ use ratatui::layout::Size;
 use ratatui::style::{Color, Style};
 
 use super::arguments::Play;
-use super::{Failure, load_or_bird, output, render, say};
+use super::playlist::Playlist;
+use super::{Failure, output, render, say};
 use crate::amiga::{ColorMap, Pen};
 use crate::player::session::{Ending, Options, Session};
 use crate::terminal::{Console, Environment, Throttle};
 use crate::{Action, View};
 
-pub(super) fn run(Play { model, picture, player }: Play) -> Result<ExitCode, Failure> {
+pub(super) fn run(Play { models, picture, player }: Play) -> Result<ExitCode, Failure> {
     let environment = Environment::of_process();
-    let model = load_or_bird(model.as_deref())?;
-    let mut viewer = picture.viewer(model, environment.glyphs());
+    let (frames, color) = (picture.frames, picture.color);
+    let (playlist, mut viewer, message) = Playlist::open(models, picture, environment.glyphs())?;
     if !io::stdout().is_terminal() || environment.is_dumb() {
         output::write_to(None, |out| render::write_text(&mut viewer, environment.size(Size::ZERO), 1, out))?;
         say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
@@ -24,16 +25,24 @@ pub(super) fn run(Play { model, picture, player }: Play) -> Result<ExitCode, Fai
     if player.paused {
         viewer.apply(Action::TogglePause);
     }
+    let (browser, steps) = std::sync::mpsc::channel();
     let options = Options {
-        frames: picture.frames,
+        frames,
+        position: playlist.position(),
+        message,
+        browser: Some(browser),
         duration: player.duration,
         screensaver: player.screensaver,
-        fit_style: style(View::Fit, picture.color, &environment),
-        amiga_style: style(View::Amiga, picture.color, &environment),
+        fit_style: style(View::Fit, color, &environment),
+        amiga_style: style(View::Amiga, color, &environment),
     };
     let mouse = !player.no_mouse && !player.screensaver;
     let ending = Console::open(mouse, Throttle::new(player.fps, player.max_rate))
-        .and_then(|mut console| Session::new(viewer, options).run(&mut console))
+        .and_then(|mut console| {
+            let postbox = console.postbox();
+            std::thread::Builder::new().name("playlist".into()).spawn(move || playlist.serve(steps, postbox))?;
+            Session::new(viewer, options).run(&mut console)
+        })
         .map_err(|error| Failure::Io("the terminal".into(), error))?;
     Ok(match ending {
         Ending::Quit => ExitCode::SUCCESS,

@@ -6,7 +6,8 @@ use ratatui::layout::Size;
 use ratatui::widgets::Widget;
 
 use super::arguments::{Format, Render};
-use super::{Failure, load_or_bird, output};
+use super::loading::load_or_bird;
+use super::{Failure, output};
 use crate::{Action, Glyphs, Viewer, export};
 
 pub(super) fn run(Render { model, picture, output }: Render) -> Result<(), Failure> {

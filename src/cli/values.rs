@@ -6,8 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ratatui::layout::Size;
 use ratatui::style::Color;
 
-use crate::Resolution;
 use crate::terminal::Environment;
+use crate::{Resolution, UpAxis};
 
 /// A choice among the library's values, which know nothing of clap.
 pub(super) fn one_of<T: Copy + Send + Sync>(
@@ -17,6 +17,10 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
     PossibleValuesParser::new(all.iter().map(|&value| name(value))).map(move |given| {
         *all.iter().find(|&&value| name(value).eq_ignore_ascii_case(&given)).expect("clap has checked the name")
     })
+}
+
+pub(super) fn up_axis() -> impl TypedValueParser<Value = UpAxis> {
+    one_of(&[UpAxis::Y, UpAxis::Z], |axis| if axis == UpAxis::Y { "y" } else { "z" })
 }
 
 pub(super) fn finite(text: &str) -> Result<f64, &'static str> {

@@ -31,6 +31,7 @@ pub enum LoadErrorKind {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Place {
     Line(u64),
+    Byte(u64),
 }
 
 impl LoadError {
@@ -75,7 +76,7 @@ impl LoadError {
         self
     }
 
-    pub(super) fn in_file(mut self, path: &Path) -> Self {
+    pub(crate) fn in_file(mut self, path: &Path) -> Self {
         self.path = Some(path.to_owned());
         self
     }
@@ -95,6 +96,7 @@ impl fmt::Display for LoadError {
         }
         match self.place {
             Some(Place::Line(line)) => write!(f, "line {line}: ")?,
+            Some(Place::Byte(offset)) => write!(f, "byte {offset}: ")?,
             None => {}
         }
         f.write_str(&self.cause)

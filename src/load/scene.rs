@@ -3,22 +3,23 @@
 mod field;
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::ops::Range;
 
 use field::Field;
 
+use super::LoadError;
 use super::error::Place;
-use super::{LoadError, read_at_most};
+use super::soup::{MOST_CORNERS, within};
+use super::source::Source;
 use crate::math::Point;
-use crate::model::{Hinge, Mesh, Model, Motion, Part, Scene, Track, Tree};
-use crate::text::{printable, quoted};
+use crate::model::{Elements, Facts, Format, Hinge, Mesh, Model, Motion, Part, Scene, Track};
+use crate::text::quoted;
 
 const FORMAT: i32 = 1;
 const MOST_MEGABYTES: u64 = 16;
 
-pub(super) fn read(source: impl Read, file_name: &str) -> Result<Model, LoadError> {
-    let bytes = read_at_most(source, MOST_MEGABYTES)?;
+pub(super) fn read(source: Source) -> Result<Model, LoadError> {
+    let bytes = source.whole(MOST_MEGABYTES)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let document = field::parse(&text)?;
     let root = Field::root(&text, &document);
@@ -29,8 +30,10 @@ pub(super) fn read(source: impl Read, file_name: &str) -> Result<Model, LoadErro
     let position = root.get("position").map_or(Ok(Point::default()), |field| point(field, 1, 0.0))?;
     let mut builder = Builder {
         scale: root.get("scale").map_or(Ok(1), scale)?,
-        scene: Scene { position, tree: Tree::new() },
-        mesh: Mesh::default(),
+        scene: Scene::new(position),
+        points: Vec::new(),
+        bonds: Vec::new(),
+        elements: Elements::default(),
         named: HashMap::new(),
     };
     if let Some(part) = root.get("part").filter(|part| !part.is_list()) {
@@ -39,11 +42,16 @@ pub(super) fn read(source: impl Read, file_name: &str) -> Result<Model, LoadErro
     for part in root.list_at("part")? {
         builder.add_part(part)?;
     }
-    if builder.mesh.features.is_empty() {
-        return Err(LoadError::invalid("the scene is empty: it needs a [[part]] with lines").at(Place::Line(1)));
+    if builder.elements.is_empty() {
+        return Err(
+            LoadError::invalid("the scene is empty: it needs a [[part]] with lines or faces").at(Place::Line(1))
+        );
     }
-    let name = root.get("name").map_or(Ok(file_name), Field::string)?;
-    Ok(Model { name: printable(name), mesh: builder.mesh, motion: Motion::Summed(builder.scene) })
+    let name = root.get("name").map_or(Ok(""), Field::string)?.into();
+    let Builder { scene, points, bonds, elements, .. } = builder;
+    let (parts, triangles) = (scene.tree.parts().len(), elements.triangles.len());
+    let facts = Facts { format: Format::Scene, parts, triangles, bounds: None, cut_short: false };
+    Ok(Model { name, mesh: Mesh::new(points, bonds, elements), motion: Motion::Summed(scene), facts })
 }
 
 fn check_format(root: Field) -> Result<(), LoadError> {
@@ -105,7 +113,9 @@ fn index(field: Field, points: &Range<u32>, whose: &str) -> Result<u32, LoadErro
 struct Builder<'a> {
     scale: i32,
     scene: Scene,
-    mesh: Mesh,
+    points: Vec<Point>,
+    bonds: Vec<u32>,
+    elements: Elements,
     named: HashMap<&'a str, Added>,
 }
 
@@ -119,7 +129,7 @@ struct Added {
 
 impl<'a> Builder<'a> {
     fn add_part(&mut self, part: Field<'a>) -> Result<(), LoadError> {
-        part.table_of(&["name", "parent", "offset", "points", "lines", "links", "angle"])?;
+        part.table_of(&["name", "parent", "offset", "points", "lines", "links", "faces", "angle"])?;
         let parent = part.get("parent").map(|field| self.parent(field)).transpose()?;
         let reach = parent.as_ref().map_or(self.scene.position.to_float().length(), |parent| parent.reach);
         let offset = part.get("offset").map_or(Ok(Point::default()), |field| point(field, self.scale, reach))?;
@@ -129,15 +139,15 @@ impl<'a> Builder<'a> {
         let [x, y, z] =
             ["x", "y", "z"].map(|axis| angle.and_then(|a| a.get(axis)).map_or(Ok(Track::constant(0)), track));
         let joint = Hinge { offset, tracks: [x?, y?, z?] };
-        let index = self.scene.tree.push(Part { parent: parent.as_ref().map(|parent| parent.index), joint });
+        let index = self.scene.push(Part { parent: parent.as_ref().map(|parent| parent.index), joint });
 
-        let first = self.mesh.points.len() as u32;
+        let first = self.points.len() as u32;
         for field in part.list_at("points")? {
-            self.mesh.points.push(point(field, self.scale, reach)?);
-            self.mesh.bonds.push(index as u32);
+            self.points.push(point(field, self.scale, reach)?);
+            self.bonds.push(index as u32);
         }
-        let points = first..self.mesh.points.len() as u32;
-        self.add_lines(part, &points, parent.map(|parent| parent.points))?;
+        let points = first..self.points.len() as u32;
+        self.add_elements(part, &points, parent.map(|parent| parent.points))?;
 
         match part.get("name") {
             Some(name) if self.named.insert(name.string()?, Added { index, points, reach }).is_some() => {
@@ -153,15 +163,25 @@ impl<'a> Builder<'a> {
         self.named.get(name).cloned().ok_or_else(|| LoadError::invalid(unknown()).at(field.place()))
     }
 
-    fn add_lines(&mut self, part: Field, own: &Range<u32>, parents: Option<Range<u32>>) -> Result<(), LoadError> {
+    fn add_elements(&mut self, part: Field, own: &Range<u32>, parents: Option<Range<u32>>) -> Result<(), LoadError> {
         for link in part.list_at("links")? {
             let parents = parents.as_ref().ok_or_else(|| link.fault("ends on a parent, but this part has none"))?;
             let [from, to] = link.tuple()?;
-            self.mesh.features.push([index(from, own, "part")?, index(to, parents, "parent")?]);
+            self.elements.lines.push([index(from, own, "part")?, index(to, parents, "parent")?]);
         }
         for line in part.list_at("lines")? {
             let [from, to] = line.tuple()?;
-            self.mesh.features.push([index(from, own, "part")?, index(to, own, "part")?]);
+            self.elements.lines.push([index(from, own, "part")?, index(to, own, "part")?]);
+        }
+        for face in part.list_at("faces")? {
+            let corners =
+                face.list()?.into_iter().map(|corner| index(corner, own, "part")).collect::<Result<Vec<_>, _>>()?;
+            if corners.len() < 3 {
+                return Err(face.fault("is not a face: it needs 3 points or more"));
+            }
+            within(corners.len() as u64, MOST_CORNERS, "corners in one face")
+                .map_err(|error| error.at(face.place()))?;
+            self.elements.polygon(&corners);
         }
         Ok(())
     }

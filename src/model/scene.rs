@@ -1,10 +1,12 @@
-use super::Tree;
+use super::{Part, Tree};
 use crate::math::{Angle, Point};
 
 /// The original's kind of object: parts in whole units, turned by whole degrees on every frame.
 pub(crate) struct Scene {
     pub position: Point,
     pub tree: Tree<Hinge>,
+    /// The frames after which the motion repeats, at most `u64::MAX`.
+    pub loop_frames: u64,
 }
 
 /// Where a part hangs on its parent, and how it swings about x, y and z.
@@ -17,10 +19,16 @@ impl Scene {
     /// No point gets further from the origin than this, which keeps camera space within 31 bits.
     pub const REACH: f64 = 4_000_000.0;
 
-    /// The frames after which the motion repeats, at most `u64::MAX`.
-    pub fn loop_frames(&self) -> u64 {
-        let tracks = self.tree.parts().iter().flat_map(|part| &part.joint.tracks);
-        tracks.fold(1, |frames, track| (frames / gcd(frames, track.period())).saturating_mul(track.period()))
+    pub fn new(position: Point) -> Self {
+        Self { position, tree: Tree::new(), loop_frames: 1 }
+    }
+
+    /// Returns the part's index.
+    pub fn push(&mut self, part: Part<Hinge>) -> usize {
+        for period in part.joint.tracks.iter().map(Track::period) {
+            self.loop_frames = (self.loop_frames / gcd(self.loop_frames, period)).saturating_mul(period);
+        }
+        self.tree.push(part)
     }
 }
 

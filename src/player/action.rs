@@ -26,4 +26,6 @@ pub enum Action {
     NextView,
     /// Switches to the next [`Glyphs`](crate::Glyphs).
     NextGlyphs,
+    /// Switches to the next [`LineStyle`](crate::LineStyle).
+    NextLineStyle,
 }

@@ -21,6 +21,11 @@ impl Playhead {
         self.position.div_euclid(PARTS)
     }
 
+    /// With the fraction that slow motion gives.
+    pub fn frames(&self) -> f64 {
+        self.position as f64 / PARTS as f64
+    }
+
     pub fn seek(&mut self, frame: i128) {
         self.position = frame * PARTS;
     }

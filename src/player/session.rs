@@ -8,9 +8,10 @@ mod status;
 mod tests;
 
 use std::io;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-pub(crate) use host::{Admission, Command, Ending, Event, Host};
+pub(crate) use host::{Admission, Command, Ending, Event, Host, News, Position};
 use meter::Meter;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
@@ -31,11 +32,17 @@ pub(crate) struct Options {
     pub screensaver: bool,
     pub fit_style: Style,
     pub amiga_style: Style,
+    pub position: Position,
+    /// For the status bar, from the start.
+    pub message: Option<String>,
+    /// Takes the steps through the list of models that keys ask for.
+    pub browser: Option<Sender<isize>>,
 }
 
 pub(crate) struct Session {
     viewer: Viewer,
     options: Options,
+    /// The frame that `Options::frames` ends on.
     last_frame: Option<i128>,
     /// The field that the viewer's state belongs to.
     field: Option<u64>,
@@ -49,7 +56,7 @@ pub(crate) struct Session {
 impl Session {
     pub fn new(viewer: Viewer, options: Options) -> Self {
         let last_frame = options.frames.map(|count| viewer.playhead.frame() + i128::from(count) - 1);
-        let (meter, status) = Default::default();
+        let (meter, status) = (Meter::default(), StatusBar::new(options.position, options.message.clone()));
         Self { viewer, options, last_frame, field: None, stale: true, help: false, meter, status }
     }
 
@@ -93,13 +100,13 @@ impl Session {
             self.draw(host.size());
         }
         let mut top = standard.top_of_field(next_field(host.now()));
-        let mut may_redraw = sending;
+        let mut may_redraw = true;
         while let Some(event) = host.wait(Some(top))? {
             if let Some(ending) = self.handle(event) {
                 return Ok(Some(ending));
             }
             // The view is not latched yet, so a key can still make this field. Once only, or a held key could starve it.
-            if self.stale && std::mem::take(&mut may_redraw) {
+            if self.stale && sending && (std::mem::take(&mut may_redraw) || !self.viewer.has_drawn()) {
                 self.viewer.orbit.glide(1);
                 self.draw(host.size());
                 top = standard.top_of_field(next_field(host.now()));
@@ -122,6 +129,15 @@ impl Session {
             Event::Key(Command::Act(action)) => self.viewer.apply(action),
             Event::Key(Command::ToggleHelp) => self.help ^= true,
             Event::Key(Command::CloseHelp) => self.help = false,
+            Event::Key(Command::Browse(steps)) => {
+                let _ = self.options.browser.as_ref().map(|browser| browser.send(steps));
+            }
+            Event::News(News::Message(message)) => self.status.message = Some(message),
+            Event::News(News::Model { mut viewer, position, same_model }) => {
+                viewer.succeed(&self.viewer, same_model);
+                self.viewer = *viewer;
+                self.status = StatusBar::new(position, None);
+            }
             Event::Repaint => {}
         }
         self.stale = true;

@@ -8,7 +8,10 @@ use super::playhead::Playhead;
 use super::{Action, ViewerWidget};
 use crate::amiga::{BitMap, Display, VideoStandard, Window};
 use crate::render::{Renderer, Shot, Time};
-use crate::{BitMapWidget, Camera, Glyphs, Model, View};
+use crate::{BitMapWidget, Camera, Format, Glyphs, LineStyle, Model, UpAxis, View};
+
+/// Degrees a second: a turn in 12 s.
+const USUAL_SPIN: f64 = 30.0;
 
 /// The size of the bitmap that a [`Viewer`] draws in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +47,11 @@ pub struct Viewer {
     pub(super) standard: VideoStandard,
     view: View,
     glyphs: Glyphs,
+    pub(super) line_style: LineStyle,
+    /// What `line_style` came to in the last picture.
+    pub(super) drawn_style: LineStyle,
+    up: UpAxis,
+    spin: f64,
     resolution: Resolution,
     clock: Duration,
 }
@@ -51,11 +59,18 @@ pub struct Viewer {
 impl Viewer {
     /// A viewer at the model's first frame, playing. Pass an [`Arc`] to share a model between viewers.
     pub fn new(model: impl Into<Arc<Model>>) -> Self {
+        let model = model.into();
+        let is_scene = model.format() == Format::Scene;
+        let up = if model.format() == Format::Stl { UpAxis::Z } else { UpAxis::Y };
         Self {
-            renderer: Renderer::new(model.into()),
+            renderer: Renderer::new(model, up),
+            line_style: LineStyle::default(),
+            drawn_style: LineStyle::default(),
+            up,
+            spin: if is_scene { 0.0 } else { USUAL_SPIN },
             display: Display::default(),
             window: Window::default(),
-            orbit: Orbit::at(Camera::default()),
+            orbit: Orbit::at(if is_scene { Camera::default() } else { Camera::THREE_QUARTER }),
             playhead: Playhead::default(),
             standard: VideoStandard::default(),
             view: View::default(),
@@ -89,6 +104,7 @@ impl Viewer {
             Action::Faster => self.playhead.faster(),
             Action::Slower => self.playhead.slower(),
             Action::NextView => self.view = after(self.view, &View::ALL),
+            Action::NextLineStyle => self.line_style = after(self.line_style, &LineStyle::ALL),
             Action::NextGlyphs => self.glyphs = after(self.glyphs, &Glyphs::ALL),
         }
     }
@@ -107,7 +123,7 @@ impl Viewer {
 
     /// Whether time changes the picture. While it does not, there is no need to draw again.
     pub fn is_moving(&self) -> bool {
-        self.orbit.is_gliding() || !self.playhead.paused
+        self.orbit.is_gliding() || !self.playhead.paused && (self.spin != 0.0 || self.model().moves())
     }
 
     /// Goes to a frame, at once however far it is.
@@ -150,6 +166,37 @@ impl Viewer {
         self.glyphs = glyphs;
     }
 
+    /// Which edges are drawn.
+    pub fn line_style(&self) -> LineStyle {
+        self.line_style
+    }
+
+    /// Sets which edges are drawn.
+    pub fn set_line_style(&mut self, style: LineStyle) {
+        self.line_style = style;
+    }
+
+    /// Sets the speed of the turntable. It starts at 30 degrees a second, and at 0 for a scene.
+    pub fn set_spin(&mut self, degrees_per_second: f64) {
+        self.spin = if degrees_per_second.is_finite() { degrees_per_second.clamp(-1e6, 1e6) } else { 0.0 };
+    }
+
+    /// Says which of the file's axes points up.
+    pub fn set_up(&mut self, up: UpAxis) {
+        if std::mem::replace(&mut self.up, up) != up {
+            self.renderer = Renderer::new(self.renderer.model().clone(), up);
+        }
+    }
+
+    /// Takes over the choices made in `previous` and, for a new version of the `same_model`, its camera and time too.
+    #[cfg(feature = "cli")]
+    pub(super) fn succeed(&mut self, previous: &Self, same_model: bool) {
+        let start = self.playhead.frame();
+        (self.view, self.glyphs, self.line_style) = (previous.view, previous.glyphs, previous.line_style);
+        self.playhead = previous.playhead;
+        if same_model { self.orbit = previous.orbit } else { self.playhead.seek(start) }
+    }
+
     /// Sets the size of the bitmap.
     pub fn set_resolution(&mut self, resolution: Resolution) {
         self.resolution = resolution;
@@ -169,7 +216,7 @@ impl Viewer {
     pub fn bitmap(&mut self) -> &BitMap {
         let whole = self.display.front().window();
         let window = self.size_display((whole.width, whole.height));
-        self.draw(window, 1.0);
+        self.draw(window, 1.0, None);
         self.wait_tof();
         self.display.front()
     }
@@ -180,9 +227,17 @@ impl Viewer {
         let dots = (cells.width.saturating_mul(across), cells.height.saturating_mul(down));
         let whole = self.size_display(dots);
         match self.view {
-            View::Fit => self.draw(whole.middle(dots.0, dots.1), self.glyphs.dot_aspect()),
-            View::Amiga => self.draw(whole, 1.0),
+            View::Fit => self.draw(whole.middle(dots.0, dots.1), self.glyphs.dot_aspect(), None),
+            View::Amiga => {
+                let height_to_fit_width = f64::from(dots.0) * f64::from(whole.height) / f64::from(whole.width);
+                self.draw(whole, 1.0, Some(height_to_fit_width.min(dots.1.into())));
+            }
         }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(super) fn has_drawn(&self) -> bool {
+        self.drawn_style != LineStyle::Auto
     }
 
     pub(super) fn wait_tof(&mut self) {
@@ -207,17 +262,20 @@ impl Viewer {
         whole
     }
 
-    fn draw(&mut self, window: Window, pixel_aspect: f64) {
+    fn draw(&mut self, window: Window, pixel_aspect: f64, shown_height: Option<f64>) {
+        let seconds = self.playhead.frames() / self.standard.fields_per_second();
         let shot = Shot {
             time: Time { frame: self.playhead.frame() },
             view: self.view,
             camera: self.orbit.current,
             home: self.orbit.home,
-            turntable: None,
+            style: self.line_style,
+            shown_height,
+            turntable: (self.spin != 0.0).then_some(self.spin * seconds),
             window,
             pixel_aspect,
         };
-        self.renderer.draw(&shot, &mut self.display.rast_port());
+        self.drawn_style = self.renderer.draw(&shot, &mut self.display.rast_port());
         self.display.load_view();
         self.window = window;
     }

@@ -18,6 +18,16 @@ impl View {
     }
 }
 
+/// The axis of a model's file that points up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum UpAxis {
+    /// Usual for all formats but STL.
+    Y,
+    /// Usual for STL.
+    Z,
+}
+
 /// Where the model is seen from. The camera orbits the model's centre.
 ///
 /// The default is the original's viewpoint for a scene, and the front for any other model.
@@ -48,6 +58,9 @@ impl Default for Camera {
 }
 
 impl Camera {
+    /// A little from the right and from above: the first view of any model but a scene.
+    pub(crate) const THREE_QUARTER: Self = Self { yaw: -30.0, pitch: 20.0, roll: 0.0, zoom: 1.0, pan: [0.0; 2] };
+
     /// The nearest camera that is finite and within the limits.
     pub(crate) fn limited(self) -> Self {
         let finite = |value: f64| if value.is_finite() { value } else { 0.0 };

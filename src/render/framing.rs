@@ -17,6 +17,8 @@ const LENS_ZOOM: f64 = 3.0;
 pub(super) struct Framing {
     home: Option<Fit>,
     current: Option<Fit>,
+    /// On a turntable, from a fixed camera: the same whatever the angles.
+    steady: Option<Fit>,
 }
 
 /// The rectangle that the model covers, as x/z and y/z, when turned by `rotation`.
@@ -34,13 +36,16 @@ struct Setup {
     sight: DVec3,
     /// In pixels across.
     focal_length: f64,
+    /// What the focal length would be for the steady fit, in dots as they are shown.
+    steady_focal_length: f64,
     /// The direction, as x/z and y/z, that stays put when zooming, and the pixel at which it is seen.
     anchor: (DVec2, DVec2),
     precision: Precision,
 }
 
 impl Framing {
-    pub fn lens(&mut self, stage: &Stage, shot: &Shot) -> Lens {
+    /// The lens, and the dots to a unit at the model's centre, reckoned so as not to depend on the camera's angles.
+    pub fn lens(&mut self, stage: &Stage, shot: &Shot) -> (Lens, f64) {
         let setup = match shot.view {
             View::Fit => self.fitted(stage, shot),
             View::Amiga => original(stage, shot),
@@ -55,27 +60,36 @@ impl Framing {
 
         let focal = DVec2::new(1.0, -1.0 / shot.pixel_aspect) * setup.focal_length * lens_zoom;
         let (direction, pixel) = setup.anchor;
-        Lens::new(to_camera, stage.radius, focal, pixel - focal * direction, setup.precision)
+        let lens = Lens::new(to_camera, stage.radius, focal, pixel - focal * direction, setup.precision);
+        (lens, setup.steady_focal_length * camera.zoom / setup.sight.z.max(stage.radius))
     }
 
     fn fitted(&mut self, stage: &Stage, shot: &Shot) -> Setup {
         let sight = fitted_sight(stage);
-        let [home, current] = [(&mut self.home, shot.home), (&mut self.current, shot.camera)].map(|(kept, camera)| {
-            let swept = shot.turntable.is_some();
+        let fit = |kept: &mut Option<Fit>, camera: Camera, swept: bool| {
             let rotation = rotation(Camera { yaw: if swept { 0.0 } else { camera.yaw }, ..camera }, sight);
             kept.take_if(|fit| fit.rotation != rotation || fit.swept != swept);
             *kept.get_or_insert_with(|| Fit::measure(stage, sight, rotation, swept))
-        });
+        };
+        let home = fit(&mut self.home, shot.home, shot.turntable.is_some());
+        let current = fit(&mut self.current, shot.camera, shot.turntable.is_some());
+        let steady = fit(&mut self.steady, Camera::THREE_QUARTER, true);
+
         let window = shot.window;
         let size = DVec2::new(window.width.into(), window.height.into());
         let sampled_margin = if stage.exact { 1.0 } else { 0.97 };
         let room = (size - 2.0).max(DVec2::splat(0.5)) * DVec2::new(1.0, shot.pixel_aspect) * sampled_margin;
         // A model seen end on covers nothing, and must not be enlarged without end.
-        let span =
-            (home.high - home.low).max(current.high - current.low).max(DVec2::splat(0.1 * stage.radius / sight.z));
+        let least_span = DVec2::splat(0.1 * stage.radius / sight.z);
+        let focal_length = |fit: Fit| (room / (fit.high - fit.low).max(least_span)).min_element();
         let middle = DVec2::new(window.left.into(), window.top.into()) + (size - 1.0) / 2.0;
-        let anchor = (current.low.midpoint(current.high), middle);
-        Setup { sight, focal_length: (room / span).min_element(), anchor, precision: Precision::Fine }
+        Setup {
+            sight,
+            focal_length: focal_length(home).min(focal_length(current)),
+            steady_focal_length: focal_length(steady) / shot.pixel_aspect,
+            anchor: (current.low.midpoint(current.high), middle),
+            precision: Precision::Fine,
+        }
     }
 }
 
@@ -109,7 +123,8 @@ fn original(stage: &Stage, shot: &Shot) -> Setup {
     let focal_length = ORIGINAL_FOCAL_LENGTH * (size / screen).min_element();
     let direction = if sight.z > sight.xy().length() { sight.xy() / sight.z } else { DVec2::ZERO };
     let pixel = (size / 2.0).floor() + direction * DVec2::new(focal_length, -focal_length);
-    Setup { sight, focal_length, anchor: (direction, pixel), precision }
+    let steady_focal_length = focal_length * shot.shown_height.map_or(1.0, |height| (height / size.y).min(1.0));
+    Setup { sight, focal_length, steady_focal_length, anchor: (direction, pixel), precision }
 }
 
 /// Exactly the identity at whole turns.

@@ -1,16 +1,18 @@
 //! From placed points to the screen, in integers: the camera's transform, the near plane and the perspective divide.
 
+mod projected;
+
 use glam::{DAffine3, DVec2, DVec3};
+pub(super) use projected::{Projected, crossing};
 
 use crate::amiga::Pixel;
 use crate::math::{Point, Transform};
-use crate::model::Edge;
 
 /// Screen positions have this many fraction bits. A pixel's centre is a whole number.
 pub(super) const SUBPIXEL_BITS: u32 = 8;
 pub(super) const SUBPIXELS: i64 = 1 << SUBPIXEL_BITS;
 /// A [`Spot`] is within this of the bitmap's corner, so that areas between spots fit in 48 bits.
-pub(super) const GUARD_BAND: i64 = 1 << 22;
+const GUARD_BAND: i64 = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Precision {
@@ -28,6 +30,13 @@ pub(super) struct Spot {
     /// Proportional to 1/z, which is linear across the screen: 2³⁰ at the near plane. Zero marks a point that is
     /// behind that plane or beyond the guard band, and has no spot.
     pub nearness: i32,
+}
+
+impl Spot {
+    #[inline]
+    fn narrow([x, y, nearness]: [i64; 3]) -> Self {
+        Self { x: x as i32, y: y as i32, nearness: nearness as i32 }
+    }
 }
 
 /// A projected point at any distance from the screen: x, y and nearness, as in [`Spot`].
@@ -80,8 +89,14 @@ impl Lens {
         }
     }
 
+    pub fn project_all<'a>(&'a self, points: &'a [Point], spots: &'a mut Vec<Spot>) -> Projected<'a> {
+        spots.clear();
+        spots.extend(points.iter().map(|&point| self.project(point)));
+        Projected { lens: self, points, spots }
+    }
+
     #[inline]
-    pub fn project(&self, point: Point) -> Spot {
+    fn project(&self, point: Point) -> Spot {
         let seen = self.view(point);
         if seen[2] < self.near() {
             return Spot::default();
@@ -90,41 +105,21 @@ impl Lens {
         if x.abs().max(y.abs()) > GUARD_BAND {
             return Spot::default();
         }
-        Spot { x: x as i32, y: y as i32, nearness: nearness as i32 }
+        Spot::narrow([x, y, nearness])
     }
 
-    /// The ends of as much of `edge` as is in front of the near plane, in the edge's own order.
-    #[inline]
-    pub fn segment(&self, edge: Edge, points: &[Point], spots: &[Spot]) -> Option<[WideSpot; 2]> {
-        let [from, to] = [spots[edge[0] as usize], spots[edge[1] as usize]];
-        if from.nearness != 0 && to.nearness != 0 {
-            return Some([from.into(), to.into()]);
-        }
-        self.cut_segment(edge.map(|index| self.view(points[index as usize])))
-    }
-
-    fn cut_segment(&self, [from, to]: [[i64; 3]; 2]) -> Option<[WideSpot; 2]> {
-        let ends = match (from[2] < self.near(), to[2] < self.near()) {
-            (true, true) => return None,
-            (true, false) => [crossing(to, from, 2, self.near()), to],
-            (false, true) => [from, crossing(from, to, 2, self.near())],
-            (false, false) => [from, to],
-        };
-        Some(ends.map(|end| self.divide(end)))
-    }
-
-    pub fn near(&self) -> i64 {
+    fn near(&self) -> i64 {
         1 << self.near_bits
     }
 
     #[inline]
-    pub fn view(&self, point: Point) -> [i64; 3] {
+    fn view(&self, point: Point) -> [i64; 3] {
         self.to_camera.apply(point).wide()
     }
 
     /// The perspective divide of a point in front of the near plane.
     #[inline]
-    pub fn divide(&self, [x, y, z]: [i64; 3]) -> WideSpot {
+    fn divide(&self, [x, y, z]: [i64; 3]) -> WideSpot {
         let mut offset = [x * self.focal[0] / z, y * self.focal[1] / z];
         if self.precision == Precision::Original {
             offset = offset.map(|subpixels| subpixels / SUBPIXELS * SUBPIXELS);
@@ -133,10 +128,4 @@ impl Lens {
         let excess = (64 - (offset[0].abs() | offset[1].abs()).leading_zeros()).saturating_sub(30 + SUBPIXEL_BITS);
         WideSpot([self.axis[0] + (offset[0] >> excess), self.axis[1] + (offset[1] >> excess), (self.near() << 30) / z])
     }
-}
-
-/// Where the line from `inside` to `outside` has the coordinate `bound` on `axis`.
-pub(super) fn crossing(inside: [i64; 3], outside: [i64; 3], axis: usize, bound: i64) -> [i64; 3] {
-    let (part, whole) = (i128::from(bound - inside[axis]), i128::from(outside[axis] - inside[axis]));
-    [0, 1, 2].map(|along| inside[along] + (i128::from(outside[along] - inside[along]) * part / whole) as i64)
 }

@@ -18,6 +18,7 @@ pub(super) struct Placer {
 impl Placer {
     pub fn place<'a>(&'a mut self, model: &Model, mesh: &'a Mesh, time: Time) -> &'a [Point] {
         match &model.motion {
+            Motion::Still => return &mesh.points,
             Motion::Summed(scene) => self.sum_angles(scene, mesh, time.frame),
         }
         &self.points

@@ -1,7 +1,8 @@
 //! The room that a model takes over all of its motion, measured once so that the fit never pumps.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
+use super::UpAxis;
 use super::hull::{self, HullBuilder};
 use super::place::{Placer, Time};
 use crate::model::{Model, Motion};
@@ -26,7 +27,7 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub fn measure(model: &Model) -> Self {
+    pub fn measure(model: &Model, up: UpAxis) -> Self {
         let mesh = &model.mesh;
         let (times, every_frame) = sample_times(model);
         let mut placer = Placer::default();
@@ -42,13 +43,16 @@ impl Stage {
         let centre = low.midpoint(high).round();
         let mut builder = HullBuilder::new((high - low) / 2.0, times.len() * mesh.points.len());
         visit(&mut |point| builder.add(point - centre));
-        let (hull, every_point) = builder.finish();
+        let (mut hull, every_point) = builder.finish();
+        let is_scene = matches!(model.motion, Motion::Summed(_));
+        let axes = axes(is_scene, up);
+        hull.iter_mut().for_each(|point| *point = axes * *point);
 
         let radius = hull.iter().map(|point| point.length_squared()).fold(1.0, f64::max).sqrt();
         Self {
-            centring: DAffine3::from_translation(-centre),
+            centring: DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre),
             radius,
-            original_sight: Some(centre + DVec3::Z * EYE_DISTANCE),
+            original_sight: is_scene.then_some(centre + DVec3::Z * EYE_DISTANCE),
             swept_hull: hull::swept(&hull, radius),
             hull,
             exact: every_frame && every_point,
@@ -56,10 +60,29 @@ impl Stage {
     }
 }
 
+/// From a file's axes to the original's. A scene's are those already; all others are right-handed.
+fn axes(is_scene: bool, up: UpAxis) -> DMat3 {
+    let away = if is_scene { 1.0 } else { -1.0 };
+    match up {
+        UpAxis::Y => DMat3::from_cols(DVec3::X, DVec3::Y, DVec3::Z * away),
+        UpAxis::Z => DMat3::from_cols(DVec3::X, DVec3::Z * -away, DVec3::Y),
+    }
+}
+
+/// The lowest and highest corners of the model at `time`, in its file's units and axes.
+#[cfg(feature = "cli")]
+pub(crate) fn bounds(model: &Model, time: Time) -> [DVec3; 2] {
+    model.facts.bounds.unwrap_or_else(|| {
+        let mut placer = Placer::default();
+        let points = placer.place(model, &model.mesh, time).iter().map(|point| point.to_float());
+        points.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
+    })
+}
+
 /// The times to measure at, and whether they are every frame of the loop.
 fn sample_times(model: &Model) -> (Vec<Time>, bool) {
-    let Motion::Summed(scene) = &model.motion;
-    let frames = scene.loop_frames();
+    let Motion::Summed(scene) = &model.motion else { return (vec![Time::default()], true) };
+    let frames = scene.loop_frames;
     let affordable = (PLACING_BUDGET / (model.mesh.points.len() + scene.tree.parts().len())).clamp(16, 4096) as u64;
     // Golden-ratio steps fall in time with no track, as even steps could.
     let scattered = |sample: u64| (u128::from(sample.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(frames)) >> 64;

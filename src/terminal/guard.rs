@@ -12,8 +12,8 @@ use super::tty::Tty;
 const MOUSE_ON: &[u8] = b"\x1b[?1002h\x1b[?1006h";
 const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1002l";
 
-/// While a guard lives, panic messages wait here: the alternate screen would take them with it.
-static PANICS: Mutex<Option<String>> = Mutex::new(None);
+/// While a guard lives, messages for stderr wait here: the alternate screen would take them with it.
+static HELD: Mutex<Option<String>> = Mutex::new(None);
 
 pub(super) struct Guard {
     mouse: bool,
@@ -25,12 +25,13 @@ impl Guard {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let report = std::panic::take_hook();
-            std::panic::set_hook(Box::new(move |panic| match &mut *panics() {
-                Some(held) => *held += &format!("wirebird: {panic}\n"),
-                None => report(panic),
+            std::panic::set_hook(Box::new(move |panic| {
+                if !hold(panic) {
+                    report(panic);
+                }
             }));
         });
-        *panics() = Some(String::new());
+        *held() = Some(String::new());
         Self { mouse, screen_taken: false }
     }
 
@@ -64,11 +65,17 @@ impl Guard {
 
 impl Drop for Guard {
     fn drop(&mut self) {
-        let held = panics().take().unwrap_or_default();
-        let _ = io::stderr().write_all(held.as_bytes());
+        let messages = held().take().unwrap_or_default();
+        let _ = io::stderr().write_all(messages.as_bytes());
     }
 }
 
-fn panics() -> std::sync::MutexGuard<'static, Option<String>> {
-    PANICS.lock().unwrap_or_else(PoisonError::into_inner)
+/// Keeps `message` for stderr, once however often it comes. Returns whether there is a guard to keep it for.
+pub(super) fn hold(message: impl std::fmt::Display) -> bool {
+    let line = format!("wirebird: {message}\n");
+    held().as_mut().map(|held| held.push_str(if held.contains(&line) { "" } else { &line })).is_some()
+}
+
+fn held() -> std::sync::MutexGuard<'static, Option<String>> {
+    HELD.lock().unwrap_or_else(PoisonError::into_inner)
 }

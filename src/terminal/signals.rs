@@ -1,45 +1,19 @@
 //! Signals, turned into notices for the frame loop by a thread that otherwise sleeps.
 
-use std::io::{self, Write};
-use std::os::unix::net::UnixStream;
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::io;
 use std::time::Duration;
 
 use rustix::process::{self, Signal};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 
+use super::postbox::{Notice, Postbox};
+use crate::player::session::{Ending, Event};
+
 pub(super) const HANG_UP: i32 = SIGHUP;
 
 /// How long the loop has to obey a signal. It cannot, if it is stuck in a write to a terminal that does not read.
 const GRACE: Duration = Duration::from_millis(2500);
-
-pub(super) enum Notice {
-    Terminate(i32),
-    Suspend,
-    Continued,
-    Resized,
-}
-
-/// Lets another thread wake the frame loop.
-#[derive(Clone)]
-pub(crate) struct Postbox {
-    notices: Sender<Notice>,
-    bell: Arc<UnixStream>,
-}
-
-impl Postbox {
-    pub(super) fn new() -> io::Result<(Self, Receiver<Notice>, UnixStream)> {
-        let ((sender, receiver), (ringing, rung)) = (mpsc::channel(), UnixStream::pair()?);
-        Ok((Self { notices: sender, bell: ringing.into() }, receiver, rung))
-    }
-
-    /// Returns whether the loop is still there.
-    fn notify(&self, notice: Notice) -> bool {
-        self.notices.send(notice).is_ok() && (&*self.bell).write_all(&[0]).is_ok()
-    }
-}
 
 pub(super) fn watch(postbox: Postbox) -> io::Result<()> {
     let mut signals = Signals::new([SIGTERM, SIGINT, SIGQUIT, SIGHUP, SIGTSTP, SIGCONT, SIGWINCH])?;
@@ -50,12 +24,12 @@ pub(super) fn watch(postbox: Postbox) -> io::Result<()> {
                 SIGCONT => postbox.notify(Notice::Continued),
                 SIGWINCH => postbox.notify(Notice::Resized),
                 _ => {
-                    postbox.notify(Notice::Terminate(signal));
+                    postbox.post(Event::End(Ending::Signal(signal)));
                     std::thread::sleep(GRACE);
                     let _ = crossterm::terminal::disable_raw_mode();
                     signal_hook::low_level::exit(128 + signal)
                 }
-            };
+            }
         }
     };
     std::thread::Builder::new().name("signals".into()).spawn(relay).map(drop)

@@ -2,7 +2,11 @@
 
 mod bird;
 mod clipping;
+mod mesh_files;
+mod mesh_pictures;
 mod player;
+mod playlist;
+mod public_models;
 mod scenes;
 mod ssh;
 #[path = "../support/mod.rs"]

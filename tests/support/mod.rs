@@ -1,5 +1,7 @@
 //! Helpers for the tests and the benchmarks.
 
+pub mod meshes;
+pub mod mutation;
 pub mod picture;
 pub mod pty;
 mod seeded;
@@ -66,6 +68,11 @@ impl Folder {
     #[track_caller]
     pub fn text(&self, line: &str) -> String {
         String::from_utf8(succeeded(self.run(line))).unwrap()
+    }
+
+    #[track_caller]
+    pub fn info(&self, line: &str) -> serde_json::Value {
+        serde_json::from_str(&self.text(&format!("info --json {line}"))).unwrap()
     }
 
     /// Checks that `line` exits 1 with nothing on stdout and all of `words` on stderr.

@@ -56,3 +56,21 @@ pub fn pieces(dots: &Dots) -> Vec<usize> {
     }
     sizes
 }
+
+/// The lit dots and all that they shut in, for a walker who cannot step diagonally.
+pub fn enclosed(dots: &Dots) -> Dots {
+    let [left, top, right, bottom] = extent(dots);
+    let mut inside: Dots = (left - 1..=right + 1).flat_map(|x| (top - 1..=bottom + 1).map(move |y| (x, y))).collect();
+    let mut open = vec![(left - 1, top - 1)];
+    while let Some((x, y)) = open.pop() {
+        if !dots.contains(&(x, y)) && inside.remove(&(x, y)) {
+            open.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
+        }
+    }
+    inside
+}
+
+/// The dots of `these` that are more than a dot from all of `those`.
+pub fn strays(these: &Dots, those: &Dots) -> Dots {
+    these.iter().copied().filter(|&dot| !around(dot).any(|near| those.contains(&near))).collect()
+}

@@ -14,6 +14,8 @@ const KEYS: &[(&str, &str, &str)] = &[
     ("space", "pause", "space pause"),
     (". ,", "a frame on, back", ". ,  step"),
     ("< >", "slower, faster", "< >  speed"),
+    ("s", "style of lines", "s    style"),
+    ("n p", "next model, previous", "n p  model"),
     ("v", "view: fit, amiga", "v    view"),
     ("g", "glyphs", "g    glyphs"),
     ("? Esc", "close this help", "?    close"),
@@ -37,7 +39,7 @@ const BORDER: border::Set = border::Set {
 /// Lists the keys in the middle of `area`, in two short columns if it is small.
 pub(super) fn paint(area: Rect, buffer: &mut Buffer) {
     let count = KEYS.len() as u16;
-    let long = (2 * KEY_COLUMN, count + 2);
+    let long = (2 * KEY_COLUMN + 2, count + 2);
     let roomy = area.width >= long.0 && area.height >= long.1;
     let (width, height) = if roomy { long } else { (2 * SHORT_COLUMN + 2, count.div_ceil(2) + 2) };
     let corner = (area.width.saturating_sub(width) / 2, area.height.saturating_sub(height) / 2);

@@ -4,7 +4,7 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 
-use crate::{Action, Glyphs};
+use crate::{Action, Glyphs, Viewer};
 
 /// The world as the frame loop sees it. Times count from any fixed moment.
 pub(crate) trait Host {
@@ -36,13 +36,36 @@ pub(crate) enum Event {
     Key(Command),
     /// The window was resized, or its content lost.
     Repaint,
+    News(News),
     End(Ending),
+}
+
+/// From whatever loads the models.
+#[derive(Debug)]
+pub(crate) enum News {
+    /// Progress or an error, for the status bar. It stays until the next news.
+    Message(String),
+    Model {
+        viewer: Box<Viewer>,
+        position: Position,
+        /// Whether this is a new version of the model on show.
+        same_model: bool,
+    },
+}
+
+/// A model's place among those on the command line.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Position {
+    pub index: usize,
+    pub count: usize,
 }
 
 /// What a key or the mouse means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Command {
     Act(Action),
+    /// So many models on, or back.
+    Browse(isize),
     ToggleHelp,
     CloseHelp,
     Quit,

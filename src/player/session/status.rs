@@ -3,25 +3,32 @@ use std::fmt::{self, Write};
 use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::style::Style;
 
+use super::Position;
 use super::meter::Reading;
-use crate::{Glyphs, Viewer};
+use crate::{Glyphs, LineStyle, Viewer};
 
 /// From the fullest to the barest.
 const HINTS: [&str; 4] =
     ["arrows rotate  +/- zoom  space pause  ? help  q quit", "space pause  ? help  q quit", "? help  q quit", "? help"];
 
 /// The bottom line: the model's name and state on the left, and as many keys as fit on the right.
-#[derive(Default)]
 pub(super) struct StatusBar {
+    position: Position,
+    /// Shown in place of the name.
+    pub message: Option<String>,
     /// Kept between frames, so that a frame allocates nothing.
     name: String,
     state: String,
 }
 
 impl StatusBar {
+    pub fn new(position: Position, message: Option<String>) -> Self {
+        Self { position, message, name: String::with_capacity(1024), state: String::with_capacity(512) }
+    }
+
     pub fn paint(&mut self, viewer: &Viewer, reading: Option<Reading>, row: u16, buffer: &mut Buffer) {
         self.name.clear();
-        self.name.extend(viewer.model().name().chars().take(200));
+        self.name.extend(self.message.as_deref().unwrap_or(viewer.model().name()).chars().take(250));
         self.state.clear();
         self.describe(viewer, reading).expect("writing to a string succeeds");
         if viewer.glyphs() == Glyphs::Ascii {
@@ -32,7 +39,11 @@ impl StatusBar {
 
         // A long name gives way to the state, down to a third of the line.
         let width = buffer.area.width;
-        let name_room = width.saturating_sub(self.state.cell_width() + 9).max(width / 3);
+        let name_room = if self.message.is_some() {
+            width
+        } else {
+            width.saturating_sub(self.state.cell_width() + 9).max(width / 3)
+        };
         let (end, _) = buffer.set_stringn(1.min(width - 1), row, &self.name, name_room.into(), Style::new());
         let (end, _) = buffer.set_stringn(end, row, &self.state, usize::MAX, Style::new());
         if let Some(hint) = HINTS.iter().find(|hint| hint.len() + 3 <= usize::from(width - end)) {
@@ -42,6 +53,14 @@ impl StatusBar {
 
     fn describe(&mut self, viewer: &Viewer, reading: Option<Reading>) -> fmt::Result {
         let state = &mut self.state;
+        if self.position.count > 1 {
+            write!(state, " ({}/{})", self.position.index + 1, self.position.count)?;
+        }
+        match (viewer.line_style, viewer.drawn_style.name()) {
+            (LineStyle::Auto, _) if viewer.model().mesh.triangles.is_empty() => {}
+            (LineStyle::Auto, drawn) => write!(state, "  auto: {drawn}")?,
+            (_, drawn) => write!(state, "  {drawn}")?,
+        }
         if viewer.playhead.speed() != 1.0 {
             write!(state, "  {}x", viewer.playhead.speed())?;
         }

@@ -1,0 +1,123 @@
+//! STL, text or binary. Normals and colours are passed over.
+//!
+//! Each facet repeats its corners, so they are merged as they come: a third of the memory, or less.
+
+use std::io::{self, BufReader, Read};
+
+use glam::DVec3;
+
+use super::error::{LoadError, Place};
+use super::scanner::Scanner;
+use super::soup::{MOST_TRIANGLES, Soup, coordinate, within};
+use super::source::Source;
+use crate::model::Interner;
+use crate::{Format, Model};
+
+const HEADER: usize = 84;
+const FACET: usize = 50;
+
+pub(super) fn read(source: Source) -> Result<Model, LoadError> {
+    if is_binary(&source) { read_binary(source) } else { read_text(Scanner::new(source.decoded(), 1)) }
+}
+
+fn claimed_facets(source: &Source) -> Option<u64> {
+    Some(u32::from_le_bytes(*source.head().get(..HEADER)?.last_chunk()?).into())
+}
+
+pub(super) fn is_exactly_binary(source: &Source) -> bool {
+    claimed_facets(source).is_some_and(|count| source.length == Some(HEADER as u64 + FACET as u64 * count))
+}
+
+/// Binary headers often begin with `solid` too, so that word says nothing.
+fn is_binary(source: &Source) -> bool {
+    let has_facet_as_text = ["facet", "vertex", "endloop"].iter().all(|word| source.opening().contains(word));
+    let count_is_not_text = source.head().get(HEADER - 1).is_some_and(|&byte| byte >= 0x80);
+    is_exactly_binary(source) || !has_facet_as_text && (count_is_not_text || source.opening().contains(|c| c < '\t'))
+}
+
+fn read_binary(source: Source) -> Result<Model, LoadError> {
+    let cut_off =
+        |cause: String, at: u64| LoadError::invalid(format!("the file is cut off: {cause}")).at(Place::Byte(at));
+    let claimed = claimed_facets(&source);
+    let claimed = claimed.ok_or_else(|| cut_off("a binary header has 84 bytes".into(), source.head().len() as u64))?;
+    let room = source.length.map(|length| length.saturating_sub(HEADER as u64) / FACET as u64);
+    // Writers that stream sometimes never come back to fill in the count.
+    let count = if claimed == 0 { room.unwrap_or(0) } else { claimed };
+    within(count, MOST_TRIANGLES, "triangles in the header").map_err(|error| error.at(Place::Byte(80)))?;
+    let start = |facet: u64| HEADER as u64 + FACET as u64 * facet;
+    let ends_after =
+        |facets: u64| cut_off(format!("it has {facets} of the {count} triangles in its header"), start(facets));
+    if let Some(room) = room.filter(|&room| room < count) {
+        return Err(ends_after(room));
+    }
+
+    let mut reader = BufReader::with_capacity(1 << 16, source);
+    reader.read_exact(&mut [0; HEADER])?;
+    let (mut soup, mut vertices) = (Soup::default(), Interner::with_capacity(room.map_or(0, |_| count as usize / 2)));
+    for facet in 0..count {
+        let mut bytes = [0; FACET];
+        reader.read_exact(&mut bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => ends_after(facet),
+            _ => error.into(),
+        })?;
+        let words = bytes.as_chunks::<4>().0;
+        let corners = [3, 6, 9].map(|first| [0, 1, 2].map(|axis| u32::from_le_bytes(words[first + axis])));
+        for &bits in corners.as_flattened() {
+            coordinate(f32::from_bits(bits).into()).map_err(|error| error.at(Place::Byte(start(facet))))?;
+        }
+        soup.elements.polygon(&corners.map(|corner| vertices.number(corner)));
+    }
+    soup.positions =
+        vertices.into_values().into_iter().map(|bits| bits.map(|bits| f32::from_bits(bits).into()).into()).collect();
+    soup.into_model(Format::Stl).map_err(|error| error.at(Place::Byte(80)))
+}
+
+fn read_text(mut scanner: Scanner<impl Read>) -> Result<Model, LoadError> {
+    let (mut soup, mut vertices, mut corners) = (Soup::default(), Interner::with_capacity(0), Vec::new());
+    let mut in_solid = false;
+    while scanner.find_word()? {
+        if scanner.takes("facet")? {
+            corners.clear();
+            read_facet(&mut scanner, |position| corners.push(vertices.number(position.map(f64::to_bits))))?;
+            soup.polygon(&corners).and_then(|()| soup.check_size()).map_err(|error| error.at(scanner.place()))?;
+            continue;
+        }
+        // Only the start of the word counts: some writers leave out the space before the name.
+        let word = scanner.peek().iter().take(8).map(u8::to_ascii_lowercase).collect::<Vec<_>>();
+        in_solid = word.starts_with(b"solid");
+        if !in_solid && word != b"endsolid" && word != b"end soli" && !word.starts_with(b"color ") {
+            return Err(scanner.expected("`solid`, `facet` or `endsolid`"));
+        }
+        // A name runs to the end of its line, unless the whole file is on that line.
+        while !scanner.at_line_end()
+            && !scanner.peek().get(..12).is_some_and(|next| next.eq_ignore_ascii_case(b"facet normal"))
+        {
+            scanner.word();
+        }
+    }
+    soup.positions = vertices.into_values().into_iter().map(|bits| DVec3::from(bits.map(f64::from_bits))).collect();
+    let mut model = soup.into_model(Format::Stl).map_err(|error| error.at(scanner.place()))?;
+    model.facts.cut_short = in_solid;
+    Ok(model)
+}
+
+fn read_facet(scanner: &mut Scanner<impl Read>, mut corner: impl FnMut([f64; 3])) -> Result<(), LoadError> {
+    // The normal is not read as numbers, because writers spell NaN in many ways.
+    for _ in 0..4 {
+        if scanner.find_word()? && !matches!(scanner.peek()[0], b'o' | b'O') {
+            scanner.word();
+        }
+    }
+    if !scanner.takes("outerloop")? {
+        scanner.expect("outer")?;
+        scanner.expect("loop")?;
+    }
+    let mut count = 0;
+    while count < 3 || !scanner.takes("endloop")? {
+        scanner.expect("vertex")?;
+        let mut next = || scanner.find_word().and_then(|_| scanner.coordinate());
+        corner([next()?, next()?, next()?]);
+        count += 1;
+    }
+    scanner.expect("endfacet")
+}

@@ -1,0 +1,174 @@
+//! Silhouettes, found as steps in depth.
+//!
+//! The edges between front and back faces would do for a clean mesh, but on a scanned one they fray and sparkle. A
+//! step between two samples gives a closed line one pixel thin, at a cost that follows the pixels.
+
+use super::depth::{MARGIN, Surface};
+use super::lens::{Projected, SUBPIXEL_BITS, SUBPIXELS, WideSpot, crossing};
+use crate::amiga::{Pixel, RastPort};
+use crate::model::Edge;
+
+/// A contour starts where depth steps by the first of these more than the slopes beside it explain, and is followed
+/// while it steps by the second. Two thresholds keep it from breaking into dashes. In subpixels.
+const STRONG_STEP: i64 = 3 * SUBPIXELS;
+const WEAK_STEP: i64 = SUBPIXELS / 2;
+/// A line this long stands for the steps that it passes through, even where its pixels have strayed from them.
+const LONG_LINE: i64 = 5 * SUBPIXELS;
+/// A contour inside the model with fewer pixels is a speck.
+const SHORTEST: usize = 6;
+
+// What is known of each sample.
+/// A feature's line passes between it and the next sample across, or down, and stands for any step there.
+const LINE_AFTER: [u8; 2] = [1, 2];
+/// It is on the near side of a step that no line stands for.
+const STEP: u8 = 4;
+const STRONG: u8 = 8;
+/// That step is to the background.
+const OUTER: u8 = 16;
+/// It is on the near side of a step that a line stands for.
+const BESIDE_LINE: u8 = 32;
+
+#[derive(Default)]
+pub(super) struct Contours {
+    marks: Vec<u8>,
+    seeds: Vec<usize>,
+    run: Vec<usize>,
+}
+
+impl Contours {
+    /// Adds the silhouettes to a picture that has `features` drawn, without doubling those.
+    pub fn draw(&mut self, surface: &Surface, projected: Projected, features: &[Edge], port: &mut RastPort) {
+        let count = surface.samples.len();
+        self.marks.clear();
+        self.marks.resize(count, 0);
+        for list in [&mut self.seeds, &mut self.run] {
+            list.clear();
+            list.reserve(2 * count);
+        }
+        let is_long = |[from, to]: &[WideSpot; 2]| (0..2).any(|axis| (from.0[axis] - to.0[axis]).abs() >= LONG_LINE);
+        for ends in features.iter().filter_map(|&edge| projected.segment(edge)).filter(is_long) {
+            (0..2).for_each(|axis| self.mark_crossings(surface, ends, axis));
+        }
+        self.mark_steps(surface, port);
+
+        for seed in 0..self.seeds.len() {
+            self.follow(self.seeds[seed], surface.grid.width);
+        }
+        self.join_lines(surface, port);
+        self.run.iter().for_each(|&index| port.write_pixel(surface.grid.pixel(index)));
+    }
+
+    /// Marks where a visible line passes between two samples that are neighbours along `axis`.
+    fn mark_crossings(&mut self, surface: &Surface, [from, to]: [WideSpot; 2], axis: usize) {
+        let (grid, other) = (surface.grid, 1 - axis);
+        let (start, length, stride) = [(grid.corner.y, grid.height, 1), (grid.corner.x, grid.width, grid.width)][axis];
+        let (low, high) = (from.0[other].min(to.0[other]), from.0[other].max(to.0[other]));
+        let first = ((low + SUBPIXELS - 1) >> SUBPIXEL_BITS).max(start.into());
+        let last = (high >> SUBPIXEL_BITS).min(i64::from(start) + length as i64);
+        for track in (first..=last).filter(|_| low < high) {
+            let point = crossing(from.0, to.0, other, track * SUBPIXELS);
+            // On a sample, give or take rounding, the step may be on either side.
+            for nudge in [-1, 1] {
+                let Some(at) = grid.square_at(point[0] + nudge * other as i64, point[1] + nudge * axis as i64) else {
+                    continue;
+                };
+                let [one, next] = [at, at + stride].map(|index| surface.samples[index].nearness());
+                let is_new_step = self.marks[at] & LINE_AFTER[axis] == 0
+                    && (one - next).abs() > surface.fall(one.max(next), WEAK_STEP);
+                if is_new_step && surface.shows(WideSpot(point)) {
+                    self.marks[at] |= LINE_AFTER[axis];
+                }
+            }
+        }
+    }
+
+    fn mark_steps(&mut self, surface: &Surface, port: &RastPort) {
+        let (width, inset) = (surface.grid.width, MARGIN as usize - 1);
+        let nearness = |index: usize| surface.samples[index].nearness();
+        for row in inset..surface.grid.height - MARGIN as usize {
+            for at in row * width + inset..(row + 1) * width - MARGIN as usize {
+                for (axis, stride) in [1, width].into_iter().enumerate() {
+                    let (one, next) = (nearness(at), nearness(at + stride));
+                    if one == next {
+                        continue;
+                    }
+                    // From the near side of the step to the far side.
+                    let mut line = [at - stride, at, at + stride, at + 2 * stride];
+                    if next > one {
+                        line.reverse();
+                    }
+                    let mut kind = step_kind(surface, line.map(nearness));
+                    // A faint step just inside the silhouette would only fray it.
+                    let further = (2 * line[3]).checked_sub(line[2]).and_then(|index| surface.samples.get(index));
+                    if kind == STEP && further.is_some_and(|sample| sample.nearness() == 0) {
+                        kind = 0;
+                    }
+                    if kind != 0 {
+                        let is_lit = |index: usize| port.is_lit(surface.grid.pixel(index));
+                        let beside_line = self.marks[at] & LINE_AFTER[axis] != 0 || is_lit(at) || is_lit(at + stride);
+                        self.marks[line[1]] |= if beside_line { BESIDE_LINE } else { kind };
+                        if !beside_line && kind & STRONG != 0 {
+                            self.seeds.push(line[1]);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds the steps that are connected to `seed` to the run, unless they are a speck.
+    fn follow(&mut self, seed: usize, width: usize) {
+        let (start, mut kinds) = (self.run.len(), 0);
+        let mut next = start;
+        self.take(seed, STEP, &mut kinds);
+        while let Some(&index) = self.run.get(next) {
+            neighbours(index, width).into_iter().for_each(|neighbour| self.take(neighbour, STEP, &mut kinds));
+            next += 1;
+        }
+        if kinds & OUTER == 0 && self.run.len() - start < SHORTEST {
+            self.run.truncate(start);
+        }
+    }
+
+    /// The blitter's line is up to a pixel from the true one, so a contour that ends on it is carried on to touch it.
+    fn join_lines(&mut self, surface: &Surface, port: &RastPort) {
+        let mut next = 0;
+        while let Some(&index) = self.run.get(next) {
+            let around = neighbours(index, surface.grid.width);
+            if around.iter().any(|&neighbour| self.marks[neighbour] & BESIDE_LINE != 0) {
+                let Pixel { x, y } = surface.grid.pixel(index);
+                if !(0..9).any(|at| port.is_lit(Pixel { x: x + at % 3 - 1, y: y + at / 3 - 1 })) {
+                    around.into_iter().for_each(|neighbour| self.take(neighbour, BESIDE_LINE, &mut 0));
+                }
+            }
+            next += 1;
+        }
+    }
+
+    fn take(&mut self, index: usize, having: u8, kinds: &mut u8) {
+        if self.marks[index] & having != 0 {
+            *kinds |= std::mem::take(&mut self.marks[index]);
+            self.run.push(index);
+        }
+    }
+}
+
+/// Judges the fall in nearness from the second of four samples in a line to the third.
+#[inline]
+fn step_kind(surface: &Surface, [before, near, far, beyond]: [i64; 4]) -> u8 {
+    if far == 0 {
+        return STEP | STRONG | OUTER;
+    }
+    // A surface that merely slopes away falls as much on one side or the other.
+    let excess = near - far - (before - near).max(far - beyond).max(0);
+    match excess {
+        _ if excess <= surface.fall(near, WEAK_STEP) => 0,
+        _ if excess <= surface.fall(near, STRONG_STEP) => STEP,
+        _ => STEP | STRONG,
+    }
+}
+
+fn neighbours(index: usize, width: usize) -> [usize; 8] {
+    let (above, below) = (index - width, index + width);
+    [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
+}

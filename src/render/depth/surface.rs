@@ -1,0 +1,132 @@
+//! Whether a point shows.
+//!
+//! Comparing a line with the samples near it needs a bias that either stitches or bleeds. So the samples only say
+//! which faces are about, and the point is compared with the planes of those faces at its own exact position. An edge
+//! lies in the planes of its own faces, however steep they are.
+
+use super::raster::twice_area;
+use super::{DepthBuffer, Grid, Sample};
+use crate::model::Triangle;
+use crate::render::lens::{Projected, SUBPIXELS, Spot, WideSpot};
+
+// Depths, in subpixels.
+/// What the arithmetic may be off by.
+const ROUNDING: i64 = SUBPIXELS / 32;
+/// How far a plane may stand proud of a curved surface, beyond its own face.
+const CURVATURE: i64 = SUBPIXELS / 2;
+/// A point this far in front of a sample is apart from it.
+const APART: i64 = 4 * SUBPIXELS;
+/// A point this far behind a sample is not on the same surface, whatever the plane says.
+const REACH: i64 = 24 * SUBPIXELS;
+
+pub(crate) struct Surface<'a> {
+    pub grid: Grid,
+    pub samples: &'a [Sample],
+    pieces: &'a [[Spot; 3]],
+    triangles: &'a [Triangle],
+    projected: Projected<'a>,
+    tolerance: i64,
+    /// 2³² over the focal length in subpixels.
+    per_focal: i64,
+}
+
+enum Verdict {
+    /// The face is not in the way.
+    Clear,
+    /// Its plane is, but the point is beyond its sides.
+    BehindPlane,
+    Covered,
+}
+
+impl<'a> Surface<'a> {
+    pub(super) fn new(
+        buffer: &'a DepthBuffer,
+        triangles: &'a [Triangle],
+        projected: Projected<'a>,
+        tolerance: f64,
+    ) -> Self {
+        let tolerance = ROUNDING + (tolerance.min(16.0) * SUBPIXELS as f64) as i64;
+        let per_focal = (1 << 32) / projected.focal_length().max(SUBPIXELS);
+        Self {
+            grid: buffer.grid,
+            samples: &buffer.samples,
+            pieces: &buffer.pieces,
+            triangles,
+            projected,
+            tolerance,
+            per_focal,
+        }
+    }
+
+    /// By how much nearness falls over a depth of so many subpixels.
+    #[inline]
+    pub fn fall(&self, nearness: i64, depth: i64) -> i64 {
+        (((nearness * self.per_focal) >> 16) * depth) >> 16
+    }
+
+    /// Whether a point stands well in front of nearly all the nine samples about it. On the silhouette of anything
+    /// wider than a pixel, three or more are on its own surface.
+    #[inline]
+    pub fn misses(&self, WideSpot([x, y, nearness]): WideSpot) -> bool {
+        let Some(corner) = self.grid.square_at(x - SUBPIXELS / 2, y - SUBPIXELS / 2) else { return false };
+        let behind = nearness - self.fall(nearness, APART);
+        let nine = (0..9).filter_map(|at| self.samples.get(corner + at / 3 * self.grid.width + at % 3));
+        nine.filter(|sample| sample.nearness() > behind).count() < 3
+    }
+
+    #[inline]
+    pub fn shows(&self, spot: WideSpot) -> bool {
+        let WideSpot([x, y, nearness]) = spot;
+        let Some(at) = self.grid.square_at(x, y) else { return false };
+        let below = at + self.grid.width;
+        let around = [at, at + 1, below, below + 1].map(|index| self.samples[index]);
+        let (farthest, nearest) =
+            around.iter().fold((i64::MAX, 0), |(low, high), s| (low.min(s.nearness()), high.max(s.nearness())));
+        let reach = nearness + self.fall(nearness, REACH);
+        if nearest <= nearness || farthest > reach {
+            return nearest <= nearness;
+        }
+        let mut clear = false;
+        for (index, sample) in around.iter().enumerate() {
+            if sample.nearness() == 0 {
+                clear = true;
+            } else if !around[..index].iter().any(|earlier| earlier.face() == sample.face() && earlier.nearness() != 0)
+            {
+                match self.judge(sample.face(), spot) {
+                    Verdict::Covered => return false,
+                    Verdict::Clear => clear |= sample.nearness() <= reach,
+                    Verdict::BehindPlane => {}
+                }
+            }
+        }
+        clear
+    }
+
+    fn judge(&self, face: usize, WideSpot([x, y, nearness]): WideSpot) -> Verdict {
+        let [a, b, c] = match self.triangles.get(face) {
+            Some(&triangle) => self.projected.corners(triangle).expect("a face in the buffer was drawn whole"),
+            None => self.pieces[face - self.triangles.len()],
+        };
+        let weights = [twice_area(b, c, x, y), twice_area(c, a, x, y), twice_area(a, b, x, y)];
+        let area: i64 = weights.iter().sum();
+        let weights = weights.map(|weight| weight * area.signum());
+        // All of these are times the area, to spare a division.
+        let ahead = |corner: Spot, weight: i64| i128::from(i64::from(corner.nearness) - nearness) * i128::from(weight);
+        let behind = ahead(a, weights[0]) + ahead(b, weights[1]) + ahead(c, weights[2]);
+        let rises = [b, c].map(|corner| i64::from(corner.nearness - a.nearness));
+        let slope = (rises[0] * i64::from(c.y - a.y) - rises[1] * i64::from(b.y - a.y)).abs()
+            + (rises[1] * i64::from(b.x - a.x) - rises[0] * i64::from(c.x - a.x)).abs();
+        // The point's position is off by a subpixel or so, which on a steep face is a good deal of depth.
+        let within = |depth: i64| {
+            behind <= i128::from(self.fall(nearness, depth) + 2) * i128::from(area.abs()) + i128::from(2 * slope)
+        };
+
+        if weights[0] | weights[1] | weights[2] >= 0 {
+            if within(self.tolerance) { Verdict::Clear } else { Verdict::Covered }
+        } else if within(self.tolerance + CURVATURE) {
+            Verdict::Clear
+        } else {
+            Verdict::BehindPlane
+        }
+    }
+}

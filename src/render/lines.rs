@@ -1,0 +1,78 @@
+//! Drawing edges and dots with the blitter's lines, whole or only where they can be seen.
+
+use super::depth::Surface;
+use super::lens::{Projected, WideSpot};
+use crate::amiga::{Pixel, RastPort};
+use crate::model::Edge;
+
+pub(super) struct Strokes<'a, 'port> {
+    pub projected: Projected<'a>,
+    /// What hides lines, if anything does.
+    pub surface: Option<&'a Surface<'a>>,
+    /// A scene's lines run the way that its file says. A mesh's run down the screen, whatever its numbering.
+    pub directed: bool,
+    pub port: &'a mut RastPort<'port>,
+}
+
+impl Strokes<'_, '_> {
+    pub fn edges(&mut self, edges: &[Edge]) {
+        for &edge in edges {
+            let Some([from, to]) = self.ends(edge) else { continue };
+            match self.surface {
+                Some(surface) => self.draw_where(from, to, |spot| surface.shows(spot)),
+                None => {
+                    self.port.move_to(from.pixel());
+                    self.port.draw(to.pixel());
+                }
+            }
+        }
+    }
+
+    /// Draws only what has slipped between the surface's samples, and so has no silhouette.
+    pub fn unsampled_edges(&mut self, edges: &[Edge]) {
+        let Some(surface) = self.surface else { return };
+        for &edge in edges {
+            let Some([from, to]) = self.ends(edge) else { continue };
+            self.draw_where(from, to, |spot| surface.misses(spot));
+        }
+    }
+
+    pub fn dots(&mut self, dots: impl Iterator<Item = u32>, as_crosses: bool) {
+        const CROSS: [(i32, i32); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
+        for spot in dots.filter_map(|dot| self.projected.spot(dot)).map(WideSpot::from) {
+            if self.surface.is_none_or(|surface| surface.shows(spot)) {
+                let Pixel { x, y } = spot.pixel();
+                let shape = if as_crosses { &CROSS[..] } else { &CROSS[..1] };
+                shape.iter().for_each(|(right, down)| self.port.write_pixel((x + right, y + down)));
+            }
+        }
+    }
+
+    #[inline]
+    fn ends(&self, edge: Edge) -> Option<[WideSpot; 2]> {
+        let [from, to] = self.projected.segment(edge)?;
+        let runs_up = (to.pixel().y, to.pixel().x) < (from.pixel().y, from.pixel().x);
+        Some(if runs_up && !self.directed { [to, from] } else { [from, to] })
+    }
+
+    /// Each of the blitter's pixels stands for a point as far along the true line, and is lit if that point shows.
+    fn draw_where(&mut self, from: WideSpot, to: WideSpot, shows: impl Fn(WideSpot) -> bool) {
+        const FRACTION_BITS: u32 = 16;
+        let line = self.port.clipped(from.pixel(), to.pixel());
+        let Some((first, last)) = line.progress() else { return };
+        let (mut at, mut step) = (from.0.map(|start| start << FRACTION_BITS), [0; 3]);
+        for axis in 0..3 {
+            let span = (to.0[axis] - from.0[axis]) << FRACTION_BITS;
+            step[axis] = span / last.max(1);
+            if first > 0 {
+                at[axis] += (i128::from(span) * i128::from(first) / i128::from(last)) as i64;
+            }
+        }
+        for pixel in line {
+            if !self.port.is_lit(pixel) && shows(WideSpot(at.map(|value| value >> FRACTION_BITS))) {
+                self.port.write_pixel(pixel);
+            }
+            at = [0, 1, 2].map(|axis| at[axis] + step[axis]);
+        }
+    }
+}

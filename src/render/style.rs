@@ -1,0 +1,70 @@
+//! How much of a mesh to draw. Choices depend on `scale`, the dots to one of the mesh's units, and never on the angle
+//! of view, so nothing flickers as the model turns.
+
+use crate::model::{Edge, Mesh};
+
+/// The least spacing of edges, in dots, at which they can be read with those behind them, and without.
+const WIRE_SPACING: f64 = 26.0;
+const HIDDEN_SPACING: f64 = 6.0;
+/// An outline leaves out creases and holes of fewer dots across, which would only sparkle.
+const SMALLEST_FEATURE: f64 = 4.0;
+/// A rod of a smaller radius, in dots, can slip between them.
+const THINNEST_RADIUS: f64 = 0.8;
+
+/// Which of a model's edges are drawn. Lines and points that belong to no face show in every style.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LineStyle {
+    /// The most detailed of the others that can be read at the present size and zoom. Dense point clouds are thinned.
+    #[default]
+    Auto,
+    /// Every edge of the file's polygons, but none between coplanar triangles.
+    Wire,
+    /// The same, without what is behind faces.
+    Hidden,
+    /// Visible silhouettes, creases and borders.
+    Outline,
+}
+
+impl LineStyle {
+    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Wire, Self::Hidden, Self::Outline];
+
+    /// The name in lower case, as the command line has it.
+    pub fn name(self) -> &'static str {
+        ["auto", "wire", "hidden", "outline"][self as usize]
+    }
+
+    pub(super) fn resolve(self, mesh: &Mesh, scale: f64, zoom: f64) -> Self {
+        // Zooming takes the outline out of the window, and crowded lines are better than none.
+        let leniency = zoom.clamp(1.0, 2.5).sqrt();
+        match self {
+            Self::Auto if mesh.triangles.is_empty() || mesh.spacing * scale >= WIRE_SPACING => Self::Wire,
+            Self::Auto if mesh.spacing * scale * leniency >= HIDDEN_SPACING => Self::Hidden,
+            Self::Auto => Self::Outline,
+            chosen => chosen,
+        }
+    }
+}
+
+pub(super) fn outline_features(mesh: &Mesh, scale: f64) -> &[Edge] {
+    mesh.features.at_least(SMALLEST_FEATURE / scale)
+}
+
+/// The edges of what may be too thin to cover any pixel's centre.
+pub(super) fn thin_edges(mesh: &Mesh, scale: f64) -> &[Edge] {
+    mesh.tight.at_least(scale / THINNEST_RADIUS)
+}
+
+/// Whether dots are so few that they need marking with a cross to be noticed.
+pub(super) fn marks_dots(mesh: &Mesh, style: LineStyle) -> bool {
+    style == LineStyle::Auto && mesh.edge_count() == 0 && mesh.dots.len() <= 32
+}
+
+/// The mesh's dots or, for `Auto`, as many as leave a model of `radius` dots mostly dark. More room only adds dots.
+pub(super) fn dots(mesh: &Mesh, style: LineStyle, radius: f64) -> impl Iterator<Item = u32> {
+    let count = mesh.dots.len();
+    let wanted = if style == LineStyle::Auto { count.min(((0.7 * radius * radius) as usize).max(1100)) } else { count };
+    // A prime above any count, so the steps come to every dot once, and in no order that a file could have.
+    let stride = if wanted < count { 2_654_435_761 } else { 1 };
+    (0..wanted as u64).map(move |step| mesh.dots[(step * stride % count as u64) as usize])
+}

@@ -1,0 +1,72 @@
+//! Several models, and files that change while they are shown.
+
+use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
+
+use crate::player::{play, until_picture};
+use crate::support::Folder;
+use crate::support::meshes::Shape;
+
+#[test]
+fn n_and_p_go_round_the_models_and_past_a_broken_one() {
+    let folder = Folder::with("bad.obj", "f 1 2 3");
+    let (cube, bad) = (folder.write("cube.obj", Shape::cube().obj()), folder.path("bad.obj"));
+    let mut terminal = play(&format!("--paused {} {} ball", cube.display(), bad.display()));
+    terminal.until_shown("cube.obj (1/3)");
+    terminal.press("n");
+    until_picture(&mut terminal, "ball");
+    terminal.until_shown("bad.obj: line 1: index 3 is out of range");
+    terminal.press("nss");
+    until_picture(&mut terminal, &format!("{} --style hidden", cube.display()));
+    terminal.press("p");
+    terminal.until_shown("ball (3/3)");
+    terminal.press("q");
+    assert!(terminal.until_exit().success());
+    assert!(terminal.screen().contains("bad.obj"), "the error is left on the screen");
+}
+
+#[test]
+fn a_saved_file_is_reloaded_with_the_camera_kept_unless_it_is_broken() {
+    let ring = Shape::torus(8, 4, 0.3).text_stl();
+    let folder = Folder::with("ring.stl", &ring);
+    let (part, cube) = (folder.write("part.stl", &ring), folder.write("cube.stl", Shape::cube().text_stl()));
+    let mut terminal = play(&format!("--paused {}", part.display()));
+    terminal.until_shown("part.stl");
+    terminal.press("+");
+    let like = |name: &str| format!("{} --zoom 1.2", folder.path(name).display());
+    until_picture(&mut terminal, &like("ring.stl"));
+
+    std::fs::copy(&cube, folder.path("new")).unwrap();
+    std::fs::rename(folder.path("new"), &part).unwrap();
+    until_picture(&mut terminal, &like("cube.stl"));
+    let whole_facets = ring.rfind("facet normal").unwrap();
+    for (length, message) in [(0, "is empty"), (120, "line 5"), (whole_facets, "still being written")] {
+        folder.write("part.stl", &ring[..length]);
+        terminal.until_shown(message);
+        until_picture(&mut terminal, &like("cube.stl"));
+    }
+    folder.write("part.stl", &ring);
+    until_picture(&mut terminal, &like("ring.stl"));
+    terminal.until_shown("part.stl  auto");
+}
+
+#[test]
+fn a_slow_load_shows_progress_and_ctrl_c_ends_it() {
+    let folder = Folder::new();
+    let pipe = folder.path("slow.obj");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let mut terminal = play(pipe.to_str().unwrap());
+    let mut writer = std::fs::File::create(&pipe).unwrap();
+    writer.write_all(b"v 0 0 0\n").unwrap();
+    terminal.until_shown("loading slow.obj");
+    terminal.press("\x03");
+    assert_eq!(terminal.until_exit().signal(), Some(2));
+    assert!(terminal.has_its_first_settings() && !terminal.emulator.screen().hide_cursor());
+}
+
+#[test]
+fn a_files_name_cannot_command_the_terminal() {
+    let folder = Folder::new();
+    let mut terminal = play(folder.write("a\x1b[31m.obj", Shape::cube().obj()).to_str().unwrap());
+    terminal.until_shown("a\\u{1b}[31m.obj");
+}
