@@ -12,7 +12,9 @@ mod tests;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// The queue that keeps a slow link busy, and the most that is added to it on a link that is hard to predict.
+/// The queue that keeps a slow link busy from one field to the next.
+const LEAST_QUEUE: f64 = 0.02;
+/// How far off a prediction may be, and the most that is added to that on a link that is hard to predict.
 const SLACK: f64 = 0.04;
 const MOST_JITTER_SLACK: f64 = 0.15;
 /// Roughly what SSH and TCP add to a write, in bytes.
@@ -100,7 +102,7 @@ impl Pacer {
             return if trusted || at > self.started + NEVER_ANSWERS { Verdict::Send } else { Verdict::Wait };
         };
         let slack = self.slack();
-        let due = |after: f64, sent: &Sent| after.max(sent.at + round_trip) + self.cost(sent);
+        let due = |after: f64, sent: &Sent| after.max(sent.at + round_trip) + self.cost(sent.bytes);
         let first_due = self.flight.front().map(|sent| due(self.last.reply, sent));
         if first_due.is_some_and(|due| now > due + slack + SLACK) {
             return self.stalled(now);
@@ -114,7 +116,7 @@ impl Pacer {
         if self.held_back_since_probe && now > self.last.probe + PROBE_INTERVAL {
             return if now > free_at + 0.01 { Verdict::Probe } else { Verdict::Wait };
         }
-        let full = free_at > at + slack;
+        let full = free_at > at + self.queue_allowed();
         self.held_back_since_probe |= full;
         if full { Verdict::Wait } else { Verdict::Send }
     }
@@ -128,7 +130,10 @@ impl Pacer {
             return Verdict::Send;
         }
         let silence = now - self.last.reply;
-        if silence.min(now - self.last.frame) > TRICKLE_INTERVAL.max(self.frame_bytes as f64 / TRICKLE_RATE) {
+        let (still, trickle) = (now - self.last.frame, self.frame_bytes as f64 / TRICKLE_RATE);
+        // A lost fence leaves replies coming that never catch up, so a small frame does not wait for silence.
+        if silence.min(still) > TRICKLE_INTERVAL.max(trickle) || still > TRICKLE_INTERVAL && trickle < TRICKLE_INTERVAL
+        {
             Verdict::Send
         } else if now - self.last.probe > (0.05 + silence / 2.0).min(1.0) {
             Verdict::Probe
@@ -194,14 +199,14 @@ impl Pacer {
         let round_trip = known.min(took);
         self.round_trip = Some(round_trip);
         if sent.bytes == 0 {
-            self.in_doubt = took > known + self.slack();
+            self.in_doubt = !sent.alone && took > known + self.slack();
             // Only a probe that had the link to itself may raise the round trip, or our own queue would creep into it.
             if sent.alone {
                 self.round_trip = Some(took);
             }
             return;
         }
-        let expected = self.cost(&sent);
+        let expected = self.cost(sent.bytes);
         // Capped, so that one outage counts for little while a link that stays slow is still learnt in a few frames.
         let spent = (now - self.last.reply.max(sent.at + round_trip)).min(4.0 * expected + 0.3);
         // A frame cannot have cost more than its whole delay: the link has sped up, or the estimate was misled.
@@ -213,13 +218,18 @@ impl Pacer {
         self.carried = MEMORY * self.carried + sent.bytes as f64 + PACKET_OVERHEAD;
     }
 
+    /// A link on which a frame takes longer than the jitter is kept busy by the frame itself.
+    fn queue_allowed(&self) -> f64 {
+        (self.slack() - 0.5 * self.cost(self.frame_bytes)).max(LEAST_QUEUE)
+    }
+
     fn slack(&self) -> f64 {
         SLACK + (3.0 * self.jitter).min(MOST_JITTER_SLACK)
     }
 
     /// The time that the link is expected to spend on a write.
-    fn cost(&self, sent: &Sent) -> f64 {
-        (sent.bytes as f64 + PACKET_OVERHEAD) * self.busy / self.carried.max(1.0)
+    fn cost(&self, bytes: usize) -> f64 {
+        (bytes as f64 + PACKET_OVERHEAD) * self.busy / self.carried.max(1.0)
     }
 
     /// Whether a reply may still come.

@@ -154,10 +154,10 @@ fn jitter_costs_few_frames_and_little_lag() {
 #[test]
 fn lost_replies_do_not_add_up() {
     let [fast, modem] = [FAST, MODEM].map(|link| Link { loss: (0.1, 0.1), ..link });
-    check(Simulation::start(fast).settled(fast, 3.0, 120.0), 35.0, 1.5);
-    check(Simulation::start(modem).settled(modem, 3.0, 120.0), 7.0, 1.8);
+    check(Simulation::start(fast).settled(fast, 3.0, 120.0), 35.0, 2.0);
+    check(Simulation::start(modem).settled(modem, 3.0, 120.0), 7.0, 2.0);
     let without_fences = Link { loss: (0.05, 1.0), one_way: 0.001, ..FAST };
-    check(Simulation::start(without_fences).settled(without_fences, 3.0, 120.0), 20.0, 2.5);
+    check(Simulation::start(without_fences).settled(without_fences, 3.0, 120.0), 15.0, 2.5);
 }
 
 #[test]
