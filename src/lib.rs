@@ -21,7 +21,7 @@ mod widget;
 #[doc(hidden)]
 pub use cli::main as run_command;
 pub use load::{LoadError, LoadErrorKind};
-pub use model::{Format, Model};
+pub use model::{Animation, Format, Model};
 pub use player::{Action, Resolution, Viewer, ViewerWidget};
 pub use render::{Camera, LineStyle, UpAxis, View};
 pub use widget::{BitMapWidget, Glyphs};

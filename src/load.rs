@@ -1,6 +1,8 @@
 //! From bytes to a [`Model`], one file a format.
 
+mod bvh;
 mod error;
+mod gltf;
 mod obj;
 mod ply;
 mod scanner;
@@ -27,7 +29,10 @@ const BUILT_IN: [(&str, &str); 4] = [
 ];
 
 /// Each extension, and how a file without one shows that it is of that format.
-const FORMATS: [(&str, Format, &str); 4] = [
+const FORMATS: [(&str, Format, &str); 7] = [
+    ("glb", Format::Gltf, "gltf\u{2}"),
+    ("gltf", Format::Gltf, "\"asset\""),
+    ("bvh", Format::Bvh, "hierarchy"),
     ("ply", Format::Ply, "end_header"),
     ("stl", Format::Stl, "facet normal"),
     ("toml", Format::Scene, "[[part]]"),
@@ -51,12 +56,12 @@ impl Model {
             let length = Some(file.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
             let source = Source::new(file, length, progress)?;
             let format = format_of(path, &source)?;
-            read(source, format, &path.file_name().unwrap_or_default().to_string_lossy())
+            read(source, format, Some(path))
         };
         load().map_err(|error| error.in_file(path))
     }
 
-    /// Reads a model from memory.
+    /// Reads a model from memory. A glTF model must have no side files.
     ///
     /// ```
     /// use wirebird::{Format, Model};
@@ -65,7 +70,7 @@ impl Model {
     /// # Ok::<(), wirebird::LoadError>(())
     /// ```
     pub fn from_bytes(bytes: &[u8], format: Format) -> Result<Self, LoadError> {
-        read(Source::new(bytes, Some(bytes.len() as u64), &Progress::default())?, format, format.name())
+        read(Source::new(bytes, Some(bytes.len() as u64), &Progress::default())?, format, None)
     }
 
     /// One of the scenes that come with the crate; [`built_in_names`](Self::built_in_names) lists them.
@@ -102,15 +107,20 @@ fn format_of(path: &Path, source: &Source) -> Result<Format, LoadError> {
     })
 }
 
-fn read(source: Source, format: Format, name: &str) -> Result<Model, LoadError> {
+fn read(source: Source, format: Format, path: Option<&Path>) -> Result<Model, LoadError> {
     refuse_stand_ins(&source)?;
     let mut model = match format {
         Format::Scene => scene::read(source),
         Format::Obj => obj::read(source),
         Format::Stl => stl::read(source),
         Format::Ply => ply::read(source),
+        Format::Gltf => {
+            gltf::read(source, path.map(std::path::absolute).transpose()?.as_deref().and_then(Path::parent))
+        }
+        Format::Bvh => bvh::read(source),
     }?;
-    model.name = printable(if model.name.is_empty() { name } else { &model.name });
+    let name = path.and_then(Path::file_name).map_or(format.name().into(), |name| name.to_string_lossy());
+    model.name = printable(if model.name.is_empty() { &name } else { &model.name });
     Ok(model)
 }
 

@@ -5,5 +5,5 @@ mod point;
 mod transform;
 
 pub(crate) use angle::{Angle, Angles};
-pub(crate) use point::Point;
+pub(crate) use point::{Point, extent};
 pub(crate) use transform::Transform;

@@ -1,19 +1,26 @@
 //! What is drawn: a mesh, and the tree of parts that moves it. Loaders check their input, so a model is always valid.
 
+mod animation;
 mod edges;
 mod mesh;
 mod polygons;
 mod ranked;
+mod rig;
 mod scene;
 mod tree;
 mod weld;
 
+use std::path::PathBuf;
+
+pub use animation::Animation;
+pub(crate) use animation::{Channel, Interpolation, Keys, Target};
 use glam::DVec3;
 pub(crate) use mesh::{Edge, Elements, Mesh, Triangle};
 pub(crate) use ranked::Ranked;
+pub(crate) use rig::{Bond, Bone, Joint, Pose, Pull, Rig};
 pub(crate) use scene::{Hinge, Scene, Track};
 pub(crate) use tree::{Part, Tree};
-pub(crate) use weld::{Interner, weld};
+pub(crate) use weld::{HALF_SIZE, Interner, weld};
 
 /// A 3D model, still or moving, ready for a [`Viewer`](crate::Viewer).
 pub struct Model {
@@ -28,6 +35,8 @@ pub(crate) enum Motion {
     Still,
     /// As in the original: each part's angles are added to its parent's.
     Summed(Scene),
+    /// As in glTF and BVH: each part's transform is composed with its parent's.
+    Composed(Box<Rig>),
 }
 
 /// What the file said, before any clean-up.
@@ -35,11 +44,34 @@ pub(crate) enum Motion {
 pub(crate) struct Facts {
     pub format: Format,
     pub parts: usize,
+    /// After welding.
+    pub vertices: usize,
+    pub edges: usize,
     pub triangles: usize,
     /// The lowest and highest corners in the file's own units, where they are known without posing the model.
     pub bounds: Option<[DVec3; 2]>,
     /// Whether the file loaded although it ends early.
     pub cut_short: bool,
+    pub warning: Option<String>,
+    /// The other files that were read.
+    pub side_files: Vec<PathBuf>,
+}
+
+impl Facts {
+    pub fn new(format: Format, parts: usize, triangles: usize, mesh: &Mesh) -> Self {
+        let (vertices, edges) = (mesh.points.len(), mesh.edge_count());
+        Self {
+            format,
+            parts,
+            vertices,
+            edges,
+            triangles,
+            bounds: None,
+            cut_short: false,
+            warning: None,
+            side_files: Vec::new(),
+        }
+    }
 }
 
 /// A kind of model file.
@@ -54,12 +86,16 @@ pub enum Format {
     Stl,
     /// PLY, text or binary.
     Ply,
+    /// glTF 2.0, as JSON or binary.
+    Gltf,
+    /// Biovision motion capture.
+    Bvh,
 }
 
 impl Format {
     /// The name in lower case, as `wirebird info` has it.
     pub fn name(self) -> &'static str {
-        ["scene", "obj", "stl", "ply"][self as usize]
+        ["scene", "obj", "stl", "ply", "gltf", "bvh"][self as usize]
     }
 }
 
@@ -74,11 +110,23 @@ impl Model {
         self.facts.format
     }
 
-    pub(crate) fn moves(&self) -> bool {
-        match &self.motion {
-            Motion::Still => false,
-            Motion::Summed(scene) => scene.loop_frames > 1,
-        }
+    /// Its glTF animations or its BVH motion. A scene has none, though it moves.
+    pub fn animations(&self) -> &[Animation] {
+        self.rig().map_or(&[], |rig| &rig.animations)
+    }
+
+    /// What was wrong with the file, if it loaded all the same.
+    pub fn warning(&self) -> Option<&str> {
+        self.facts.warning.as_deref()
+    }
+
+    pub(crate) fn rig(&self) -> Option<&Rig> {
+        if let Motion::Composed(rig) = &self.motion { Some(rig) } else { None }
+    }
+
+    /// The frames after which a scene repeats; 1 for any other model.
+    pub(crate) fn loop_frames(&self) -> u64 {
+        if let Motion::Summed(scene) = &self.motion { scene.loop_frames } else { 1 }
     }
 }
 

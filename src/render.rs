@@ -4,6 +4,7 @@ mod camera;
 mod contour;
 mod depth;
 mod framing;
+mod ground;
 mod hull;
 mod lens;
 mod lines;
@@ -21,9 +22,9 @@ use lens::Spot;
 use lines::Strokes;
 use place::Placer;
 pub(crate) use place::Time;
-use stage::Stage;
 #[cfg(feature = "cli")]
-pub(crate) use stage::bounds;
+pub(crate) use place::bounds;
+use stage::Stage;
 pub use style::LineStyle;
 
 use crate::Model;
@@ -60,9 +61,10 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(model: Arc<Model>, up: UpAxis) -> Self {
-        let stage = Stage::measure(&model, up);
-        let (framing, placer, spots, depth, contours) = Default::default();
+    pub fn new(model: Arc<Model>, animation: Option<usize>, up: UpAxis) -> Self {
+        let mut placer = Placer::new(&model, animation, up);
+        let stage = Stage::measure(&model, &mut placer, animation, up);
+        let (framing, spots, depth, contours) = Default::default();
         Self { model, stage, framing, placer, spots, depth, contours }
     }
 
@@ -75,9 +77,9 @@ impl Renderer {
         port.clear();
         port.set_window(shot.window);
         let (lens, scale) = self.framing.lens(&self.stage, shot);
-        let mesh = &self.model.mesh;
+        let (mesh, radius, scale) = (&self.model.mesh, self.stage.radius * scale, scale * self.placer.unit());
         let style = shot.style.resolve(mesh, scale, shot.camera.zoom);
-        let points = self.placer.place(&self.model, mesh, shot.time);
+        let (points, travelled) = self.placer.place_and_travel(&self.model, mesh, shot.time);
         let projected = lens.project_all(points, &mut self.spots);
 
         let is_scene = matches!(self.model.motion, Motion::Summed(_));
@@ -86,15 +88,21 @@ impl Renderer {
         let tolerance = if is_scene { 2.5 * scale } else { 0.0 };
         let surface = hides.then(|| self.depth.draw(&mesh.triangles, projected, shot.window, tolerance));
         let mut strokes = Strokes { projected, surface: surface.as_ref(), directed: is_scene, port };
-        strokes.dots(style::dots(mesh, shot.style, self.stage.radius * scale), style::marks_dots(mesh, shot.style));
+        strokes.dots(style::dots(mesh, shot.style, radius), style::marks_dots(mesh, shot.style));
         match &surface {
             Some(surface) if style == LineStyle::Outline => {
                 let features = style::outline_features(mesh, scale);
                 strokes.edges(features);
                 strokes.unsampled_edges(style::thin_edges(mesh, scale));
-                self.contours.draw(surface, projected, features, port);
+                self.contours.draw(surface, projected, features, strokes.port);
             }
+            None if !mesh.armature.is_empty() => strokes.edges(&mesh.armature),
             _ => [mesh.features.all(), &mesh.smooth].into_iter().for_each(|edges| strokes.edges(edges)),
+        }
+        if let Some(ground) = &mut self.stage.ground {
+            let (projected, lines) = ground.project(travelled, &lens);
+            let mut strokes = Strokes { projected, ..strokes };
+            lines.for_each(|line| strokes.edges(&[line]));
         }
         style
     }
@@ -107,13 +115,14 @@ mod tests {
     #[test]
     fn the_birds_lines_have_the_originals_end_points_in_its_order() {
         let Renderer { model, stage, mut framing, mut placer, mut spots, .. } =
-            Renderer::new(Model::built_in("bird").unwrap().into(), UpAxis::Y);
+            Renderer::new(Model::built_in("bird").unwrap().into(), None, UpAxis::Y);
         let shot =
             Shot { view: View::Amiga, window: Window::new(0, 0, 320, 256), pixel_aspect: 1.0, ..Shot::default() };
         let (lens, _) = framing.lens(&stage, &shot);
         let mut drawn = vec!["frame\tx0\ty0\tx1\ty1".to_owned()];
         for frame in 0..200 {
-            let projected = lens.project_all(placer.place(&model, &model.mesh, Time { frame }), &mut spots);
+            let projected =
+                lens.project_all(placer.place(&model, &model.mesh, Time { frame, seconds: 0.0 }), &mut spots);
             for &edge in model.mesh.features.all() {
                 let [from, to] = projected.segment(edge).unwrap().map(|end| end.pixel());
                 drawn.push(format!("{frame}\t{}\t{}\t{}\t{}", from.x, from.y, to.x, to.y));

@@ -5,9 +5,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use ratatui::layout::Size;
 use ratatui::style::Color;
 
-use super::values;
+use super::{loading, values};
 use crate::amiga::VideoStandard;
-use crate::{Glyphs, LineStyle, Model, Resolution, UpAxis, View, Viewer};
+use crate::{Glyphs, LineStyle, LoadError, Model, Resolution, UpAxis, View, Viewer};
 
 /// Moving 3D models in the terminal, drawn the way an Amiga drew its wireframe bird
 #[derive(Debug, Parser)]
@@ -46,6 +46,12 @@ pub(super) struct Info {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// The animation that --time is in [default: the first]
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub animation: Option<String>,
+    /// Give the bounds as posed at this time, and not at rest
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub time: Option<Duration>,
 }
 
 #[derive(Debug, Args)]
@@ -147,6 +153,9 @@ pub(super) struct Picture {
     #[arg(long, value_name = "AXIS", help_heading = "Camera", ignore_case = true, value_parser = values::up_axis())]
     pub up: Option<UpAxis>,
 
+    /// The animation to play [default: the first]
+    #[arg(long, value_name = "NAME|INDEX", help_heading = "Motion")]
+    pub animation: Option<String>,
     /// The turntable's speed [default: 30; 0 for scenes]
     #[arg(long, value_name = "DEG_PER_S", help_heading = "Motion", allow_negative_numbers = true, value_parser = values::finite)]
     pub spin: Option<f64>,
@@ -166,8 +175,10 @@ impl Picture {
         if self.ntsc { VideoStandard::Ntsc } else { VideoStandard::Pal }
     }
 
-    pub fn viewer(&self, model: Model, usual_glyphs: Glyphs) -> Viewer {
+    pub fn viewer(&self, model: Model, usual_glyphs: Glyphs) -> Result<Viewer, LoadError> {
+        let animation = loading::find_animation(&model, self.animation.as_deref())?;
         let mut viewer = Viewer::new(model);
+        animation.inspect(|&index| viewer.set_animation(index));
         let mut camera = viewer.camera();
         camera.yaw = self.yaw.unwrap_or(camera.yaw);
         camera.pitch = self.pitch.unwrap_or(camera.pitch);
@@ -186,6 +197,6 @@ impl Picture {
         viewer.set_resolution(self.resolution);
         viewer.set_standard(self.standard());
         viewer.seek(self.start);
-        viewer
+        Ok(viewer)
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::arguments::Info;
 use super::{Failure, loading, output};
+use crate::amiga::VideoStandard;
 use crate::render::{Time, bounds};
 
 /// Its keys are a promise to scripts: add to them, but change none.
@@ -31,18 +32,23 @@ struct Animation<'a> {
     duration: f64,
 }
 
-pub(super) fn run(Info { model, json }: Info) -> Result<(), Failure> {
+pub(super) fn run(Info { model, json, animation, time }: Info) -> Result<(), Failure> {
     let model = loading::load_or_bird(model.as_deref())?;
-    let [min, max] = bounds(&model, Time::default()).map(|corner| corner.to_array().map(tidy));
+    let animation = loading::find_animation(&model, animation.as_deref())?.filter(|_| time.is_some());
+    let time = time.unwrap_or_default();
+    let time = Time { frame: VideoStandard::Pal.field_at(time).into(), seconds: time.as_secs_f64() };
+    let [min, max] = bounds(&model, animation, time).map(|corner| corner.to_array().map(tidy));
     let report = Report {
         name: model.name(),
         format: model.format().name(),
         parts: model.facts.parts,
-        vertices: model.mesh.points.len(),
-        edges: model.mesh.edge_count(),
+        vertices: model.facts.vertices,
+        edges: model.facts.edges,
         triangles: model.facts.triangles,
         bounds: Bounds { min, max },
-        animations: Vec::new(),
+        animations: Vec::from_iter(
+            model.animations().iter().map(|each| Animation { name: each.name(), duration: tidy(each.seconds) }),
+        ),
     };
     output::write_to(None, |out| {
         if json { writeln!(out, "{}", serde_json::to_string(&report)?) } else { report.describe(out) }

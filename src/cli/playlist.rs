@@ -22,8 +22,8 @@ pub(super) struct Playlist {
     picture: Picture,
     glyphs: Glyphs,
     current: usize,
-    /// The file as it was just before it was last read.
-    stamp: Option<Stamp>,
+    /// The present model's file and then its side files, each as it was when last read.
+    watched: Vec<(PathBuf, Option<Stamp>)>,
     shown: Completeness,
 }
 
@@ -47,15 +47,16 @@ impl Playlist {
         picture: Picture,
         glyphs: Glyphs,
     ) -> Result<(Self, Viewer, Option<String>), Failure> {
-        let mut list = Self { paths, picture, glyphs, current: 0, stamp: None, shown: Completeness::default() };
+        let mut list = Self { paths, picture, glyphs, current: 0, watched: Vec::new(), shown: Completeness::default() };
         let mut skipped = None;
         loop {
-            let path = list.paths.get(list.current);
-            list.stamp = path.and_then(|path| Stamp::of(path));
-            match loading::load_or_bird(path.map(|path| path.as_path())) {
-                Ok(model) => {
-                    let viewer = list.show(model);
-                    return Ok((list, viewer, skipped));
+            let path = list.paths.get(list.current).map(PathBuf::as_path);
+            let stamp = path.and_then(Stamp::of);
+            match loading::load_or_bird(path).and_then(|model| list.picture.viewer(model, glyphs)) {
+                Ok(viewer) => {
+                    list.adopt(viewer.model(), stamp);
+                    let message = skipped.or(viewer.model().warning().map(str::to_owned));
+                    return Ok((list, viewer, message));
                 }
                 Err(error) if list.current + 1 < list.paths.len() => {
                     say(&error);
@@ -74,9 +75,9 @@ impl Playlist {
     /// Serves `steps` through the list and watches the present file, until the sender is dropped.
     pub fn serve(mut self, steps: Receiver<isize>, postbox: Postbox) {
         loop {
-            let step = match self.stamp {
-                Some(_) => steps.recv_timeout(POLL),
-                None => steps.recv().map_err(RecvTimeoutError::from),
+            let step = match self.watched.is_empty() {
+                false => steps.recv_timeout(POLL),
+                true => steps.recv().map_err(RecvTimeoutError::from),
             };
             match step {
                 Ok(step) => self.browse(step + steps.try_iter().sum::<isize>(), &postbox),
@@ -95,9 +96,9 @@ impl Playlist {
         for index in candidates.take_while(|&index| index != current) {
             let stamp = Stamp::of(&self.paths[index]);
             match self.load(index, postbox) {
-                Ok(model) => {
-                    (self.current, self.stamp) = (index, stamp);
-                    self.announce(model, false, postbox);
+                Ok(viewer) => {
+                    self.current = index;
+                    self.announce(viewer, stamp, false, postbox);
                     break;
                 }
                 Err(error) => {
@@ -112,44 +113,47 @@ impl Playlist {
     }
 
     fn reload_if_saved(&mut self, postbox: &Postbox) {
-        let path = &self.paths[self.current];
-        let stamp = Stamp::of(path);
-        if stamp.is_none() || stamp == self.stamp {
+        let look = || self.watched.iter().map(|(path, _)| Stamp::of(path)).collect::<Vec<_>>();
+        let stamps = look();
+        if stamps[0].is_none() || stamps.iter().eq(self.watched.iter().map(|(_, stamp)| stamp)) {
             return;
         }
         std::thread::sleep(SETTLE);
-        if Stamp::of(path) != stamp {
+        if look() != stamps {
             return;
         }
-        self.stamp = stamp;
+        self.watched.iter_mut().zip(&stamps).for_each(|(watched, &stamp)| watched.1 = stamp);
         let complaint = match self.load(self.current, postbox) {
-            Ok(model) => {
-                let (before, now) = (self.shown, Completeness::of(&model));
+            Ok(viewer) => {
+                let (before, now) = (self.shown, Completeness::of(viewer.model()));
                 if now.has_edges >= before.has_edges && now.has_its_end >= before.has_its_end {
-                    return self.announce(model, true, postbox);
+                    return self.announce(viewer, stamps[0], true, postbox);
                 }
-                format!("{}: the file is cut off, or still being written", loading::short_name(path))
+                format!("{}: the file is cut off, or still being written", loading::short_name(&self.watched[0].0))
             }
             Err(error) => self.brief(self.current, error),
         };
         postbox.post(Event::News(News::Message(complaint)));
     }
 
-    fn load(&self, index: usize, postbox: &Postbox) -> Result<Model, LoadError> {
+    fn load(&self, index: usize, postbox: &Postbox) -> Result<Viewer, LoadError> {
         let (path, progress) = (&self.paths[index], Progress::default());
         let tell =
             || postbox.post(Event::News(News::Message(format!("{} {}%", loading::label(path), progress.percent()))));
-        progress::while_working(tell, || loading::load(path, &progress))
+        progress::while_working(tell, || self.picture.viewer(loading::load(path, &progress)?, self.glyphs))
     }
 
-    fn show(&mut self, model: Model) -> Viewer {
-        self.shown = Completeness::of(&model);
-        self.picture.viewer(model, self.glyphs)
+    /// `stamp` is from before the model was read, so that a save in the meantime is not missed.
+    fn adopt(&mut self, model: &Model, stamp: Option<Stamp>) {
+        self.shown = Completeness::of(model);
+        let own = stamp.map(|_| (self.paths[self.current].clone(), stamp));
+        let side_files = model.facts.side_files.iter().map(|path| (path.clone(), Stamp::of(path)));
+        self.watched = own.into_iter().chain(side_files).collect();
     }
 
-    fn announce(&mut self, model: Model, same_model: bool, postbox: &Postbox) {
-        let viewer = Box::new(self.show(model));
-        postbox.post(Event::News(News::Model { viewer, position: self.position(), same_model }));
+    fn announce(&mut self, viewer: Viewer, stamp: Option<Stamp>, same_model: bool, postbox: &Postbox) {
+        self.adopt(viewer.model(), stamp);
+        postbox.post(Event::News(News::Model { viewer: viewer.into(), position: self.position(), same_model }));
     }
 
     /// The status bar has no room for the folder.

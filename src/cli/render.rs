@@ -19,7 +19,7 @@ pub(super) fn run(Render { model, picture, output }: Render) -> Result<(), Failu
             "this format is binary and would garble the terminal: add -o FILE, or a pipe".into(),
         ));
     }
-    let mut viewer = picture.viewer(load_or_bird(model.as_deref())?, Glyphs::default());
+    let mut viewer = picture.viewer(load_or_bird(model.as_deref())?, Glyphs::default())?;
     let frames = picture.frames.unwrap_or(1);
     output::write_to(file, |mut out| match format {
         Format::Text => write_text(&mut viewer, output.size, frames, out),

@@ -54,7 +54,7 @@ impl LoadError {
     }
 
     #[cold]
-    pub(super) fn new(kind: LoadErrorKind, cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(kind: LoadErrorKind, cause: impl fmt::Display) -> Self {
         Self { kind, path: None, place: None, cause: printable(&cause.to_string()).into() }
     }
 
@@ -73,6 +73,12 @@ impl LoadError {
     /// Keeps a place that is already known, as it is the nearer one.
     pub(super) fn at(mut self, place: Place) -> Self {
         self.place.get_or_insert(place);
+        self
+    }
+
+    /// Says what in the file the cause is about.
+    pub(super) fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.cause = format!("{subject}: {}", self.cause).into();
         self
     }
 

@@ -119,6 +119,14 @@ impl<R: Read> Scanner<R> {
         Ok(found)
     }
 
+    /// Like [`takes`](Self::takes), but the word may go on.
+    pub fn takes_prefix(&mut self, prefix: &str) -> Result<bool, LoadError> {
+        self.find_word()?;
+        let found = self.peek().get(..prefix.len()).is_some_and(|next| next.eq_ignore_ascii_case(prefix.as_bytes()));
+        self.at += if found { prefix.len() } else { 0 };
+        Ok(found)
+    }
+
     pub fn expect(&mut self, keyword: &str) -> Result<(), LoadError> {
         if self.takes(keyword)? { Ok(()) } else { Err(self.expected(quoted(keyword))) }
     }

@@ -50,8 +50,8 @@ pub(super) fn read(source: Source) -> Result<Model, LoadError> {
     let name = root.get("name").map_or(Ok(""), Field::string)?.into();
     let Builder { scene, points, bonds, elements, .. } = builder;
     let (parts, triangles) = (scene.tree.parts().len(), elements.triangles.len());
-    let facts = Facts { format: Format::Scene, parts, triangles, bounds: None, cut_short: false };
-    Ok(Model { name, mesh: Mesh::new(points, bonds, elements), motion: Motion::Summed(scene), facts })
+    let mesh = Mesh::new(points, bonds, elements);
+    Ok(Model { name, facts: Facts::new(Format::Scene, parts, triangles, &mesh), mesh, motion: Motion::Summed(scene) })
 }
 
 fn check_format(root: Field) -> Result<(), LoadError> {

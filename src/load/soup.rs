@@ -1,6 +1,6 @@
 //! What the mesh formats converge on, and the limits that they share.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::LoadError;
 use crate::model::{Elements, Facts, Format, Mesh, Model, Motion, weld};
@@ -8,6 +8,8 @@ use crate::model::{Elements, Facts, Format, Mesh, Model, Motion, weld};
 /// Lines count against this too.
 pub(super) const MOST_TRIANGLES: u64 = 20_000_000;
 pub(super) const MOST_VERTICES: u64 = 3 * MOST_TRIANGLES;
+/// Numbers in keyframes, and apart from those in skins and morph targets.
+pub(super) const MOST_KEY_NUMBERS: u64 = 200_000_000;
 /// Cutting a concave polygon can take time in the square of this.
 pub(super) const MOST_CORNERS: u64 = 100_000;
 
@@ -15,6 +17,8 @@ pub(super) const MOST_CORNERS: u64 = 100_000;
 #[derive(Default)]
 pub(super) struct Soup {
     pub positions: Vec<DVec3>,
+    /// One for each position, or none at all.
+    pub bonds: Vec<u32>,
     pub elements: Elements,
 }
 
@@ -50,9 +54,13 @@ impl Soup {
         Ok(())
     }
 
-    /// Positions with no elements at all are a point cloud.
     pub fn into_model(self, format: Format) -> Result<Model, LoadError> {
-        let Self { positions, mut elements } = self;
+        self.into_model_and_scale(format).map(|(model, _)| model)
+    }
+
+    /// A still model, and the map from positions to its points. Positions with no elements at all are a point cloud.
+    pub fn into_model_and_scale(self, format: Format) -> Result<(Model, DAffine3), LoadError> {
+        let Self { positions, bonds, mut elements } = self;
         if positions.is_empty() {
             return Err(LoadError::invalid("the file is empty of vertices: there is nothing to draw"));
         }
@@ -60,13 +68,9 @@ impl Soup {
             elements.dots = (0..positions.len() as u32).collect();
         }
         let triangles = elements.triangles.len();
-        let welded = weld(positions, &mut elements);
-        let facts = Facts { format, parts: 1, triangles, bounds: Some(welded.bounds), cut_short: false };
-        Ok(Model {
-            name: String::new(),
-            mesh: Mesh::new(welded.points, Vec::new(), elements),
-            motion: Motion::Still,
-            facts,
-        })
+        let welded = weld(positions, &bonds, &mut elements);
+        let mesh = Mesh::new(welded.points, welded.bonds, elements);
+        let facts = Facts { bounds: Some(welded.bounds), ..Facts::new(format, 1, triangles, &mesh) };
+        Ok((Model { name: String::new(), mesh, motion: Motion::Still, facts }, welded.to_mesh))
     }
 }

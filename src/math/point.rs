@@ -24,6 +24,11 @@ impl Point {
         Self::new(narrow(wide[0]), narrow(wide[1]), narrow(wide[2]))
     }
 
+    /// Saturates, and takes NaN for zero.
+    pub fn nearest(position: DVec3) -> Self {
+        Self::saturating(position.round().to_array().map(|value| value as i64))
+    }
+
     #[inline]
     pub fn wide(self) -> [i64; 3] {
         [self.x.into(), self.y.into(), self.z.into()]
@@ -33,6 +38,12 @@ impl Point {
     pub fn to_float(self) -> DVec3 {
         DVec3::new(self.x.into(), self.y.into(), self.z.into())
     }
+}
+
+/// The lowest and highest corners of the box around `positions`.
+#[inline]
+pub(crate) fn extent(positions: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
+    positions.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
 }
 
 impl Add for Point {

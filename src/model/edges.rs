@@ -24,7 +24,7 @@ pub(super) fn find(mesh: &mut Mesh, sides: &[Sides], lines: Vec<Edge>) {
     let mut smooth = Vec::with_capacity(mesh.triangles.len() * 3 / 2);
     sides::for_each_edge(mesh, sides, |from, sides| {
         let edge = [from, sides[0].to];
-        let fold = Fold::measure(from, sides, |index| mesh.points[index as usize].to_float());
+        let fold = Fold::measure(mesh, from, sides);
         match (find_line(&on_faces, edge), fold.kind) {
             (Some(line), kind) => on_faces[line].1 = kind,
             (None, Kind::Feature) => features.push((f32::INFINITY, edge)),

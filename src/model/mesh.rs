@@ -14,6 +14,7 @@ pub(crate) struct Elements {
     pub(super) sides: Vec<Sides>,
     pub lines: Vec<Edge>,
     pub dots: Vec<u32>,
+    pub armature: Vec<Edge>,
 }
 
 impl Elements {
@@ -52,9 +53,10 @@ impl Elements {
         self.triangles.is_empty() && self.lines.is_empty() && self.dots.is_empty()
     }
 
-    /// Every use of a point: by triangles, then lines, then dots.
+    /// Every use of a point: by triangles first.
     pub fn indices(&mut self) -> impl Iterator<Item = &mut u32> {
-        self.triangles.as_flattened_mut().iter_mut().chain(self.lines.as_flattened_mut()).chain(&mut self.dots)
+        let lines = self.lines.as_flattened_mut().iter_mut().chain(self.armature.as_flattened_mut());
+        self.triangles.as_flattened_mut().iter_mut().chain(lines).chain(&mut self.dots)
     }
 }
 
@@ -62,7 +64,7 @@ impl Elements {
 #[derive(Default)]
 pub(crate) struct Mesh {
     pub points: Vec<Point>,
-    /// What moves each point: in a scene, the index of its part. Empty for a still model.
+    /// What moves each point: the index of its part in a scene, or of its bond in a rig. Empty for a still model.
     pub bonds: Vec<u32>,
     /// They hide what is behind them, whichever way they are wound.
     pub triangles: Vec<Triangle>,
@@ -73,6 +75,8 @@ pub(crate) struct Mesh {
     /// Edges of either kind where the surface curves so tightly that it may be a thin rod, by their curvature.
     pub tight: Ranked,
     pub dots: Vec<u32>,
+    /// The skeleton that the faces were made up for, if they were. As a wireframe, the model is this alone.
+    pub armature: Vec<Edge>,
     /// The usual distance between neighbouring edges on the surface.
     pub spacing: f64,
 }
@@ -82,8 +86,8 @@ impl Mesh {
     pub fn new(points: Vec<Point>, bonds: Vec<u32>, mut elements: Elements) -> Self {
         polygons::cut_concave(&points, &mut elements);
         polygons::drop_collapsed(&mut elements);
-        let Elements { triangles, sides, lines, dots } = elements;
-        let mut mesh = Self { points, bonds, triangles, dots, ..Self::default() };
+        let Elements { triangles, sides, lines, dots, armature } = elements;
+        let mut mesh = Self { points, bonds, triangles, dots, armature, ..Self::default() };
         edges::find(&mut mesh, &sides, lines);
         mesh
     }

@@ -24,6 +24,10 @@ impl<Joint> Tree<Joint> {
         &self.parts
     }
 
+    pub fn joint_mut(&mut self, part: usize) -> &mut Joint {
+        &mut self.parts[part].joint
+    }
+
     /// Fills `placements` with one for each part: `place` of its parent's placement, its index and its joint.
     pub fn place<P: Copy>(&self, root: P, placements: &mut Vec<P>, place: impl Fn(P, usize, &Joint) -> P) {
         placements.clear();

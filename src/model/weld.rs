@@ -2,14 +2,14 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::Elements;
-use crate::math::Point;
+use crate::math::{Point, extent};
 
 /// Points reach this far from the middle along the model's longest side.
-pub(super) const HALF_SIZE: f64 = (1 << 26) as f64;
+pub(crate) const HALF_SIZE: f64 = (1 << 26) as f64;
 /// They are multiples of this, so that positions within single precision of each other mostly coincide.
 const GRAIN: f64 = 16.0;
 
@@ -52,12 +52,16 @@ impl<T: Hash + Eq> Interner<T> {
 
 pub(crate) struct Welded {
     pub points: Vec<Point>,
+    pub bonds: Vec<u32>,
+    /// From positions to points.
+    pub to_mesh: DAffine3,
     /// Of the positions that are used.
     pub bounds: [DVec3; 2],
 }
 
 /// Recentres and rescales the positions that `elements` use, merges those that coincide, and renumbers `elements`.
-pub(crate) fn weld(positions: Vec<DVec3>, elements: &mut Elements) -> Welded {
+/// Where positions have `bonds`, those must be the same too.
+pub(crate) fn weld(positions: Vec<DVec3>, bonds: &[u32], elements: &mut Elements) -> Welded {
     const UNUSED: u32 = u32::MAX;
     // In the order of first use, which keeps a triangle's points near each other in memory.
     let (mut numbers, mut used) = (vec![UNUSED; positions.len()], Vec::with_capacity(positions.len()));
@@ -66,20 +70,23 @@ pub(crate) fn weld(positions: Vec<DVec3>, elements: &mut Elements) -> Welded {
             used.push(index);
         }
     });
-    let nothing = [DVec3::INFINITY, DVec3::NEG_INFINITY];
-    let bounds @ [low, high] = used
-        .iter()
-        .map(|&index| positions[index as usize])
-        .fold(nothing, |[low, high], at| [low.min(at), high.max(at)]);
-    let (middle, scale) = (low.midpoint(high), 2.0 * HALF_SIZE / (high - low).max_element().max(1e-200));
+    let bounds @ [low, high] = extent(used.iter().map(|&index| positions[index as usize]));
+    let (middle, scale) = (low.midpoint(high), 2.0 * HALF_SIZE / (high - low).max_element().max(1e-80));
 
     let mut points = Interner::with_capacity(used.len());
     for index in used {
         let grains = (positions[index as usize] - middle) * (scale / GRAIN);
         let point =
             Point::saturating(grains.to_array().map(|grains| (grains + 0.5f64.copysign(grains)) as i64 * GRAIN as i64));
-        numbers[index as usize] = points.number(point);
+        numbers[index as usize] = points.number((point, bonds.get(index as usize).copied().unwrap_or(0)));
     }
     elements.indices().for_each(|index| *index = numbers[*index as usize]);
-    Welded { points: points.into_values(), bounds }
+    drop((positions, numbers));
+    let welded = points.into_values();
+    Welded {
+        bonds: if bonds.is_empty() { Vec::new() } else { welded.iter().map(|point| point.1).collect() },
+        points: welded.into_iter().map(|point| point.0).collect(),
+        to_mesh: DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-middle),
+        bounds,
+    }
 }

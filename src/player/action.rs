@@ -28,4 +28,6 @@ pub enum Action {
     NextGlyphs,
     /// Switches to the next [`LineStyle`](crate::LineStyle).
     NextLineStyle,
+    /// Starts the model's next [`Animation`](crate::Animation).
+    NextAnimation,
 }

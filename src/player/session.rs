@@ -135,8 +135,8 @@ impl Session {
             Event::News(News::Message(message)) => self.status.message = Some(message),
             Event::News(News::Model { mut viewer, position, same_model }) => {
                 viewer.succeed(&self.viewer, same_model);
+                self.status = StatusBar::new(position, viewer.model().warning().map(str::to_owned));
                 self.viewer = *viewer;
-                self.status = StatusBar::new(position, None);
             }
             Event::Repaint => {}
         }

@@ -50,6 +50,9 @@ pub struct Viewer {
     pub(super) line_style: LineStyle,
     /// What `line_style` came to in the last picture.
     pub(super) drawn_style: LineStyle,
+    animation: Option<usize>,
+    /// The frame at which it was started.
+    animation_start: f64,
     up: UpAxis,
     spin: f64,
     resolution: Resolution,
@@ -62,8 +65,11 @@ impl Viewer {
         let model = model.into();
         let is_scene = model.format() == Format::Scene;
         let up = if model.format() == Format::Stl { UpAxis::Z } else { UpAxis::Y };
+        let animation = model.animations().first().map(|_| 0);
         Self {
-            renderer: Renderer::new(model, up),
+            renderer: Renderer::new(model, animation, up),
+            animation,
+            animation_start: 0.0,
             line_style: LineStyle::default(),
             drawn_style: LineStyle::default(),
             up,
@@ -105,6 +111,10 @@ impl Viewer {
             Action::Slower => self.playhead.slower(),
             Action::NextView => self.view = after(self.view, &View::ALL),
             Action::NextLineStyle => self.line_style = after(self.line_style, &LineStyle::ALL),
+            Action::NextAnimation => {
+                let count = self.model().animations().len().max(1);
+                self.set_animation(self.animation.map_or(0, |index| (index + 1) % count));
+            }
             Action::NextGlyphs => self.glyphs = after(self.glyphs, &Glyphs::ALL),
         }
     }
@@ -123,12 +133,44 @@ impl Viewer {
 
     /// Whether time changes the picture. While it does not, there is no need to draw again.
     pub fn is_moving(&self) -> bool {
-        self.orbit.is_gliding() || !self.playhead.paused && (self.spin != 0.0 || self.model().moves())
+        self.orbit.is_gliding() || !self.playhead.paused && (self.spin != 0.0 || self.motion_frames() > 1.0)
+    }
+
+    /// The frames after which the model's own motion repeats.
+    pub(crate) fn motion_frames(&self) -> f64 {
+        let animated = |index: usize| self.model().animations()[index].seconds * self.standard.fields_per_second();
+        self.animation.map_or(self.model().loop_frames() as f64, animated)
+    }
+
+    /// The index of the animation on show, among the [model's](Model::animations).
+    pub fn animation(&self) -> Option<usize> {
+        self.animation
+    }
+
+    /// Plays the model's animation with this index from its start, if it has one.
+    pub fn set_animation(&mut self, index: usize) {
+        if index < self.model().animations().len() {
+            self.animation_start = self.playhead.frames();
+            self.restage(Some(index), self.up);
+        }
+    }
+
+    /// The seconds since the animation was started.
+    pub(super) fn animation_seconds(&self) -> f64 {
+        (self.playhead.frames() - self.animation_start) / self.standard.fields_per_second()
+    }
+
+    fn restage(&mut self, animation: Option<usize>, up: UpAxis) {
+        if (animation, up) != (self.animation, self.up) {
+            (self.animation, self.up) = (animation, up);
+            self.renderer = Renderer::new(self.renderer.model().clone(), animation, up);
+        }
     }
 
     /// Goes to a frame, at once however far it is.
     pub fn seek(&mut self, frame: u64) {
         self.playhead.seek(frame.into());
+        self.animation_start = 0.0;
     }
 
     /// Whether the motion is paused.
@@ -183,9 +225,7 @@ impl Viewer {
 
     /// Says which of the file's axes points up.
     pub fn set_up(&mut self, up: UpAxis) {
-        if std::mem::replace(&mut self.up, up) != up {
-            self.renderer = Renderer::new(self.renderer.model().clone(), up);
-        }
+        self.restage(self.animation, up);
     }
 
     /// Takes over the choices made in `previous` and, for a new version of the `same_model`, its camera and time too.
@@ -194,7 +234,12 @@ impl Viewer {
         let start = self.playhead.frame();
         (self.view, self.glyphs, self.line_style) = (previous.view, previous.glyphs, previous.line_style);
         self.playhead = previous.playhead;
-        if same_model { self.orbit = previous.orbit } else { self.playhead.seek(start) }
+        if same_model {
+            previous.animation.inspect(|&index| self.set_animation(index));
+            (self.orbit, self.animation_start) = (previous.orbit, previous.animation_start);
+        } else {
+            self.playhead.seek(start);
+        }
     }
 
     /// Sets the size of the bitmap.
@@ -265,7 +310,7 @@ impl Viewer {
     fn draw(&mut self, window: Window, pixel_aspect: f64, shown_height: Option<f64>) {
         let seconds = self.playhead.frames() / self.standard.fields_per_second();
         let shot = Shot {
-            time: Time { frame: self.playhead.frame() },
+            time: Time { frame: self.playhead.frame(), seconds: self.animation_seconds() },
             view: self.view,
             camera: self.orbit.current,
             home: self.orbit.home,

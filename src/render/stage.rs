@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::UpAxis;
+use super::ground::Ground;
 use super::hull::{self, HullBuilder};
 use super::place::{Placer, Time};
 use crate::model::{Model, Motion};
@@ -24,13 +25,13 @@ pub(super) struct Stage {
     pub swept_hull: Vec<DVec3>,
     /// Whether the hull holds every point of every frame.
     pub exact: bool,
+    pub ground: Option<Ground>,
 }
 
 impl Stage {
-    pub fn measure(model: &Model, up: UpAxis) -> Self {
+    pub fn measure(model: &Model, placer: &mut Placer, animation: Option<usize>, up: UpAxis) -> Self {
         let mesh = &model.mesh;
-        let (times, every_frame) = sample_times(model);
-        let mut placer = Placer::default();
+        let (times, every_frame) = sample_times(model, animation);
         let mut visit = |see: &mut dyn FnMut(DVec3)| {
             for &time in &times {
                 placer.place(model, mesh, time).iter().for_each(|point| see(point.to_float()));
@@ -49,8 +50,11 @@ impl Stage {
         hull.iter_mut().for_each(|point| *point = axes * *point);
 
         let radius = hull.iter().map(|point| point.length_squared()).fold(1.0, f64::max).sqrt();
+        let centring = DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre);
+        let travels = model.rig().is_some_and(|rig| rig.travel.is_some());
         Self {
-            centring: DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre),
+            ground: travels.then(|| Ground::under(&mut hull, radius, centring)),
+            centring,
             radius,
             original_sight: is_scene.then_some(centre + DVec3::Z * EYE_DISTANCE),
             swept_hull: hull::swept(&hull, radius),
@@ -69,23 +73,22 @@ fn axes(is_scene: bool, up: UpAxis) -> DMat3 {
     }
 }
 
-/// The lowest and highest corners of the model at `time`, in its file's units and axes.
-#[cfg(feature = "cli")]
-pub(crate) fn bounds(model: &Model, time: Time) -> [DVec3; 2] {
-    model.facts.bounds.unwrap_or_else(|| {
-        let mut placer = Placer::default();
-        let points = placer.place(model, &model.mesh, time).iter().map(|point| point.to_float());
-        points.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
-    })
-}
-
-/// The times to measure at, and whether they are every frame of the loop.
-fn sample_times(model: &Model) -> (Vec<Time>, bool) {
-    let Motion::Summed(scene) = &model.motion else { return (vec![Time::default()], true) };
-    let frames = scene.loop_frames;
-    let affordable = (PLACING_BUDGET / (model.mesh.points.len() + scene.tree.parts().len())).clamp(16, 4096) as u64;
+/// The times to measure at, and whether they are all the poses that there are.
+fn sample_times(model: &Model, animation: Option<usize>) -> (Vec<Time>, bool) {
+    let affordable = (PLACING_BUDGET / (model.mesh.points.len() + model.facts.parts)).clamp(24, 4096) as u64;
+    if let Some(seconds) = animation.map(|index| model.animations()[index].seconds).filter(|&seconds| seconds > 0.0) {
+        let steps = ((seconds * 50.0).ceil() as u64).min(affordable);
+        return (
+            (0..=steps).map(|step| Time { frame: 0, seconds: seconds * step as f64 / steps as f64 }).collect(),
+            false,
+        );
+    }
+    let frames = model.loop_frames();
     // Golden-ratio steps fall in time with no track, as even steps could.
     let scattered = |sample: u64| (u128::from(sample.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(frames)) >> 64;
     let frame = |sample: u64| if frames <= affordable { sample.into() } else { scattered(sample) as i128 };
-    ((0..frames.min(affordable)).map(|sample| Time { frame: frame(sample) }).collect(), frames <= affordable)
+    (
+        (0..frames.min(affordable)).map(|sample| Time { frame: frame(sample), seconds: 0.0 }).collect(),
+        frames <= affordable,
+    )
 }

@@ -38,6 +38,8 @@ impl LineStyle {
         // Zooming takes the outline out of the window, and crowded lines are better than none.
         let leniency = zoom.clamp(1.0, 2.5).sqrt();
         match self {
+            // The edges of a made-up body say nothing.
+            Self::Auto if !mesh.armature.is_empty() => Self::Outline,
             Self::Auto if mesh.triangles.is_empty() || mesh.spacing * scale >= WIRE_SPACING => Self::Wire,
             Self::Auto if mesh.spacing * scale * leniency >= HIDDEN_SPACING => Self::Hidden,
             Self::Auto => Self::Outline,

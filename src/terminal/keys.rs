@@ -56,6 +56,7 @@ fn command(letter: char) -> Command {
         '<' => Action::Slower,
         'v' => Action::NextView,
         's' => Action::NextLineStyle,
+        'a' => Action::NextAnimation,
         'g' => Action::NextGlyphs,
         'n' => return Command::Browse(1),
         'p' => return Command::Browse(-1),

@@ -1,7 +1,9 @@
 //! The library and the binary, from outside. One test program, because each costs a link.
 
 mod bird;
+mod bvh;
 mod clipping;
+mod gltf;
 mod mesh_files;
 mod mesh_pictures;
 mod player;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::support::picture::{Dots, braille_dots, braille_frames, enclosed, extent, strays};
-use crate::support::{succeeded, wirebird};
+use crate::support::{Folder, succeeded, wirebird};
 
 fn folder() -> PathBuf {
     std::env::var_os("WIREBIRD_MODELS").expect("WIREBIRD_MODELS names the folder of public models").into()
@@ -47,7 +47,8 @@ fn check_bounds(info: &Value, row: &HashMap<String, String>, tolerance: f64) {
 fn each_file_has_its_counts_and_bounds_and_a_picture() {
     for row in table("manifest.tsv") {
         let file = row["file"].as_str();
-        if file.starts_with("gltf") || file.starts_with("bvh") {
+        if let Some(kind) = ["Draco", "glTF 1.0"].into_iter().find(|kind| row["interesting"].starts_with(kind)) {
+            Folder::with("a.glb", std::fs::read(folder().join(file)).unwrap()).refuses("a.glb", &[kind, "convert"]);
             continue;
         }
         let info: Value = serde_json::from_str(&output(file, "info --json")).unwrap();
@@ -55,7 +56,19 @@ fn each_file_has_its_counts_and_bounds_and_a_picture() {
             assert_eq!(info["triangles"].as_f64(), Some(triangles), "{file}");
         }
         check_bounds(&info, &row, 1e-4);
+        let (animations, durations) = (info["animations"].as_array().unwrap(), numbers(&row["duration_s"]));
+        let agree = |(found, expected): (&Value, &f64)| (found["duration"].as_f64().unwrap() - expected).abs() < 1e-4;
+        assert!(animations.len() == durations.len() && animations.iter().zip(&durations).all(agree), "{info}");
         assert!(braille_dots(&output(file, "render")).len() >= 10, "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs the public models"]
+fn each_pose_has_its_bounds() {
+    for row in table("poses.tsv") {
+        let line = format!("info --json --animation {} --time {}", row["animation"], row["time_s"]);
+        check_bounds(&serde_json::from_str(&output(&row["file"], &line)).unwrap(), &row, 0.001);
     }
 }
 
@@ -77,6 +90,5 @@ fn the_teapot_and_the_bunny_are_closed_steady_line_drawings() {
         let (sparkles, lit) =
             (frames.windows(3).map(sparkling).sum::<usize>(), frames.iter().map(Dots::len).sum::<usize>());
         assert!(sparkles * 200 < lit, "{file}: {sparkles} of {lit} dots sparkle");
-        println!("{file}: {sparkles} of {lit} dots sparkle");
     }
 }

@@ -53,10 +53,6 @@ impl Shape {
         self.faces.iter().flat_map(|face| face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]))
     }
 
-    pub fn triangulated(self) -> Self {
-        Self { faces: self.triangles().map(Vec::from).collect(), points: self.points }
-    }
-
     fn as_text(&self, mut text: String, [vertex, face]: [&str; 2], first: u32) -> String {
         for [x, y, z] in &self.points {
             writeln!(text, "{vertex}{x:.6} {y:.6} {z:.6}").unwrap();

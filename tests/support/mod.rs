@@ -1,5 +1,6 @@
 //! Helpers for the tests and the benchmarks.
 
+pub mod gltf;
 pub mod meshes;
 pub mod mutation;
 pub mod picture;
@@ -84,4 +85,12 @@ impl Folder {
         assert!(words.iter().all(|word| message.contains(word)), "expected {words:?}, got: {message}");
         assert!(!message.trim_end().contains(char::is_control), "{message:?}");
     }
+}
+
+/// Checks the bounds in `info`'s JSON, to a thousandth of a unit.
+#[track_caller]
+pub fn assert_bounds(info: &serde_json::Value, expected: [[f64; 3]; 2]) {
+    let found = ["min", "max"].map(|corner| [0, 1, 2].map(|axis| info["bounds"][corner][axis].as_f64().unwrap()));
+    let is_near = found.as_flattened().iter().zip(expected.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-3);
+    assert!(is_near, "the bounds are {found:?}, not {expected:?}");
 }

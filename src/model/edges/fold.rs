@@ -5,6 +5,7 @@
 use glam::DVec3;
 
 use super::sides::Side;
+use crate::model::Mesh;
 
 /// Faces that turn by more than this at an edge, about 40 degrees, make a crease.
 const CREASE_COSINE: f64 = 0.766;
@@ -36,12 +37,13 @@ pub(super) struct Fold {
 impl Fold {
     /// `sides` are in the order of their wings.
     #[inline]
-    pub fn measure(from: u32, sides: &[Side], at: impl Fn(u32) -> DVec3) -> Self {
+    pub fn measure(mesh: &Mesh, start: u32, sides: &[Side]) -> Self {
+ let at = |index: u32| mesh.points[index as usize].to_float();
         let plain = |kind, length| Self { kind, length, width: f64::INFINITY, radius: f64::INFINITY };
         if sides.len() > 1 && sides.iter().all(|side| side.added) {
             return plain(Kind::Unseen, 0.0);
         }
-        let from = at(from);
+        let from = at(start);
         let along = at(sides[0].to) - from;
         // A face that is there twice, as in a double-sided sheet, counts once.
         let (first, last) = (sides[0].wing, sides[sides.len() - 1].wing);
@@ -59,7 +61,13 @@ impl Fold {
         let is_crease = narrowest_squared > rounding * rounding && turns_past(CREASE_COSINE);
         let coplanar = sine_squared < flat * flat
             || sine_squared < nearly_flat * nearly_flat && sine_squared * narrowest_squared < rounding * rounding;
-        if coplanar && !is_crease && !sides.iter().any(|side| side.of_polygon) {
+        // Faces that move apart are flat only for the moment. Their edge is kept, unless it is a quad's diagonal.
+        let may_bend = || {
+            let bond = |point: u32| mesh.bonds.get(point as usize);
+            let is_shorter = |wing| [from, from + along].iter().all(|end| end.distance_squared(at(wing)) < along.length_squared());
+            [sides[0].to, first, last].iter().any(|&point| bond(point) != bond(start)) && !(is_shorter(first) && is_shorter(last))
+        };
+        if coplanar && !is_crease && !sides.iter().any(|side| side.of_polygon) && !may_bend() {
             return plain(Kind::Unseen, 0.0);
         }
         let (length, width) = (along.length(), (one.max(other) * per_length_squared).sqrt());

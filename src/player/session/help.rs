@@ -15,6 +15,7 @@ const KEYS: &[(&str, &str, &str)] = &[
     (". ,", "a frame on, back", ". ,  step"),
     ("< >", "slower, faster", "< >  speed"),
     ("s", "style of lines", "s    style"),
+    ("a", "next animation", "a    anim."),
     ("n p", "next model, previous", "n p  model"),
     ("v", "view: fit, amiga", "v    view"),
     ("g", "glyphs", "g    glyphs"),

@@ -56,6 +56,10 @@ impl StatusBar {
         if self.position.count > 1 {
             write!(state, " ({}/{})", self.position.index + 1, self.position.count)?;
         }
+        if let Some(animation) = viewer.animation().map(|index| &viewer.model().animations()[index]) {
+            let now = animation.looped(viewer.animation_seconds());
+            write!(state, "  {:.20} {now:.2}/{:.2} s", animation.name(), animation.seconds)?;
+        }
         match (viewer.line_style, viewer.drawn_style.name()) {
             (LineStyle::Auto, _) if viewer.model().mesh.triangles.is_empty() => {}
             (LineStyle::Auto, drawn) => write!(state, "  auto: {drawn}")?,
@@ -64,7 +68,9 @@ impl StatusBar {
         if viewer.playhead.speed() != 1.0 {
             write!(state, "  {}x", viewer.playhead.speed())?;
         }
-        if viewer.is_paused() {
+        if viewer.is_paused() && viewer.animation().is_some() {
+            state.push_str("  paused");
+        } else if viewer.is_paused() {
             write!(state, "  paused at {}", viewer.playhead.frame())?;
         } else if let Some(Reading { frames_per_second, link_limited }) = reading.filter(|_| viewer.is_moving()) {
             let decimals = usize::from(frames_per_second < 2.0);
