@@ -3,6 +3,7 @@
 mod arguments;
 mod info;
 mod loading;
+mod manual;
 mod output;
 mod play;
 mod playlist;
@@ -26,6 +27,8 @@ pub fn main() -> ExitCode {
         None => play::run(arguments.play),
         Some(Command::Render(arguments)) => render::run(arguments).map(|()| ExitCode::SUCCESS),
         Some(Command::Info(arguments)) => info::run(arguments).map(|()| ExitCode::SUCCESS),
+        Some(Command::Completions { shell }) => manual::completions(shell).map(|()| ExitCode::SUCCESS),
+        Some(Command::Man) => manual::man().map(|()| ExitCode::SUCCESS),
     };
     match outcome {
         Ok(code) => code,

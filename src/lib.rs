@@ -1,4 +1,28 @@
-//! Moving 3D models in the terminal.
+//! Moving 3D models in the terminal, as a [ratatui] widget.
+//!
+//! Load a [`Model`], keep it in a [`Viewer`], give that [`Action`]s and time, and render its widget into any area.
+//!
+//! ```
+//! use std::time::Duration;
+//! use ratatui::{buffer::Buffer, layout::Rect, style::Color, widgets::Widget};
+//! use wirebird::{Action, Model, Viewer};
+//!
+//! let mut viewer = Viewer::new(Model::built_in("bird")?); // or Model::load("part.stl")?
+//! viewer.apply(Action::Pitch(20.0));
+//! viewer.advance(Duration::from_millis(20));
+//!
+//! let mut buffer = Buffer::empty(Rect::new(0, 0, 40, 12));
+//! viewer.widget().style(Color::Green).render(buffer.area, &mut buffer);
+//! assert!(buffer.content.iter().any(|cell| cell.fg == Color::Green));
+//! # Ok::<(), wirebird::LoadError>(())
+//! ```
+//!
+//! For 2D drawing, use the [`amiga`] module's bitmap and pen with a [`BitMapWidget`].
+//!
+//! # Features
+//!
+//! `cli`, on by default, is the `wirebird` command. With `default-features = false` the interface is the same, and there
+//! is no clap, no terminal code and no encoder.
 
 pub mod amiga;
 #[cfg(feature = "cli")]
@@ -25,3 +49,8 @@ pub use model::{Animation, Format, Model};
 pub use player::{Action, Resolution, Viewer, ViewerWidget};
 pub use render::{Camera, LineStyle, UpAxis, View};
 pub use widget::{BitMapWidget, Glyphs};
+
+/// Compiles the README's example.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

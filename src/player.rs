@@ -3,11 +3,13 @@
 mod action;
 mod orbit;
 mod playhead;
+mod resolution;
 #[cfg(feature = "cli")]
 pub(crate) mod session;
 mod viewer;
 mod viewer_widget;
 
 pub use action::Action;
-pub use viewer::{Resolution, Viewer};
+pub use resolution::Resolution;
+pub use viewer::Viewer;
 pub use viewer_widget::ViewerWidget;

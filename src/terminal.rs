@@ -1,5 +1,8 @@
 //! The only tty, the only clock and the only platform-specific code: a [`Host`] for the frame loop.
 
+#[cfg(not(unix))]
+compile_error!("the `wirebird` command needs a Unix terminal; the library builds with default features off");
+
 mod environment;
 mod guard;
 mod input;

@@ -59,6 +59,15 @@ impl BitMap {
         &self.plane[y * self.bytes_per_row()..][..self.bytes_per_row()]
     }
 
+    /// The x of each lit pixel in a row, in no order that matters.
+    #[inline]
+    pub(crate) fn lit_in_row(&self, y: usize) -> impl Iterator<Item = usize> {
+        self.row(y).iter().enumerate().flat_map(|(index, &byte)| {
+            let rests = std::iter::successors(Some(byte), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| 8 * index + 7 - rest.trailing_zeros() as usize)
+        })
+    }
+
     pub(super) fn clear(&mut self) {
         self.plane.fill(0);
     }

@@ -2,22 +2,21 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use ratatui::layout::Size;
-use ratatui::style::{Color, Style};
 
 use super::arguments::Play;
 use super::playlist::Playlist;
 use super::{Failure, output, render, say};
-use crate::amiga::{ColorMap, Pen};
 use crate::player::session::{Ending, Options, Session};
 use crate::terminal::{Console, Environment, Throttle};
 use crate::{Action, View};
 
 pub(super) fn run(Play { models, picture, player }: Play) -> Result<ExitCode, Failure> {
     let environment = Environment::of_process();
-    let (frames, color) = (picture.frames, picture.color);
+    let frames = picture.frames;
+    let [fit_style, amiga_style] = [View::Fit, View::Amiga].map(|view| picture.colors(view, &environment));
     let (playlist, mut viewer, message) = Playlist::open(models, picture, environment.glyphs())?;
     if !io::stdout().is_terminal() || environment.is_dumb() {
-        output::write_to(None, |out| render::write_text(&mut viewer, environment.size(Size::ZERO), 1, out))?;
+        output::write_to(None, |out| render::write_text(&mut viewer, environment.size(Size::ZERO), out))?;
         say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
         return Ok(ExitCode::SUCCESS);
     }
@@ -33,8 +32,8 @@ pub(super) fn run(Play { models, picture, player }: Play) -> Result<ExitCode, Fa
         browser: Some(browser),
         duration: player.duration,
         screensaver: player.screensaver,
-        fit_style: style(View::Fit, color, &environment),
-        amiga_style: style(View::Amiga, color, &environment),
+        fit_style,
+        amiga_style,
     };
     let mouse = !player.no_mouse && !player.screensaver;
     let ending = Console::open(mouse, Throttle::new(player.fps, player.max_rate))
@@ -48,15 +47,4 @@ pub(super) fn run(Play { models, picture, player }: Play) -> Result<ExitCode, Fa
         Ending::Quit => ExitCode::SUCCESS,
         Ending::Signal(signal) => ExitCode::from(128 + signal as u8),
     })
-}
-
-/// A colour given on the command line outranks `NO_COLOR`, as that convention asks.
-fn style(view: View, asked: Option<Color>, environment: &Environment) -> Style {
-    let amiga = |pen| environment.shown(ColorMap::default().rgb(pen).into());
-    let usual = match view {
-        _ if !environment.wants_color() => Style::new(),
-        View::Fit => Style::new().fg(Color::Green),
-        View::Amiga => Style::new().fg(amiga(Pen::Foreground)).bg(amiga(Pen::Background)),
-    };
-    asked.map_or(usual, |color| usual.fg(environment.shown(color)))
 }

@@ -11,6 +11,7 @@ use std::io;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+pub(crate) use help::KEYS;
 pub(crate) use host::{Admission, Command, Ending, Event, Host, News, Position};
 use meter::Meter;
 use ratatui::buffer::Buffer;

@@ -5,7 +5,7 @@ use ratatui::layout::Size;
 
 use super::orbit::Orbit;
 use super::playhead::Playhead;
-use super::{Action, ViewerWidget};
+use super::{Action, Resolution, ViewerWidget};
 use crate::amiga::{BitMap, Display, VideoStandard, Window};
 use crate::render::{Renderer, Shot, Time};
 use crate::{BitMapWidget, Camera, Format, Glyphs, LineStyle, Model, UpAxis, View};
@@ -13,30 +13,23 @@ use crate::{BitMapWidget, Camera, Format, Glyphs, LineStyle, Model, UpAxis, View
 /// Degrees a second: a turn in 12 s.
 const USUAL_SPIN: f64 = 30.0;
 
-/// The size of the bitmap that a [`Viewer`] draws in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Resolution {
-    /// This width and height, each from 1 to 4,096. The default is 320 by 256.
-    Fixed(u16, u16),
-    /// As many pixels as the area has dots, within the same limits.
-    Native,
-}
-
-impl Resolution {
-    pub(crate) const MOST: u16 = 4096;
-}
-
-impl Default for Resolution {
-    fn default() -> Self {
-        Self::Fixed(BitMap::SCREEN.0, BitMap::SCREEN.1)
-    }
-}
-
 /// A model, a camera and a clock: the state behind the widget.
 ///
 /// It has no thread and reads no clock. Give it [actions](Self::apply) and [time](Self::advance), and render its
 /// [`widget`](Self::widget).
+///
+/// ```
+/// use std::time::Duration;
+/// use wirebird::{Action, Model, Viewer};
+///
+/// let mut viewer = Viewer::new(Model::built_in("walker")?);
+/// let before = viewer.bitmap().clone();
+/// viewer.apply(Action::Yaw(45.0));
+/// viewer.advance(Duration::from_millis(500));
+/// assert_eq!(viewer.camera().yaw, 45.0);
+/// assert_ne!(*viewer.bitmap(), before);
+/// # Ok::<(), wirebird::LoadError>(())
+/// ```
 pub struct Viewer {
     renderer: Renderer,
     display: Display,
@@ -218,6 +211,11 @@ impl Viewer {
         self.line_style = style;
     }
 
+    /// The speed of the turntable, in degrees a second.
+    pub fn spin(&self) -> f64 {
+        self.spin
+    }
+
     /// Sets the speed of the turntable. It starts at 30 degrees a second, and at 0 for a scene.
     pub fn set_spin(&mut self, degrees_per_second: f64) {
         self.spin = if degrees_per_second.is_finite() { degrees_per_second.clamp(-1e6, 1e6) } else { 0.0 };
@@ -259,8 +257,7 @@ impl Viewer {
 
     /// Draws the present frame to fill the whole bitmap, with square pixels.
     pub fn bitmap(&mut self) -> &BitMap {
-        let whole = self.display.front().window();
-        let window = self.size_display((whole.width, whole.height));
+        let window = self.size_display(None);
         self.draw(window, 1.0, None);
         self.wait_tof();
         self.display.front()
@@ -270,7 +267,7 @@ impl Viewer {
     pub(super) fn draw_for(&mut self, cells: Size) {
         let (across, down) = self.glyphs.dots();
         let dots = (cells.width.saturating_mul(across), cells.height.saturating_mul(down));
-        let whole = self.size_display(dots);
+        let whole = self.size_display(Some(dots));
         match self.view {
             View::Fit => self.draw(whole.middle(dots.0, dots.1), self.glyphs.dot_aspect(), None),
             View::Amiga => {
@@ -295,12 +292,9 @@ impl Viewer {
         if self.view == View::Fit { widget.dot_shaped_pixels() } else { widget }
     }
 
-    fn size_display(&mut self, native: (u16, u16)) -> Window {
-        let (width, height) = match self.resolution {
-            Resolution::Fixed(width, height) => (width, height),
-            Resolution::Native => native,
-        };
-        let whole = Window::new(0, 0, width.clamp(1, Resolution::MOST), height.clamp(1, Resolution::MOST));
+    fn size_display(&mut self, dots: Option<(u16, u16)>) -> Window {
+        let (width, height) = self.resolution.pixels(dots);
+        let whole = Window::new(0, 0, width, height);
         if self.display.front().window() != whole {
             self.display = Display::new(whole.width, whole.height);
         }

@@ -4,6 +4,7 @@ use ratatui::layout::Size;
 use ratatui::style::Color;
 
 use crate::Glyphs;
+use crate::export::rgb;
 
 /// Reads environment variables. One that is empty counts as unset.
 pub(crate) struct Environment(fn(&str) -> Option<String>);
@@ -73,13 +74,9 @@ impl Environment {
 
 /// Searches xterm's colour cube and grey ramp. The first 16 colours are the theme's, and unknown.
 fn nearest_of_256(wanted: [u8; 3]) -> u8 {
-    let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
-    let rgb = |index: u8| match index - 16 {
-        cube @ ..216 => [cube / 36, cube / 6 % 6, cube % 6].map(level),
-        grey => [8 + 10 * (grey - 216); 3],
+    let distance = |index: &u8| {
+        rgb(Color::Indexed(*index)).iter().zip(wanted).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
     };
-    let distance =
-        |index: &u8| rgb(*index).iter().zip(wanted).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
     (16..=255).min_by_key(distance).expect("the palette is not empty")
 }
 

@@ -3,7 +3,9 @@
 mod bird;
 mod bvh;
 mod clipping;
+mod export;
 mod gltf;
+mod manual;
 mod mesh_files;
 mod mesh_pictures;
 mod player;

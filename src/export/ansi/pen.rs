@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
 
+use crate::export::palette::NAMED;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Pen {
     foreground: Color,
@@ -34,28 +36,9 @@ impl Pen {
 }
 
 fn write_color(color: Color, base: usize, out: &mut Vec<u8>) -> io::Result<()> {
-    use Color::*;
-    const NAMED: [Color; 16] = [
-        Black,
-        Red,
-        Green,
-        Yellow,
-        Blue,
-        Magenta,
-        Cyan,
-        Gray, //
-        DarkGray,
-        LightRed,
-        LightGreen,
-        LightYellow,
-        LightBlue,
-        LightMagenta,
-        LightCyan,
-        White,
-    ];
-    match (color, NAMED.iter().position(|&named| named == color)) {
-        (Rgb(red, green, blue), _) => write!(out, ";{};2;{red};{green};{blue}", base + 8),
-        (Indexed(index), _) => write!(out, ";{};5;{index}", base + 8),
+    match (color, NAMED.iter().position(|named| named.0 == color)) {
+        (Color::Rgb(red, green, blue), _) => write!(out, ";{};2;{red};{green};{blue}", base + 8),
+        (Color::Indexed(index), _) => write!(out, ";{};5;{index}", base + 8),
         (_, Some(index)) => write!(out, ";{}", base + index % 8 + index / 8 * 60),
         (_, None) => Ok(()),
     }

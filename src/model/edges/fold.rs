@@ -38,7 +38,7 @@ impl Fold {
     /// `sides` are in the order of their wings.
     #[inline]
     pub fn measure(mesh: &Mesh, start: u32, sides: &[Side]) -> Self {
- let at = |index: u32| mesh.points[index as usize].to_float();
+        let at = |index: u32| mesh.points[index as usize].to_float();
         let plain = |kind, length| Self { kind, length, width: f64::INFINITY, radius: f64::INFINITY };
         if sides.len() > 1 && sides.iter().all(|side| side.added) {
             return plain(Kind::Unseen, 0.0);
@@ -64,8 +64,10 @@ impl Fold {
         // Faces that move apart are flat only for the moment. Their edge is kept, unless it is a quad's diagonal.
         let may_bend = || {
             let bond = |point: u32| mesh.bonds.get(point as usize);
-            let is_shorter = |wing| [from, from + along].iter().all(|end| end.distance_squared(at(wing)) < along.length_squared());
-            [sides[0].to, first, last].iter().any(|&point| bond(point) != bond(start)) && !(is_shorter(first) && is_shorter(last))
+            let is_shorter =
+                |wing| [from, from + along].iter().all(|end| end.distance_squared(at(wing)) < along.length_squared());
+            [sides[0].to, first, last].iter().any(|&point| bond(point) != bond(start))
+                && !(is_shorter(first) && is_shorter(last))
         };
         if coplanar && !is_crease && !sides.iter().any(|side| side.of_polygon) && !may_bend() {
             return plain(Kind::Unseen, 0.0);

@@ -5,7 +5,7 @@ use ratatui::symbols::border;
 use ratatui::widgets::{Block, Clear, Widget};
 
 /// Each key, at length and in short.
-const KEYS: &[(&str, &str, &str)] = &[
+pub(crate) const KEYS: &[(&str, &str, &str)] = &[
     ("arrows h j k l drag", "rotate", "hjkl rotate"),
     ("z x", "roll", "z x  roll"),
     ("+ - wheel", "zoom", "+ -  zoom"),

@@ -1,0 +1,51 @@
+use std::io::{self, Write};
+
+use png::{BitDepth, ColorType, Encoder, EncodingError, Writer};
+
+use super::Canvas;
+use crate::amiga::{BitMap, VideoStandard};
+
+/// A one-bit PNG. Several frames make an animated one, which viewers that know no better show as its first frame.
+pub(crate) struct PngWriter<W: Write> {
+    writer: Writer<W>,
+    canvas: Canvas,
+    rows: Vec<u8>,
+}
+
+/// The crate's own conversion would lose the kind, by which a closed pipe is known.
+fn io_error(error: EncodingError) -> io::Error {
+    if let EncodingError::IoError(error) = error { error } else { io::Error::other(error) }
+}
+
+impl<W: Write> PngWriter<W> {
+    pub fn new(out: W, canvas: Canvas, frames: u32, standard: VideoStandard) -> io::Result<Self> {
+        let (width, height) = canvas.size();
+        let mut encoder = Encoder::new(out, width.into(), height.into());
+        encoder.set_color(ColorType::Indexed);
+        encoder.set_depth(BitDepth::One);
+        encoder.set_palette(canvas.palette().to_vec());
+        if frames > 1 {
+            encoder.set_animated(frames, 0).map_err(io_error)?;
+            encoder.set_frame_delay(1000, (1000.0 * standard.fields_per_second()).round() as u16).map_err(io_error)?;
+        }
+        Ok(Self { writer: encoder.write_header().map_err(io_error)?, canvas, rows: Vec::new() })
+    }
+
+    pub fn frame(&mut self, bitmap: &BitMap) -> io::Result<()> {
+        let (width, scale) = (usize::from(self.canvas.size().0), usize::from(self.canvas.scale));
+        self.rows.clear();
+        for y in 0..bitmap.height().into() {
+            let start = self.rows.len();
+            self.rows.resize(start + width.div_ceil(8), 0);
+            for x in bitmap.lit_in_row(y).flat_map(|x| x * scale..(x + 1) * scale) {
+                self.rows[start + x / 8] |= 0x80 >> (x % 8);
+            }
+            (1..scale).for_each(|_| self.rows.extend_from_within(start..start + width.div_ceil(8)));
+        }
+        self.writer.write_image_data(&self.rows).map_err(io_error)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.writer.finish().map_err(io_error)
+    }
+}

@@ -1,0 +1,28 @@
+use crate::amiga::BitMap;
+
+/// The size of the bitmap that a [`Viewer`](super::Viewer) draws in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Resolution {
+    /// This width and height, each from 1 to 4,096. The default is 320 by 256.
+    Fixed(u16, u16),
+    /// As many pixels as the area has dots, within the same limits. Without an area, the default.
+    Native,
+}
+
+impl Resolution {
+    pub(crate) const MOST: u16 = 4096;
+
+    /// For an area of so many `dots`, if there is one.
+    pub(crate) fn pixels(self, dots: Option<(u16, u16)>) -> (u16, u16) {
+        let (width, height) =
+            if let Self::Fixed(width, height) = self { (width, height) } else { dots.unwrap_or(BitMap::SCREEN) };
+        (width.clamp(1, Self::MOST), height.clamp(1, Self::MOST))
+    }
+}
+
+impl Default for Resolution {
+    fn default() -> Self {
+        Self::Fixed(BitMap::SCREEN.0, BitMap::SCREEN.1)
+    }
+}
