@@ -35,6 +35,8 @@ mod model;
 mod player;
 mod render;
 #[cfg(feature = "cli")]
+mod stages;
+#[cfg(feature = "cli")]
 mod terminal;
 #[cfg(test)]
 mod test_support;
@@ -48,6 +50,9 @@ pub use load::{LoadError, LoadErrorKind};
 pub use model::{Animation, Format, Model};
 pub use player::{Action, Resolution, Viewer, ViewerWidget};
 pub use render::{Camera, LineStyle, UpAxis, View};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use stages::run_stages;
 pub use widget::{BitMapWidget, Glyphs};
 
 /// Compiles the README's example.

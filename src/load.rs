@@ -121,6 +121,7 @@ fn read(source: Source, format: Format, path: Option<&Path>) -> Result<Model, Lo
     }?;
     let name = path.and_then(Path::file_name).map_or(format.name().into(), |name| name.to_string_lossy());
     model.name = printable(if model.name.is_empty() { &name } else { &model.name });
+    model.index();
     Ok(model)
 }
 

@@ -2,11 +2,14 @@
 
 mod animation;
 mod edges;
+mod interner;
 mod mesh;
 mod polygons;
 mod ranked;
 mod rig;
 mod scene;
+mod simplify;
+mod spheres;
 mod tree;
 mod weld;
 
@@ -15,17 +18,23 @@ use std::path::PathBuf;
 pub use animation::Animation;
 pub(crate) use animation::{Channel, Interpolation, Keys, Target};
 use glam::DVec3;
+pub(crate) use interner::Interner;
 pub(crate) use mesh::{Edge, Elements, Mesh, Triangle};
 pub(crate) use ranked::Ranked;
 pub(crate) use rig::{Bond, Bone, Joint, Pose, Pull, Rig};
 pub(crate) use scene::{Hinge, Scene, Track};
+pub(crate) use simplify::Level;
+use spheres::Spheres;
+pub(crate) use spheres::{RUN, Sphere};
 pub(crate) use tree::{Part, Tree};
-pub(crate) use weld::{HALF_SIZE, Interner, weld};
+pub(crate) use weld::{HALF_SIZE, weld};
 
 /// A 3D model, still or moving, ready for a [`Viewer`](crate::Viewer).
 pub struct Model {
     pub(crate) name: String,
     pub(crate) mesh: Mesh,
+    /// Coarser and coarser stand-ins for the mesh.
+    pub(crate) levels: Vec<Level>,
     pub(crate) motion: Motion,
     pub(crate) facts: Facts,
 }
@@ -118,6 +127,31 @@ impl Model {
     /// What was wrong with the file, if it loaded all the same.
     pub fn warning(&self) -> Option<&str> {
         self.facts.warning.as_deref()
+    }
+
+    pub(crate) fn new(mesh: Mesh, motion: Motion, facts: Facts) -> Self {
+        Self { name: String::new(), mesh, levels: Vec::new(), motion, facts }
+    }
+
+    /// Adds what keeps a large model quick to draw. A scene stays as it is, to be exact, and so does a made-up body.
+    pub(crate) fn index(&mut self) {
+        match &self.motion {
+            Motion::Still => {
+                self.levels = simplify::levels(&self.mesh, |_| 0);
+                for mesh in self.levels.iter_mut().map(|level| &mut level.mesh).chain([&mut self.mesh]) {
+                    mesh.spheres = Spheres::around(mesh);
+                }
+            }
+            Motion::Composed(rig) if self.mesh.armature.is_empty() => {
+                self.levels = simplify::levels(&self.mesh, |bond| rig.bonds[bond as usize].strongest_bone());
+            }
+            _ => {}
+        }
+    }
+
+    /// The mesh of one of the levels, or else the file's.
+    pub(crate) fn mesh_at(&self, level: Option<usize>) -> &Mesh {
+        level.map_or(&self.mesh, |level| &self.levels[level].mesh)
     }
 
     pub(crate) fn rig(&self) -> Option<&Rig> {

@@ -3,6 +3,7 @@
 mod camera;
 mod contour;
 mod depth;
+mod detail;
 mod framing;
 mod ground;
 mod hull;
@@ -17,8 +18,9 @@ use std::sync::Arc;
 pub use camera::{Camera, UpAxis, View};
 use contour::Contours;
 use depth::DepthBuffer;
-use framing::Framing;
-use lens::Spot;
+use detail::Culler;
+use framing::{Framing, Optics};
+use lens::Spots;
 use lines::Strokes;
 use place::Placer;
 pub(crate) use place::Time;
@@ -55,7 +57,8 @@ pub(crate) struct Renderer {
     stage: Stage,
     framing: Framing,
     placer: Placer,
-    spots: Vec<Spot>,
+    culler: Culler,
+    spots: Spots,
     depth: DepthBuffer,
     contours: Contours,
 }
@@ -64,46 +67,67 @@ impl Renderer {
     pub fn new(model: Arc<Model>, animation: Option<usize>, up: UpAxis) -> Self {
         let mut placer = Placer::new(&model, animation, up);
         let stage = Stage::measure(&model, &mut placer, animation, up);
-        let (framing, spots, depth, contours) = Default::default();
-        Self { model, stage, framing, placer, spots, depth, contours }
+        let (framing, culler, spots, depth, contours) = Default::default();
+        Self { model, stage, framing, placer, culler, spots, depth, contours }
+    }
+
+    /// Keeps the stage, and so the fit.
+    #[cfg(all(test, feature = "cli"))]
+    pub fn replace_model(&mut self, model: Model) {
+        self.model = model.into();
     }
 
     pub fn model(&self) -> &Arc<Model> {
         &self.model
     }
 
-    /// Returns the style that was used, which is never `Auto`.
-    pub fn draw(&mut self, shot: &Shot, port: &mut RastPort) -> LineStyle {
+    /// Returns the style that was used, which is never `Auto`. `lap` is told as each stage ends.
+    pub fn draw(&mut self, shot: &Shot, port: &mut RastPort, mut lap: impl FnMut(&'static str)) -> LineStyle {
         port.clear();
         port.set_window(shot.window);
-        let (lens, scale) = self.framing.lens(&self.stage, shot);
-        let (mesh, radius, scale) = (&self.model.mesh, self.stage.radius * scale, scale * self.placer.unit());
-        let style = shot.style.resolve(mesh, scale, shot.camera.zoom);
-        let (points, travelled) = self.placer.place_and_travel(&self.model, mesh, shot.time);
-        let projected = lens.project_all(points, &mut self.spots);
+        let Optics { lens, frustum, scale, greatest_scale } = self.framing.optics(&self.stage, shot);
+        let (model, unit) = (&*self.model, self.placer.unit());
+        let (radius, scale) = (self.stage.radius * scale, scale * unit);
+        let style = shot.style.resolve(&model.mesh, scale, shot.camera.zoom);
 
-        let is_scene = matches!(self.model.motion, Motion::Summed(_));
-        let hides = style != LineStyle::Wire && !mesh.triangles.is_empty();
-        // A scene's points are rounded as they turn, so a line on a face can sink into it by a unit or two.
-        let tolerance = if is_scene { 2.5 * scale } else { 0.0 };
-        let surface = hides.then(|| self.depth.draw(&mesh.triangles, projected, shot.window, tolerance));
+        let mut level = detail::level(model, style, greatest_scale * unit);
+        let work = loop {
+            let work = self.culler.choose(model.mesh_at(level), style, scale, frustum.as_ref());
+            let coarser = level.map_or(0, |level| level + 1);
+            if work.is_within_budget() || coarser == model.levels.len() {
+                break work;
+            }
+            level = Some(coarser);
+        };
+        let (points, travelled) = self.placer.place_and_travel(model, model.mesh_at(level), shot.time);
+        let projected = match work.is_partial || work.dots.all.len() == points.len() {
+            true => lens.project_some(points, work.corners(), &mut self.spots),
+            false => lens.project_all(points, &mut self.spots),
+        };
+        lap("pose");
+
+        // A line can sink into its face: by a level's error, or by a unit or two as a scene's points are rounded.
+        let is_scene = matches!(model.motion, Motion::Summed(_));
+        let sinking = level.map_or(if is_scene { 2.5 } else { 0.0 }, |level| model.levels[level].error());
+        let hides = !work.triangles.all.is_empty();
+        let surface = hides.then(|| self.depth.draw(work.triangles, projected, shot.window, sinking * scale));
+        lap("depth");
+
         let mut strokes = Strokes { projected, surface: surface.as_ref(), directed: is_scene, port };
-        strokes.dots(style::dots(mesh, shot.style, radius), style::marks_dots(mesh, shot.style));
+        strokes.dots(style::dots(work.dots, shot.style, radius), style::marks_dots(&model.mesh, shot.style));
+        strokes.edges(work.features.iter());
         match &surface {
             Some(surface) if style == LineStyle::Outline => {
-                let features = style::outline_features(mesh, scale);
-                strokes.edges(features);
-                strokes.unsampled_edges(style::thin_edges(mesh, scale));
-                self.contours.draw(surface, projected, features, strokes.port);
+                strokes.unsampled_edges(work.others.iter());
+                self.contours.draw(surface, projected, work.features.iter(), strokes.port);
             }
-            None if !mesh.armature.is_empty() => strokes.edges(&mesh.armature),
-            _ => [mesh.features.all(), &mesh.smooth].into_iter().for_each(|edges| strokes.edges(edges)),
+            _ => strokes.edges(work.others.iter()),
         }
         if let Some(ground) = &mut self.stage.ground {
             let (projected, lines) = ground.project(travelled, &lens);
-            let mut strokes = Strokes { projected, ..strokes };
-            lines.for_each(|line| strokes.edges(&[line]));
+            Strokes { projected, ..strokes }.edges(lines);
         }
+        lap("lines");
         style
     }
 }
@@ -118,7 +142,7 @@ mod tests {
             Renderer::new(Model::built_in("bird").unwrap().into(), None, UpAxis::Y);
         let shot =
             Shot { view: View::Amiga, window: Window::new(0, 0, 320, 256), pixel_aspect: 1.0, ..Shot::default() };
-        let (lens, _) = framing.lens(&stage, &shot);
+        let lens = framing.optics(&stage, &shot).lens;
         let mut drawn = vec!["frame\tx0\ty0\tx1\ty1".to_owned()];
         for frame in 0..200 {
             let projected =

@@ -90,14 +90,18 @@ impl<'a> BitMapWidget<'a> {
         for y in down.first_pixel(row)..down.first_pixel(row + 1) {
             let row_bit = 2 * (down.dot(y) - row * down.per_cell);
             let bytes = &self.bitmap.row(usize::from(self.window.top) + y)[..pixels.end.div_ceil(8)];
-            for (index, &byte) in bytes.iter().enumerate().skip(pixels.start / 8) {
-                let mut rest = byte;
+            for (index, word) in (pixels.start / 64..).zip(bytes[pixels.start / 64 * 8..].chunks(8)) {
+                let mut rest = match word.first_chunk() {
+                    Some(&whole) => u64::from_be_bytes(whole),
+                    None => word.iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte)) << (64 - 8 * word.len()),
+                };
                 while rest != 0 {
-                    let x = index * 8 + 7 - rest.trailing_zeros() as usize;
+                    let x = index * 64 + 63 - rest.trailing_zeros() as usize;
                     rest &= rest - 1;
                     if pixels.contains(&x) {
-                        let dot = across.dot(x - left);
-                        patterns[dot / across.per_cell - columns.start] |= 1 << (row_bit + dot % across.per_cell);
+                        // A cell has one or two dots across.
+                        let (dot, halved) = (across.dot(x - left), across.per_cell - 1);
+                        patterns[(dot >> halved) - columns.start] |= 1 << (row_bit + (dot & halved));
                     }
                 }
             }
@@ -116,7 +120,7 @@ struct Scale {
 
 impl Scale {
     fn dot(&self, pixel: usize) -> usize {
-        pixel * self.dots / self.pixels
+        if self.dots == self.pixels { pixel } else { pixel * self.dots / self.pixels }
     }
 
     fn first_pixel(&self, cell: usize) -> usize {

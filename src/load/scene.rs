@@ -51,7 +51,8 @@ pub(super) fn read(source: Source) -> Result<Model, LoadError> {
     let Builder { scene, points, bonds, elements, .. } = builder;
     let (parts, triangles) = (scene.tree.parts().len(), elements.triangles.len());
     let mesh = Mesh::new(points, bonds, elements);
-    Ok(Model { name, facts: Facts::new(Format::Scene, parts, triangles, &mesh), mesh, motion: Motion::Summed(scene) })
+    let facts = Facts::new(Format::Scene, parts, triangles, &mesh);
+    Ok(Model { name, ..Model::new(mesh, Motion::Summed(scene), facts) })
 }
 
 fn check_format(root: Field) -> Result<(), LoadError> {

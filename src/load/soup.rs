@@ -71,6 +71,6 @@ impl Soup {
         let welded = weld(positions, &bonds, &mut elements);
         let mesh = Mesh::new(welded.points, welded.bonds, elements);
         let facts = Facts { bounds: Some(welded.bounds), ..Facts::new(format, 1, triangles, &mesh) };
-        Ok((Model { name: String::new(), mesh, motion: Motion::Still, facts }, welded.to_mesh))
+        Ok((Model::new(mesh, Motion::Still, facts), welded.to_mesh))
     }
 }

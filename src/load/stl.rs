@@ -15,6 +15,8 @@ use crate::{Format, Model};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
+/// Most corners have been seen lately, and a table of this many bits finds those without leaving the cache.
+const RECENT_BITS: u32 = 14;
 
 pub(super) fn read(source: Source) -> Result<Model, LoadError> {
     if is_binary(&source) { read_binary(source) } else { read_text(Scanner::new(source.decoded(), 1)) }
@@ -54,6 +56,7 @@ fn read_binary(source: Source) -> Result<Model, LoadError> {
     let mut reader = BufReader::with_capacity(1 << 16, source);
     reader.read_exact(&mut [0; HEADER])?;
     let (mut soup, mut vertices) = (Soup::default(), Interner::with_capacity(room.map_or(0, |_| count as usize / 2)));
+    let mut recent = vec![None::<([u32; 3], u32)>; 1 << RECENT_BITS];
     for facet in 0..count {
         let mut bytes = [0; FACET];
         reader.read_exact(&mut bytes).map_err(|error| match error.kind() {
@@ -62,10 +65,19 @@ fn read_binary(source: Source) -> Result<Model, LoadError> {
         })?;
         let words = bytes.as_chunks::<4>().0;
         let corners = [3, 6, 9].map(|first| [0, 1, 2].map(|axis| u32::from_le_bytes(words[first + axis])));
-        for &bits in corners.as_flattened() {
-            coordinate(f32::from_bits(bits).into()).map_err(|error| error.at(Place::Byte(start(facet))))?;
+        let mut numbers = [0; 3];
+        for (number, corner @ [x, y, z]) in numbers.iter_mut().zip(corners) {
+            let mixed = (x ^ y.rotate_left(11) ^ z.rotate_left(22)).wrapping_mul(0x9e37_79b9);
+            let remembered = &mut recent[(mixed >> (32 - RECENT_BITS)) as usize];
+            if remembered.is_none_or(|(known, _)| known != corner) {
+                for bits in corner {
+                    coordinate(f32::from_bits(bits).into()).map_err(|error| error.at(Place::Byte(start(facet))))?;
+                }
+                *remembered = Some((corner, vertices.number(corner)));
+            }
+            *number = remembered.map_or(0, |(_, number)| number);
         }
-        soup.elements.polygon(&corners.map(|corner| vertices.number(corner)));
+        soup.elements.polygon(&numbers);
     }
     soup.positions =
         vertices.into_values().into_iter().map(|bits| bits.map(|bits| f32::from_bits(bits).into()).into()).collect();

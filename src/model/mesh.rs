@@ -1,5 +1,5 @@
 use super::polygons::{self, Sides};
-use super::{Ranked, edges};
+use super::{Ranked, Spheres, edges};
 use crate::math::Point;
 
 /// Two indices into [`Mesh::points`].
@@ -79,6 +79,7 @@ pub(crate) struct Mesh {
     pub armature: Vec<Edge>,
     /// The usual distance between neighbouring edges on the surface.
     pub spacing: f64,
+    pub spheres: Spheres,
 }
 
 impl Mesh {
@@ -90,6 +91,10 @@ impl Mesh {
         let mut mesh = Self { points, bonds, triangles, dots, armature, ..Self::default() };
         edges::find(&mut mesh, &sides, lines);
         mesh
+    }
+
+    pub fn element_count(&self) -> usize {
+        self.triangles.len() + self.features.all().len() + self.dots.len()
     }
 
     pub fn edge_count(&self) -> usize {

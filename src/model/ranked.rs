@@ -8,15 +8,20 @@ pub(crate) struct Ranked {
 }
 
 impl Ranked {
-    /// Edges of equal rank keep their order.
+    /// Ranks are cut to four an octave, and edges of equal rank keep their order, so neighbours stay together.
     pub fn new(mut ranked: Vec<(f32, Edge)>) -> Self {
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.iter_mut().for_each(|(rank, _)| *rank = f32::from_bits(rank.to_bits() & !0x1f_ffff));
+        ranked.sort_by_key(|(rank, _)| !rank.to_bits());
         let (ranks, edges) = ranked.into_iter().unzip();
         Self { edges, ranks }
     }
 
     pub fn all(&self) -> &[Edge] {
         &self.edges
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (f32, &Edge)> {
+        self.ranks.iter().copied().zip(&self.edges)
     }
 
     pub fn at_least(&self, rank: f64) -> &[Edge] {

@@ -74,6 +74,10 @@ pub(crate) struct Bond<Shift> {
 }
 
 impl<Shift> Bond<Shift> {
+    pub fn strongest_bone(&self) -> u32 {
+        self.pulls.iter().max_by_key(|pull| pull.share).map_or(0, |pull| pull.bone)
+    }
+
     pub fn rigid(bone: usize) -> Self {
         Self { pulls: [Pull { bone: bone as u32, share: Pull::WHOLE }].into(), morphs: [].into() }
     }

@@ -1,53 +1,28 @@
-//! From a file's positions to fixed-point points, each place once.
-
-use std::hash::{BuildHasher, Hash};
+//! From a file's positions to fixed-point points, each place once, in the order of an octree's cells.
 
 use glam::{DAffine3, DVec3};
-use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::Elements;
 use crate::math::{Point, extent};
 
-/// Points reach this far from the middle along the model's longest side.
+/// Points are less than this from the middle on each axis.
 pub(crate) const HALF_SIZE: f64 = (1 << 26) as f64;
-/// They are multiples of this, so that positions within single precision of each other mostly coincide.
-const GRAIN: f64 = 16.0;
+/// Positions in one cell of 2 to this power units are one point. That is a two-millionth of the model.
+pub(super) const GRAIN_BITS: u32 = 6;
 
-/// Numbers distinct values in the order in which they first come.
-pub(crate) struct Interner<T> {
-    values: Vec<T>,
-    table: HashTable<u32>,
-    hasher: DefaultHashBuilder,
-}
-
-impl<T: Hash + Eq> Interner<T> {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self {
-            values: Vec::with_capacity(capacity),
-            table: HashTable::with_capacity(capacity),
-            hasher: Default::default(),
-        }
-    }
-
-    pub fn into_values(self) -> Vec<T> {
-        self.values
-    }
-
-    #[inline]
-    pub fn number(&mut self, value: T) -> u32 {
-        let Self { values, table, hasher } = self;
-        let entry = table.entry(
-            hasher.hash_one(&value),
-            |&at| values[at as usize] == value,
-            |&at| hasher.hash_one(&values[at as usize]),
-        );
-        *entry
-            .or_insert_with(|| {
-                values.push(value);
-                values.len() as u32 - 1
-            })
-            .get()
-    }
+/// The bits of a point's three coordinates, interleaved. Points in any cell of an octree then have consecutive codes.
+#[inline]
+pub(super) fn cell_code(point: Point) -> u64 {
+    let spread = |coordinate: i32| {
+        // Rounded, so that the middle, where seams often are, is no cell's wall.
+        let mut bits = ((coordinate + (1 << 26) + (1 << (GRAIN_BITS - 1))) >> GRAIN_BITS) as u64;
+        bits = (bits | bits << 32) & 0x001f_0000_0000_ffff;
+        bits = (bits | bits << 16) & 0x001f_0000_ff00_00ff;
+        bits = (bits | bits << 8) & 0x100f_00f0_0f00_f00f;
+        bits = (bits | bits << 4) & 0x10c3_0c30_c30c_30c3;
+        (bits | bits << 2) & 0x1249_2492_4924_9249
+    };
+    spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2
 }
 
 pub(crate) struct Welded {
@@ -62,31 +37,34 @@ pub(crate) struct Welded {
 /// Recentres and rescales the positions that `elements` use, merges those that coincide, and renumbers `elements`.
 /// Where positions have `bonds`, those must be the same too.
 pub(crate) fn weld(positions: Vec<DVec3>, bonds: &[u32], elements: &mut Elements) -> Welded {
-    const UNUSED: u32 = u32::MAX;
-    // In the order of first use, which keeps a triangle's points near each other in memory.
-    let (mut numbers, mut used) = (vec![UNUSED; positions.len()], Vec::with_capacity(positions.len()));
-    elements.indices().for_each(|&mut index| {
-        if std::mem::replace(&mut numbers[index as usize], 0) == UNUSED {
-            used.push(index);
-        }
-    });
-    let bounds @ [low, high] = extent(used.iter().map(|&index| positions[index as usize]));
-    let (middle, scale) = (low.midpoint(high), 2.0 * HALF_SIZE / (high - low).max_element().max(1e-80));
+    let mut is_used = vec![false; positions.len()];
+    elements.indices().for_each(|index| is_used[*index as usize] = true);
+    let used = || (0..positions.len()).filter(|&index| is_used[index]);
+    let bounds @ [low, high] = extent(used().map(|index| positions[index]));
+    let reach = HALF_SIZE - f64::from(1 << GRAIN_BITS);
+    let (middle, scale) = (low.midpoint(high), 2.0 * reach / (high - low).max_element().max(1e-80));
+    let rounded = |value: f64| (value + 0.5f64.copysign(value)).clamp(-reach, reach) as i64;
+    let fixed =
+        Vec::from_iter(positions.iter().map(|&at| Point::saturating(((at - middle) * scale).to_array().map(rounded))));
+    drop(positions);
 
-    let mut points = Interner::with_capacity(used.len());
-    for index in used {
-        let grains = (positions[index as usize] - middle) * (scale / GRAIN);
-        let point =
-            Point::saturating(grains.to_array().map(|grains| (grains + 0.5f64.copysign(grains)) as i64 * GRAIN as i64));
-        numbers[index as usize] = points.number((point, bonds.get(index as usize).copied().unwrap_or(0)));
+    let mut order = Vec::with_capacity(fixed.len());
+    order.extend(
+        (0..fixed.len())
+            .filter(|&index| is_used[index])
+            .map(|index| (cell_code(fixed[index]), bonds.get(index).copied().unwrap_or(0), index as u32)),
+    );
+    order.sort_unstable_by_key(|&(code, bond, _)| u128::from(code) << 32 | u128::from(bond));
+
+    let to_mesh = DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-middle);
+    let mut welded = Welded { points: Vec::with_capacity(order.len()), bonds: Vec::new(), to_mesh, bounds };
+    let mut numbers = vec![0; fixed.len()];
+    for same in order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        same.iter().for_each(|&(.., index)| numbers[index as usize] = welded.points.len() as u32);
+        welded.points.push(fixed[same[0].2 as usize]);
+        welded.bonds.extend(bonds.first().map(|_| same[0].1));
     }
+    welded.points.shrink_to_fit();
     elements.indices().for_each(|index| *index = numbers[*index as usize]);
-    drop((positions, numbers));
-    let welded = points.into_values();
-    Welded {
-        bonds: if bonds.is_empty() { Vec::new() } else { welded.iter().map(|point| point.1).collect() },
-        points: welded.into_iter().map(|point| point.0).collect(),
-        to_mesh: DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-middle),
-        bounds,
-    }
+    welded
 }

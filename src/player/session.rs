@@ -1,5 +1,7 @@
 //! The frame loop. A [`Host`] supplies time, keys and a screen, so the loop runs in tests without a terminal.
 
+#[cfg(test)]
+mod allocation_tests;
 mod help;
 mod host;
 mod meter;

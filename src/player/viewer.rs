@@ -153,6 +153,11 @@ impl Viewer {
         (self.playhead.frames() - self.animation_start) / self.standard.fields_per_second()
     }
 
+    #[cfg(all(test, feature = "cli"))]
+    pub(crate) fn replace_model(&mut self, model: Model) {
+        self.renderer.replace_model(model);
+    }
+
     fn restage(&mut self, animation: Option<usize>, up: UpAxis) {
         if (animation, up) != (self.animation, self.up) {
             (self.animation, self.up) = (animation, up);
@@ -258,21 +263,25 @@ impl Viewer {
     /// Draws the present frame to fill the whole bitmap, with square pixels.
     pub fn bitmap(&mut self) -> &BitMap {
         let window = self.size_display(None);
-        self.draw(window, 1.0, None);
+        self.draw(window, 1.0, None, |_| {});
         self.wait_tof();
         self.display.front()
     }
 
     /// Draws the present frame into the back bitmap, for an area of `cells`.
     pub(super) fn draw_for(&mut self, cells: Size) {
+        self.draw_in_stages(cells, |_| {});
+    }
+
+    pub(crate) fn draw_in_stages(&mut self, cells: Size, lap: impl FnMut(&'static str)) {
         let (across, down) = self.glyphs.dots();
         let dots = (cells.width.saturating_mul(across), cells.height.saturating_mul(down));
         let whole = self.size_display(Some(dots));
         match self.view {
-            View::Fit => self.draw(whole.middle(dots.0, dots.1), self.glyphs.dot_aspect(), None),
+            View::Fit => self.draw(whole.middle(dots.0, dots.1), self.glyphs.dot_aspect(), None, lap),
             View::Amiga => {
                 let height_to_fit_width = f64::from(dots.0) * f64::from(whole.height) / f64::from(whole.width);
-                self.draw(whole, 1.0, Some(height_to_fit_width.min(dots.1.into())));
+                self.draw(whole, 1.0, Some(height_to_fit_width.min(dots.1.into())), lap);
             }
         }
     }
@@ -282,12 +291,12 @@ impl Viewer {
         self.drawn_style != LineStyle::Auto
     }
 
-    pub(super) fn wait_tof(&mut self) {
+    pub(crate) fn wait_tof(&mut self) {
         self.display.wait_tof();
     }
 
     /// The front bitmap, as cells.
-    pub(super) fn front(&self) -> BitMapWidget<'_> {
+    pub(crate) fn front(&self) -> BitMapWidget<'_> {
         let widget = BitMapWidget::new(self.display.front()).window(self.window).glyphs(self.glyphs);
         if self.view == View::Fit { widget.dot_shaped_pixels() } else { widget }
     }
@@ -301,7 +310,7 @@ impl Viewer {
         whole
     }
 
-    fn draw(&mut self, window: Window, pixel_aspect: f64, shown_height: Option<f64>) {
+    fn draw(&mut self, window: Window, pixel_aspect: f64, shown_height: Option<f64>, lap: impl FnMut(&'static str)) {
         let seconds = self.playhead.frames() / self.standard.fields_per_second();
         let shot = Shot {
             time: Time { frame: self.playhead.frame(), seconds: self.animation_seconds() },
@@ -314,7 +323,7 @@ impl Viewer {
             window,
             pixel_aspect,
         };
-        self.drawn_style = self.renderer.draw(&shot, &mut self.display.rast_port());
+        self.drawn_style = self.renderer.draw(&shot, &mut self.display.rast_port(), lap);
         self.display.load_view();
         self.window = window;
     }

@@ -3,15 +3,15 @@
 //! The edges between front and back faces would do for a clean mesh, but on a scanned one they fray and sparkle. A
 //! step between two samples gives a closed line one pixel thin, at a cost that follows the pixels.
 
-use super::depth::{MARGIN, Surface};
+mod steps;
+
+use steps::{Step, WEAK_STEP};
+
+use super::depth::Surface;
 use super::lens::{Projected, SUBPIXEL_BITS, SUBPIXELS, WideSpot, crossing};
 use crate::amiga::{Pixel, RastPort};
 use crate::model::Edge;
 
-/// A contour starts where depth steps by the first of these more than the slopes beside it explain, and is followed
-/// while it steps by the second. Two thresholds keep it from breaking into dashes. In subpixels.
-const STRONG_STEP: i64 = 3 * SUBPIXELS;
-const WEAK_STEP: i64 = SUBPIXELS / 2;
 /// A line this long stands for the steps that it passes through, even where its pixels have strayed from them.
 const LONG_LINE: i64 = 5 * SUBPIXELS;
 /// A contour inside the model with fewer pixels is a speck.
@@ -37,8 +37,14 @@ pub(super) struct Contours {
 
 impl Contours {
     /// Adds the silhouettes to a picture that has `features` drawn, without doubling those.
-    pub fn draw(&mut self, surface: &Surface, projected: Projected, features: &[Edge], port: &mut RastPort) {
-        let count = surface.samples.len();
+    pub fn draw(
+        &mut self,
+        surface: &Surface,
+        projected: Projected,
+        features: impl Iterator<Item = Edge>,
+        port: &mut RastPort,
+    ) {
+        let count = surface.nearness.len();
         self.marks.clear();
         self.marks.resize(count, 0);
         for list in [&mut self.seeds, &mut self.run] {
@@ -46,7 +52,7 @@ impl Contours {
             list.reserve(2 * count);
         }
         let is_long = |[from, to]: &[WideSpot; 2]| (0..2).any(|axis| (from.0[axis] - to.0[axis]).abs() >= LONG_LINE);
-        for ends in features.iter().filter_map(|&edge| projected.segment(edge)).filter(is_long) {
+        for ends in features.filter_map(|edge| projected.segment(edge)).filter(is_long) {
             (0..2).for_each(|axis| self.mark_crossings(surface, ends, axis));
         }
         self.mark_steps(surface, port);
@@ -72,7 +78,7 @@ impl Contours {
                 let Some(at) = grid.square_at(point[0] + nudge * other as i64, point[1] + nudge * axis as i64) else {
                     continue;
                 };
-                let [one, next] = [at, at + stride].map(|index| surface.samples[index].nearness());
+                let [one, next] = [at, at + stride].map(|index| i64::from(surface.nearness[index]));
                 let is_new_step = self.marks[at] & LINE_AFTER[axis] == 0
                     && (one - next).abs() > surface.fall(one.max(next), WEAK_STEP);
                 if is_new_step && surface.shows(WideSpot(point)) {
@@ -83,37 +89,14 @@ impl Contours {
     }
 
     fn mark_steps(&mut self, surface: &Surface, port: &RastPort) {
-        let (width, inset) = (surface.grid.width, MARGIN as usize - 1);
-        let nearness = |index: usize| surface.samples[index].nearness();
-        for row in inset..surface.grid.height - MARGIN as usize {
-            for at in row * width + inset..(row + 1) * width - MARGIN as usize {
-                for (axis, stride) in [1, width].into_iter().enumerate() {
-                    let (one, next) = (nearness(at), nearness(at + stride));
-                    if one == next {
-                        continue;
-                    }
-                    // From the near side of the step to the far side.
-                    let mut line = [at - stride, at, at + stride, at + 2 * stride];
-                    if next > one {
-                        line.reverse();
-                    }
-                    let mut kind = step_kind(surface, line.map(nearness));
-                    // A faint step just inside the silhouette would only fray it.
-                    let further = (2 * line[3]).checked_sub(line[2]).and_then(|index| surface.samples.get(index));
-                    if kind == STEP && further.is_some_and(|sample| sample.nearness() == 0) {
-                        kind = 0;
-                    }
-                    if kind != 0 {
-                        let is_lit = |index: usize| port.is_lit(surface.grid.pixel(index));
-                        let beside_line = self.marks[at] & LINE_AFTER[axis] != 0 || is_lit(at) || is_lit(at + stride);
-                        self.marks[line[1]] |= if beside_line { BESIDE_LINE } else { kind };
-                        if !beside_line && kind & STRONG != 0 {
-                            self.seeds.push(line[1]);
-                        }
-                    }
-                }
+        steps::for_each(surface, |Step { samples, axis, near, kind }| {
+            let is_lit = |index: usize| port.is_lit(surface.grid.pixel(index));
+            let beside_line = self.marks[samples[0]] & LINE_AFTER[axis] != 0 || samples.into_iter().any(is_lit);
+            self.marks[near] |= if beside_line { BESIDE_LINE } else { kind };
+            if !beside_line && kind & STRONG != 0 {
+                self.seeds.push(near);
             }
-        }
+        });
     }
 
     /// Adds the steps that are connected to `seed` to the run, unless they are a speck.
@@ -150,21 +133,6 @@ impl Contours {
             *kinds |= std::mem::take(&mut self.marks[index]);
             self.run.push(index);
         }
-    }
-}
-
-/// Judges the fall in nearness from the second of four samples in a line to the third.
-#[inline]
-fn step_kind(surface: &Surface, [before, near, far, beyond]: [i64; 4]) -> u8 {
-    if far == 0 {
-        return STEP | STRONG | OUTER;
-    }
-    // A surface that merely slopes away falls as much on one side or the other.
-    let excess = near - far - (before - near).max(far - beyond).max(0);
-    match excess {
-        _ if excess <= surface.fall(near, WEAK_STEP) => 0,
-        _ if excess <= surface.fall(near, STRONG_STEP) => STEP,
-        _ => STEP | STRONG,
     }
 }
 

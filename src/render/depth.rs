@@ -3,8 +3,12 @@
 mod raster;
 mod surface;
 
-pub(super) use surface::Surface;
+use std::ops::Range;
 
+pub(super) use surface::Surface;
+use wide::i32x8;
+
+use super::detail::Chosen;
 use super::lens::{Projected, SUBPIXEL_BITS, Spot};
 use crate::amiga::{Pixel, Window};
 use crate::model::Triangle;
@@ -12,25 +16,21 @@ use crate::model::Triangle;
 /// Faces are drawn this many pixels beyond the window, so that its edge is not taken for the model's.
 pub(super) const MARGIN: i32 = 3;
 
-/// A nearness above a face's index, so that the greater of two samples is the nearer. Zero is no face.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Sample(u64);
+/// More pieces than cutting triangles at the eye commonly leaves. Memory that is not touched costs nothing.
+const USUAL_PIECES: usize = 1 << 13;
+/// Samples are worked on this many at a time.
+pub(super) const LANES: usize = 8;
 
-impl Sample {
-    #[inline]
-    fn new(nearness: i64, face: u32) -> Self {
-        Self((nearness as u64) << 32 | u64::from(face))
-    }
+/// For each sample: the nearness of the nearest face or else zero, and that face's index.
+#[derive(Default)]
+pub(super) struct Samples {
+    pub nearness: Vec<i32>,
+    faces: Vec<i32>,
+}
 
-    #[inline]
-    pub fn nearness(self) -> i64 {
-        (self.0 >> 32) as i64
-    }
-
-    #[inline]
-    fn face(self) -> usize {
-        self.0 as u32 as usize
-    }
+#[inline]
+pub(super) fn lanes(values: &[i32], at: usize) -> i32x8 {
+    i32x8::new(*values[at..].first_chunk().expect("the samples end in a spare row of lanes"))
 }
 
 /// Where the samples lie on the screen, row after row.
@@ -59,7 +59,7 @@ impl Grid {
 #[derive(Default)]
 pub(super) struct DepthBuffer {
     grid: Grid,
-    samples: Vec<Sample>,
+    samples: Samples,
     /// What is left of triangles that had to be cut. As faces, they are numbered after the mesh's.
     pieces: Vec<[Spot; 3]>,
 }
@@ -68,7 +68,7 @@ impl DepthBuffer {
     /// `tolerance` is how far behind a face, in pixels, a line may be and still show.
     pub fn draw<'a>(
         &'a mut self,
-        triangles: &'a [Triangle],
+        triangles: Chosen<'a, Triangle>,
         projected: Projected<'a>,
         window: Window,
         tolerance: f64,
@@ -76,19 +76,23 @@ impl DepthBuffer {
         let with_margins = |side: u16| usize::from(side) + 2 * MARGIN as usize;
         let corner = Pixel { x: i32::from(window.left) - MARGIN, y: i32::from(window.top) - MARGIN };
         self.grid = Grid { corner, width: with_margins(window.width), height: with_margins(window.height) };
-        self.samples.clear();
-        self.samples.resize(self.grid.width * self.grid.height, Sample::default());
+        let count = self.grid.width * self.grid.height + LANES;
+        self.samples.nearness.clear();
+        self.samples.nearness.resize(count, 0);
+        self.samples.faces.resize(count, 0);
         self.pieces.clear();
+        self.pieces.reserve(USUAL_PIECES);
 
-        for (face, &triangle) in (0..).zip(triangles) {
+        let numbered = |range: &Range<usize>| (range.start as u32..).zip(&triangles.all[range.clone()]);
+        for (face, &triangle) in triangles.ranges.iter().flat_map(numbered) {
             match projected.corners(triangle) {
                 Some(corners) => raster::fill(self.grid, &mut self.samples, corners, face),
                 None => projected.cut_triangle(triangle, |piece| {
-                    raster::fill(self.grid, &mut self.samples, piece, (triangles.len() + self.pieces.len()) as u32);
+                    raster::fill(self.grid, &mut self.samples, piece, (triangles.all.len() + self.pieces.len()) as u32);
                     self.pieces.push(piece);
                 }),
             }
         }
-        Surface::new(self, triangles, projected, tolerance)
+        Surface::new(self, triangles.all, projected, tolerance)
     }
 }

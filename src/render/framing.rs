@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 
-use super::lens::{Lens, Precision};
+use super::lens::{Frustum, Lens, Precision};
 use super::stage::Stage;
 use super::{Camera, Shot, View};
 use crate::amiga::BitMap;
@@ -43,9 +43,18 @@ struct Setup {
     precision: Precision,
 }
 
+pub(super) struct Optics {
+    pub lens: Lens,
+    /// None while nearly all of the model is in the window.
+    pub frustum: Option<Frustum>,
+    /// The dots to a placed unit at the model's centre, reckoned so as not to depend on the camera's angles.
+    pub scale: f64,
+    /// The pixels to a placed unit at the nearest that any of the model can be.
+    pub greatest_scale: f64,
+}
+
 impl Framing {
-    /// The lens, and the dots to a unit at the model's centre, reckoned so as not to depend on the camera's angles.
-    pub fn lens(&mut self, stage: &Stage, shot: &Shot) -> (Lens, f64) {
+    pub fn optics(&mut self, stage: &Stage, shot: &Shot) -> Optics {
         let setup = match shot.view {
             View::Fit => self.fitted(stage, shot),
             View::Amiga => original(stage, shot),
@@ -60,8 +69,14 @@ impl Framing {
 
         let focal = DVec2::new(1.0, -1.0 / shot.pixel_aspect) * setup.focal_length * lens_zoom;
         let (direction, pixel) = setup.anchor;
-        let lens = Lens::new(to_camera, stage.radius, focal, pixel - focal * direction, setup.precision);
-        (lens, setup.steady_focal_length * camera.zoom / setup.sight.z.max(stage.radius))
+        let axis = pixel - focal * direction;
+        let is_whole = camera.zoom <= 1.3 && camera.pan == [0.0; 2];
+        Optics {
+            lens: Lens::new(to_camera, stage.radius, focal, axis, setup.precision),
+            frustum: (!is_whole).then(|| Frustum::new(to_camera, focal, axis, shot.window)),
+            scale: setup.steady_focal_length * camera.zoom / setup.sight.z.max(stage.radius),
+            greatest_scale: focal.abs().max_element() / (position.z - stage.radius).max(0.0),
+        }
     }
 
     fn fitted(&mut self, stage: &Stage, shot: &Shot) -> Setup {

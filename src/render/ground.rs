@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use super::lens::{Lens, Projected, Spot};
+use super::lens::{Lens, Projected, Spots};
 use crate::math::Point;
 use crate::model::Edge;
 
@@ -18,7 +18,7 @@ pub(super) struct Ground {
     figure_radius: f64,
     centring: DAffine3,
     points: Vec<Point>,
-    spots: Vec<Spot>,
+    spots: Spots,
 }
 
 impl Ground {
@@ -28,8 +28,8 @@ impl Ground {
         let around =
             (0..12).map(|step| DVec2::from_angle(f64::from(step * 30).to_radians()) * FITTED_RADIUS * figure_radius);
         hull.extend(around.map(|at| DVec3::new(at.x, level, at.y)));
-        let most = 8 * SQUARES as usize;
-        Self { level, figure_radius, centring, points: Vec::with_capacity(most), spots: Vec::with_capacity(most) }
+
+        Self { level, figure_radius, centring, points: Vec::new(), spots: Spots::default() }
     }
 
     /// The ends of its lines, and the lines, once the figure has `travelled` so far in placed units.

@@ -1,7 +1,9 @@
 //! From placed points to the screen, in integers: the camera's transform, the near plane and the perspective divide.
 
+mod frustum;
 mod projected;
 
+pub(super) use frustum::Frustum;
 use glam::{DAffine3, DVec2, DVec3};
 pub(super) use projected::{Projected, crossing};
 
@@ -58,6 +60,13 @@ impl From<Spot> for WideSpot {
     }
 }
 
+/// Room for a frame's spots, kept from one to the next.
+#[derive(Default)]
+pub(super) struct Spots {
+    all: Vec<Spot>,
+    needed_blocks: Vec<bool>,
+}
+
 pub(super) struct Lens {
     to_camera: Transform,
     /// The near plane is at z = 2^`near_bits`.
@@ -89,10 +98,29 @@ impl Lens {
         }
     }
 
-    pub fn project_all<'a>(&'a self, points: &'a [Point], spots: &'a mut Vec<Spot>) -> Projected<'a> {
-        spots.clear();
-        spots.extend(points.iter().map(|&point| self.project(point)));
-        Projected { lens: self, points, spots }
+    pub fn project_all<'a>(&'a self, points: &'a [Point], spots: &'a mut Spots) -> Projected<'a> {
+        spots.all.clear();
+        spots.all.extend(points.iter().map(|&point| self.project(point)));
+        Projected { lens: self, points, spots: &spots.all }
+    }
+
+    /// Projects the `needed` points and their neighbours in the list. The spots of the rest mean nothing.
+    pub fn project_some<'a, 'b>(
+        &'a self,
+        points: &'a [Point],
+        needed: impl Iterator<Item = &'b [u32]>,
+        spots: &'a mut Spots,
+    ) -> Projected<'a> {
+        const BLOCK: usize = 32;
+        spots.all.resize(spots.all.len().max(points.len()), Spot::default());
+        spots.needed_blocks.clear();
+        spots.needed_blocks.resize(points.len().div_ceil(BLOCK), false);
+        needed.flatten().for_each(|&point| spots.needed_blocks[point as usize / BLOCK] = true);
+        let blocks = spots.all.chunks_mut(BLOCK).zip(points.chunks(BLOCK)).zip(&spots.needed_blocks);
+        for ((spots, points), _) in blocks.filter(|block| *block.1) {
+            spots.iter_mut().zip(points).for_each(|(spot, &point)| *spot = self.project(point));
+        }
+        Projected { lens: self, points, spots: &spots.all }
     }
 
     #[inline]
@@ -120,12 +148,17 @@ impl Lens {
     /// The perspective divide of a point in front of the near plane.
     #[inline]
     fn divide(&self, [x, y, z]: [i64; 3]) -> WideSpot {
-        let mut offset = [x * self.focal[0] / z, y * self.focal[1] / z];
-        if self.precision == Precision::Original {
-            offset = offset.map(|subpixels| subpixels / SUBPIXELS * SUBPIXELS);
-        }
+        let (reciprocal, magnified) = ((1 << 62) / z, [x * self.focal[0], y * self.focal[1]]);
+        let offset = match self.precision {
+            Precision::Original => magnified.map(|value| value / z / SUBPIXELS * SUBPIXELS),
+            Precision::Fine => magnified.map(|value| ((i128::from(value) * i128::from(reciprocal)) >> 62) as i64),
+        };
         // Past 2^30 pixels, keep the direction and give up the distance.
         let excess = (64 - (offset[0].abs() | offset[1].abs()).leading_zeros()).saturating_sub(30 + SUBPIXEL_BITS);
-        WideSpot([self.axis[0] + (offset[0] >> excess), self.axis[1] + (offset[1] >> excess), (self.near() << 30) / z])
+        WideSpot([
+            self.axis[0] + (offset[0] >> excess),
+            self.axis[1] + (offset[1] >> excess),
+            reciprocal >> (32 - self.near_bits),
+        ])
     }
 }

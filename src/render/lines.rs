@@ -15,8 +15,8 @@ pub(super) struct Strokes<'a, 'port> {
 }
 
 impl Strokes<'_, '_> {
-    pub fn edges(&mut self, edges: &[Edge]) {
-        for &edge in edges {
+    pub fn edges(&mut self, edges: impl Iterator<Item = Edge>) {
+        for edge in edges {
             let Some([from, to]) = self.ends(edge) else { continue };
             match self.surface {
                 Some(surface) => self.draw_where(from, to, |spot| surface.shows(spot)),
@@ -29,9 +29,9 @@ impl Strokes<'_, '_> {
     }
 
     /// Draws only what has slipped between the surface's samples, and so has no silhouette.
-    pub fn unsampled_edges(&mut self, edges: &[Edge]) {
+    pub fn unsampled_edges(&mut self, edges: impl Iterator<Item = Edge>) {
         let Some(surface) = self.surface else { return };
-        for &edge in edges {
+        for edge in edges {
             let Some([from, to]) = self.ends(edge) else { continue };
             self.draw_where(from, to, |spot| surface.misses(spot));
         }
@@ -39,7 +39,7 @@ impl Strokes<'_, '_> {
 
     pub fn dots(&mut self, dots: impl Iterator<Item = u32>, as_crosses: bool) {
         const CROSS: [(i32, i32); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
-        for spot in dots.filter_map(|dot| self.projected.spot(dot)).map(WideSpot::from) {
+        for spot in dots.filter_map(|dot| self.projected.fresh_spot(dot)).map(WideSpot::from) {
             if self.surface.is_none_or(|surface| surface.shows(spot)) {
                 let Pixel { x, y } = spot.pixel();
                 let shape = if as_crosses { &CROSS[..] } else { &CROSS[..1] };

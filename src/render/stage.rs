@@ -6,12 +6,14 @@ use super::UpAxis;
 use super::ground::Ground;
 use super::hull::{self, HullBuilder};
 use super::place::{Placer, Time};
-use crate::model::{Model, Motion};
+use crate::model::{HALF_SIZE, Mesh, Model, Motion};
 
 /// The original's eye is this far in front of the origin.
 const EYE_DISTANCE: f64 = 600.0;
 /// Points and parts that may be placed to measure a motion. A longer loop is sampled.
 const PLACING_BUDGET: usize = 1_000_000;
+/// A large model is measured on a level that is no further off than this, a five-hundredth of it.
+const FIT_ERROR: f64 = HALF_SIZE / 256.0;
 
 pub(super) struct Stage {
     /// From placed points to the original's axes (x right, y up, z away), with the model's centre at the origin.
@@ -30,8 +32,13 @@ pub(super) struct Stage {
 
 impl Stage {
     pub fn measure(model: &Model, placer: &mut Placer, animation: Option<usize>, up: UpAxis) -> Self {
-        let mesh = &model.mesh;
-        let (times, every_frame) = sample_times(model, animation);
+        let level = model
+            .levels
+            .iter()
+            .rposition(|level| level.error() <= FIT_ERROR)
+            .filter(|_| model.mesh.points.len() > 4096);
+        let mesh = model.mesh_at(level);
+        let (times, every_frame) = sample_times(model, mesh, animation);
         let mut visit = |see: &mut dyn FnMut(DVec3)| {
             for &time in &times {
                 placer.place(model, mesh, time).iter().for_each(|point| see(point.to_float()));
@@ -59,7 +66,7 @@ impl Stage {
             original_sight: is_scene.then_some(centre + DVec3::Z * EYE_DISTANCE),
             swept_hull: hull::swept(&hull, radius),
             hull,
-            exact: every_frame && every_point,
+            exact: every_frame && every_point && level.is_none(),
         }
     }
 }
@@ -74,8 +81,8 @@ fn axes(is_scene: bool, up: UpAxis) -> DMat3 {
 }
 
 /// The times to measure at, and whether they are all the poses that there are.
-fn sample_times(model: &Model, animation: Option<usize>) -> (Vec<Time>, bool) {
-    let affordable = (PLACING_BUDGET / (model.mesh.points.len() + model.facts.parts)).clamp(24, 4096) as u64;
+fn sample_times(model: &Model, mesh: &Mesh, animation: Option<usize>) -> (Vec<Time>, bool) {
+    let affordable = (PLACING_BUDGET / (mesh.points.len() + model.facts.parts)).clamp(24, 4096) as u64;
     if let Some(seconds) = animation.map(|index| model.animations()[index].seconds).filter(|&seconds| seconds > 0.0) {
         let steps = ((seconds * 50.0).ceil() as u64).min(affordable);
         return (

@@ -1,7 +1,8 @@
 //! How much of a mesh to draw. Choices depend on `scale`, the dots to one of the mesh's units, and never on the angle
 //! of view, so nothing flickers as the model turns.
 
-use crate::model::{Edge, Mesh};
+use super::detail::Chosen;
+use crate::model::{Edge, Mesh, RUN};
 
 /// The least spacing of edges, in dots, at which they can be read with those behind them, and without.
 const WIRE_SPACING: f64 = 26.0;
@@ -62,11 +63,14 @@ pub(super) fn marks_dots(mesh: &Mesh, style: LineStyle) -> bool {
     style == LineStyle::Auto && mesh.edge_count() == 0 && mesh.dots.len() <= 32
 }
 
-/// The mesh's dots or, for `Auto`, as many as leave a model of `radius` dots mostly dark. More room only adds dots.
-pub(super) fn dots(mesh: &Mesh, style: LineStyle, radius: f64) -> impl Iterator<Item = u32> {
-    let count = mesh.dots.len();
-    let wanted = if style == LineStyle::Auto { count.min(((0.7 * radius * radius) as usize).max(1100)) } else { count };
-    // A prime above any count, so the steps come to every dot once, and in no order that a file could have.
-    let stride = if wanted < count { 2_654_435_761 } else { 1 };
-    (0..wanted as u64).map(move |step| mesh.dots[(step * stride % count as u64) as usize])
+/// All the dots or, for `Auto`, as many as leave a model of `radius` dots mostly dark. More room only adds dots.
+pub(super) fn dots(dots: Chosen<'_, u32>, style: LineStyle, radius: f64) -> impl Iterator<Item = u32> {
+    let wanted = if style == LineStyle::Auto { (0.7 * radius * radius).max(1100.0) } else { f64::INFINITY };
+    let from_each_run = (wanted / dots.all.len() as f64).min(1.0) * RUN as f64;
+    dots.ranges.iter().flat_map(|range| range.clone().step_by(RUN)).flat_map(move |start| {
+        // Odd steps come to each dot of a run once, and the golden ratio keeps runs out of step with each other.
+        let phase = (start as f64 / RUN as f64 * 0.618_034).fract();
+        let steps = 0..(from_each_run + phase) as usize;
+        steps.filter_map(move |step| dots.all.get(start + (79 * step + (phase * 9973.0) as usize) % RUN).copied())
+    })
 }

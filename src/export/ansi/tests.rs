@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use ratatui::style::{Color, Style};
 
 use super::*;
-use crate::test_support::seeded;
+use crate::test_support::seeded::seeded;
 
 const SYMBOLS: [&str; 6] = [" ", "⣿", "⠁", "x", "é", "鳥"];
 const COLORS: [(Color, vt100::Color); 5] = [

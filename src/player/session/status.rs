@@ -27,15 +27,11 @@ impl StatusBar {
     }
 
     pub fn paint(&mut self, viewer: &Viewer, reading: Option<Reading>, row: u16, buffer: &mut Buffer) {
+        let shown = |c: char| if c.is_ascii() || viewer.glyphs() != Glyphs::Ascii { c } else { '?' };
         self.name.clear();
-        self.name.extend(self.message.as_deref().unwrap_or(viewer.model().name()).chars().take(250));
+        self.name.extend(self.message.as_deref().unwrap_or(viewer.model().name()).chars().take(250).map(shown));
         self.state.clear();
-        self.describe(viewer, reading).expect("writing to a string succeeds");
-        if viewer.glyphs() == Glyphs::Ascii {
-            for text in [&mut self.name, &mut self.state].into_iter().filter(|text| !text.is_ascii()) {
-                *text = text.chars().map(|c| if c.is_ascii() { c } else { '?' }).collect();
-            }
-        }
+        self.describe(viewer, reading, shown).expect("writing to a string succeeds");
 
         // A long name gives way to the state, down to a third of the line.
         let width = buffer.area.width;
@@ -51,14 +47,15 @@ impl StatusBar {
         }
     }
 
-    fn describe(&mut self, viewer: &Viewer, reading: Option<Reading>) -> fmt::Result {
+    fn describe(&mut self, viewer: &Viewer, reading: Option<Reading>, shown: impl Fn(char) -> char) -> fmt::Result {
         let state = &mut self.state;
         if self.position.count > 1 {
             write!(state, " ({}/{})", self.position.index + 1, self.position.count)?;
         }
         if let Some(animation) = viewer.animation().map(|index| &viewer.model().animations()[index]) {
             let now = animation.looped(viewer.animation_seconds());
-            write!(state, "  {:.20} {now:.2}/{:.2} s", animation.name(), animation.seconds)?;
+            state.extend("  ".chars().chain(animation.name().chars().take(20)).map(shown));
+            write!(state, " {now:.2}/{:.2} s", animation.seconds)?;
         }
         match (viewer.line_style, viewer.drawn_style.name()) {
             (LineStyle::Auto, _) if viewer.model().mesh.triangles.is_empty() => {}

@@ -5,7 +5,7 @@
 //! lies in the planes of its own faces, however steep they are.
 
 use super::raster::twice_area;
-use super::{DepthBuffer, Grid, Sample};
+use super::{DepthBuffer, Grid};
 use crate::model::Triangle;
 use crate::render::lens::{Projected, SUBPIXELS, Spot, WideSpot};
 
@@ -21,7 +21,9 @@ const REACH: i64 = 24 * SUBPIXELS;
 
 pub(crate) struct Surface<'a> {
     pub grid: Grid,
-    pub samples: &'a [Sample],
+    /// Of each sample, or zero where there is no face.
+    pub nearness: &'a [i32],
+    faces: &'a [i32],
     pieces: &'a [[Spot; 3]],
     triangles: &'a [Triangle],
     projected: Projected<'a>,
@@ -49,7 +51,8 @@ impl<'a> Surface<'a> {
         let per_focal = (1 << 32) / projected.focal_length().max(SUBPIXELS);
         Self {
             grid: buffer.grid,
-            samples: &buffer.samples,
+            nearness: &buffer.samples.nearness,
+            faces: &buffer.samples.faces,
             pieces: &buffer.pieces,
             triangles,
             projected,
@@ -70,8 +73,8 @@ impl<'a> Surface<'a> {
     pub fn misses(&self, WideSpot([x, y, nearness]): WideSpot) -> bool {
         let Some(corner) = self.grid.square_at(x - SUBPIXELS / 2, y - SUBPIXELS / 2) else { return false };
         let behind = nearness - self.fall(nearness, APART);
-        let nine = (0..9).filter_map(|at| self.samples.get(corner + at / 3 * self.grid.width + at % 3));
-        nine.filter(|sample| sample.nearness() > behind).count() < 3
+        let nine = (0..9).filter_map(|at| self.nearness.get(corner + at / 3 * self.grid.width + at % 3));
+        nine.filter(|&&sample| i64::from(sample) > behind).count() < 3
     }
 
     #[inline]
@@ -79,22 +82,22 @@ impl<'a> Surface<'a> {
         let WideSpot([x, y, nearness]) = spot;
         let Some(at) = self.grid.square_at(x, y) else { return false };
         let below = at + self.grid.width;
-        let around = [at, at + 1, below, below + 1].map(|index| self.samples[index]);
-        let (farthest, nearest) =
-            around.iter().fold((i64::MAX, 0), |(low, high), s| (low.min(s.nearness()), high.max(s.nearness())));
+        let places = [at, at + 1, below, below + 1];
+        let around = places.map(|index| i64::from(self.nearness[index]));
+        let (farthest, nearest) = around.iter().fold((i64::MAX, 0), |(low, high), &one| (low.min(one), high.max(one)));
         let reach = nearness + self.fall(nearness, REACH);
         if nearest <= nearness || farthest > reach {
             return nearest <= nearness;
         }
         let mut clear = false;
-        for (index, sample) in around.iter().enumerate() {
-            if sample.nearness() == 0 {
+        let faces = places.map(|index| self.faces[index]);
+        for (index, sample) in around.into_iter().enumerate() {
+            if sample == 0 {
                 clear = true;
-            } else if !around[..index].iter().any(|earlier| earlier.face() == sample.face() && earlier.nearness() != 0)
-            {
-                match self.judge(sample.face(), spot) {
+            } else if !(0..index).any(|earlier| faces[earlier] == faces[index] && around[earlier] != 0) {
+                match self.judge(faces[index] as usize, spot) {
                     Verdict::Covered => return false,
-                    Verdict::Clear => clear |= sample.nearness() <= reach,
+                    Verdict::Clear => clear |= sample <= reach,
                     Verdict::BehindPlane => {}
                 }
             }

@@ -22,6 +22,12 @@ impl Projected<'_> {
         Some(self.spots[point as usize]).filter(|spot| spot.nearness != 0)
     }
 
+    /// For a point that need not be among those already projected.
+    #[inline]
+    pub fn fresh_spot(&self, point: u32) -> Option<Spot> {
+        Some(self.lens.project(self.points[point as usize])).filter(|spot| spot.nearness != 0)
+    }
+
     #[inline]
     pub fn corners(&self, [a, b, c]: Triangle) -> Option<[Spot; 3]> {
         Some([self.spot(a)?, self.spot(b)?, self.spot(c)?])

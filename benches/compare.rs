@@ -1,0 +1,134 @@
+//! Whole processes on a pty, side by side: `cargo bench --bench compare -- PEER [ARGUMENT...]`.
+//!
+//! The peer's command gets each model's path in place of `{}`, or else at its end. The teapot and the bunny are
+//! included if `WIREBIRD_MODELS` names the folder of public models. It needs Linux.
+
+mod common;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use common::support::gltf::Gltf;
+use common::support::pty::{Terminal, command};
+use common::support::{Folder, WIREBIRD};
+use common::{canvas, cpu_seconds, median, megabytes, torus};
+
+const ROUNDS: usize = 5;
+
+fn main() {
+    let peer: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if peer == [canvas::FLAG] {
+        return canvas::play().unwrap();
+    }
+    let folder = Folder::new();
+    let [million, ten_million] = [1_000_000, 10_000_000].map(|triangles| {
+        let shape = torus(triangles);
+        let files = [
+            ("obj", shape.obj().into_bytes()),
+            ("stl", shape.binary_stl()),
+            ("ply", shape.binary_ply(false)),
+            ("glb", Gltf::of(&shape).glb()),
+        ];
+        files.map(|(extension, bytes)| folder.write(&format!("torus-{triangles}.{extension}"), bytes))
+    });
+    if peer.is_empty() {
+        println!("No peer was given, so only the Canvas loop is compared.");
+    } else {
+        let public = std::env::var_os("WIREBIRD_MODELS").map(PathBuf::from);
+        let public =
+            public.iter().flat_map(|folder| ["obj/teapot.obj", "obj/stanford-bunny.obj"].map(|name| folder.join(name)));
+        against_peer(&peer, public.chain([million[0].clone()]));
+    }
+    against_canvas();
+    sizes(&million, &ten_million);
+}
+
+fn ours(model: &Path) -> Vec<String> {
+    vec![WIREBIRD.into(), "--up=y".into(), model.display().to_string()]
+}
+
+fn name(model: &Path) -> std::ffi::os_str::Display<'_> {
+    model.file_name().unwrap().display()
+}
+
+/// Seconds to the first picture, CPU milliseconds a frame, frames a second, and peak megabytes.
+type Figures = [f64; 4];
+
+/// A frame is a synchronized update or, for a program that sends none, a burst of output.
+fn measure(words: &[String], (columns, rows): (u16, u16), seconds: f64) -> (Figures, Terminal) {
+    let started = Instant::now();
+    let mut terminal = Terminal::start(command(&words[0]).args(&words[1..]), columns, rows);
+    let rows_in_use = |terminal: &Terminal| terminal.screen().lines().filter(|row| !row.trim().is_empty()).count();
+    terminal.until("a picture", |terminal| rows_in_use(terminal) > 3);
+    let first_picture = started.elapsed().as_secs_f64();
+    terminal.watch(Duration::from_millis(300));
+
+    let (pid, updates_before, started) = (terminal.child.id(), terminal.frames.len(), Instant::now());
+    let (cpu_before, mut bursts, mut was_quiet) = (cpu_seconds(pid), 0, true);
+    while started.elapsed().as_secs_f64() < seconds {
+        let wrote = terminal.pump(Duration::from_millis(4));
+        bursts += usize::from(std::mem::replace(&mut was_quiet, !wrote) && wrote);
+    }
+    let frames = if terminal.frames.is_empty() { bursts } else { terminal.frames.len() - updates_before } as f64;
+    let (cpu, peak) = (cpu_seconds(pid) - cpu_before, megabytes(pid, "status", "VmHWM:").unwrap());
+    ([first_picture, 1e3 * cpu / frames, frames / started.elapsed().as_secs_f64(), peak], terminal)
+}
+
+/// The medians of runs that take turns, so that a busy moment on the machine falls on all alike.
+fn in_turns<const N: usize>(commands: [&[String]; N], size: (u16, u16), seconds: f64) -> [Figures; N] {
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| commands.map(|words| measure(words, size, seconds).0)).collect();
+    std::array::from_fn(|which| {
+        std::array::from_fn(|figure| median(rounds.iter().map(|round| round[which][figure]).collect()))
+    })
+}
+
+fn against_peer(peer: &[String], models: impl Iterator<Item = PathBuf>) {
+    println!(
+        "| Ours / peer's | CPU ms a frame | Ratio | Frames a second | First picture, s | Peak MB |\n|---|---|---|---|---|---|"
+    );
+    for model in models {
+        let path = model.display().to_string();
+        let mut theirs: Vec<_> = peer.iter().map(|word| word.replace("{}", &path)).collect();
+        theirs.extend((theirs == peer).then_some(path));
+        let [a, b] = in_turns([&ours(&model), &theirs], (80, 24), 3.0);
+        let [first, cpu, rate, peak] =
+            [(0, 3), (1, 2), (2, 1), (3, 0)].map(|(at, digits)| format!("{:.digits$} / {:.digits$}", a[at], b[at]));
+        println!("| {} | {cpu} | {:.1} | {rate} | {first} | {peak} |", name(&model), b[1] / a[1]);
+    }
+}
+
+fn against_canvas() {
+    println!("\n| The bird, CPU ms a frame | wirebird | Canvas loop | Share |\n|---|---|---|---|");
+    let plain = [std::env::current_exe().unwrap().display().to_string(), canvas::FLAG.into()];
+    for size in [(80, 24), (200, 60)] {
+        let [[_, ours, ..], [_, theirs, ..]] = in_turns([&[WIREBIRD.into()], &plain], size, 3.0);
+        println!("| {}x{} | {ours:.3} | {theirs:.3} | {:.2} |", size.0, size.1, ours / theirs);
+    }
+}
+
+fn sizes(million: &[PathBuf], ten_million: &[PathBuf]) {
+    println!("\n| File | First picture, s | Peak MB | Ten times the triangles: time | Memory |\n|---|---|---|---|---|");
+    for (small, large) in million.iter().zip(ten_million) {
+        let [[time, .., peak], [long, .., high]] = in_turns([&ours(small), &ours(large)], (80, 24), 0.0);
+        println!("| {} | {time:.2} | {peak:.0} | {:.1} times | {:.1} times |", name(small), long / time, high / peak);
+    }
+
+    println!("\n| Slowest key at ten million triangles, ms | auto | wire | hidden | outline |\n|---|---|---|---|---|");
+    let (_, mut terminal) = measure(&ours(&ten_million[2]), (80, 24), 0.0);
+    for zoom_steps in [0, 6, 12, 18] {
+        let slowest = |_| {
+            let lag = |press: u64| {
+                terminal.watch(Duration::from_millis(50 + 7 * press));
+                let (pressed, slowed) = (Instant::now(), press.is_multiple_of(2));
+                terminal.press(if slowed { "<" } else { ">" });
+                terminal.until("the key", |terminal| terminal.screen().contains("0.5x") == slowed);
+                pressed.elapsed()
+            };
+            let slowest = (0..10).map(lag).max().unwrap();
+            terminal.press("s");
+            slowest.as_millis().to_string()
+        };
+        println!("| zoom {:.0} | {} |", 1.2f64.powi(zoom_steps), [(); 4].map(slowest).join(" | "));
+        terminal.press("++++++");
+    }
+}
