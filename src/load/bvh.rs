@@ -15,8 +15,8 @@ use super::LoadError;
 use super::scanner::Scanner;
 use super::soup::{MOST_KEY_NUMBERS, within};
 use super::source::Source;
-use crate::model::{Animation, Channel, Interpolation, Joint, Keys, Motion, Part, Pose, Rig, Target, Tree};
-use crate::{Format, Model};
+use crate::Model;
+use crate::model::{Animation, Channel, Interpolation, Joint, Keys, Part, Pose, Target, Tree};
 
 pub(super) fn read(source: Source) -> Result<Model, LoadError> {
     let mut scanner = Scanner::new(source.decoded(), 1);
@@ -36,12 +36,10 @@ pub(super) fn read(source: Source) -> Result<Model, LoadError> {
     }
     let figure = Figure::build(&limbs, &tree, animations.first());
     let travel = travel::follow(&tree, animations.first(), socket_part(figure.hips));
-    let (mut model, bones, bonds, to_mesh) = figure.into_model()?;
-    let rig = Rig { tree, bones, bonds, morph_weights: Vec::new(), animations, to_mesh, travel: Some(travel) };
-    model.motion = Motion::Composed(rig.into());
+    let mut model = figure.into_model(tree, animations, travel)?;
 
     let facts = &mut model.facts;
-    (facts.format, facts.triangles, facts.bounds) = (Format::Bvh, 0, None);
+    (facts.triangles, facts.bounds) = (0, None);
     (facts.parts, facts.vertices) = (limbs.iter().filter(|limb| !limb.is_end).count(), limbs.len());
     facts.edges = limbs.iter().filter(|limb| limb.parent.is_some()).count();
     facts.cut_short = read < promised;

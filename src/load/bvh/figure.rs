@@ -9,8 +9,7 @@ use glam::{DAffine3, DVec3};
 use super::hierarchy::{Degree, Limb};
 use super::{socket_part, turning_part};
 use crate::load::soup::Soup;
-use crate::math::Point;
-use crate::model::{Animation, Bond, Bone, Edge, Joint, Tree};
+use crate::model::{Animation, Bond, Bone, Edge, Joint, Keys, Motion, Rig, Tree};
 use crate::{Format, LoadError, Model};
 
 // As shares of a person's height.
@@ -136,14 +135,20 @@ impl Figure {
         }
     }
 
-    /// A still model of the first frame, and the bones, bonds and scale of a rig for it.
-    pub fn into_model(mut self) -> Result<(Model, Vec<Bone>, Vec<Bond<Point>>, DAffine3), LoadError> {
+    pub fn into_model(
+        mut self,
+        tree: Tree<Joint>,
+        animations: Vec<Animation>,
+        travel: Keys,
+    ) -> Result<Model, LoadError> {
         let has_body = !self.soup.elements.triangles.is_empty();
         *(if has_body { &mut self.soup.elements.armature } else { &mut self.soup.elements.lines }) = self.armature;
         let (model, to_mesh) = self.soup.into_model_and_scale(Format::Bvh)?;
         let bones =
             self.reference.iter().enumerate().map(|(part, world)| Bone { part, from_reference: world.inverse() });
-        Ok((model, bones.collect(), (0..self.reference.len()).map(Bond::rigid).collect(), to_mesh))
+        let (bones, bonds) = (bones.collect(), (0..self.reference.len()).map(Bond::rigid).collect());
+        let rig = Rig { tree, bones, bonds, morph_weights: Vec::new(), animations, to_mesh, travel: Some(travel) };
+        Ok(Model { motion: Motion::Composed(rig.into()), ..model })
     }
 }
 
