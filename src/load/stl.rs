@@ -1,22 +1,19 @@
 //! STL, text or binary. Normals and colours are passed over.
-//!
-//! Each facet repeats its corners, so they are merged as they come: a third of the memory, or less.
+
+mod corners;
 
 use std::io::{self, BufReader, Read};
 
-use glam::DVec3;
+use corners::Corners;
 
 use super::error::{LoadError, Place};
 use super::scanner::Scanner;
-use super::soup::{MOST_TRIANGLES, Soup, coordinate, within};
+use super::soup::{MOST_TRIANGLES, Soup, within};
 use super::source::Source;
-use crate::model::Interner;
 use crate::{Format, Model};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
-/// Most corners have been seen lately, and a table of this many bits finds those without leaving the cache.
-const RECENT_BITS: u32 = 14;
 
 pub(super) fn read(source: Source) -> Result<Model, LoadError> {
     if is_binary(&source) { read_binary(source) } else { read_text(Scanner::new(source.decoded(), 1)) }
@@ -55,8 +52,7 @@ fn read_binary(source: Source) -> Result<Model, LoadError> {
 
     let mut reader = BufReader::with_capacity(1 << 16, source);
     reader.read_exact(&mut [0; HEADER])?;
-    let (mut soup, mut vertices) = (Soup::default(), Interner::with_capacity(room.map_or(0, |_| count as usize / 2)));
-    let mut recent = vec![None::<([u32; 3], u32)>; 1 << RECENT_BITS];
+    let (mut soup, mut vertices) = (Soup::default(), Corners::new());
     for facet in 0..count {
         let mut bytes = [0; FACET];
         reader.read_exact(&mut bytes).map_err(|error| match error.kind() {
@@ -64,33 +60,23 @@ fn read_binary(source: Source) -> Result<Model, LoadError> {
             _ => error.into(),
         })?;
         let words = bytes.as_chunks::<4>().0;
-        let corners = [3, 6, 9].map(|first| [0, 1, 2].map(|axis| u32::from_le_bytes(words[first + axis])));
-        let mut numbers = [0; 3];
-        for (number, corner @ [x, y, z]) in numbers.iter_mut().zip(corners) {
-            let mixed = (x ^ y.rotate_left(11) ^ z.rotate_left(22)).wrapping_mul(0x9e37_79b9);
-            let remembered = &mut recent[(mixed >> (32 - RECENT_BITS)) as usize];
-            if remembered.is_none_or(|(known, _)| known != corner) {
-                for bits in corner {
-                    coordinate(f32::from_bits(bits).into()).map_err(|error| error.at(Place::Byte(start(facet))))?;
-                }
-                *remembered = Some((corner, vertices.number(corner)));
-            }
-            *number = remembered.map_or(0, |(_, number)| number);
-        }
-        soup.elements.polygon(&numbers);
+        let mut number = |first: usize| {
+            let position = [0, 1, 2].map(|axis| f32::from_le_bytes(words[first + axis]).into());
+            vertices.number(position).map_err(|error| error.at(Place::Byte(start(facet))))
+        };
+        soup.elements.polygon(&[number(3)?, number(6)?, number(9)?]);
     }
-    soup.positions =
-        vertices.into_values().into_iter().map(|bits| bits.map(|bits| f32::from_bits(bits).into()).into()).collect();
+    soup.positions = vertices.into_positions();
     soup.into_model(Format::Stl).map_err(|error| error.at(Place::Byte(80)))
 }
 
 fn read_text(mut scanner: Scanner<impl Read>) -> Result<Model, LoadError> {
-    let (mut soup, mut vertices, mut corners) = (Soup::default(), Interner::with_capacity(0), Vec::new());
+    let (mut soup, mut vertices, mut corners) = (Soup::default(), Corners::new(), Vec::new());
     let mut in_solid = false;
     while scanner.find_word()? {
         if scanner.takes("facet")? {
             corners.clear();
-            read_facet(&mut scanner, |position| corners.push(vertices.number(position.map(f64::to_bits))))?;
+            read_facet(&mut scanner, |position| vertices.number(position).map(|number| corners.push(number)))?;
             soup.polygon(&corners).and_then(|()| soup.check_size()).map_err(|error| error.at(scanner.place()))?;
             continue;
         }
@@ -107,13 +93,16 @@ fn read_text(mut scanner: Scanner<impl Read>) -> Result<Model, LoadError> {
             scanner.word();
         }
     }
-    soup.positions = vertices.into_values().into_iter().map(|bits| DVec3::from(bits.map(f64::from_bits))).collect();
+    soup.positions = vertices.into_positions();
     let mut model = soup.into_model(Format::Stl).map_err(|error| error.at(scanner.place()))?;
     model.facts.cut_short = in_solid;
     Ok(model)
 }
 
-fn read_facet(scanner: &mut Scanner<impl Read>, mut corner: impl FnMut([f64; 3])) -> Result<(), LoadError> {
+fn read_facet(
+    scanner: &mut Scanner<impl Read>,
+    mut corner: impl FnMut([f64; 3]) -> Result<(), LoadError>,
+) -> Result<(), LoadError> {
     // The normal is not read as numbers, because writers spell NaN in many ways.
     for _ in 0..4 {
         if scanner.find_word()? && !matches!(scanner.peek()[0], b'o' | b'O') {
@@ -128,7 +117,7 @@ fn read_facet(scanner: &mut Scanner<impl Read>, mut corner: impl FnMut([f64; 3])
     while count < 3 || !scanner.takes("endloop")? {
         scanner.expect("vertex")?;
         let mut next = || scanner.find_word().and_then(|_| scanner.coordinate());
-        corner([next()?, next()?, next()?]);
+        corner([next()?, next()?, next()?])?;
         count += 1;
     }
     scanner.expect("endfacet")

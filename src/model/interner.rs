@@ -10,12 +10,8 @@ pub(crate) struct Interner<T> {
 }
 
 impl<T: Hash + Eq> Interner<T> {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self {
-            values: Vec::with_capacity(capacity),
-            table: HashTable::with_capacity(capacity),
-            hasher: Default::default(),
-        }
+    pub fn new() -> Self {
+        Self { values: Vec::new(), table: HashTable::new(), hasher: Default::default() }
     }
 
     pub fn into_values(self) -> Vec<T> {

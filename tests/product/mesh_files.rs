@@ -106,6 +106,15 @@ fn stl_files_with_harmless_faults_load() {
 }
 
 #[test]
+fn a_large_stl_is_welded_whatever_the_order_of_its_facets() {
+    let mut ring = Shape::torus(400, 200, 0.4);
+    for _ in 0..2 {
+        assert_eq!(counts("a.stl", ring.binary_stl())[0], 80_000);
+        ring.faces.sort_by_key(|face| face[0].wrapping_mul(0x9e37_79b9));
+    }
+}
+
+#[test]
 fn a_broken_file_is_refused_with_its_name_the_place_and_the_cause() {
     let cube = Shape::cube();
     let (obj, stl, ply, binary) = (cube.obj(), cube.text_stl(), cube.text_ply(), cube.binary_stl());

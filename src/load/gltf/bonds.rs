@@ -56,7 +56,7 @@ impl<'a> Binder<'a> {
             }
         }
         nodes.tree.compose(&poses, &mut reference);
-        Self { buffers, nodes, reference, bones: Vec::new(), skins: HashMap::new(), bonds: Interner::with_capacity(0) }
+        Self { buffers, nodes, reference, bones: Vec::new(), skins: HashMap::new(), bonds: Interner::new() }
     }
 
     pub fn anchor_to_part(&mut self, part: usize) -> Anchor {
