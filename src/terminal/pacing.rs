@@ -27,6 +27,9 @@ const NEVER_ANSWERS: f64 = 1.2;
 /// On a full link, the round trip is measured again this often, since the route may have changed.
 const PROBE_INTERVAL: f64 = 2.0;
 const FENCE_INTERVAL: f64 = 0.1;
+/// A terminal that answers a frame within the first of these is asked only once in the second.
+const NEAR: f64 = 0.01;
+const NEAR_QUERY_INTERVAL: f64 = 0.09;
 /// Should replies stop for good, the picture still moves: this often, and at fewer bytes than any link carries.
 const TRICKLE_INTERVAL: f64 = 1.5;
 const TRICKLE_RATE: f64 = 500.0;
@@ -86,6 +89,7 @@ struct Last {
     reply: f64,
     frame: f64,
     probe: f64,
+    query: f64,
     fence: f64,
 }
 
@@ -152,6 +156,11 @@ impl Pacer {
             }
             self.flight.pop_front();
         }
+        // Each reply costs a wake-up, which is much of a frame's work. A terminal this near needs few.
+        let is_near = self.round_trip.is_some_and(|round_trip| round_trip + self.cost(bytes) < NEAR);
+        if is_near && self.flight.is_empty() && self.carried > 0.0 && now < self.last.query + NEAR_QUERY_INTERVAL {
+            return b"";
+        }
         self.ask(bytes, now, !self.flight.is_empty() && now > self.last.fence + FENCE_INTERVAL)
     }
 
@@ -165,6 +174,7 @@ impl Pacer {
     fn ask(&mut self, bytes: usize, at: f64, wants_fence: bool) -> &'static [u8] {
         let after_fence = wants_fence && !self.flight.iter().any(|sent| sent.after_fence);
         self.flight.push_back(Sent { at, bytes, after_fence, alone: self.flight.is_empty() });
+        self.last.query = at;
         if !after_fence {
             return b"\x1b[6n";
         }

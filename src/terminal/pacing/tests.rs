@@ -137,6 +137,15 @@ fn a_fall_and_a_rise_in_rate_are_followed() {
 }
 
 #[test]
+fn a_near_link_that_slows_is_followed_though_it_is_seldom_asked() {
+    let [near, slow] = [FAST, MODEM].map(|link| Link { one_way: 0.001, ..link });
+    let mut simulation = Simulation::start(near);
+    check(simulation.settled(near, 1.0, 5.0), 49.5, 0.05);
+    check(simulation.run(slow, 3.0), 9.0, 1.0);
+    check(simulation.run(slow, 10.0), 9.0, 0.4);
+}
+
+#[test]
 fn a_longer_route_is_not_taken_for_a_full_link() {
     let near = Link { one_way: 0.01, ..FAST };
     let mut simulation = Simulation::start(near);
