@@ -114,12 +114,17 @@ impl Renderer {
         lap("depth");
 
         let mut strokes = Strokes { projected, surface: surface.as_ref(), directed: is_scene, port };
-        strokes.dots(style::dots(work.dots, shot.style, radius), style::marks_dots(&model.mesh, shot.style));
+        let dots = style::dots(work.dots, shot.style, radius).map(|dot| points[dot as usize]);
+        strokes.dots(dots, style::marks_dots(&model.mesh, shot.style));
         strokes.edges(work.features.iter());
         match &surface {
             Some(surface) if style == LineStyle::Outline => {
                 strokes.unsampled_edges(work.others.iter());
                 self.contours.draw(surface, projected, work.features.iter(), strokes.port);
+                if shot.style == LineStyle::Auto {
+                    let near_scale = (greatest_scale * unit).min(3.0 * scale);
+                    strokes.dots(detail::speckles(model, near_scale, shot.camera.zoom).iter().copied(), false);
+                }
             }
             _ => strokes.edges(work.others.iter()),
         }

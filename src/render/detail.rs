@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::lens::Frustum;
 use super::{LineStyle, style};
+use crate::math::Point;
 use crate::model::{Edge, Level, Mesh, Model, RUN, Sphere, Triangle};
 
 /// In dots: how far a level may have moved an outline, and how large its cells may be where every edge is drawn.
 const MOST_ERROR: f64 = 0.55;
 const LARGEST_CELL: f64 = 1.2;
+const SPECKLE_SPACING: f64 = 7.0;
+const SPECKLE_ZOOM: f64 = 2.4;
 /// A frame of more elements takes a coarser level than it should, so that keys still answer.
-const BUDGET: usize = 3_000_000;
+const BUDGET: usize = 2_600_000;
 
 /// The level to draw when nothing is larger than `scale` dots to a unit, or `None` for the file's own mesh.
 pub(super) fn level(model: &Model, style: LineStyle, scale: f64) -> Option<usize> {
@@ -20,6 +23,12 @@ pub(super) fn level(model: &Model, style: LineStyle, scale: f64) -> Option<usize
         _ => level.cell * scale <= LARGEST_CELL,
     };
     model.levels.iter().rposition(is_fine_enough)
+}
+
+/// Close up, a smooth surface has no outline in the window. These are points on it, some dots apart, to show its shape.
+pub(super) fn speckles(model: &Model, scale: f64, zoom: f64) -> &[Point] {
+    let level = model.levels.iter().find(|level| level.cell * scale >= SPECKLE_SPACING);
+    level.filter(|level| zoom >= SPECKLE_ZOOM && level.mesh.bonds.is_empty()).map_or(&[], |level| &level.mesh.points)
 }
 
 /// One of a mesh's lists, and the ranges of it that may be in view.

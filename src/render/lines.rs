@@ -3,6 +3,7 @@
 use super::depth::Surface;
 use super::lens::{Projected, WideSpot};
 use crate::amiga::{Pixel, RastPort};
+use crate::math::Point;
 use crate::model::Edge;
 
 pub(super) struct Strokes<'a, 'port> {
@@ -37,7 +38,7 @@ impl Strokes<'_, '_> {
         }
     }
 
-    pub fn dots(&mut self, dots: impl Iterator<Item = u32>, as_crosses: bool) {
+    pub fn dots(&mut self, dots: impl Iterator<Item = Point>, as_crosses: bool) {
         const CROSS: [(i32, i32); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
         for spot in dots.filter_map(|dot| self.projected.fresh_spot(dot)).map(WideSpot::from) {
             if self.surface.is_none_or(|surface| surface.shows(spot)) {
@@ -55,10 +56,23 @@ impl Strokes<'_, '_> {
         Some(if runs_up && !self.directed { [to, from] } else { [from, to] })
     }
 
+    #[inline]
+    fn light_if(&mut self, pixel: Pixel, shows: impl FnOnce() -> bool) {
+        if !self.port.is_lit(pixel) && shows() {
+            self.port.write_pixel(pixel);
+        }
+    }
+
     /// Each of the blitter's pixels stands for a point as far along the true line, and is lit if that point shows.
     fn draw_where(&mut self, from: WideSpot, to: WideSpot, shows: impl Fn(WideSpot) -> bool) {
         const FRACTION_BITS: u32 = 16;
-        let line = self.port.clipped(from.pixel(), to.pixel());
+        let (start, end) = (from.pixel(), to.pixel());
+        // The edges of a fine mesh are mostly no more than their ends.
+        if start.x.abs_diff(end.x) | start.y.abs_diff(end.y) <= 1 {
+            self.light_if(start, || shows(from));
+            return self.light_if(end, || end != start && shows(to));
+        }
+        let line = self.port.clipped(start, end);
         let Some((first, last)) = line.progress() else { return };
         let (mut at, mut step) = (from.0.map(|start| start << FRACTION_BITS), [0; 3]);
         for axis in 0..3 {
@@ -69,9 +83,7 @@ impl Strokes<'_, '_> {
             }
         }
         for pixel in line {
-            if !self.port.is_lit(pixel) && shows(WideSpot(at.map(|value| value >> FRACTION_BITS))) {
-                self.port.write_pixel(pixel);
-            }
+            self.light_if(pixel, || shows(WideSpot(at.map(|value| value >> FRACTION_BITS))));
             at = [0, 1, 2].map(|axis| at[axis] + step[axis]);
         }
     }

@@ -24,8 +24,8 @@ impl Projected<'_> {
 
     /// For a point that need not be among those already projected.
     #[inline]
-    pub fn fresh_spot(&self, point: u32) -> Option<Spot> {
-        Some(self.lens.project(self.points[point as usize])).filter(|spot| spot.nearness != 0)
+    pub fn fresh_spot(&self, point: Point) -> Option<Spot> {
+        Some(self.lens.project(point)).filter(|spot| spot.nearness != 0)
     }
 
     #[inline]
