@@ -127,7 +127,7 @@ pub(super) struct Output {
     #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = values::cells)]
     pub size: Size,
     /// Image pixels for each of the bitmap's, in png and gif
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub scale: u16,
 }
 
