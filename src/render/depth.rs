@@ -5,8 +5,8 @@ mod surface;
 
 use std::ops::Range;
 
+use raster::Raster;
 pub(super) use surface::Surface;
-use wide::i32x8;
 
 use super::detail::Chosen;
 use super::lens::{Projected, SUBPIXEL_BITS, Spot};
@@ -26,11 +26,6 @@ pub(super) const LANES: usize = 8;
 pub(super) struct Samples {
     pub nearness: Vec<i32>,
     faces: Vec<i32>,
-}
-
-#[inline]
-pub(super) fn lanes(values: &[i32], at: usize) -> i32x8 {
-    i32x8::new(*values[at..].first_chunk().expect("the samples end in a spare row of lanes"))
 }
 
 /// Where the samples lie on the screen, row after row.
@@ -83,16 +78,18 @@ impl DepthBuffer {
         self.pieces.clear();
         self.pieces.reserve(USUAL_PIECES);
 
+        let mut raster = Raster::new(self.grid, &mut self.samples);
         let numbered = |range: &Range<usize>| (range.start as u32..).zip(&triangles.all[range.clone()]);
         for (face, &triangle) in triangles.ranges.iter().flat_map(numbered) {
             match projected.corners(triangle) {
-                Some(corners) => raster::fill(self.grid, &mut self.samples, corners, face),
+                Some(corners) => raster.fill(corners, face),
                 None => projected.cut_triangle(triangle, |piece| {
-                    raster::fill(self.grid, &mut self.samples, piece, (triangles.all.len() + self.pieces.len()) as u32);
+                    raster.fill(piece, (triangles.all.len() + self.pieces.len()) as u32);
                     self.pieces.push(piece);
                 }),
             }
         }
+        raster.flush();
         Surface::new(self, triangles.all, projected, tolerance)
     }
 }

@@ -123,7 +123,7 @@ impl Lens {
         Projected { lens: self, points, spots: &spots.all }
     }
 
-    #[inline]
+    #[inline(always)]
     fn project(&self, point: Point) -> Spot {
         let seen = self.view(point);
         if seen[2] < self.near() {

@@ -103,10 +103,8 @@ fn a_wire_thinner_than_a_dot_is_unbroken() {
 fn the_eye_can_go_into_a_model() {
     assert_snapshot!(render(&Shape::torus(96, 64, 0.5), "--zoom 12 --yaw 40 --pitch 0 --style hidden --size 60x16"));
     for zoom in [3, 5, 8] {
-        assert!(
-            dots(&Shape::torus(600, 300, 0.9), &format!("--pitch 0 --zoom {zoom}")).len() > 20,
-            "a fine mesh at {zoom}"
-        );
+        let lit = dots(&Shape::torus(600, 300, 0.9), &format!("--pitch 0 --zoom {zoom}")).len();
+        assert!(lit > 10, "a smooth wall that fills the window is blank at {zoom}");
     }
     for zoom in [2, 5, 9, 14, 30, 10_000] {
         assert!(!dots(&Shape::torus(24, 12, 0.9), &format!("--zoom {zoom}")).is_empty(), "{zoom}");

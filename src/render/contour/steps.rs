@@ -3,7 +3,7 @@
 use wide::{CmpEq, CmpGt, i32x8};
 
 use super::{OUTER, STEP, STRONG};
-use crate::render::depth::{LANES, MARGIN, Surface, lanes};
+use crate::render::depth::{LANES, MARGIN, Surface};
 use crate::render::lens::SUBPIXELS;
 
 /// A contour starts where depth steps by the first of these more than the slopes beside it explain, and is followed
@@ -25,17 +25,18 @@ pub(super) fn for_each(surface: &Surface, mut visit: impl FnMut(Step)) {
     // A nearness shifted by this is no more than a weak step's fall.
     let shift = (30 - surface.fall(1 << 30, WEAK_STEP).max(1).ilog2() as i32).max(0);
     for row in inset..surface.grid.height - MARGIN as usize {
-        let end = (row + 1) * width - MARGIN as usize;
-        for first in (row * width + inset..end).step_by(LANES) {
-            let here = lanes(surface.nearness, first);
-            for (axis, stride) in [1, width].into_iter().enumerate() {
-                let next = lanes(surface.nearness, first + stride);
+        let (start, end) = (row * width + inset, (row + 1) * width - MARGIN as usize);
+        let groups = (end - start).div_ceil(LANES);
+        let row_from = |at: usize| &surface.nearness[at..].as_chunks::<LANES>().0[..groups];
+        for (axis, stride) in [1, width].into_iter().enumerate() {
+            let line = [start - stride, start, start + stride, start + 2 * stride].map(row_from);
+            for group in 0..groups {
+                let [before, here, next, beyond] = line.map(|row| i32x8::new(row[group]));
                 if (here | next).cmp_eq(zero).all() {
                     continue;
                 }
                 // Few samples bend enough to be worth judging one by one.
-                let (fall, least) = (here - next, here.min(next) >> shift);
-                let [before, beyond] = [first - stride, first + 2 * stride].map(|at| lanes(surface.nearness, at));
+                let (first, fall, least) = (start + group * LANES, here - next, here.min(next) >> shift);
                 let bends = |beside: i32x8| (fall - beside).abs().cmp_gt(least);
                 let suspects = bends(before - here) & bends(next - beyond) | (here.cmp_eq(zero) ^ next.cmp_eq(zero));
                 let mut suspects = suspects.move_mask() & ((1 << LANES.min(end - first)) - 1);
