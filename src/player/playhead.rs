@@ -36,6 +36,7 @@ impl Playhead {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn speed(&self) -> f64 {
         self.parts_per_field as f64 / PARTS as f64
     }
