@@ -5,51 +5,51 @@ mod pen;
 #[cfg(test)]
 mod tests;
 
-use std::convert::Infallible;
-
 use crossterm::{QueueableCommand, terminal};
 use pen::Pen;
-use ratatui::Terminal;
-use ratatui::backend::{Backend, ClearType, WindowSize};
-use ratatui::buffer::{Buffer, Cell};
+use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::layout::{Position, Size};
 
-/// ratatui's `Terminal` finds the cells that changed, and [`Encoder`] spells them.
-pub(crate) struct AnsiScreen(Terminal<Encoder>);
-
-impl AnsiScreen {
-    /// The first update clears the screen.
-    pub fn new(size: Size) -> Self {
-        let blank = vec![true; usize::from(size.width) * usize::from(size.height)];
-        let encoder = Encoder { size, bytes: Vec::with_capacity(8 * blank.len()), cursor: None, pen: None, blank };
-        let Ok(terminal) = Terminal::new(encoder);
-        Self(terminal)
-    }
-
-    pub fn size(&self) -> Size {
-        self.0.backend().size
-    }
-
-    /// The bytes that turn the last screen into what `paint` puts on a blank one: none if they are the same.
-    pub fn update(&mut self, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
-        self.0.backend_mut().begin();
-        let Ok(_) = self.0.draw(|frame| paint(frame.buffer_mut()));
-        &self.0.backend().bytes
-    }
-}
-
-struct Encoder {
-    size: Size,
+/// Widgets paint a ratatui buffer, and this finds and spells the cells that changed.
+///
+/// ratatui's `Terminal` would compare, measure and reset every cell, though most of a line drawing is blank: at 200x60
+/// that took five times as long as the rest of the bird's frame.
+pub(crate) struct AnsiScreen {
+    /// Blank between updates.
+    canvas: Buffer,
+    shown: Buffer,
+    /// The cells that show a plain space, and can be crossed by writing one.
+    blank: Vec<bool>,
     bytes: Vec<u8>,
     /// `None` where terminals disagree: after the last column, or a character of doubtful width.
     cursor: Option<Position>,
     /// `None` until the screen has been cleared.
     pen: Option<Pen>,
-    /// The cells that show a plain space, and can be crossed by writing one.
-    blank: Vec<bool>,
 }
 
-impl Encoder {
+impl AnsiScreen {
+    /// The first update clears the screen.
+    pub fn new(size: Size) -> Self {
+        let canvas = Buffer::empty(size.into());
+        let (blank, bytes) = (vec![true; canvas.content.len()], Vec::with_capacity(8 * canvas.content.len()));
+        Self { shown: canvas.clone(), canvas, blank, bytes, cursor: None, pen: None }
+    }
+
+    pub fn size(&self) -> Size {
+        self.canvas.area.as_size()
+    }
+
+    /// The bytes that turn the last screen into what `paint` puts on a blank one: none if they are the same.
+    pub fn update(&mut self, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
+        self.begin();
+        paint(&mut self.canvas);
+        let mut next = 0;
+        while let Some(index) = self.first_in_use(next) {
+            next = self.send_if_changed(index);
+        }
+        &self.bytes
+    }
+
     fn begin(&mut self) {
         self.bytes.clear();
         // Each frame starts with an absolute move, so that stray output cannot displace all that follow.
@@ -60,26 +60,48 @@ impl Encoder {
         }
     }
 
+    /// The first cell from `start` on that has been painted, or that shows something.
+    fn first_in_use(&self, start: usize) -> Option<usize> {
+        let is_unpainted = |cell: &Cell| cell.symbol() == " " && Pen::of(cell) == Pen::PLAIN;
+        let mut cells = self.canvas.content[start..].iter().zip(&self.blank[start..]);
+        Some(start + cells.position(|(cell, &blank)| !(blank && is_unpainted(cell)))?)
+    }
+
+    /// Moves a cell off the canvas, and returns the index of the next one that it does not cover.
+    fn send_if_changed(&mut self, index: usize) -> usize {
+        let cell = std::mem::take(&mut self.canvas.content[index]);
+        let width = if is_surely_narrow(cell.symbol()) { 1 } else { usize::from(cell.cell_width().max(1)) };
+        let covered = index + 1..self.blank.len().min(index + width);
+        self.canvas.content[covered.clone()].fill(Cell::EMPTY);
+        if cell != self.shown.content[index] {
+            // A terminal may take a wide character for a narrow one, and leave what was beside it.
+            covered.clone().for_each(|beside| self.put(beside, Cell::EMPTY));
+            self.blank[covered.clone()].fill(false);
+            self.put(index, cell);
+        }
+        covered.end
+    }
+
     fn take_pen(&mut self, pen: Pen) {
         pen.write(&mut self.bytes);
         self.pen = Some(pen);
     }
 
-    fn put(&mut self, at: Position, cell: &Cell) {
-        let row = usize::from(at.y) * usize::from(self.size.width);
+    fn put(&mut self, index: usize, cell: Cell) {
+        let at = Position::from(self.canvas.pos_of(index));
         let plain_spaces = self.pen.is_some_and(|pen| pen.has_spaces_like(Pen::PLAIN));
-        let blank = if plain_spaces { &self.blank[row..][..at.x.into()] } else { &[] };
+        let blank = if plain_spaces { &self.blank[index - usize::from(at.x)..index] } else { &[] };
         cursor::write_move(self.cursor, at, blank, &mut self.bytes);
 
-        let (pen, symbol) = (Pen::of(cell), cell.symbol());
+        let (pen, symbol) = (Pen::of(&cell), cell.symbol());
         if !self.pen.is_some_and(|held| held == pen || symbol == " " && held.has_spaces_like(pen)) {
             self.take_pen(pen);
         }
         self.bytes.extend_from_slice(symbol.as_bytes());
 
-        let narrow = is_surely_narrow(symbol);
-        self.blank[row + usize::from(at.x)] = symbol == " " && pen.has_spaces_like(Pen::PLAIN);
-        self.cursor = (narrow && at.x + 1 < self.size.width).then(|| Position::new(at.x + 1, at.y));
+        self.blank[index] = symbol == " " && pen.has_spaces_like(Pen::PLAIN);
+        self.cursor = (is_surely_narrow(symbol) && at.x + 1 < self.size().width).then(|| Position::new(at.x + 1, at.y));
+        self.shown.content[index] = cell;
     }
 }
 
@@ -97,50 +119,4 @@ fn is_surely_narrow(symbol: &str) -> bool {
             | '\u{1fb00}'..='\u{1fb3b}',
         )
     )
-}
-
-/// Only drawing writes anything: the cursor and the modes belong to whoever owns the terminal.
-impl Backend for Encoder {
-    type Error = Infallible;
-
-    fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, content: I) -> Result<(), Infallible> {
-        content.for_each(|(x, y, cell)| self.put(Position { x, y }, cell));
-        Ok(())
-    }
-
-    fn size(&self) -> Result<Size, Infallible> {
-        Ok(self.size)
-    }
-
-    fn window_size(&mut self) -> Result<WindowSize, Infallible> {
-        Ok(WindowSize { columns_rows: self.size, pixels: Size::ZERO })
-    }
-
-    fn get_cursor_position(&mut self) -> Result<Position, Infallible> {
-        Ok(self.cursor.unwrap_or_default())
-    }
-
-    fn set_cursor_position<P: Into<Position>>(&mut self, _: P) -> Result<(), Infallible> {
-        Ok(())
-    }
-
-    fn hide_cursor(&mut self) -> Result<(), Infallible> {
-        Ok(())
-    }
-
-    fn show_cursor(&mut self) -> Result<(), Infallible> {
-        Ok(())
-    }
-
-    fn clear(&mut self) -> Result<(), Infallible> {
-        Ok(())
-    }
-
-    fn clear_region(&mut self, _: ClearType) -> Result<(), Infallible> {
-        Ok(())
-    }
-
-    fn flush(&mut self) -> Result<(), Infallible> {
-        Ok(())
-    }
 }

@@ -77,3 +77,14 @@ fn moves_are_the_shortest_and_colour_is_sent_once() {
     });
     assert_eq!(bytes, b"\x1b[3;21H\x1b[0;32mx x\x1b[17Cx\n\x08\x08x\n\rx\x1b[21;31Hx");
 }
+
+#[test]
+fn a_move_never_writes_over_half_of_a_wide_character() {
+    let mut screen = AnsiScreen::new(Size::new(20, 3));
+    screen.update(|buffer| buffer.set_string(10, 1, "鳥", Style::new()));
+    let bytes = screen.update(|buffer| {
+        buffer.set_string(10, 0, "x", Style::new());
+        buffer.set_string(10, 1, "鳥x", Style::new());
+    });
+    assert_eq!(bytes, b"\x1b[;11Hx\n\x1b[Cx");
+}
