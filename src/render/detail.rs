@@ -13,7 +13,7 @@ const LARGEST_CELL: f64 = 1.2;
 const SPECKLE_SPACING: f64 = 7.0;
 const SPECKLE_ZOOM: f64 = 2.4;
 /// A frame of more elements takes a coarser level than it should, so that keys still answer.
-const BUDGET: usize = 2_600_000;
+const BUDGET: usize = 2_000_000;
 
 /// The level to draw when nothing is larger than `scale` dots to a unit, or `None` for the file's own mesh.
 pub(super) fn level(model: &Model, style: LineStyle, scale: f64) -> Option<usize> {
