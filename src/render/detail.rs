@@ -14,6 +14,8 @@ const SPECKLE_SPACING: f64 = 7.0;
 const SPECKLE_ZOOM: f64 = 2.4;
 /// A frame of more elements takes a coarser level than it should, so that keys still answer.
 const BUDGET: usize = 2_000_000;
+/// An edge that is tested against the depth buffer counts as this many elements.
+const HIDDEN_EDGE_COST: usize = 3;
 
 /// The level to draw when nothing is larger than `scale` dots to a unit, or `None` for the file's own mesh.
 pub(super) fn level(model: &Model, style: LineStyle, scale: f64) -> Option<usize> {
@@ -43,6 +45,10 @@ impl<'a, T: Copy> Chosen<'a, T> {
         self.ranges.iter().map(|range| &self.all[range.clone()])
     }
 
+    fn count(self) -> usize {
+        self.ranges.iter().map(Range::len).sum()
+    }
+
     pub fn iter(self) -> impl Iterator<Item = T> {
         self.slices().flatten().copied()
     }
@@ -61,8 +67,8 @@ pub(super) struct Work<'a> {
 
 impl Work<'_> {
     pub fn is_within_budget(&self) -> bool {
-        let lists = [self.triangles.ranges, self.features.ranges, self.others.ranges, self.dots.ranges];
-        lists.into_iter().flatten().map(Range::len).sum::<usize>() <= BUDGET
+        let edge_cost = if self.triangles.all.is_empty() { 1 } else { HIDDEN_EDGE_COST };
+        self.triangles.count() + self.dots.count() + edge_cost * (self.features.count() + self.others.count()) <= BUDGET
     }
 
     /// The corners of all its triangles and edges, in pieces.
