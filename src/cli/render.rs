@@ -18,7 +18,7 @@ use crate::terminal::Environment;
 use crate::{Glyphs, Viewer};
 
 pub(super) fn run(Render { model, picture, output }: Render) -> Result<(), Failure> {
-    let file = output.file.as_deref().filter(|file| *file != "-");
+    let file = output.file.as_deref().filter(|file| file.as_os_str() != "-");
     let by_extension = || Format::from_str(file?.extension()?.to_str()?, true).ok();
     let format = output.format.or_else(by_extension).unwrap_or(Format::Text);
     let to_terminal = file.is_none() && io::stdout().is_terminal();
