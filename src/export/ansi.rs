@@ -13,7 +13,7 @@ use ratatui::layout::{Position, Size};
 /// Widgets paint a ratatui buffer, and this finds and spells the cells that changed.
 ///
 /// ratatui's `Terminal` would compare, measure and reset every cell, though most of a line drawing is blank: at 200x60
-/// that took five times as long as the rest of the bird's frame.
+/// that takes five times as long as the rest of the bird's frame.
 pub(crate) struct AnsiScreen {
     /// Blank between updates.
     canvas: Buffer,
