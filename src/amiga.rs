@@ -13,6 +13,7 @@
 //! assert!(bitmap.is_lit((319, 40)));
 //! ```
 
+mod beam;
 mod bitmap;
 mod clip;
 mod display;
@@ -21,6 +22,7 @@ mod rast_port;
 mod timing;
 mod window;
 
+pub(crate) use beam::Beam;
 pub use bitmap::BitMap;
 pub use display::{ColorMap, Display};
 pub use line::Line;

@@ -17,43 +17,42 @@
 //! # Ok::<(), wirebird::LoadError>(())
 //! ```
 //!
-//! For 2D drawing, use the [`amiga`] module's bitmap and pen with a [`BitMapWidget`].
+//! A [`ModelBuilder`] makes a model that is in no file. For 2D drawing, use the [`amiga`] module's bitmap and pen with a [`BitMapWidget`].
 //!
 //! # Features
 //!
 //! `cli`, on by default, is the `wirebird` command. With `default-features = false` the interface is the same, and there
 //! is no clap, no terminal code and no encoder.
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "some of the core serves only the command")
+)]
+
 pub mod amiga;
 #[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod export;
-mod load;
+mod app;
+mod formats;
 mod math;
+mod mesh;
 mod model;
-mod player;
 mod render;
-#[cfg(feature = "cli")]
-mod stages;
-#[cfg(feature = "cli")]
-mod terminal;
 #[cfg(test)]
 mod test_support;
 mod text;
+mod viewer;
 mod widget;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main as run_command;
-pub use load::{LoadError, LoadErrorKind};
-pub use model::{Animation, Format, Model};
-pub use player::{Action, Resolution, Viewer, ViewerWidget};
-pub use render::{Camera, LineStyle, UpAxis, View};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use stages::run_stages;
-pub use widget::{BitMapWidget, Glyphs};
+pub use app::{main as run_command, run_stages};
+pub use model::{
+    Animation, Bounds, Counts, Format, LoadError, LoadErrorKind, MeshBuilder, MeshId, Model, ModelBuilder, PartId,
+    Transform, UpAxis,
+};
+pub use render::{Camera, LineStyle, Projection, View};
+pub use viewer::{Action, Glyphs, Resolution, Viewer};
+pub use widget::{BitMapWidget, Help, StatusBar, ViewerWidget};
 
 /// Compiles the README's example.
 #[cfg(doctest)]

@@ -1,117 +1,71 @@
-//! What is drawn: a mesh, and the tree of parts that moves it. Loaders check their input, so a model is always valid.
+//! What is drawn: a tree of named parts over shared meshes, in the file's own units. A model is whole once built.
 
 mod animation;
-mod edges;
-mod interner;
-mod mesh;
-mod polygons;
-mod ranked;
-mod rig;
-mod scene;
-mod simplify;
-mod spheres;
+mod builder;
+mod error;
+mod facts;
+mod figure;
+mod hinge;
+pub(crate) mod limits;
+mod mesh_builder;
+mod posture;
+mod selection;
+mod shape;
+mod skin;
+mod space;
+mod travel;
 mod tree;
-mod weld;
 
-use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 pub use animation::Animation;
-pub(crate) use animation::{Channel, Interpolation, Keys, Target};
-use glam::DVec3;
-pub(crate) use interner::Interner;
-pub(crate) use mesh::{Edge, Elements, Mesh, Triangle};
-pub(crate) use ranked::Ranked;
-pub(crate) use rig::{Bond, Bone, Joint, Pose, Pull, Rig};
-pub(crate) use scene::{Hinge, Scene, Track};
-pub(crate) use simplify::Level;
-use spheres::Spheres;
-pub(crate) use spheres::{RUN, Sphere};
-pub(crate) use tree::{Part, Tree};
-pub(crate) use weld::{HALF_SIZE, weld};
+pub(crate) use animation::{Channel, Clip, Interpolation, Keys, Target};
+pub use builder::{MeshId, ModelBuilder};
+pub(crate) use error::Place;
+pub use error::{LoadError, LoadErrorKind};
+pub(crate) use facts::Facts;
+pub use facts::{Counts, Format};
+pub(crate) use figure::Limb;
+use glam::DAffine3;
+pub(crate) use hinge::{Hinge, SCENE_REACH, Track};
+pub use mesh_builder::MeshBuilder;
+pub(crate) use mesh_builder::VertexMotion;
+pub(crate) use posture::{Moment, Posture};
+pub(crate) use shape::{Deformer, Shape};
+pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
+pub use space::{Bounds, Transform, UpAxis};
+pub(crate) use travel::Travel;
+pub use tree::PartId;
+pub(crate) use tree::{Joint, Part, PartKind, Pose, Tree};
+
+use crate::math::Extent;
 
 /// A 3D model, still or moving, ready for a [`Viewer`](crate::Viewer).
+///
+/// It comes from a [file](Self::load) or from a [`ModelBuilder`].
 pub struct Model {
-    pub(crate) name: String,
-    pub(crate) mesh: Mesh,
-    /// Coarser and coarser stand-ins for the mesh.
-    pub(crate) levels: Vec<Level>,
-    pub(crate) motion: Motion,
+    pub(crate) tree: Tree,
+    pub(crate) instances: Vec<Instance>,
+    /// At rest.
+    morph_weights: Vec<f64>,
+    animations: Vec<Animation>,
     pub(crate) facts: Facts,
+    extent: OnceLock<Extent>,
 }
 
-/// How a model's points are placed in the world: the one place where kinds of model differ.
-pub(crate) enum Motion {
-    Still,
-    /// As in the original: each part's angles are added to its parent's.
-    Summed(Scene),
-    /// As in glTF and BVH: each part's transform is composed with its parent's.
-    Composed(Box<Rig>),
-}
-
-/// What the file said, before any clean-up.
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `wirebird info` reads most of them"))]
-pub(crate) struct Facts {
-    pub format: Format,
-    pub parts: usize,
-    /// After welding.
-    pub vertices: usize,
-    pub edges: usize,
-    pub triangles: usize,
-    /// The lowest and highest corners in the file's own units, where they are known without posing the model.
-    pub bounds: Option<[DVec3; 2]>,
-    /// Whether the file loaded although it ends early.
-    pub cut_short: bool,
-    pub warning: Option<String>,
-    /// The other files that were read.
-    pub side_files: Vec<PathBuf>,
-}
-
-impl Facts {
-    pub fn new(format: Format, parts: usize, triangles: usize, mesh: &Mesh) -> Self {
-        let (vertices, edges) = (mesh.points.len(), mesh.edge_count());
-        Self {
-            format,
-            parts,
-            vertices,
-            edges,
-            triangles,
-            bounds: None,
-            cut_short: false,
-            warning: None,
-            side_files: Vec::new(),
-        }
-    }
-}
-
-/// A kind of model file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// wirebird's own jointed scenes, in TOML.
-    Scene,
-    /// Wavefront OBJ.
-    Obj,
-    /// STL, text or binary.
-    Stl,
-    /// PLY, text or binary.
-    Ply,
-    /// glTF 2.0, as JSON or binary.
-    Gltf,
-    /// Biovision motion capture.
-    Bvh,
-}
-
-impl Format {
-    /// The name in lower case, as `wirebird info` has it.
-    pub fn name(self) -> &'static str {
-        ["scene", "obj", "stl", "ply", "gltf", "bvh"][self as usize]
-    }
+/// One showing of a shape.
+#[derive(Clone)]
+pub(crate) struct Instance {
+    pub shape: Arc<Shape>,
+    pub part: usize,
+    /// Where it is within its part.
+    pub offset: DAffine3,
 }
 
 impl Model {
     /// The scene's name, or else the file's, free of control codes.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.facts.name
     }
 
     /// The kind of file that it came from.
@@ -121,7 +75,7 @@ impl Model {
 
     /// Its glTF animations or its BVH motion. A scene has none, though it moves.
     pub fn animations(&self) -> &[Animation] {
-        self.rig().map_or(&[], |rig| &rig.animations)
+        &self.animations
     }
 
     /// What was wrong with the file, if it loaded all the same.
@@ -129,43 +83,49 @@ impl Model {
         self.facts.warning.as_deref()
     }
 
-    pub(crate) fn new(mesh: Mesh, motion: Motion, facts: Facts) -> Self {
-        Self { name: String::new(), mesh, levels: Vec::new(), motion, facts }
+    /// The part with this name: the first, if several have it.
+    pub fn part(&self, name: &str) -> Option<PartId> {
+        self.tree.parts().iter().position(|part| part.is_listed() && part.name == name).map(PartId)
     }
 
-    /// Adds what keeps a large model quick to draw. A scene stays as it is, to be exact, and so does a made-up body.
-    pub(crate) fn index(&mut self) {
-        match &self.motion {
-            Motion::Still => {
-                self.levels = simplify::levels(&self.mesh, |_| 0);
-                for mesh in self.levels.iter_mut().map(|level| &mut level.mesh).chain([&mut self.mesh]) {
-                    mesh.spheres = Spheres::around(mesh);
-                }
-            }
-            Motion::Composed(rig) if self.mesh.armature.is_empty() => {
-                self.levels = simplify::levels(&self.mesh, |bond| rig.bonds[bond as usize].strongest_bone());
-            }
-            _ => {}
-        }
+    /// The box around it at rest, in its own units and axes.
+    pub fn bounds(&self) -> Bounds {
+        self.extent().into()
     }
 
-    /// The mesh of one of the levels, or else the file's.
-    pub(crate) fn mesh_at(&self, level: Option<usize>) -> &Mesh {
-        level.map_or(&self.mesh, |level| &self.levels[level].mesh)
+    /// How much it has of each kind of element, counting each instance.
+    pub fn counts(&self) -> Counts {
+        let parts = self.tree.parts().iter().filter(|part| part.kind == PartKind::Jointed).count().max(1);
+        self.instances.iter().fold(Counts { parts, ..Counts::default() }, |sum, each| sum.plus(each.shape.counts))
     }
 
-    pub(crate) fn rig(&self) -> Option<&Rig> {
-        if let Motion::Composed(rig) = &self.motion { Some(rig) } else { None }
+    pub(crate) fn extent(&self) -> Extent {
+        *self.extent.get_or_init(|| self.extent_at(Moment::default()))
     }
 
-    /// The frames after which a scene repeats; 1 for any other model.
-    pub(crate) fn loop_frames(&self) -> u64 {
-        if let Motion::Summed(scene) = &self.motion { scene.loop_frames } else { 1 }
+    pub(crate) fn extent_at(&self, moment: Moment) -> Extent {
+        let mut posture = Posture::new(self);
+        posture.pose(self, moment);
+        posture.extent(self, &self.instances)
+    }
+
+    /// Whether it is in the original's world: whole units, z away, and an eye of its own.
+    pub(crate) fn is_scene(&self) -> bool {
+        self.format() == Format::Scene
+    }
+
+    pub(crate) fn has_faces(&self) -> bool {
+        self.instances.iter().any(|instance| !instance.shape.mesh.elements.triangles.is_empty())
+    }
+
+    /// Builds now what the first frame would otherwise wait for.
+    pub(crate) fn prepare(&self) {
+        self.instances.iter().for_each(|instance| _ = instance.shape.levels());
     }
 }
 
 impl std::fmt::Debug for Model {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Model").field("name", &self.name).field("format", &self.format()).finish_non_exhaustive()
+        f.debug_struct("Model").field("name", &self.name()).field("format", &self.format()).finish_non_exhaustive()
     }
 }

@@ -7,7 +7,6 @@ pub(crate) mod gltf;
 pub(crate) mod meshes;
 #[path = "../tests/support/picture.rs"]
 pub(crate) mod picture;
-#[cfg(feature = "cli")]
 #[path = "../tests/support/pty.rs"]
 pub(crate) mod pty;
 #[path = "../tests/support/seeded.rs"]

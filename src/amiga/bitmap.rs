@@ -60,7 +60,6 @@ impl BitMap {
     }
 
     /// The x of each lit pixel in a row, in no order that matters.
-    #[cfg(feature = "cli")]
     pub(crate) fn lit_in_row(&self, y: usize) -> impl Iterator<Item = usize> {
         self.row(y).iter().enumerate().flat_map(|(index, &byte)| {
             let rests = std::iter::successors(Some(byte), |rest| Some(rest & rest.wrapping_sub(1)));

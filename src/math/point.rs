@@ -40,12 +40,6 @@ impl Point {
     }
 }
 
-/// The lowest and highest corners of the box around `positions`.
-#[inline]
-pub(crate) fn extent(positions: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
-    positions.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
-}
-
 impl Add for Point {
     type Output = Self;
 

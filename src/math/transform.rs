@@ -6,13 +6,13 @@ use super::Point;
 ///
 /// Compose in floats and narrow once: narrowing at each joint of a chain adds up to visible error.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Transform {
+pub(crate) struct FixedTransform {
     rows: [[i64; 3]; 3],
     fraction_bits: u32,
     offset: [i64; 3],
 }
 
-impl Transform {
+impl FixedTransform {
     /// Exact for a power-of-two scale with a whole translation, which keeps the original's camera exact.
     pub fn narrow(map: DAffine3) -> Self {
         let rows = map.matrix3.transpose().to_cols_array_2d();
@@ -38,6 +38,13 @@ impl Transform {
     }
 }
 
+/// The most that `map` stretches any of the three axes.
+#[inline]
+pub(crate) fn largest_scale(map: &DAffine3) -> f64 {
+    let matrix = &map.matrix3;
+    matrix.x_axis.length_squared().max(matrix.y_axis.length_squared()).max(matrix.z_axis.length_squared()).sqrt()
+}
+
 #[cfg(test)]
 mod tests {
     use glam::DVec3;
@@ -47,13 +54,13 @@ mod tests {
     #[test]
     fn a_power_of_two_scale_is_exact() {
         let map = DAffine3::from_translation(DVec3::new(1.0, -2.0, 3.0)) * DAffine3::from_scale(DVec3::splat(64.0));
-        assert_eq!(Transform::narrow(map).apply(Point::new(-7, 0, 4_000_000)), Point::new(-447, -2, 256_000_003));
+        assert_eq!(FixedTransform::narrow(map).apply(Point::new(-7, 0, 4_000_000)), Point::new(-447, -2, 256_000_003));
     }
 
     #[test]
     fn absurd_maps_saturate() {
         let far = Point::new(1 << 30, -(1 << 30), 1 << 30);
-        assert_eq!(Transform::narrow(DAffine3::from_scale(DVec3::splat(1e300))).apply(far), far);
-        assert_eq!(Transform::narrow(DAffine3::NAN).apply(far), Point::default());
+        assert_eq!(FixedTransform::narrow(DAffine3::from_scale(DVec3::splat(1e300))).apply(far), far);
+        assert_eq!(FixedTransform::narrow(DAffine3::NAN).apply(far), Point::default());
     }
 }

@@ -5,7 +5,37 @@ use std::time::Duration;
 
 use glam::{DQuat, DVec3, DVec4};
 
-use super::Pose;
+use super::{Model, Pose};
+
+/// Which of a model's animations plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Clip {
+    #[default]
+    Rest,
+    One(usize),
+}
+
+impl Clip {
+    pub fn animations(self, model: &Model) -> &[Animation] {
+        match self {
+            Self::Rest => &[],
+            Self::One(index) => &model.animations[index..=index],
+        }
+    }
+
+    pub fn seconds(self, model: &Model) -> f64 {
+        self.animations(model).iter().map(|animation| animation.seconds).fold(0.0, f64::max)
+    }
+
+    /// The time within one pass. Its very end counts as the end, and not as the next start.
+    pub fn looped(self, model: &Model, seconds: f64) -> f64 {
+        match self.seconds(model) {
+            0.0 => 0.0,
+            end if (0.0..=end * (1.0 + 1e-6)).contains(&seconds) => seconds.min(end),
+            end => seconds.rem_euclid(end),
+        }
+    }
+}
 
 /// One of a model's named motions. [`Model::animations`](crate::Model::animations) lists them.
 pub struct Animation {
@@ -23,15 +53,6 @@ impl Animation {
     /// How long it takes before it repeats.
     pub fn duration(&self) -> Duration {
         Duration::try_from_secs_f64(self.seconds).unwrap_or(Duration::MAX)
-    }
-
-    /// The time within one pass. Its very end counts as the end, and not as the next start.
-    pub(crate) fn looped(&self, seconds: f64) -> f64 {
-        match self.seconds {
-            0.0 => 0.0,
-            end if (0.0..=end * (1.0 + 1e-6)).contains(&seconds) => seconds.min(end),
-            end => seconds.rem_euclid(end),
-        }
     }
 
     pub(crate) fn apply(&self, seconds: f64, poses: &mut [Pose], morph_weights: &mut [f64]) {

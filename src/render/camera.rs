@@ -18,14 +18,24 @@ impl View {
     }
 }
 
-/// The axis of a model's file that points up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// How depth shows in the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum UpAxis {
-    /// Usual for all formats but STL.
-    Y,
-    /// Usual for STL.
-    Z,
+pub enum Projection {
+    /// What is further away is smaller.
+    #[default]
+    Perspective,
+    /// Parallel lines stay parallel, and lengths can be compared. Zooming never takes the eye into the model.
+    Orthographic,
+}
+
+impl Projection {
+    pub(crate) const ALL: [Self; 2] = [Self::Perspective, Self::Orthographic];
+
+    /// The name in lower case, as the command line has it.
+    pub fn name(self) -> &'static str {
+        ["perspective", "ortho"][self as usize]
+    }
 }
 
 /// Where the model is seen from. The camera orbits the model's centre.

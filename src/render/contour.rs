@@ -8,9 +8,9 @@ mod steps;
 use steps::{Step, WEAK_STEP};
 
 use super::depth::Surface;
-use super::lens::{Projected, SUBPIXEL_BITS, SUBPIXELS, WideSpot, crossing};
+use super::lens::{SUBPIXEL_BITS, SUBPIXELS, WideSpot, crossing};
+use super::{Frame, LineStyle};
 use crate::amiga::{Pixel, RastPort};
-use crate::model::Edge;
 
 /// A line this long stands for the steps that it passes through, even where its pixels have strayed from them.
 const LONG_LINE: i64 = 5 * SUBPIXELS;
@@ -36,14 +36,9 @@ pub(super) struct Contours {
 }
 
 impl Contours {
-    /// Adds the silhouettes to a picture that has `features` drawn, without doubling those.
-    pub fn draw(
-        &mut self,
-        surface: &Surface,
-        projected: Projected,
-        features: impl Iterator<Item = Edge>,
-        port: &mut RastPort,
-    ) {
+    /// Adds the silhouettes to an outline whose features are drawn, without doubling those.
+    pub fn draw(&mut self, frame: &Frame, port: &mut RastPort) {
+        let Some(surface) = frame.surface.as_ref().filter(|_| frame.style == LineStyle::Outline) else { return };
         let count = surface.nearness.len();
         self.marks.clear();
         self.marks.resize(count, 0);
@@ -52,8 +47,10 @@ impl Contours {
             list.reserve(2 * count);
         }
         let is_long = |[from, to]: &[WideSpot; 2]| (0..2).any(|axis| (from.0[axis] - to.0[axis]).abs() >= LONG_LINE);
-        for ends in features.filter_map(|edge| projected.segment(edge)).filter(is_long) {
-            (0..2).for_each(|axis| self.mark_crossings(surface, ends, axis));
+        for batch in frame.batches.iter(frame.subject) {
+            for ends in batch.features.iter().filter_map(|edge| batch.projected.segment(edge)).filter(is_long) {
+                (0..2).for_each(|axis| self.mark_crossings(surface, ends, axis));
+            }
         }
         self.mark_steps(surface, port);
 

@@ -3,21 +3,19 @@
 mod raster;
 mod surface;
 
-use std::ops::Range;
-
 use raster::Raster;
 pub(super) use surface::Surface;
 
-use super::detail::Chosen;
-use super::lens::{Projected, SUBPIXEL_BITS, Spot};
-use crate::amiga::{Pixel, Window};
-use crate::model::Triangle;
+use super::batches::{Batch, Batches};
+use super::lens::{SUBPIXEL_BITS, Spot};
+use super::{LineStyle, Optics};
+use crate::amiga::Pixel;
 
 /// Faces are drawn this many pixels beyond the window, so that its edge is not taken for the model's.
 pub(super) const MARGIN: i32 = 3;
 
-/// More pieces than cutting triangles at the eye commonly leaves. Memory that is not touched costs nothing.
-const USUAL_PIECES: usize = 1 << 13;
+/// More faces than commonly cover samples. Memory that is not touched costs nothing.
+const USUAL_FACES: usize = 1 << 16;
 /// Samples are worked on this many at a time.
 pub(super) const LANES: usize = 8;
 
@@ -55,19 +53,24 @@ impl Grid {
 pub(super) struct DepthBuffer {
     grid: Grid,
     samples: Samples,
-    /// What is left of triangles that had to be cut. As faces, they are numbered after the mesh's.
-    pieces: Vec<[Spot; 3]>,
+    /// The triangles, or pieces of them, that may cover a sample.
+    faces: Vec<[Spot; 3]>,
 }
 
 impl DepthBuffer {
-    /// `tolerance` is how far behind a face, in pixels, a line may be and still show.
+    /// `None` if there are no faces, or the style is one that they hide nothing in.
     pub fn draw<'a>(
-        &'a mut self,
-        triangles: Chosen<'a, Triangle>,
-        projected: Projected<'a>,
-        window: Window,
-        tolerance: f64,
-    ) -> Surface<'a> {
+        &mut self,
+        batches: impl Iterator<Item = Batch<'a>>,
+        all: &Batches,
+        optics: &Optics,
+        style: LineStyle,
+    ) -> Option<Surface<'_>> {
+        let mut batches = batches.filter(|batch| !batch.triangles.all.is_empty()).peekable();
+        if style == LineStyle::Wire || batches.peek().is_none() && all.specks.is_empty() {
+            return None;
+        }
+        let window = optics.window;
         let with_margins = |side: u16| usize::from(side) + 2 * MARGIN as usize;
         let corner = Pixel { x: i32::from(window.left) - MARGIN, y: i32::from(window.top) - MARGIN };
         self.grid = Grid { corner, width: with_margins(window.width), height: with_margins(window.height) };
@@ -75,21 +78,20 @@ impl DepthBuffer {
         self.samples.nearness.clear();
         self.samples.nearness.resize(count, 0);
         self.samples.faces.resize(count, 0);
-        self.pieces.clear();
-        self.pieces.reserve(USUAL_PIECES);
+        self.faces.clear();
+        self.faces.reserve(USUAL_FACES);
 
-        let mut raster = Raster::new(self.grid, &mut self.samples);
-        let numbered = |range: &Range<usize>| (range.start as u32..).zip(&triangles.all[range.clone()]);
-        for (face, &triangle) in triangles.ranges.iter().flat_map(numbered) {
-            match projected.corners(triangle) {
-                Some(corners) => raster.fill(corners, face),
-                None => projected.cut_triangle(triangle, |piece| {
-                    raster.fill(piece, (triangles.all.len() + self.pieces.len()) as u32);
-                    self.pieces.push(piece);
-                }),
+        let (mut raster, mut tolerance) = (Raster::new(self.grid, &mut self.samples, &mut self.faces), 0.0f64);
+        for Batch { triangles, projected, sinking, .. } in batches {
+            tolerance = tolerance.max(sinking);
+            for &triangle in triangles.slices().flatten() {
+                match projected.corners(triangle) {
+                    Some(corners) => raster.fill(corners),
+                    None => projected.cut_triangle(triangle, |piece| raster.fill(piece)),
+                }
             }
         }
         raster.flush();
-        Surface::new(self, triangles.all, projected, tolerance)
+        Some(Surface::new(self, optics.lens(glam::DAffine3::IDENTITY).depth_scale(), tolerance))
     }
 }

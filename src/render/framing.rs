@@ -2,9 +2,9 @@
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 
-use super::lens::{Frustum, Lens, Precision};
-use super::stage::Stage;
-use super::{Camera, Shot, View};
+use super::lens::Divide;
+use super::motion_bounds::MotionBounds;
+use super::{Camera, Optics, Projection, Shot, View};
 use crate::amiga::BitMap;
 
 /// The original's distance from the eye to the screen, in pixels.
@@ -26,6 +26,7 @@ pub(super) struct Framing {
 struct Fit {
     rotation: DMat3,
     swept: bool,
+    projection: Projection,
     low: DVec2,
     high: DVec2,
 }
@@ -40,106 +41,106 @@ struct Setup {
     steady_focal_length: f64,
     /// The direction, as x/z and y/z, that stays put when zooming, and the pixel at which it is seen.
     anchor: (DVec2, DVec2),
-    precision: Precision,
-}
-
-pub(super) struct Optics {
-    pub lens: Lens,
-    /// None while nearly all of the model is in the window.
-    pub frustum: Option<Frustum>,
-    /// The dots to a placed unit at the model's centre, reckoned so as not to depend on the camera's angles.
-    pub scale: f64,
-    /// The pixels to a placed unit at the nearest that any of the model can be.
-    pub greatest_scale: f64,
+    divide: Divide,
 }
 
 impl Framing {
-    pub fn optics(&mut self, stage: &Stage, shot: &Shot) -> Optics {
-        let setup = match shot.view {
-            View::Fit => self.fitted(stage, shot),
-            View::Amiga => original(stage, shot),
+    /// `travelled` is how far the camera has followed a figure.
+    pub fn optics(&mut self, bounds: &MotionBounds, shot: &Shot, travelled: DVec3) -> Optics {
+        let setup = match shot.look.view {
+            View::Fit => self.fitted(bounds, shot),
+            View::Amiga => original(bounds, shot),
         };
         let camera = shot.camera;
-        let lens_zoom = camera.zoom.min(LENS_ZOOM);
-        let picture_height = f64::from(shot.window.height) * shot.pixel_aspect / setup.focal_length;
-        let pan = DVec2::from(camera.pan) * picture_height * setup.sight.z.max(stage.radius);
+        let lens_zoom = if setup.divide == Divide::Parallel { camera.zoom } else { camera.zoom.min(LENS_ZOOM) };
+        let picture_height = f64::from(shot.viewport.window.height) * shot.viewport.pixel_aspect / setup.focal_length;
+        let pan = DVec2::from(camera.pan) * picture_height * setup.sight.z.max(bounds.radius);
         let position = setup.sight * (lens_zoom / camera.zoom) + pan.extend(0.0);
         let turned = rotation(Camera { yaw: camera.yaw + shot.turntable.unwrap_or(0.0), ..camera }, setup.sight);
-        let to_camera = DAffine3::from_mat3_translation(turned, position) * stage.centring;
+        let to_camera = DAffine3::from_mat3_translation(turned, position)
+            * bounds.centring
+            * DAffine3::from_translation(-travelled);
 
-        let focal = DVec2::new(1.0, -1.0 / shot.pixel_aspect) * setup.focal_length * lens_zoom;
+        let focal = DVec2::new(1.0, -1.0 / shot.viewport.pixel_aspect) * setup.focal_length * lens_zoom;
         let (direction, pixel) = setup.anchor;
         let axis = pixel - focal * direction;
-        let is_whole = camera.zoom <= 1.3 && camera.pan == [0.0; 2];
         Optics {
-            lens: Lens::new(to_camera, stage.radius, focal, axis, setup.precision),
-            frustum: (!is_whole).then(|| Frustum::new(to_camera, focal, axis, shot.window)),
-            scale: setup.steady_focal_length * camera.zoom / setup.sight.z.max(stage.radius),
-            greatest_scale: focal.abs().max_element() / (position.z - stage.radius).max(0.0),
+            to_camera,
+            radius: bounds.radius,
+            distance: position.z,
+            focal,
+            axis,
+            divide: setup.divide,
+            window: shot.viewport.window,
+            is_whole: camera.zoom <= 1.3 && camera.pan == [0.0; 2],
+            scale: setup.steady_focal_length * camera.zoom / setup.sight.z.max(bounds.radius),
         }
     }
 
-    fn fitted(&mut self, stage: &Stage, shot: &Shot) -> Setup {
-        let sight = fitted_sight(stage);
+    fn fitted(&mut self, bounds: &MotionBounds, shot: &Shot) -> Setup {
+        let projection = shot.look.projection;
+        let sight = fitted_sight(bounds, projection);
         let fit = |kept: &mut Option<Fit>, camera: Camera, swept: bool| {
             let rotation = rotation(Camera { yaw: if swept { 0.0 } else { camera.yaw }, ..camera }, sight);
-            kept.take_if(|fit| fit.rotation != rotation || fit.swept != swept);
-            *kept.get_or_insert_with(|| Fit::measure(stage, sight, rotation, swept))
+            kept.take_if(|fit| fit.rotation != rotation || fit.swept != swept || fit.projection != projection);
+            *kept.get_or_insert_with(|| Fit::measure(bounds, sight, rotation, swept, projection))
         };
         let home = fit(&mut self.home, shot.home, shot.turntable.is_some());
         let current = fit(&mut self.current, shot.camera, shot.turntable.is_some());
         let steady = fit(&mut self.steady, Camera::THREE_QUARTER, true);
 
-        let window = shot.window;
+        let window = shot.viewport.window;
         let size = DVec2::new(window.width.into(), window.height.into());
-        let sampled_margin = if stage.exact { 1.0 } else { 0.97 };
-        let room = (size - 2.0).max(DVec2::splat(0.5)) * DVec2::new(1.0, shot.pixel_aspect) * sampled_margin;
+        let sampled_margin = if bounds.exact { 1.0 } else { 0.97 };
+        let room = (size - 2.0).max(DVec2::splat(0.5)) * DVec2::new(1.0, shot.viewport.pixel_aspect) * sampled_margin;
         // A model seen end on covers nothing, and must not be enlarged without end.
-        let least_span = DVec2::splat(0.1 * stage.radius / sight.z);
+        let least_span = DVec2::splat(0.1 * bounds.radius / sight.z);
         let focal_length = |fit: Fit| (room / (fit.high - fit.low).max(least_span)).min_element();
         let middle = DVec2::new(window.left.into(), window.top.into()) + (size - 1.0) / 2.0;
         Setup {
             sight,
             focal_length: focal_length(home).min(focal_length(current)),
-            steady_focal_length: focal_length(steady) / shot.pixel_aspect,
+            steady_focal_length: focal_length(steady) / shot.viewport.pixel_aspect,
             anchor: (current.low.midpoint(current.high), middle),
-            precision: Precision::Fine,
+            divide: Divide::of(projection),
         }
     }
 }
 
 impl Fit {
-    fn measure(stage: &Stage, sight: DVec3, rotation: DMat3, swept: bool) -> Self {
+    fn measure(bounds: &MotionBounds, sight: DVec3, rotation: DMat3, swept: bool, projection: Projection) -> Self {
         let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-        for &point in if swept { &stage.swept_hull } else { &stage.hull } {
+        for &point in if swept { &bounds.swept_hull } else { &bounds.hull } {
             let seen = rotation * point + sight;
-            let direction = seen.xy() / seen.z;
+            let direction = seen.xy() / if projection == Projection::Orthographic { sight.z } else { seen.z };
             (low, high) = (low.min(direction), high.max(direction));
         }
-        Self { rotation, swept, low, high }
+        Self { rotation, swept, projection, low, high }
     }
 }
 
 /// The original's line of sight where there is one, moved back or forward if the scene would not fit in front of it.
-fn fitted_sight(stage: &Stage) -> DVec3 {
-    match stage.original_sight.filter(|sight| sight.z > sight.xy().length()) {
-        Some(sight) => sight * (sight.z.clamp(1.8 * stage.radius, 32.0 * stage.radius) / sight.z),
-        None => DVec3::Z * 4.0 * stage.radius,
+fn fitted_sight(bounds: &MotionBounds, projection: Projection) -> DVec3 {
+    match bounds.original_sight.filter(|sight| sight.z > sight.xy().length() && projection == Projection::Perspective) {
+        Some(sight) => sight * (sight.z.clamp(1.8 * bounds.radius, 32.0 * bounds.radius) / sight.z),
+        None => DVec3::Z * 4.0 * bounds.radius,
     }
 }
 
-fn original(stage: &Stage, shot: &Shot) -> Setup {
-    let (sight, precision) = match stage.original_sight {
-        Some(sight) => (sight, Precision::Original),
-        None => (DVec3::Z * 2.0 * stage.radius, Precision::Fine),
+fn original(bounds: &MotionBounds, shot: &Shot) -> Setup {
+    let (sight, divide) = match (bounds.original_sight, shot.look.projection) {
+        (Some(sight), Projection::Perspective) => (sight, Divide::Original),
+        (Some(sight), projection) => (sight.with_z(sight.z.max(bounds.radius)), Divide::of(projection)),
+        (None, projection) => (DVec3::Z * 2.0 * bounds.radius, Divide::of(projection)),
     };
-    let size = DVec2::new(shot.window.width.into(), shot.window.height.into());
+    let size = DVec2::new(shot.viewport.window.width.into(), shot.viewport.window.height.into());
     let screen = DVec2::new(BitMap::SCREEN.0.into(), BitMap::SCREEN.1.into());
     let focal_length = ORIGINAL_FOCAL_LENGTH * (size / screen).min_element();
     let direction = if sight.z > sight.xy().length() { sight.xy() / sight.z } else { DVec2::ZERO };
     let pixel = (size / 2.0).floor() + direction * DVec2::new(focal_length, -focal_length);
-    let steady_focal_length = focal_length * shot.shown_height.map_or(1.0, |height| (height / size.y).min(1.0));
-    Setup { sight, focal_length, steady_focal_length, anchor: (direction, pixel), precision }
+    let steady_focal_length =
+        focal_length * shot.viewport.shown_height.map_or(1.0, |height| (height / size.y).min(1.0));
+    Setup { sight, focal_length, steady_focal_length, anchor: (direction, pixel), divide }
 }
 
 /// Exactly the identity at whole turns.

@@ -19,7 +19,11 @@ impl HullBuilder {
     pub fn new(half_size: DVec3, point_count: usize) -> Self {
         let all = (point_count <= 1 << 15).then(|| Vec::with_capacity(point_count));
         let bins = if all.is_some() { 0 } else { 6 * BINS * BINS };
-        Self { stretch: half_size.max(DVec3::ONE).recip(), farthest: vec![(0.0, DVec3::ZERO); bins], all }
+        Self {
+            stretch: half_size.max(DVec3::splat(1e-8 * half_size.max_element() + 1e-90)).recip(),
+            farthest: vec![(0.0, DVec3::ZERO); bins],
+            all,
+        }
     }
 
     pub fn add(&mut self, point: DVec3) {

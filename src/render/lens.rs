@@ -1,4 +1,4 @@
-//! From placed points to the screen, in integers: the camera's transform, the near plane and the perspective divide.
+//! From vertices to the screen, in integers: the camera's transform, the near plane and the perspective divide.
 
 mod frustum;
 mod projected;
@@ -7,8 +7,9 @@ pub(super) use frustum::Frustum;
 use glam::{DAffine3, DVec2, DVec3};
 pub(super) use projected::{Projected, crossing};
 
+use super::{Optics, Projection};
 use crate::amiga::Pixel;
-use crate::math::{Point, Transform};
+use crate::math::{FixedTransform, Point};
 
 /// Screen positions have this many fraction bits. A pixel's centre is a whole number.
 pub(super) const SUBPIXEL_BITS: u32 = 8;
@@ -16,12 +17,43 @@ pub(super) const SUBPIXELS: i64 = 1 << SUBPIXEL_BITS;
 /// A [`Spot`] is within this of the bitmap's corner, so that areas between spots fit in 48 bits.
 const GUARD_BAND: i64 = 1 << 22;
 
+/// How a point in the eye's space comes to the screen.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Precision {
+pub(super) enum Divide {
     /// The original's units, and its division to whole pixels, toward zero.
     Original,
     /// Units to suit the model, and fractions of a pixel.
-    Fine,
+    Perspective,
+    /// The same, but all depths have one scale.
+    Parallel,
+}
+
+impl Divide {
+    pub fn of(projection: Projection) -> Self {
+        if projection == Projection::Orthographic { Self::Parallel } else { Self::Perspective }
+    }
+}
+
+/// The model's radius is 2 to this power units, in all but the original's own view.
+const RADIUS_BITS: u32 = 23;
+/// A parallel projection's eye stands this far from the centre, which is 64 radii.
+const PARALLEL_DISTANCE: i64 = 1 << 29;
+
+/// How nearness changes with depth.
+#[derive(Clone, Copy)]
+pub(super) struct DepthScale {
+    /// 2³² over the focal length in subpixels, in perspective.
+    per_focal: i64,
+    /// The fall over a subpixel with 16 fraction bits, in a parallel projection.
+    constant: i64,
+}
+
+impl DepthScale {
+    /// By how much `nearness` falls over a depth of so many subpixels.
+    #[inline]
+    pub fn fall(self, nearness: i64, depth: i64) -> i64 {
+        ((((nearness * self.per_focal) >> 16) + self.constant) * depth) >> 16
+    }
 }
 
 /// A projected point near the screen.
@@ -29,7 +61,7 @@ pub(super) enum Precision {
 pub(super) struct Spot {
     pub x: i32,
     pub y: i32,
-    /// Proportional to 1/z, which is linear across the screen: 2³⁰ at the near plane. Zero marks a point that is
+    /// Linear across the screen, and 2³⁰ at the near plane: in perspective, proportional to 1/z. Zero marks a point that is
     /// behind that plane or beyond the guard band, and has no spot.
     pub nearness: i32,
 }
@@ -60,71 +92,63 @@ impl From<Spot> for WideSpot {
     }
 }
 
-/// Room for a frame's spots, kept from one to the next.
-#[derive(Default)]
-pub(super) struct Spots {
-    all: Vec<Spot>,
-    needed_blocks: Vec<bool>,
-}
-
+#[derive(Clone, Copy)]
 pub(super) struct Lens {
-    to_camera: Transform,
+    to_camera: FixedTransform,
     /// The near plane is at z = 2^`near_bits`.
     near_bits: u32,
-    /// In subpixels; negative for y, which runs down the screen.
+    /// In subpixels; negative for y, which runs down the screen. For a parallel projection, those in a radius.
     focal: [i64; 2],
     /// Where the camera's axis meets the screen, in subpixels.
     axis: [i64; 2],
-    precision: Precision,
+    divide: Divide,
 }
 
 impl Lens {
-    /// `focal` and `axis` are in pixels, and `radius` is the model's.
-    pub fn new(to_camera: DAffine3, radius: f64, focal: DVec2, axis: DVec2, precision: Precision) -> Self {
-        let (scale, near_bits) = match precision {
+    /// For vertices that `to_camera` takes into the eye's space.
+    pub fn new(optics: &Optics, to_camera: DAffine3) -> Self {
+        let (scale, near_bits) = match optics.divide {
             // The near plane is 8 of the original's units from the eye.
-            Precision::Original => (64.0, 9),
+            Divide::Original => (64.0, 9),
             // And here 1/128 of the model's radius.
-            Precision::Fine => (f64::from(1 << 23) / radius, 16),
+            _ => (f64::from(1 << RADIUS_BITS) / optics.radius, 16),
         };
-        let subpixels =
-            |pixels: DVec2| pixels.to_array().map(|value| i64::from((value * SUBPIXELS as f64).round() as i32));
+        let (mut to_camera, mut focal) = (DAffine3::from_scale(DVec3::splat(scale)) * to_camera, optics.focal);
+        if optics.divide == Divide::Parallel {
+            to_camera.translation.z += PARALLEL_DISTANCE as f64 - scale * optics.distance;
+            focal *= optics.radius / optics.distance;
+        }
+        let subpixels = |pixels: DVec2, most: f64| {
+            pixels.to_array().map(|value| (value * SUBPIXELS as f64).round().clamp(-most, most) as i64)
+        };
         Self {
-            to_camera: Transform::narrow(DAffine3::from_scale(DVec3::splat(scale)) * to_camera),
+            to_camera: FixedTransform::narrow(to_camera),
             near_bits,
-            focal: subpixels(focal),
-            axis: subpixels(axis),
-            precision,
+            focal: subpixels(focal, f64::from(u32::MAX)),
+            axis: subpixels(optics.axis, 1e11),
+            divide: optics.divide,
         }
     }
 
-    pub fn project_all<'a>(&'a self, points: &'a [Point], spots: &'a mut Spots) -> Projected<'a> {
-        spots.all.clear();
-        spots.all.extend(points.iter().map(|&point| self.project(point)));
-        Projected { lens: self, points, spots: &spots.all }
+    pub fn depth_scale(&self) -> DepthScale {
+        let per_focal = |one: i64| one / self.focal[0].max(SUBPIXELS);
+        match self.divide {
+            Divide::Parallel => DepthScale { per_focal: 0, constant: per_focal(1 << (RADIUS_BITS + 16)) },
+            _ => DepthScale { per_focal: per_focal(1 << 32), constant: 0 },
+        }
     }
 
-    /// Projects the `needed` points and their neighbours in the list. The spots of the rest mean nothing.
-    pub fn project_some<'a, 'b>(
-        &'a self,
-        points: &'a [Point],
-        needed: impl Iterator<Item = &'b [u32]>,
-        spots: &'a mut Spots,
-    ) -> Projected<'a> {
-        const BLOCK: usize = 32;
-        spots.all.resize(spots.all.len().max(points.len()), Spot::default());
-        spots.needed_blocks.clear();
-        spots.needed_blocks.resize(points.len().div_ceil(BLOCK), false);
-        needed.flatten().for_each(|&point| spots.needed_blocks[point as usize / BLOCK] = true);
-        let blocks = spots.all.chunks_mut(BLOCK).zip(points.chunks(BLOCK)).zip(&spots.needed_blocks);
-        for ((spots, points), _) in blocks.filter(|block| *block.1) {
-            spots.iter_mut().zip(points).for_each(|(spot, &point)| *spot = self.project(point));
-        }
-        Projected { lens: self, points, spots: &spots.all }
+    /// `spots` are those of `vertices`.
+    pub fn with<'a>(&'a self, vertices: &'a [Point], spots: &'a [Spot]) -> Projected<'a> {
+        Projected { lens: self, vertices, spots }
+    }
+
+    pub fn project_all(&self, vertices: &[Point], spots: &mut [Spot]) {
+        spots.iter_mut().zip(vertices).for_each(|(spot, &vertex)| *spot = self.project(vertex));
     }
 
     #[inline(always)]
-    fn project(&self, point: Point) -> Spot {
+    pub fn project(&self, point: Point) -> Spot {
         let seen = self.view(point);
         if seen[2] < self.near() {
             return Spot::default();
@@ -145,20 +169,22 @@ impl Lens {
         self.to_camera.apply(point).wide()
     }
 
-    /// The perspective divide of a point in front of the near plane.
+    /// The projection of a point in front of the near plane.
     #[inline]
     fn divide(&self, [x, y, z]: [i64; 3]) -> WideSpot {
-        let (reciprocal, magnified) = ((1 << 62) / z, [x * self.focal[0], y * self.focal[1]]);
-        let offset = match self.precision {
-            Precision::Original => magnified.map(|value| value / z / SUBPIXELS * SUBPIXELS),
-            Precision::Fine => magnified.map(|value| ((i128::from(value) * i128::from(reciprocal)) >> 62) as i64),
+        let magnified = [x * self.focal[0], y * self.focal[1]];
+        let (offset, nearness) = if self.divide == Divide::Parallel {
+            (magnified.map(|value| value >> RADIUS_BITS), (2 * PARALLEL_DISTANCE - z).max(1))
+        } else {
+            let reciprocal = (1 << 62) / z;
+            let offset = match self.divide {
+                Divide::Original => magnified.map(|value| value / z / SUBPIXELS * SUBPIXELS),
+                _ => magnified.map(|value| ((i128::from(value) * i128::from(reciprocal)) >> 62) as i64),
+            };
+            (offset, reciprocal >> (32 - self.near_bits))
         };
         // Past 2^30 pixels, keep the direction and give up the distance.
         let excess = (64 - (offset[0].abs() | offset[1].abs()).leading_zeros()).saturating_sub(30 + SUBPIXEL_BITS);
-        WideSpot([
-            self.axis[0] + (offset[0] >> excess),
-            self.axis[1] + (offset[1] >> excess),
-            reciprocal >> (32 - self.near_bits),
-        ])
+        WideSpot([self.axis[0] + (offset[0] >> excess), self.axis[1] + (offset[1] >> excess), nearness])
     }
 }

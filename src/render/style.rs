@@ -1,8 +1,9 @@
 //! How much of a mesh to draw. Choices depend on `scale`, the dots to one of the mesh's units, and never on the angle
 //! of view, so nothing flickers as the model turns.
 
-use super::detail::Chosen;
-use crate::model::{Edge, Mesh, RUN};
+use super::{Optics, Shot, Subject};
+use crate::mesh::{Edge, Mesh, Sphere, Triangle};
+use crate::model::{Clip, Instance, Model, Moment, Posture};
 
 /// The least spacing of edges, in dots, at which they can be read with those behind them, and without.
 const WIRE_SPACING: f64 = 26.0;
@@ -34,43 +35,75 @@ impl LineStyle {
     pub fn name(self) -> &'static str {
         ["auto", "wire", "hidden", "outline"][self as usize]
     }
+}
 
-    pub(super) fn resolve(self, mesh: &Mesh, scale: f64, zoom: f64) -> Self {
-        // Zooming takes the outline out of the window, and crowded lines are better than none.
-        let leniency = zoom.clamp(1.0, 2.5).sqrt();
-        match self {
-            // The edges of a made-up body say nothing.
-            Self::Auto if !mesh.armature.is_empty() => Self::Outline,
-            Self::Auto if mesh.triangles.is_empty() || mesh.spacing * scale >= WIRE_SPACING => Self::Wire,
-            Self::Auto if mesh.spacing * scale * leniency >= HIDDEN_SPACING => Self::Hidden,
-            Self::Auto => Self::Outline,
-            chosen => chosen,
-        }
+/// The style to draw in, which is never `Auto`.
+pub(super) fn resolve(subject: &Subject, shot: &Shot, optics: &Optics) -> LineStyle {
+    // Zooming takes the outline out of the window, and crowded lines are better than none.
+    let (spacing, leniency) = (subject.spacing * optics.scale, shot.camera.zoom.clamp(1.0, 2.5).sqrt());
+    match shot.look.style {
+        LineStyle::Auto if !subject.model.has_faces() || spacing >= WIRE_SPACING => LineStyle::Wire,
+        LineStyle::Auto if spacing * leniency >= HIDDEN_SPACING => LineStyle::Hidden,
+        LineStyle::Auto => LineStyle::Outline,
+        chosen => chosen,
     }
 }
 
-pub(super) fn outline_features(mesh: &Mesh, scale: f64) -> &[Edge] {
-    mesh.features.at_least(SMALLEST_FEATURE / scale)
+/// The usual distance between the edges of `instances`: their mean, or less if a third of the ink is more crowded.
+pub(super) fn spacing(model: &Model, instances: &[Instance], posture: &mut Posture, clip: Clip) -> f64 {
+    // A part that grows counts at its largest.
+    let mut scales = vec![0.0f64; instances.len()];
+    for step in 0..=if clip == Clip::Rest { 0 } else { 8 } {
+        posture.pose(model, Moment { frame: 0, clip, seconds: clip.seconds(model) * f64::from(step) / 8.0 });
+        scales.iter_mut().zip(instances).for_each(|(scale, instance)| *scale = scale.max(posture.scale_of(instance)));
+    }
+    let spacing_and_ink = |(Instance { shape, .. }, scale): (&Instance, f64)| {
+        // The edges of a made-up body say nothing.
+        (if shape.is_made_up() { 0.0 } else { shape.mesh.spacing * scale }, shape.mesh.edge_length * scale)
+    };
+    let with_faces =
+        instances.iter().zip(scales).filter(|(instance, _)| !instance.shape.mesh.elements.triangles.is_empty());
+    let mut each = Vec::from_iter(with_faces.map(spacing_and_ink));
+    each.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let (total, mut so_far) = (each.iter().map(|(_, ink)| ink).sum::<f64>(), 0.0);
+    let crowded = each.iter().find(|(_, ink)| {
+        so_far += ink;
+        so_far >= total / 3.0
+    });
+    let mean = each.iter().map(|(spacing, ink)| spacing * ink / total).sum::<f64>();
+    crowded.map_or(0.0, |(spacing, _)| spacing.min(mean))
 }
 
-/// The edges of what may be too thin to cover any pixel's centre.
-pub(super) fn thin_edges(mesh: &Mesh, scale: f64) -> &[Edge] {
-    mesh.tight.at_least(scale / THINNEST_RADIUS)
+/// The elements of a mesh that a style draws.
+pub(super) struct Lists<'a> {
+    pub triangles: &'a [Triangle],
+    pub features: &'a [Edge],
+    /// For an outline, the edges of what may be too thin to cover any pixel's centre; otherwise the smooth ones.
+    pub others: &'a [Edge],
+    pub points: &'a [u32],
 }
 
-/// Whether dots are so few that they need marking with a cross to be noticed.
-pub(super) fn marks_dots(mesh: &Mesh, style: LineStyle) -> bool {
-    style == LineStyle::Auto && mesh.edge_count() == 0 && mesh.dots.len() <= 32
+impl<'a> Lists<'a> {
+    pub fn of(mesh: &'a Mesh, style: LineStyle, scale: f64) -> Self {
+        let (features, others) = match style {
+            LineStyle::Outline => {
+                (mesh.features.at_least(SMALLEST_FEATURE / scale), mesh.tight.at_least(scale / THINNEST_RADIUS))
+            }
+            LineStyle::Wire if !mesh.elements.armature.is_empty() => (&mesh.elements.armature[..], &[][..]),
+            _ => (mesh.features.all(), &mesh.smooth[..]),
+        };
+        let triangles = if style == LineStyle::Wire { &[][..] } else { &mesh.elements.triangles };
+        Self { triangles, features, others, points: &mesh.elements.points }
+    }
+
+    pub fn counts(&self) -> [usize; 4] {
+        [self.triangles.len(), self.features.len(), self.others.len(), self.points.len()]
+    }
 }
 
-/// All the dots or, for `Auto`, as many as leave a model of `radius` dots mostly dark. More room only adds dots.
-pub(super) fn dots(dots: Chosen<'_, u32>, style: LineStyle, radius: f64) -> impl Iterator<Item = u32> {
-    let wanted = if style == LineStyle::Auto { (0.7 * radius * radius).max(1100.0) } else { f64::INFINITY };
-    let from_each_run = (wanted / dots.all.len() as f64).min(1.0) * RUN as f64;
-    dots.ranges.iter().flat_map(|range| range.clone().step_by(RUN)).flat_map(move |start| {
-        // Odd steps come to each dot of a run once, and the golden ratio keeps runs out of step with each other.
-        let phase = (start as f64 / RUN as f64 * 0.618_034).fract();
-        let steps = 0..(from_each_run + phase) as usize;
-        steps.filter_map(move |step| dots.all.get(start + (79 * step + (phase * 9973.0) as usize) % RUN).copied())
-    })
+/// The bounds on the runs of each of the [`Lists`].
+pub(super) fn spheres(mesh: &Mesh, style: LineStyle) -> [&[Sphere]; 4] {
+    let spheres = mesh.spheres();
+    let others = if style == LineStyle::Outline { &spheres.tight } else { &spheres.smooth };
+    [&spheres.triangles, &spheres.features, others, &spheres.points]
 }

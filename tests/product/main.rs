@@ -1,6 +1,7 @@
 //! The library and the binary, from outside. One test program, because each costs a link.
 
 mod bird;
+mod builder;
 mod bvh;
 mod clipping;
 mod export;

@@ -123,3 +123,18 @@ fn a_scenes_faces_hide_its_lines() {
     assert_eq!(["wire", "hidden", "outline"].map(middle_shows), [true, false, false]);
     Folder::with("a.toml", scene.replace("2, 3]]", "2, 6]]")).refuses("a.toml", &["line 3", "`6` is out of range"]);
 }
+
+#[test]
+fn in_ortho_depth_changes_no_size_and_still_hides() {
+    for style in ["auto", "wire", "hidden", "outline"] {
+        // Square on, a long box is its near face: one rectangle, twice as wide as it is high.
+        let long = Shape::cube().moved(|[x, y, z]| [2.0 * x, y, 9.0 * z]);
+        let drawn = dots(&long, &format!("{FRONT} --projection ortho --style {style}"));
+        let [left, top, right, bottom] = extent(&drawn);
+        assert!(((right - left) - 2 * (bottom - top)).abs() <= 2, "{style}");
+        assert_eq!(drawn.len() as i32, 2 * (right - left + bottom - top), "{style}");
+    }
+    let shape = Shape::torus(48, 24, 0.3).and(Shape::cube().moved(|[x, y, z]| [0.3 * x, 0.8 * y, 0.3 * z]));
+    assert_snapshot!(render(&shape, "--projection ortho --style outline --size 64x20"));
+    assert!(!dots(&shape, "--projection ortho --style hidden --zoom 4").is_empty());
+}

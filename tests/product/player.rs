@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
-use crate::support::picture::braille_dots;
+use crate::support::picture::{braille_dots, extent};
 use crate::support::pty::{Terminal, command};
 use crate::support::{Folder, WIREBIRD, run, text};
 
@@ -192,4 +192,43 @@ fn without_a_terminal_it_prints_one_frame_and_a_hint() {
 fn a_closed_pipe_ends_it_quietly() {
     let script = format!("('{WIREBIRD}' render --frames 99999999; echo status $? >&2) | head -n 1");
     assert_eq!(std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stderr, b"status 0\n");
+}
+
+#[test]
+fn panning_moves_the_picture_by_its_share_of_the_height() {
+    let mut terminal = play("--paused --zoom 0.5 --projection ortho");
+    until_picture(&mut terminal, "--zoom 0.5 --projection ortho");
+    let [left, top, ..] = extent(&braille_dots(&terminal.screen()));
+    // A key is 6% of the 92 dots, and a column of a drag 2%.
+    for (keys, right, up) in
+        [("LL", 11, 0), ("K\x1b[1;2A", 11, 11), ("\x1b[<2;20;9M\x1b[<34;8;9M", -11, 11), ("r", 0, 0)]
+    {
+        terminal.press(keys);
+        terminal.until(keys, |terminal| {
+            let [x, y, ..] = extent(&braille_dots(&terminal.screen()));
+            x.abs_diff(left + right) <= 1 && y.abs_diff(top - up) <= 1
+        });
+    }
+}
+
+#[test]
+fn g_goes_through_the_glyphs() {
+    let mut terminal = play("--paused");
+    until_picture(&mut terminal, "");
+    for glyphs in ["octant", "sextant", "quadrant", "half", "ascii", "braille"] {
+        terminal.press("g");
+        let expected = text(&format!("render --size 80x23 --glyphs {glyphs}"));
+        let rows = |picture: &str| Vec::from_iter(picture.lines().take(23).map(|row| row.trim_end().to_owned()));
+        terminal.until(glyphs, |terminal| rows(&terminal.screen()) == rows(&expected));
+    }
+}
+
+/// Upper bounds only, which hold however slow the machine is.
+#[test]
+fn fps_and_max_rate_limit_what_is_sent() {
+    let mut terminal = play("--fps 5 --duration 2");
+    assert!(terminal.until_exit().success() && (2..=12).contains(&terminal.frames.len()), "{}", terminal.frames.len());
+    let mut terminal = play("--max-rate 2000 --duration 2");
+    assert!(terminal.until_exit().success() && terminal.frames.len() >= 2);
+    assert!(terminal.bytes.len() <= 2 * 2000 + 1500, "{}", terminal.bytes.len());
 }

@@ -22,8 +22,10 @@ pub(super) struct Step {
 #[inline]
 pub(super) fn for_each(surface: &Surface, mut visit: impl FnMut(Step)) {
     let (width, inset, zero) = (surface.grid.width, MARGIN as usize - 1, i32x8::splat(0));
-    // A nearness shifted by this is no more than a weak step's fall.
-    let shift = (30 - surface.fall(1 << 30, WEAK_STEP).max(1).ilog2() as i32).max(0);
+    // A nearness shifted by this, and the constant, are no more than a weak step's fall.
+    let constant = surface.fall(0, WEAK_STEP);
+    let shift = (30 - (surface.fall(1 << 30, WEAK_STEP) - constant).max(1).ilog2() as i32).max(0);
+    let constant = i32x8::splat(constant.min(1 << 29) as i32);
     for row in inset..surface.grid.height - MARGIN as usize {
         let (start, end) = (row * width + inset, (row + 1) * width - MARGIN as usize);
         let groups = (end - start).div_ceil(LANES);
@@ -36,7 +38,7 @@ pub(super) fn for_each(surface: &Surface, mut visit: impl FnMut(Step)) {
                     continue;
                 }
                 // Few samples bend enough to be worth judging one by one.
-                let (first, fall, least) = (start + group * LANES, here - next, here.min(next) >> shift);
+                let (first, fall, least) = (start + group * LANES, here - next, (here.min(next) >> shift) + constant);
                 let bends = |beside: i32x8| (fall - beside).abs().cmp_gt(least);
                 let suspects = bends(before - here) & bends(next - beyond) | (here.cmp_eq(zero) ^ next.cmp_eq(zero));
                 let mut suspects = suspects.move_mask() & ((1 << LANES.min(end - first)) - 1);

@@ -23,18 +23,19 @@ pub(super) fn twice_area(a: Spot, b: Spot, x: i64, y: i64) -> i64 {
 pub(super) struct Raster<'a> {
     grid: Grid,
     samples: &'a mut Samples,
+    faces: &'a mut Vec<[Spot; 3]>,
     waiting: [Small; BATCH],
     count: usize,
 }
 
 impl<'a> Raster<'a> {
-    pub fn new(grid: Grid, samples: &'a mut Samples) -> Self {
-        Self { grid, samples, waiting: [Small::default(); BATCH], count: 0 }
+    pub fn new(grid: Grid, samples: &'a mut Samples, faces: &'a mut Vec<[Spot; 3]>) -> Self {
+        Self { grid, samples, faces, waiting: [Small::default(); BATCH], count: 0 }
     }
 
     /// Fills a triangle, now or by the next [`flush`](Self::flush).
     #[inline(always)]
-    pub fn fill(&mut self, corners @ [a, b, c]: [Spot; 3], face: u32) {
+    pub fn fill(&mut self, corners @ [a, b, c]: [Spot; 3]) {
         let grid = self.grid;
         let reach = |[a, b, c]: [i32; 3]| (a.min(b).min(c), a.max(b).max(c));
         let covered = |(low, high): (i32, i32), start: i32, length: usize| {
@@ -47,6 +48,8 @@ impl<'a> Raster<'a> {
         if (columns.0 > columns.1) | (rows.0 > rows.1) {
             return;
         }
+        let face = self.faces.len() as u32;
+        self.faces.push(corners);
         // Lanes past the end of a row would spill into the next, but only for a triangle that reaches there.
         let ends_inside = across.1 >> SUBPIXEL_BITS == columns.1;
         if !ends_inside | ((across.1 - across.0).max(down.1 - down.0) > Small::WIDEST) {

@@ -6,8 +6,7 @@
 
 use super::raster::twice_area;
 use super::{DepthBuffer, Grid};
-use crate::model::Triangle;
-use crate::render::lens::{Projected, SUBPIXELS, Spot, WideSpot};
+use crate::render::lens::{DepthScale, SUBPIXELS, Spot, WideSpot};
 
 // Depths, in subpixels.
 /// What the arithmetic may be off by.
@@ -24,12 +23,9 @@ pub(crate) struct Surface<'a> {
     /// Of each sample, or zero where there is no face.
     pub nearness: &'a [i32],
     faces: &'a [i32],
-    pieces: &'a [[Spot; 3]],
-    triangles: &'a [Triangle],
-    projected: Projected<'a>,
+    corners: &'a [[Spot; 3]],
     tolerance: i64,
-    /// 2³² over the focal length in subpixels.
-    per_focal: i64,
+    scale: DepthScale,
 }
 
 enum Verdict {
@@ -41,30 +37,17 @@ enum Verdict {
 }
 
 impl<'a> Surface<'a> {
-    pub(super) fn new(
-        buffer: &'a DepthBuffer,
-        triangles: &'a [Triangle],
-        projected: Projected<'a>,
-        tolerance: f64,
-    ) -> Self {
+    /// `tolerance` is how far behind a face, in pixels, a line may be and still show.
+    pub(super) fn new(buffer: &'a DepthBuffer, scale: DepthScale, tolerance: f64) -> Self {
         let tolerance = ROUNDING + (tolerance.min(16.0) * SUBPIXELS as f64) as i64;
-        let per_focal = (1 << 32) / projected.focal_length().max(SUBPIXELS);
-        Self {
-            grid: buffer.grid,
-            nearness: &buffer.samples.nearness,
-            faces: &buffer.samples.faces,
-            pieces: &buffer.pieces,
-            triangles,
-            projected,
-            tolerance,
-            per_focal,
-        }
+        let DepthBuffer { grid, samples, faces } = buffer;
+        Self { grid: *grid, nearness: &samples.nearness, faces: &samples.faces, corners: faces, tolerance, scale }
     }
 
     /// By how much nearness falls over a depth of so many subpixels.
     #[inline]
     pub fn fall(&self, nearness: i64, depth: i64) -> i64 {
-        (((nearness * self.per_focal) >> 16) * depth) >> 16
+        self.scale.fall(nearness, depth)
     }
 
     /// Whether a point stands well in front of nearly all the nine samples about it. On the silhouette of anything
@@ -106,10 +89,7 @@ impl<'a> Surface<'a> {
     }
 
     fn judge(&self, face: usize, WideSpot([x, y, nearness]): WideSpot) -> Verdict {
-        let [a, b, c] = match self.triangles.get(face) {
-            Some(&triangle) => self.projected.corners(triangle).expect("a face in the buffer was drawn whole"),
-            None => self.pieces[face - self.triangles.len()],
-        };
+        let [a, b, c] = self.corners[face];
         let weights = [twice_area(b, c, x, y), twice_area(c, a, x, y), twice_area(a, b, x, y)];
         let area: i64 = weights.iter().sum();
         let weights = weights.map(|weight| weight * area.signum());

@@ -1,28 +1,32 @@
-use glam::{DAffine3, DVec2, DVec3, DVec4, Vec4};
+use glam::{DAffine3, DVec2, DVec4, Vec4};
 
-use crate::amiga::Window;
-use crate::model::Sphere;
+use super::Divide;
+use crate::mesh::Sphere;
+use crate::render::Optics;
 use crate::render::depth::MARGIN;
 
-/// The four planes through the eye and the sides of the window, and the eye's own, among placed points.
+/// The four planes through the sides of the window, and the eye's own, in a mesh's space.
 pub(crate) struct Frustum([Vec4; 5]);
 
 impl Frustum {
-    /// `focal` and `axis` are in pixels.
-    pub fn new(to_camera: DAffine3, focal: DVec2, axis: DVec2, window: Window) -> Self {
-        let margin = f64::from(MARGIN + 1);
-        let corner = DVec2::new(window.left.into(), window.top.into()) - axis;
+    /// For vertices that `to_camera` takes into the eye's space.
+    pub fn new(optics: &Optics, to_camera: DAffine3) -> Self {
+        let (margin, window, focal) = (f64::from(MARGIN + 1), optics.window, optics.focal);
+        let corner = DVec2::new(window.left.into(), window.top.into()) - optics.axis;
         let (low, high) = (corner - margin, corner + DVec2::new(window.width.into(), window.height.into()) + margin);
+        // What x and y are divided by, as a plane.
+        let divisor = if optics.divide == Divide::Parallel { DVec4::W * optics.distance } else { DVec4::Z };
         let inward = [
-            DVec3::new(focal.x, 0.0, -low.x),
-            DVec3::new(-focal.x, 0.0, high.x),
-            DVec3::new(0.0, focal.y, -low.y),
-            DVec3::new(0.0, -focal.y, high.y),
-            DVec3::Z,
+            DVec4::X * focal.x - divisor * low.x,
+            divisor * high.x - DVec4::X * focal.x,
+            DVec4::Y * focal.y - divisor * low.y,
+            divisor * high.y - DVec4::Y * focal.y,
+            divisor,
         ];
-        Self(inward.map(|normal| {
+        Self(inward.map(|plane| {
+            let normal = plane.truncate();
             let turned = to_camera.matrix3.transpose() * normal;
-            (DVec4::from((turned, normal.dot(to_camera.translation))) / turned.length()).as_vec4()
+            (DVec4::from((turned, normal.dot(to_camera.translation) + plane.w)) / turned.length().max(1e-300)).as_vec4()
         }))
     }
 

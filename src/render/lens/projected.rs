@@ -2,30 +2,25 @@
 
 use super::{GUARD_BAND, Lens, Spot, WideSpot};
 use crate::math::Point;
-use crate::model::{Edge, Triangle};
+use crate::mesh::{Edge, Triangle};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Projected<'a> {
-    pub(super) lens: &'a Lens,
-    pub(super) points: &'a [Point],
+    pub(in crate::render) lens: &'a Lens,
+    pub(super) vertices: &'a [Point],
     pub(super) spots: &'a [Spot],
 }
 
 impl Projected<'_> {
-    /// In subpixels.
-    pub fn focal_length(&self) -> i64 {
-        self.lens.focal[0]
-    }
-
     #[inline]
     pub fn spot(&self, point: u32) -> Option<Spot> {
         Some(self.spots[point as usize]).filter(|spot| spot.nearness != 0)
     }
 
-    /// For a point that need not be among those already projected.
+    /// For a vertex that need not be among those already projected.
     #[inline]
-    pub fn fresh_spot(&self, point: Point) -> Option<Spot> {
-        Some(self.lens.project(point)).filter(|spot| spot.nearness != 0)
+    pub fn fresh_spot(&self, vertex: u32) -> Option<Spot> {
+        Some(self.lens.project(self.vertices[vertex as usize])).filter(|spot| spot.nearness != 0)
     }
 
     #[inline]
@@ -70,7 +65,7 @@ impl Projected<'_> {
     }
 
     fn view(&self, point: u32) -> [i64; 3] {
-        self.lens.view(self.points[point as usize])
+        self.lens.view(self.vertices[point as usize])
     }
 }
 

@@ -1,0 +1,65 @@
+//! The `wirebird` command: its arguments, a file for each subcommand, the player and its terminal, and the encoders.
+
+mod ansi;
+mod arguments;
+mod benchmark;
+mod export;
+mod info;
+mod keys;
+mod loading;
+mod manual;
+mod output;
+mod palette;
+mod play;
+mod player;
+mod playlist;
+mod progress;
+mod render;
+mod terminal;
+mod values;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+pub use benchmark::run_stages;
+use clap::Parser;
+
+use crate::LoadError;
+use crate::text::printable;
+
+/// Runs the command with the process's arguments. It is the binary's, and not part of the library's interface.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => play::run(arguments.play),
+        Some(Command::Render(arguments)) => render::run(arguments).map(|()| ExitCode::SUCCESS),
+        Some(Command::Info(arguments)) => info::run(arguments).map(|()| ExitCode::SUCCESS),
+        Some(Command::Completions { shell }) => manual::completions(shell).map(|()| ExitCode::SUCCESS),
+        Some(Command::Man) => manual::man().map(|()| ExitCode::SUCCESS),
+    };
+    match outcome {
+        Ok(code) => code,
+        Err(Failure::Io(_, error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            say(&failure);
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    /// What could not be written or used, and why.
+    #[error("{0}: {1}")]
+    Io(String, io::Error),
+    #[error("{0}")]
+    Usage(String),
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic once the terminal is gone.
+fn say(message: impl ToString) {
+    let _ = writeln!(io::stderr(), "wirebird: {}", printable(&message.to_string()));
+}

@@ -1,0 +1,142 @@
+mod picture;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+pub(super) use picture::Picture;
+use ratatui::layout::Size;
+
+use super::values;
+use crate::Model;
+
+/// Moving 3D models in the terminal, drawn the way an Amiga drew its wireframe bird
+#[derive(Debug, Parser)]
+#[command(name = "wirebird", version, args_conflicts_with_subcommands = true, after_help = after_help())]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub play: Play,
+}
+
+pub(super) const EXAMPLES: [(&str, &str); 6] = [
+    ("wirebird", "Fly the bird; ? lists the keys"),
+    ("wirebird --view amiga", "The original's screen, pixel for pixel"),
+    ("wirebird part.stl", "Look at a part; it reloads when saved"),
+    ("wirebird Fox.glb --animation Run", "Play an animation"),
+    ("wirebird render walker -o walk.gif", "Save one loop"),
+    ("wirebird info --json part.stl", "Counts and bounds, for a script"),
+];
+
+pub(super) fn models_help() -> String {
+    let scenes = Model::built_in_names().collect::<Vec<_>>().join(", ");
+    let extensions = Vec::from_iter(crate::formats::extensions()).join(", .");
+    format!("Files: .{extensions}.\nBuilt-in scenes: {scenes}.")
+}
+
+fn after_help() -> String {
+    let examples = EXAMPLES.map(|(line, meaning)| format!("\n  {line:36}{meaning}")).concat();
+    format!("{}\n\nExamples:{examples}", models_help())
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// Draw frames without a terminal or a clock
+    Render(Render),
+    /// Print a model's counts, bounds and animations
+    Info(Info),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Info {
+    /// A model file, or the name of a built-in scene [default: bird]
+    pub model: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The animation that --time is in [default: the first]
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub animation: Option<String>,
+    /// Give the bounds as posed at this time, and not at rest
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub time: Option<Duration>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Play {
+    /// Model files, or names of built-in scenes; n and p go through them [default: bird]
+    #[arg(value_name = "MODEL")]
+    pub models: Vec<PathBuf>,
+    #[command(flatten)]
+    pub picture: Picture,
+    #[command(flatten)]
+    pub player: Player,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Player")]
+pub(super) struct Player {
+    /// Start paused
+    #[arg(long)]
+    pub paused: bool,
+    /// Send at most this many frames a second; the motion keeps its speed
+    #[arg(long, value_name = "N", value_parser = values::positive)]
+    pub fps: Option<f64>,
+    /// Send at most this many bytes a second, for a slow link behind tmux or screen
+    #[arg(long, value_name = "BYTES_PER_S", value_parser = values::positive)]
+    pub max_rate: Option<f64>,
+    /// Quit after this long
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub duration: Option<Duration>,
+    /// Hide the status bar, and quit on any key
+    #[arg(long)]
+    pub screensaver: bool,
+    /// Leave the mouse to the terminal
+    #[arg(long)]
+    pub no_mouse: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Render {
+    /// A model file, or the name of a built-in scene [default: bird]
+    pub model: Option<PathBuf>,
+    #[command(flatten)]
+    pub picture: Picture,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct Output {
+    /// The file to write [default: standard output]
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// What to write [default: by FILE's extension, else text]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// The size of text and cast, in cells
+    #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = values::cells)]
+    pub size: Size,
+    /// Image pixels for each of the bitmap's, in png and gif
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    pub scale: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Pbm,
+    Png,
+    Gif,
+    Cast,
+}

@@ -1,0 +1,107 @@
+//! The flags that playing and rendering share, and the viewer that they ask for.
+
+use clap::Args;
+use ratatui::style::{Color, Style};
+
+use crate::amiga::{ColorMap, Pen, VideoStandard};
+use crate::app::terminal::Environment;
+use crate::app::{loading, values};
+use crate::{Glyphs, LineStyle, LoadError, Model, Projection, Resolution, UpAxis, View, Viewer};
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Picture")]
+pub(crate) struct Picture {
+    /// As large as the window allows, or the original's camera and its whole screen
+    #[arg(long, default_value = "fit", ignore_case = true, value_parser = values::one_of(&View::ALL, View::name))]
+    pub view: View,
+    /// All edges (wire), the visible ones (hidden), silhouettes and creases (outline), or the most that can be read
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::one_of(&LineStyle::ALL, LineStyle::name))]
+    pub style: LineStyle,
+    /// The characters to draw with [default: braille, or ascii where the terminal cannot show it]
+    #[arg(long, ignore_case = true, value_parser = values::one_of(&Glyphs::ALL, Glyphs::name))]
+    pub glyphs: Option<Glyphs>,
+    /// The colour of the lines: a name or #rrggbb [default: green]
+    #[arg(long, value_parser = values::color)]
+    pub color: Option<Color>,
+    /// The size of the bitmap; native matches the window's dots
+    #[arg(long, value_name = "WxH|native", default_value = "320x256", value_parser = values::resolution)]
+    pub resolution: Resolution,
+
+    /// With ortho, parallel lines stay parallel
+    #[arg(long, help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Projection::ALL, Projection::name))]
+    pub projection: Option<Projection>,
+    /// Turn the model's near side to the right
+    #[arg(long, value_name = "DEG", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::finite)]
+    pub yaw: Option<f64>,
+    /// Tip its top toward the eye
+    #[arg(long, value_name = "DEG", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::finite)]
+    pub pitch: Option<f64>,
+    /// Turn the picture anticlockwise
+    #[arg(long, value_name = "DEG", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::finite)]
+    pub roll: Option<f64>,
+    /// Magnify; past 3 the eye moves into the model
+    #[arg(long, value_name = "X", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::positive)]
+    pub zoom: Option<f64>,
+    /// The file's up axis [default: z for STL, else y]
+    #[arg(long, value_name = "AXIS", help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&UpAxis::ALL, UpAxis::name))]
+    pub up: Option<UpAxis>,
+
+    /// The animation to play [default: the first]
+    #[arg(long, value_name = "NAME|INDEX", help_heading = "Motion")]
+    pub animation: Option<String>,
+    /// The turntable's speed [default: 30; 0 for scenes]
+    #[arg(long, value_name = "DEG_PER_S", help_heading = "Motion", allow_negative_numbers = true, value_parser = values::finite)]
+    pub spin: Option<f64>,
+    /// The first frame
+    #[arg(long, value_name = "N", help_heading = "Motion", default_value_t = 0)]
+    pub start: u64,
+    /// How many frames [default: endless; render: 1, or one loop for gif and cast]
+    #[arg(long, value_name = "COUNT", help_heading = "Motion", value_parser = clap::value_parser!(u64).range(1..))]
+    pub frames: Option<u64>,
+    /// 59.826 frames a second in place of PAL's 49.920
+    #[arg(long, help_heading = "Motion")]
+    pub ntsc: bool,
+}
+
+impl Picture {
+    pub fn standard(&self) -> VideoStandard {
+        if self.ntsc { VideoStandard::Ntsc } else { VideoStandard::Pal }
+    }
+
+    /// A colour given on the command line outranks `NO_COLOR`, as that convention asks.
+    pub fn colors(&self, view: View, environment: &Environment) -> Style {
+        let amiga = |pen| environment.shown(ColorMap::default().rgb(pen).into());
+        let usual = match view {
+            _ if !environment.wants_color() => Style::new(),
+            View::Fit => Style::new().fg(Color::Green),
+            View::Amiga => Style::new().fg(amiga(Pen::Foreground)).bg(amiga(Pen::Background)),
+        };
+        self.color.map_or(usual, |color| usual.fg(environment.shown(color)))
+    }
+
+    pub fn viewer(&self, model: Model, usual_glyphs: Glyphs) -> Result<Viewer, LoadError> {
+        let animation = loading::find_animation(&model, self.animation.as_deref())?;
+        let mut viewer = Viewer::new(model);
+        animation.inspect(|&index| viewer.set_animation(index));
+        let mut camera = viewer.camera();
+        camera.yaw = self.yaw.unwrap_or(camera.yaw);
+        camera.pitch = self.pitch.unwrap_or(camera.pitch);
+        camera.roll = self.roll.unwrap_or(camera.roll);
+        camera.zoom = self.zoom.unwrap_or(camera.zoom);
+        viewer.set_camera(camera);
+        viewer.set_view(self.view);
+        viewer.set_projection(self.projection.unwrap_or_default());
+        viewer.set_line_style(self.style);
+        if let Some(up) = self.up {
+            viewer.set_up(up);
+        }
+        if let Some(spin) = self.spin {
+            viewer.set_spin(spin);
+        }
+        viewer.set_glyphs(self.glyphs.unwrap_or(usual_glyphs));
+        viewer.set_resolution(self.resolution);
+        viewer.set_standard(self.standard());
+        viewer.seek(self.start);
+        Ok(viewer)
+    }
+}

@@ -1,0 +1,29 @@
+//! The benchmarks' way in to the stages of a frame. It is not part of the library's interface.
+
+use std::sync::Arc;
+
+use ratatui::layout::Size;
+use ratatui::widgets::Widget;
+
+use crate::app::ansi::AnsiScreen;
+use crate::viewer::Output;
+use crate::{LineStyle, Model, Viewer};
+
+/// Plays `frames` for a screen of `size`, and calls `lap` with the name of each stage as it ends.
+pub fn run_stages(model: Arc<Model>, style: LineStyle, size: Size, frames: u32, lap: &mut dyn FnMut(&'static str)) {
+    let (mut viewer, mut screen) = (Viewer::new(model), AnsiScreen::new(size));
+    viewer.set_line_style(style);
+    viewer.subject();
+    lap("start");
+    for frame in 0..frames {
+        viewer.seek(frame.into());
+        viewer.draw(Output::Cells(size), lap);
+        viewer.screen.display.load_view();
+        viewer.screen.display.wait_tof();
+        std::hint::black_box(screen.update(|buffer| {
+            viewer.front().render(buffer.area, buffer);
+            lap("cells");
+        }));
+        lap("bytes");
+    }
+}

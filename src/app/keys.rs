@@ -1,0 +1,84 @@
+//! The one table of keys, behind input, the help and the manual page.
+//!
+//! Digits, `[`, `;`, `R`, `c` and `A` to `D` stay unbound: they are what is left of a sequence that lost its start.
+
+use termina::event::KeyCode::{self, Char};
+
+use super::player::Command::{self, Act};
+use crate::Action::*;
+
+const TURN: f64 = 7.5;
+pub(super) const ZOOM: f64 = 1.2;
+const PAN: f64 = 0.06;
+
+/// The keys as the help spells them, what they do, and each key's command.
+struct Row(&'static str, &'static str, &'static [(KeyCode, Command)]);
+
+/// Arrows count as `hjkl`, and with shift as `HJKL`.
+#[rustfmt::skip]
+const GROUPS: &[(&str, &[Row])] = &[
+    ("Program", &[
+        Row("q, Ctrl-C", "quit", &[(Char('q'), Command::Quit)]),
+        Row("?, Esc", "help", &[(Char('?'), Command::ToggleHelp)]),
+        Row("n p", "model: next, previous", &[(Char('n'), Command::Browse(1)), (Char('p'), Command::Browse(-1))]),
+    ]),
+    ("Camera", &[
+        Row("hjkl, arrows", "turn: or drag", &[
+            (Char('h'), Act(Yaw(-TURN))), (Char('l'), Act(Yaw(TURN))),
+            (Char('k'), Act(Pitch(-TURN))), (Char('j'), Act(Pitch(TURN))),
+        ]),
+        Row("HJKL", "pan: or shift-arrows", &[
+            (Char('H'), Act(Pan(-PAN, 0.0))), (Char('L'), Act(Pan(PAN, 0.0))),
+            (Char('K'), Act(Pan(0.0, PAN))), (Char('J'), Act(Pan(0.0, -PAN))),
+        ]),
+        Row("+ -, wheel", "zoom", &[(Char('+'), Act(Zoom(ZOOM))), (Char('='), Act(Zoom(ZOOM))), (Char('-'), Act(Zoom(1.0 / ZOOM)))]),
+        Row("z x", "roll", &[(Char('z'), Act(Roll(TURN))), (Char('x'), Act(Roll(-TURN)))]),
+        Row("r", "reset", &[(Char('r'), Act(ResetCamera))]),
+        Row("o", "ortho: or perspective", &[(Char('o'), Act(NextProjection))]),
+    ]),
+    ("Picture", &[
+        Row("s", "style", &[(Char('s'), Act(NextLineStyle))]),
+        Row("v", "view: fit, amiga", &[(Char('v'), Act(NextView))]),
+        Row("g", "glyphs", &[(Char('g'), Act(NextGlyphs))]),
+    ]),
+    ("Motion", &[
+        Row("space", "pause", &[(Char(' '), Act(TogglePause))]),
+        Row(". ,", "step: on, back", &[(Char('.'), Act(Step(1))), (Char(','), Act(Step(-1)))]),
+        Row("< >", "speed", &[(Char('<'), Act(Slower)), (Char('>'), Act(Faster))]),
+        Row("a", "animation", &[(Char('a'), Act(NextAnimation))]),
+    ]),
+];
+
+/// For the status bar, from the fullest to the barest.
+pub(super) const HINTS: &[&str] = &[
+    "arrows rotate  +/- zoom  space pause  ? help  q quit",
+    "space pause  ? help  q quit",
+    "? help  q quit",
+    "? help",
+];
+
+pub(super) fn command(key: KeyCode) -> Command {
+    let mut bindings = GROUPS.iter().flat_map(|group| group.1).flat_map(|row| row.2);
+    bindings.find(|binding| binding.0 == key).map_or(Command::Unbound, |binding| binding.1)
+}
+
+/// As [`Help`](crate::Help) takes them.
+pub(super) fn help_rows() -> Vec<(&'static str, &'static str)> {
+    let rows = |&(heading, rows): &(_, &'static [Row])| {
+        [("", heading)].into_iter().chain(rows.iter().map(|row| (row.0, row.1)))
+    };
+    GROUPS.iter().flat_map(rows).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_key_is_bound_twice_and_none_that_a_broken_reply_could_leave() {
+        let keys =
+            Vec::from_iter(GROUPS.iter().flat_map(|group| group.1).flat_map(|row| row.2).map(|binding| binding.0));
+        assert!(keys.iter().all(|key| keys.iter().filter(|other| *other == key).count() == 1));
+        assert!("0123456789[;RcABCD".chars().all(|letter| command(Char(letter)) == Command::Unbound));
+    }
+}

@@ -1,0 +1,51 @@
+//! From a name on the command line to a model.
+
+use std::path::Path;
+
+use super::{progress, say};
+use crate::formats::Progress;
+use crate::text::quoted;
+use crate::{LoadError, LoadErrorKind, Model};
+
+/// The file at `path` or, where there is none, the built-in scene of that name.
+pub(super) fn load(path: &Path, progress: &Progress) -> Result<Model, LoadError> {
+    let could_be_a_name = |name: &&str| !name.contains(['.', '/']);
+    match (Model::load_with_progress(path, progress), path.to_str().filter(could_be_a_name)) {
+        (Err(error), Some(name)) if error.kind() == LoadErrorKind::NotFound => Model::built_in(name),
+        (Err(error), Some(name)) if path.is_dir() => Model::built_in(name).map_err(|_| error),
+        (loaded, _) => loaded,
+    }
+}
+
+/// Loads with a progress bar. With no model named it is the bird, whatever files are about.
+pub(super) fn load_or_bird(path: Option<&Path>) -> Result<Model, LoadError> {
+    let Some(path) = path else { return Model::built_in("bird") };
+    let progress = Progress::default();
+    let model = progress::with_bar(&label(path), || progress.percent(), || load(path, &progress))?;
+    model.warning().inspect(|warning| say(format_args!("warning: {}: {warning}", path.display())));
+    Ok(model)
+}
+
+/// By its name, its index, or its name in another letter case. With none `asked` for, the first if there is one.
+pub(super) fn find_animation(model: &Model, asked: Option<&str>) -> Result<Option<usize>, LoadError> {
+    let names = || model.animations().iter().map(|animation| animation.name());
+    let Some(asked) = asked else { return Ok(names().next().map(|_| 0)) };
+    let found = names()
+        .position(|name| name == asked)
+        .or_else(|| asked.parse().ok().filter(|&index| index < names().len()))
+        .or_else(|| names().position(|name| name.to_lowercase() == asked.to_lowercase()));
+    found.map(Some).ok_or_else(|| {
+        let known = names().enumerate().map(|(index, name)| format!("{index} {}", quoted(name))).collect::<Vec<_>>();
+        let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+        let cause = format!("there is no animation {}: the model has {known}", quoted(asked));
+        LoadError::new(LoadErrorKind::NotFound, cause).in_file(model.name().as_ref())
+    })
+}
+
+pub(super) fn label(path: &Path) -> String {
+    format!("loading {}", short_name(path))
+}
+
+pub(super) fn short_name(path: &Path) -> String {
+    crate::text::printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+}

@@ -1,0 +1,91 @@
+use std::io;
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
+use ratatui::style::Style;
+use ratatui::widgets::Widget;
+
+use crate::amiga::Beam;
+use crate::{Action, Model, Viewer};
+
+/// The world as the frame loop sees it: a beam whose waits are cut short by events, and a screen.
+pub(crate) trait Host: Beam<Interrupt = Event> {
+    fn size(&self) -> Size;
+
+    /// Whether a frame may be presented at the time `at`, which is at most a field away.
+    fn admit(&mut self, at: Duration) -> io::Result<Admission>;
+
+    /// Shows a frame: the picture in the host's own encoding, and what `text` puts into a buffer of the whole screen.
+    fn present(&mut self, picture: Picture, text: impl FnOnce(&mut Buffer)) -> io::Result<()>;
+}
+
+/// A viewer's front bitmap, and where it goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Picture<'a> {
+    pub viewer: &'a Viewer,
+    pub area: Rect,
+    pub style: Style,
+}
+
+impl Picture<'_> {
+    /// As glyphs.
+    pub fn paint(self, buffer: &mut Buffer) {
+        self.viewer.front().style(self.style).render(self.area, buffer);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Admission {
+    Send,
+    /// The link has not yet carried what was sent.
+    LinkBusy,
+    /// A limit that the user set.
+    Throttled,
+}
+
+#[derive(Debug)]
+pub(crate) enum Event {
+    Key(Command),
+    /// The window was resized, or its content lost.
+    Repaint,
+    News(News),
+    End(Ending),
+}
+
+/// From whatever loads the models.
+#[derive(Debug)]
+pub(crate) enum News {
+    /// Progress or an error, for the status bar. It stays until the next news.
+    Message(String),
+    /// Another of the list.
+    Model(Box<Viewer>, Position),
+    /// A new version of the model on show.
+    Version(Box<Model>),
+}
+
+/// A model's place among those on the command line.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Position {
+    pub index: usize,
+    pub count: usize,
+}
+
+/// What a key or the mouse means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Command {
+    Act(Action),
+    /// So many models on, or back.
+    Browse(isize),
+    ToggleHelp,
+    CloseHelp,
+    Quit,
+    Unbound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ending {
+    Quit,
+    /// The number of the signal that asked for it.
+    Signal(i32),
+}

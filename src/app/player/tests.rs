@@ -1,0 +1,183 @@
+//! The frame loop on a scripted clock.
+
+use std::collections::VecDeque;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Size;
+use ratatui::widgets::Widget;
+
+use super::*;
+use crate::amiga::{Beam, VideoStandard};
+use crate::app::export;
+use crate::{Action, Model};
+
+struct Script {
+    now: Duration,
+    size: Size,
+    events: VecDeque<(Duration, Event)>,
+    /// How long presenting a frame takes.
+    cost: Duration,
+    /// Only every so many frames are admitted.
+    admit_every: usize,
+    asked: usize,
+    waits: usize,
+    shown: Vec<(Duration, String)>,
+}
+
+impl Script {
+    fn new(width: u16, height: u16, events: impl IntoIterator<Item = (u64, Command)>) -> Self {
+        let events = events.into_iter().map(|(at, key)| (Duration::from_millis(at), Event::Key(key))).collect();
+        let (now, cost, asked, waits, shown) = Default::default();
+        Self { now, size: Size::new(width, height), events, cost, admit_every: 1, asked, waits, shown }
+    }
+
+    fn play(mut self, options: Options) -> Self {
+        assert_eq!(Player::new(bird(), options).run(&mut self).unwrap(), Ending::Quit);
+        self
+    }
+
+    fn last(&self) -> &str {
+        &self.shown.last().unwrap().1
+    }
+}
+
+impl Beam for Script {
+    type Interrupt = Event;
+
+    fn now(&self) -> Duration {
+        self.now
+    }
+
+    fn wait(&mut self, until: Option<Duration>) -> io::Result<Option<Event>> {
+        self.waits += 1;
+        let due = self.events.front().is_some_and(|event| until.is_none_or(|until| event.0 <= until));
+        let event = due.then(|| self.events.pop_front()).flatten();
+        self.now = self.now.max(event.as_ref().map(|event| event.0).or(until).expect("the script has an end"));
+        Ok(event.map(|event| event.1))
+    }
+}
+
+impl Host for Script {
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn admit(&mut self, _: Duration) -> io::Result<Admission> {
+        self.asked += 1;
+        Ok(if self.asked.is_multiple_of(self.admit_every) { Admission::Send } else { Admission::LinkBusy })
+    }
+
+    fn present(&mut self, picture: Picture, words: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        let paint = |buffer: &mut Buffer| {
+            picture.paint(buffer);
+            words(buffer);
+        };
+        self.shown.push((self.now, text(self.size, paint)));
+        self.now += self.cost;
+        Ok(())
+    }
+}
+
+fn text(size: Size, paint: impl FnOnce(&mut Buffer)) -> String {
+    let (mut buffer, mut bytes) = (Buffer::empty(size.into()), Vec::new());
+    paint(&mut buffer);
+    export::write_text(&buffer, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn bird() -> Viewer {
+    Viewer::new(Model::built_in("bird").unwrap())
+}
+
+fn frame(number: u64) -> String {
+    let mut viewer = bird();
+    viewer.seek(number);
+    text(Size::new(80, 23), |buffer| viewer.widget().render(buffer.area, buffer))
+}
+
+fn frames(count: u64) -> Options {
+    Options { frames: Some(count), ..Options::default() }
+}
+
+const PAUSE: Command = Command::Act(Action::TogglePause);
+
+#[test]
+fn each_field_shows_the_frame_drawn_before_it_with_one_wait() {
+    let script = Script::new(80, 24, []).play(frames(300));
+    assert_eq!((script.shown.len(), script.waits), (300, 300));
+    for (number, (at, screen)) in (0..).zip(&script.shown) {
+        assert_eq!(*at, VideoStandard::Pal.top_of_field(number + 1));
+        assert!(screen.starts_with(&frame(number)), "frame {number}:\n{screen}");
+    }
+}
+
+#[test]
+fn a_late_loop_drops_frames_and_keeps_the_speed() {
+    let script = Script { cost: Duration::from_millis(50), ..Script::new(80, 24, []) }.play(frames(100));
+    assert_eq!(script.shown.len(), 34);
+    for (number, (at, screen)) in (0..).step_by(3).zip(&script.shown) {
+        assert_eq!(*at, VideoStandard::Pal.top_of_field(number + 1));
+        assert!(screen.starts_with(&frame(number)), "frame {number}:\n{screen}");
+    }
+}
+
+#[test]
+fn a_busy_link_gets_the_newest_frame_and_is_named() {
+    let script = Script { admit_every: 5, ..Script::new(80, 24, []) }.play(frames(100));
+    assert!(script.shown[3].1.starts_with(&frame(19)));
+    assert!(script.last().contains("10 fps (slow link)"), "{}", script.last());
+}
+
+#[test]
+fn a_paused_loop_sleeps_and_resumes_where_it_was() {
+    let script = Script::new(80, 24, [(90, PAUSE), (60_000, PAUSE), (60_025, Command::Quit)]).play(Options::default());
+    assert!(script.waits < 12, "{} waits", script.waits);
+    assert!(script.shown[4].1.starts_with(&frame(4)) && script.shown[4].1.contains("paused at 4"));
+    assert!(script.shown[5].1.starts_with(&frame(5)));
+}
+
+#[test]
+fn stepping_back_from_the_start_shows_the_loops_last_frame() {
+    let script =
+        Script::new(80, 24, [(1, Command::Act(Action::Step(-1))), (500, Command::Quit)]).play(Options::default());
+    assert!(script.last().starts_with(&frame(1799)));
+}
+
+#[test]
+fn a_key_shows_in_the_next_field_and_the_camera_glides_and_comes_home() {
+    let keys = [
+        (1, PAUSE),
+        (100, Command::Act(Action::Yaw(400.0))),
+        (1000, Command::Act(Action::ResetCamera)),
+        (2000, Command::Quit),
+    ];
+    let script = Script::new(80, 24, keys).play(Options::default());
+    assert!(script.shown[1].0 <= Duration::from_millis(121) && script.shown[1].1 != script.shown[0].1);
+    assert!((10..40).contains(&script.shown.len()));
+    assert_eq!(script.last(), script.shown[0].1);
+}
+
+#[test]
+fn speed_keys_scale_the_motion() {
+    let faster = Command::Act(Action::Faster);
+    let script = Script::new(80, 24, [(1, faster), (2, faster)]).play(frames(41));
+    assert!(script.shown.len() == 11 && script.last().starts_with(&frame(40)));
+}
+
+#[test]
+fn a_screensaver_ends_on_any_key_and_a_duration_ends_a_pause() {
+    let saver =
+        Script::new(80, 24, [(100, Command::Unbound)]).play(Options { screensaver: true, ..Options::default() });
+    assert!(saver.now == Duration::from_millis(100) && !saver.last().contains("help"));
+    let duration = Some(Duration::from_secs(3));
+    assert_eq!(Some(Script::new(80, 24, [(1, PAUSE)]).play(Options { duration, ..Options::default() }).now), duration);
+}
+
+#[test]
+fn status_bar_and_help() {
+    insta::assert_snapshot!("status_80x24", Script::new(80, 24, []).play(frames(60)).last());
+    for (width, height) in [(80, 24), (40, 12), (1, 1), (9, 3)] {
+        let script = Script::new(width, height, [(1, PAUSE), (50, Command::ToggleHelp), (200, Command::Quit)]);
+        insta::assert_snapshot!(format!("help_{width}x{height}"), script.play(Options::default()).last());
+    }
+}

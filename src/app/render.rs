@@ -1,0 +1,79 @@
+mod frame_range;
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::ValueEnum;
+use frame_range::FrameRange;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Size;
+use ratatui::style::Color;
+use ratatui::widgets::Widget;
+
+use super::arguments::{Format, Output, Picture, Render};
+use super::loading::load_or_bird;
+use super::{Failure, output, progress};
+use crate::amiga::{ColorMap, Pen};
+use crate::app::export::{self, Canvas, CastWriter, GifWriter, PngWriter};
+use crate::app::terminal::Environment;
+use crate::{Glyphs, Viewer};
+
+pub(super) fn run(Render { model, picture, output }: Render) -> Result<(), Failure> {
+    let file = output.file.as_deref().filter(|file| file.as_os_str() != "-");
+    let by_extension = || Format::from_str(file?.extension()?.to_str()?, true).ok();
+    let format = output.format.or_else(by_extension).unwrap_or(Format::Text);
+    let to_terminal = file.is_none() && io::stdout().is_terminal();
+    if to_terminal && !matches!(format, Format::Text | Format::Cast) {
+        let hint = "this format is binary and would garble the terminal: add -o FILE, or a pipe";
+        return Err(Failure::Usage(hint.into()));
+    }
+    let color = picture.color.unwrap_or(Color::from(ColorMap::default().rgb(Pen::Foreground)));
+    let canvas = Canvas { bitmap: picture.resolution.pixels(None), scale: output.scale, color };
+    if matches!(format, Format::Png | Format::Gif) && !canvas.is_within_limit() {
+        return Err(Failure::Usage(format!("an image may be {} pixels a side: lower --scale", Canvas::MOST_PIXELS)));
+    }
+
+    let mut viewer = picture.viewer(load_or_bird(model.as_deref())?, Glyphs::default())?;
+    let range = FrameRange::new(&mut viewer, &picture, format);
+    let mut work =
+        || output::write_to(file, |out| write(&mut viewer, &range, format, (&picture, &output), canvas, out));
+    if to_terminal { work() } else { progress::with_bar("drawing", || range.percent(), work) }
+}
+
+fn write(
+    viewer: &mut Viewer,
+    range: &FrameRange,
+    format: Format,
+    (picture, output): (&Picture, &Output),
+    canvas: Canvas,
+    mut out: &mut dyn Write,
+) -> io::Result<()> {
+    let standard = picture.standard();
+    match format {
+        Format::Text => range.play(viewer, |viewer, _| write_text(viewer, output.size, out)),
+        Format::Pbm => range.play(viewer, |viewer, _| export::write_pbm(viewer.bitmap(), &mut out)),
+        Format::Png => {
+            let mut png = PngWriter::new(out, canvas, range.frames().try_into().map_err(io::Error::other)?, standard)?;
+            range.play(viewer, |viewer, _| png.frame(viewer.bitmap())).and_then(|()| png.finish())
+        }
+        Format::Gif => {
+            let mut gif = GifWriter::new(out, canvas)?;
+            range.play(viewer, |viewer, _| gif.frame(viewer.bitmap())).and_then(|()| gif.finish())
+        }
+        Format::Cast => {
+            let style = picture.colors(picture.view, &Environment::of_process());
+            let mut cast = CastWriter::new(out, output.size, viewer.model().name())?;
+            range.play(viewer, |viewer, field| {
+                cast.frame(standard.top_of_field(field), |buffer| {
+                    viewer.widget().style(style).render(buffer.area, buffer)
+                })
+            })?;
+            cast.finish(standard.top_of_field(range.frames()))
+        }
+    }
+}
+
+pub(super) fn write_text(viewer: &mut Viewer, size: Size, mut out: &mut dyn Write) -> io::Result<()> {
+    let mut buffer = Buffer::empty(size.into());
+    viewer.widget().render(buffer.area, &mut buffer);
+    export::write_text(&buffer, &mut out)
+}

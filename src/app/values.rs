@@ -1,0 +1,55 @@
+//! Parsers for the values of flags.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ratatui::layout::Size;
+use ratatui::style::Color;
+
+use crate::Resolution;
+use crate::app::terminal::Environment;
+
+/// A choice among the library's values, which know nothing of clap.
+pub(super) fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|&value| name(value))).map(move |given| {
+        *all.iter().find(|&&value| name(value).eq_ignore_ascii_case(&given)).expect("clap has checked the name")
+    })
+}
+
+pub(super) fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number, such as 30 or -1.5")
+}
+
+pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
+    finite(text).ok().filter(|&number| number > 0.0).ok_or("expected a number above 0, such as 2 or 0.5")
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = finite(text).ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("expected seconds, such as 10 or 0.5")
+}
+
+pub(super) fn color(text: &str) -> Result<Color, &'static str> {
+    text.parse().map_err(|_| "expected #rrggbb, or a name such as red, yellow, cyan, white or lightblue")
+}
+
+pub(super) fn cells(text: &str) -> Result<Size, String> {
+    let most = Environment::MOST_CELLS;
+    size(text, most).ok_or_else(|| format!("expected COLSxROWS, from 1x1 to {most}"))
+}
+
+pub(super) fn resolution(text: &str) -> Result<Resolution, String> {
+    let most = Size::new(Resolution::MOST, Resolution::MOST);
+    let fixed = size(text, most).map(|size| Resolution::Fixed(size.width, size.height));
+    let native = text.eq_ignore_ascii_case("native").then_some(Resolution::Native);
+    fixed.or(native).ok_or_else(|| format!("expected native or WxH, from 1x1 to {most}"))
+}
+
+fn size(text: &str, most: Size) -> Option<Size> {
+    let (width, height) = text.split_once(['x', 'X', '×'])?;
+    let side = |text: &str, most: u16| text.trim().parse().ok().filter(|side| (1..=most).contains(side));
+    Some(Size::new(side(width, most.width)?, side(height, most.height)?))
+}

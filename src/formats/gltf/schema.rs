@@ -1,0 +1,209 @@
+//! The parts of glTF 2.0's JSON that bear on shape and motion.
+//!
+//! They are declared here because the `gltf` crate's types refuse files that are valid through an extension, and its
+//! readers panic on quantized data.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::model::LoadError;
+
+/// A count, an offset or an index. JSON may spell it `3.0`.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[serde(try_from = "f64")]
+pub(super) struct Whole(pub usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        let whole = value as u32;
+        if f64::from(whole) == value {
+            Ok(Self(whole as usize))
+        } else {
+            Err(format!("{value} is not a count or an index"))
+        }
+    }
+}
+
+impl Whole {
+    /// The item that this is the index of.
+    pub fn of<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T, LoadError> {
+        let missing = || LoadError::invalid(format!("{what} {} is out of range: the file has {}", self.0, list.len()));
+        list.get(self.0).ok_or_else(missing)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Document {
+    pub extensions_required: Vec<String>,
+    pub scene: Option<Whole>,
+    pub scenes: Vec<Scene>,
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
+    pub animations: Vec<Animation>,
+    pub accessors: Vec<Accessor>,
+    pub buffer_views: Vec<View>,
+    pub buffers: Vec<Buffer>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Extensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Instancing>,
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<Box<Meshopt>>,
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<serde::de::IgnoredAny>,
+    #[serde(rename = "KHR_animation_pointer")]
+    pub pointer: Option<Pointer>,
+}
+
+/// Accessors by name.
+pub(super) type Attributes = BTreeMap<String, Whole>;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Scene {
+    pub nodes: Vec<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Node {
+    pub name: Option<String>,
+    pub children: Vec<Whole>,
+    pub mesh: Option<Whole>,
+    pub skin: Option<Whole>,
+    pub matrix: Option<Box<[f64; 16]>>,
+    pub translation: Option<[f64; 3]>,
+    pub rotation: Option<[f64; 4]>,
+    pub scale: Option<[f64; 3]>,
+    pub weights: Vec<f64>,
+    pub extensions: Extensions,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Instancing {
+    pub attributes: Attributes,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Mesh {
+    pub name: Option<String>,
+    pub primitives: Vec<Primitive>,
+    pub weights: Vec<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Primitive {
+    pub attributes: Attributes,
+    pub indices: Option<Whole>,
+    pub mode: Option<Whole>,
+    pub targets: Vec<Attributes>,
+    pub extensions: Extensions,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub joints: Vec<Whole>,
+    pub inverse_bind_matrices: Option<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Animation {
+    pub name: Option<String>,
+    pub channels: Vec<Channel>,
+    pub samplers: Vec<Sampler>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Channel {
+    pub sampler: Whole,
+    pub target: Target,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Target {
+    pub node: Option<Whole>,
+    pub path: String,
+    pub extensions: Extensions,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Pointer {
+    pub pointer: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sampler {
+    pub input: Whole,
+    pub output: Whole,
+    pub interpolation: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Accessor {
+    pub buffer_view: Option<Whole>,
+    #[serde(default)]
+    pub byte_offset: Whole,
+    pub component_type: Whole,
+    #[serde(default)]
+    pub normalized: bool,
+    pub count: Whole,
+    #[serde(rename = "type")]
+    pub shape: String,
+    pub sparse: Option<Box<Sparse>>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sparse {
+    pub count: Whole,
+    pub indices: SparsePart,
+    pub values: SparsePart,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct SparsePart {
+    pub buffer_view: Whole,
+    pub byte_offset: Whole,
+    pub component_type: Whole,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct View {
+    pub buffer: Whole,
+    pub byte_offset: Whole,
+    pub byte_length: Whole,
+    pub byte_stride: Whole,
+    pub extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Meshopt {
+    pub buffer: Whole,
+    pub byte_offset: Whole,
+    pub byte_length: Whole,
+    pub byte_stride: Whole,
+    pub count: Whole,
+    pub mode: String,
+    pub filter: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Buffer {
+    pub uri: Option<String>,
+}

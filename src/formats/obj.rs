@@ -1,0 +1,184 @@
+//! Wavefront OBJ: vertices, faces, lines and points. All else is passed over, materials and free-form surfaces too.
+
+use std::io::Read;
+
+use glam::DVec3;
+
+use super::groups::Groups;
+use super::scanner::Scanner;
+use super::source::Source;
+use crate::model::{LoadError, Place};
+use crate::model::{MeshBuilder, ModelBuilder};
+
+pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let scanner = Scanner::new(source.decoded(), 1);
+    let mut reader = Reader {
+        scanner,
+        mesh: MeshBuilder::new(),
+        corners: Vec::new(),
+        furthest: None,
+        short_face: None,
+        names: Names::default(),
+    };
+    while reader.scanner.next_line()? {
+        reader.statement(model).map_err(|error| error.at(reader.scanner.place()))?;
+    }
+    let count = reader.mesh.positions.len();
+    if let Some((index, place)) = reader.furthest.filter(|furthest| furthest.0 > count as u64) {
+        return Err(
+            LoadError::invalid(format!("index {index} is out of range: the file has {count} vertices")).at(place)
+        );
+    }
+    if let Some(place) = reader.short_face {
+        return Err(LoadError::invalid("the last face has fewer than 3 corners: the file is cut off").at(place));
+    }
+    model.add_file_mesh(reader.mesh).map_err(|error| error.at(reader.scanner.place()))
+}
+
+struct Reader<R> {
+    scanner: Scanner<R>,
+    mesh: MeshBuilder,
+    corners: Vec<u32>,
+    /// The highest index of a vertex that had not yet come when it was used.
+    furthest: Option<(u64, Place)>,
+    /// Exporters do write faces with two corners, but not as the last thing in a file.
+    short_face: Option<Place>,
+    names: Names,
+}
+
+/// An object or a group becomes a part with its first element, as exporters name many that stay empty.
+#[derive(Default)]
+struct Names {
+    object: Option<String>,
+    group: Option<String>,
+    have_changed: bool,
+    parts: Groups,
+}
+
+impl<R: Read> Reader<R> {
+    #[inline]
+    fn statement(&mut self, model: &mut ModelBuilder) -> Result<(), LoadError> {
+        let may_be_cut = self.scanner.is_on_unended_line();
+        let keyword = match *self.scanner.word() {
+            [letter] => letter.to_ascii_lowercase(),
+            [b'v', kind @ (b'n' | b't')] if may_be_cut => {
+                return (0..if kind == b'n' { 3 } else { 1 }).try_for_each(|_| self.scanner.number().map(drop));
+            }
+            _ => return Ok(()),
+        };
+        if self.names.have_changed && matches!(keyword, b'f' | b'l' | b'p') {
+            self.begin_part(model)?;
+        }
+        match keyword {
+            b'o' | b'g' => {
+                let name = Some(self.name()?).filter(|name| !name.is_empty());
+                let Names { object, group, have_changed, .. } = &mut self.names;
+                (*object, *group) = if keyword == b'o' { (name, None) } else { (object.take(), name) };
+                *have_changed = true;
+            }
+            b'v' => {
+                let position = DVec3::new(self.coordinate()?, self.coordinate()?, self.coordinate()?);
+                self.mesh.positions.push(position);
+            }
+            b'f' => {
+                self.read_corners()?;
+                self.short_face = (self.corners.len() < 3).then(|| self.scanner.place());
+                self.mesh.add_polygon(&self.corners);
+            }
+            b'l' => {
+                self.read_corners()?;
+                if self.corners.len() < 2 && may_be_cut {
+                    return Err(self.scanner.expected("a vertex index"));
+                }
+                self.mesh.elements.polyline(&self.corners);
+            }
+            b'p' => {
+                self.read_corners()?;
+                self.mesh.elements.points.extend(&self.corners);
+            }
+            _ => {}
+        }
+        self.mesh.check_size()
+    }
+
+    fn name(&mut self) -> Result<String, LoadError> {
+        let mut words = Vec::new();
+        while self.goes_on()? {
+            words.push(String::from_utf8_lossy(self.scanner.word()).into_owned());
+        }
+        Ok(words.join(" "))
+    }
+
+    fn begin_part(&mut self, model: &mut ModelBuilder) -> Result<(), LoadError> {
+        let Names { object, group, have_changed, parts } = &mut self.names;
+        let (mut parent, group) = (None, group.as_ref().filter(|&group| Some(group) != object.as_ref()));
+        let unnamed = (object.is_none() && group.is_none()).then(|| "default".to_owned());
+        for name in object.iter().chain(group).cloned().chain(unnamed) {
+            parent = Some(parts.begin(name, parent, &mut self.mesh, model)?);
+        }
+        *have_changed = false;
+        Ok(())
+    }
+
+    /// Follows a backslash to the next line. Returns whether the statement has another word.
+    #[inline]
+    fn goes_on(&mut self) -> Result<bool, LoadError> {
+        loop {
+            let next = self.scanner.peek()[0];
+            match next {
+                b'\\' if !self.scanner.next_line()? => return Err(self.scanner.expected("a continued line")),
+                b'\\' => {}
+                _ => return Ok(!matches!(next, b'\n' | b'\r' | b'#')),
+            }
+        }
+    }
+
+    #[inline]
+    fn coordinate(&mut self) -> Result<f64, LoadError> {
+        self.goes_on()?;
+        self.scanner.coordinate()
+    }
+
+    #[inline]
+    fn read_corners(&mut self) -> Result<(), LoadError> {
+        self.corners.clear();
+        while self.goes_on()? {
+            let corner = self.corner()?;
+            self.corners.push(corner);
+        }
+        Ok(())
+    }
+
+    /// `v`, `v/vt`, `v//vn` or `v/vt/vn`, of which only `v` matters. A negative one counts back from the last vertex.
+    #[inline]
+    fn corner(&mut self) -> Result<u32, LoadError> {
+        let may_be_cut = self.scanner.is_on_unended_line();
+        let text = self.scanner.peek();
+        let (negative, sign) = (text[0] == b'-', usize::from(matches!(text[0], b'-' | b'+')));
+        let (mut length, mut number) = (sign, 0u64);
+        while let digit @ b'0'..=b'9' = text[length] {
+            number = number.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            length += 1;
+        }
+        let digits = length - sign;
+        if text[length] == b'/' {
+            length += text[length..].iter().take_while(|byte| matches!(byte, b'-'..=b'9')).count();
+        }
+        let ends_well = text[length] <= b' ' || matches!(text[length], b'\\' | b'#');
+        let cut = may_be_cut && text[..=length].ends_with(b"/\n") && !text[..length].ends_with(b"//");
+        if !(1..=19).contains(&digits) || !ends_well || cut {
+            return Err(self.scanner.expected("a vertex index"));
+        }
+        self.scanner.skip(length);
+
+        let count = self.mesh.positions.len() as u64;
+        if number == 0 || negative && number > count {
+            let index = format!("{}{number}", if negative { "-" } else { "" });
+            return Err(LoadError::invalid(format!("index {index} is out of range: {count} vertices so far, from 1")));
+        }
+        if number > count && self.furthest.is_none_or(|furthest| number > furthest.0) {
+            self.furthest = Some((number, self.scanner.place()));
+        }
+        Ok(if negative { count - number } else { number - 1 } as u32)
+    }
+}

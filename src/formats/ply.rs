@@ -1,0 +1,161 @@
+//! PLY, as text or in either byte order: vertices, faces, strips and edges. Other elements are passed over.
+
+mod header;
+mod values;
+
+use std::io::BufReader;
+
+use header::{Element, Encoding, Header, Property};
+use values::{Binary, Values};
+
+use super::scanner::Scanner;
+use super::source::Source;
+use crate::model::LoadError;
+use crate::model::limits::{MOST_TRIANGLES, MOST_VERTICES, coordinate, within};
+use crate::model::{MeshBuilder, ModelBuilder};
+
+pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let mut reader = BufReader::with_capacity(1 << 16, source.decoded());
+    let header = Header::read(&mut reader)?;
+    for element in &header.elements {
+        check(element).map_err(|error| error.at(element.place))?;
+    }
+    match header.encoding {
+        Encoding::Text => read_body(&header, Scanner::new(reader, header.lines + 1), model),
+        Encoding::Binary { big_endian } => {
+            read_body(&header, Binary { reader, big_endian, offset: header.bytes }, model)
+        }
+    }
+}
+
+/// What a property is needed for.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// A coordinate, or an end of an edge.
+    Field(usize),
+    Corners,
+    None,
+}
+
+fn role(element: &Element, property: &Property) -> Role {
+    match (element.name.as_str(), property.name.as_str(), property.count) {
+        ("vertex", "x", None) | ("edge", "vertex1", None) => Role::Field(0),
+        ("vertex", "y", None) | ("edge", "vertex2", None) => Role::Field(1),
+        ("vertex", "z", None) => Role::Field(2),
+        ("face" | "tristrips" | "edge", "vertex_indices" | "vertex_index", Some(_)) => Role::Corners,
+        _ => Role::None,
+    }
+}
+
+fn check(element: &Element) -> Result<(), LoadError> {
+    let needs = |needed: Role, name: &str| {
+        let found = element.count == 0 || element.properties.iter().any(|property| role(element, property) == needed);
+        found
+            .then_some(())
+            .ok_or_else(|| LoadError::invalid(format!("element {} has no property {name}", element.name)))
+    };
+    match element.name.as_str() {
+        "vertex" => {
+            within(element.count, MOST_VERTICES, "vertices in the header")?;
+            needs(Role::Field(0), "x").and(needs(Role::Field(1), "y"))
+        }
+        "face" | "tristrips" => {
+            within(element.count, MOST_TRIANGLES, "faces in the header")?;
+            needs(Role::Corners, "vertex_indices")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn read_body(header: &Header, mut values: impl Values, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let vertices = header.elements.iter().filter(|element| element.name == "vertex").map(|element| element.count).sum();
+    let mut body = Body { mesh: MeshBuilder::new(), vertices, corners: Vec::new() };
+    // What follows the last element that matters is not read: writers get materials and the like wrong.
+    let matters = |element: &Element| element.properties.iter().any(|property| role(element, property) != Role::None);
+    let needed = header.elements.iter().rposition(matters).map_or(0, |last| last + 1);
+    for element in header.elements[..needed].iter().filter(|element| !element.properties.is_empty()) {
+        body.read(element, &mut values).map_err(|error| error.at(values.place()))?;
+    }
+    model.add_file_mesh(body.mesh).map_err(|error| error.at(values.place()))
+}
+
+struct Body {
+    mesh: MeshBuilder,
+    /// As the header promises, since faces may come first.
+    vertices: u64,
+    corners: Vec<u32>,
+}
+
+impl Body {
+    fn read(&mut self, element: &Element, values: &mut impl Values) -> Result<(), LoadError> {
+        let roles: Vec<_> = element.properties.iter().map(|property| role(element, property)).collect();
+        let (is_vertex, is_strip) = (element.name == "vertex", element.name == "tristrips");
+        let has_ends = !is_vertex && roles.contains(&Role::Field(0)) && roles.contains(&Role::Field(1));
+        for _ in 0..element.count {
+            values.begin_record()?;
+            let mut fields = [0.0; 3];
+            for (property, &role) in element.properties.iter().zip(&roles) {
+                let count = property.count.map_or(Ok(1), |scalar| list_length(values.next(scalar)?))?;
+                match role {
+                    Role::Field(field) => fields[field] = coordinate(values.next(property.value)?)?,
+                    Role::Corners => self.read_corners(count, is_strip, || values.next(property.value))?,
+                    Role::None => (0..count).try_for_each(|_| values.pass(property.value))?,
+                }
+            }
+            if is_vertex {
+                self.mesh.positions.push(fields.into());
+            } else if has_ends {
+                self.mesh.elements.lines.push([self.index(fields[0])?, self.index(fields[1])?]);
+            }
+            self.mesh.check_size()?;
+        }
+        Ok(())
+    }
+
+    /// In a strip, -1 starts the next.
+    #[inline]
+    fn read_corners(
+        &mut self,
+        count: u64,
+        is_strip: bool,
+        mut next: impl FnMut() -> Result<f64, LoadError>,
+    ) -> Result<(), LoadError> {
+        self.corners.clear();
+        for _ in 0..count {
+            let value = next()?;
+            if is_strip && (value == -1.0 || value == f64::from(u32::MAX)) {
+                self.mesh.elements.strip(&self.corners);
+                self.mesh.check_size()?;
+                self.corners.clear();
+            } else {
+                self.corners.push(self.index(value)?);
+            }
+        }
+        if is_strip {
+            self.mesh.elements.strip(&self.corners);
+            return Ok(());
+        }
+        self.mesh.add_polygon(&self.corners);
+        Ok(())
+    }
+
+    #[inline]
+    fn index(&self, value: f64) -> Result<u32, LoadError> {
+        let index = value as u32;
+        if f64::from(index) == value && u64::from(index) < self.vertices {
+            return Ok(index);
+        }
+        Err(LoadError::invalid(format!(
+            "index {value} is out of range: the file has {} vertices, from 0",
+            self.vertices
+        )))
+    }
+}
+
+#[inline]
+fn list_length(value: f64) -> Result<u64, LoadError> {
+    if f64::from(value as u32) != value {
+        return Err(LoadError::invalid(format!("{value} is not the length of a list")));
+    }
+    within(value as u64, 4 * MOST_TRIANGLES, "items in one list").map(|()| value as u64)
+}

@@ -1,0 +1,80 @@
+//! The bytes of a model file, streamed, with a look at how they begin.
+
+use std::io::{self, Cursor, Read};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::model::LoadError;
+
+/// How far a load has got, for another thread to show.
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    read: AtomicU64,
+    length: AtomicU64,
+}
+
+impl Progress {
+    /// Reading is counted as the first 80, and preparing the mesh as the rest.
+    pub fn percent(&self) -> u64 {
+        (80 * self.read.load(Relaxed)).checked_div(self.length.load(Relaxed)).unwrap_or(0).min(80)
+    }
+}
+
+pub(super) struct Source<'a> {
+    head: Cursor<Vec<u8>>,
+    opening: String,
+    rest: Box<dyn Read + 'a>,
+    /// Unknown for a pipe.
+    pub length: Option<u64>,
+    /// Where side files may be. None for a model that is not a file.
+    pub folder: Option<PathBuf>,
+    progress: &'a Progress,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(mut reader: impl Read + 'a, length: Option<u64>, progress: &'a Progress) -> io::Result<Self> {
+        let mut head = Vec::new();
+        reader.by_ref().take(2048).read_to_end(&mut head)?;
+        progress.length.store(length.unwrap_or(0), Relaxed);
+        let opening = encoding_rs::UTF_8.decode(&head).0.to_ascii_lowercase();
+        Ok(Self { head: Cursor::new(head), opening, rest: Box::new(reader), length, folder: None, progress })
+    }
+
+    /// The first bytes.
+    pub fn head(&self) -> &[u8] {
+        self.head.get_ref()
+    }
+
+    /// The first bytes as lower-case text.
+    pub fn opening(&self) -> &str {
+        &self.opening
+    }
+
+    /// The stream without its BOM, turned into UTF-8 if the BOM says UTF-16. Other bytes pass as they are.
+    pub fn decoded(self) -> impl Read + 'a {
+        encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self)
+    }
+
+    /// The whole file, unless it is longer than `megabytes`.
+    pub fn whole(self, megabytes: u64) -> Result<Vec<u8>, LoadError> {
+        let (most, length) = (megabytes << 20, self.length.unwrap_or(0));
+        if length <= most {
+            let mut bytes = Vec::with_capacity(length as usize);
+            if self.take(most + 1).read_to_end(&mut bytes)? as u64 <= most {
+                return Ok(bytes);
+            }
+        }
+        Err(LoadError::too_large(format!("the file is larger than the limit of {megabytes} MB")))
+    }
+}
+
+impl Read for Source<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = match self.head.read(buffer)? {
+            0 => self.rest.read(buffer)?,
+            count => count,
+        };
+        self.progress.read.fetch_add(count as u64, Relaxed);
+        Ok(count)
+    }
+}

@@ -1,0 +1,97 @@
+//! Geometry in fixed point: welding, cutting polygons, finding edges, and levels of detail.
+
+mod edges;
+mod elements;
+mod interner;
+mod polygons;
+mod ranked;
+mod simplify;
+mod spheres;
+mod union_find;
+mod weld;
+
+pub(crate) use elements::Elements;
+pub(crate) use interner::Interner;
+use ranked::Ranked;
+pub(crate) use simplify::{Level, levels};
+pub(crate) use spheres::{RUN, Sphere, Spheres};
+pub(crate) use union_find::UnionFind;
+pub(crate) use weld::{HALF_SIZE, weld};
+
+use crate::math::Point;
+
+/// Two indices into [`Mesh::vertices`].
+pub(crate) type Edge = [u32; 2];
+pub(crate) type Triangle = [u32; 3];
+
+/// Geometry in flat arrays, ready to draw.
+#[derive(Default)]
+pub(crate) struct Mesh {
+    pub vertices: Vec<Point>,
+    /// What moves each vertex: the index of its part in a scene, or of its binding in a skin. Empty for a rigid mesh.
+    pub bindings: Vec<u32>,
+    /// Its triangles hide what is behind them, whichever way they are wound.
+    pub elements: Elements,
+    /// Loose lines in the file's order, then borders and creases, by the size of the drawing that each is a part of.
+    pub features: Ranked,
+    /// The other edges of the file's polygons.
+    pub smooth: Vec<Edge>,
+    /// Edges of either kind where the surface curves so tightly that it may be a thin rod, by their curvature.
+    pub tight: Ranked,
+    /// The usual distance between neighbouring edges on the surface.
+    pub spacing: f64,
+    /// Of all its edges together.
+    pub edge_length: f64,
+    /// Built when a frame first leaves out some of the mesh.
+    spheres: std::sync::OnceLock<Spheres>,
+}
+
+impl Mesh {
+    /// Every index in `elements` must be that of one of `vertices`.
+    pub fn new(vertices: Vec<Point>, bindings: Vec<u32>, mut elements: Elements) -> Self {
+        polygons::cut_concave(&vertices, &mut elements);
+        polygons::drop_collapsed(&mut elements);
+        Self::of_triangles(vertices, bindings, elements)
+    }
+
+    /// A mesh of its own for a [subset](Elements::subset) of this one's elements, in the same space.
+    pub fn excerpt(&self, mut elements: Elements) -> Self {
+        let mut used = Vec::from_iter(elements.indices().map(|index| *index));
+        used.sort_unstable();
+        used.dedup();
+        elements.indices().for_each(|index| *index = used.partition_point(|&before| before < *index) as u32);
+        let bindings = used.iter().filter_map(|&index| self.bindings.get(index as usize)).copied().collect();
+        Self::of_triangles(used.iter().map(|&index| self.vertices[index as usize]).collect(), bindings, elements)
+    }
+
+    fn of_triangles(vertices: Vec<Point>, bindings: Vec<u32>, elements: Elements) -> Self {
+        let mut mesh = Self { vertices, bindings, elements, ..Self::default() };
+        edges::find(&mut mesh);
+        mesh
+    }
+
+    pub fn element_count(&self) -> usize {
+        self.elements.triangles.len() + self.features.all().len() + self.elements.points.len()
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.features.all().len() + self.smooth.len()
+    }
+
+    pub fn spheres(&self) -> &Spheres {
+        self.spheres.get_or_init(|| Spheres::around(self))
+    }
+}
+
+#[cfg(test)]
+impl Mesh {
+    pub fn always_in_view(mut self) -> Self {
+        let Spheres { triangles, features, smooth, tight, points } = Spheres::around(&self);
+        let endless = |spheres: Vec<Sphere>| {
+            Vec::from_iter(spheres.into_iter().map(|sphere| Sphere { radius: f32::INFINITY, ..sphere }))
+        };
+        let [triangles, features, smooth, tight, points] = [triangles, features, smooth, tight, points].map(endless);
+        self.spheres = Spheres { triangles, features, smooth, tight, points }.into();
+        self
+    }
+}

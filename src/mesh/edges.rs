@@ -1,0 +1,100 @@
+//! Finding a mesh's edges, and sorting them into features, smooth edges, and those never drawn.
+
+mod fold;
+mod sides;
+
+use fold::{Fold, Kind};
+
+use super::weld::HALF_SIZE;
+use super::{Edge, Mesh, Ranked, UnionFind};
+
+/// No picture is so small that a curve wider than this, a fiftieth of the model, is lost between its dots.
+const TIGHT: f64 = HALF_SIZE / 25.0;
+
+/// Fills in the mesh's edges and its spacing.
+pub(super) fn find(mesh: &mut Mesh) {
+    let lines = &mesh.elements.lines;
+    let in_order = |[a, b]: Edge| [a.min(b), a.max(b)];
+    let mut on_faces: Vec<(Edge, Kind)> = lines.iter().map(|&line| (in_order(line), Kind::Feature)).collect();
+    on_faces.sort_unstable_by_key(|line| line.0);
+    on_faces.dedup();
+    let find_line = |lines: &[(Edge, _)], edge: Edge| lines.binary_search_by_key(&edge, |line| line.0).ok();
+
+    let (mut features, mut tight, mut ink) = (Vec::new(), Vec::new(), Ink::default());
+    let mut smooth = Vec::with_capacity(mesh.elements.triangles.len() * 3 / 2);
+    sides::for_each_edge(mesh, |from, sides| {
+        let edge = [from, sides[0].to];
+        let fold = Fold::measure(mesh, from, sides);
+        match (find_line(&on_faces, edge), fold.kind) {
+            (Some(line), kind) => on_faces[line].1 = kind,
+            (None, Kind::Feature) => features.push((f32::INFINITY, edge)),
+            (None, Kind::Facet) => features.push((fold.width as f32, edge)),
+            (None, Kind::Smooth) => smooth.push(edge),
+            (None, Kind::Unseen) => return,
+        }
+        if fold.radius < TIGHT {
+            tight.push((fold.radius.recip() as f32, edge));
+        }
+        ink.add(&fold);
+    });
+    limit_to_groups(mesh, &mut features);
+
+    // A line of the file keeps its direction and its place, but one along a smooth edge is no feature.
+    let (loose, on_smooth): (Vec<_>, Vec<_>) = lines.iter().copied().partition(|&line| {
+        find_line(&on_faces, in_order(line)).is_some_and(|at| matches!(on_faces[at].1, Kind::Feature | Kind::Facet))
+    });
+    smooth.extend(on_smooth);
+    smooth.shrink_to_fit();
+    mesh.smooth = smooth;
+    mesh.features = Ranked::new(loose.into_iter().map(|line| (f32::INFINITY, line)).chain(features).collect());
+    mesh.tight = Ranked::new(tight);
+    (mesh.spacing, mesh.edge_length) = (ink.spacing(mesh), ink.0.iter().sum());
+}
+
+/// Lowers each edge's size to that of the connected group that it is in.
+fn limit_to_groups(mesh: &Mesh, edges: &mut [(f32, Edge)]) {
+    let count = if edges.is_empty() { 0 } else { mesh.vertices.len() };
+    let mut groups = UnionFind::new(count);
+    edges.iter().for_each(|&(_, [a, b])| groups.join(a, b));
+    // The farthest vertex from the root: between half of the group's width and all of it.
+    let mut sizes = vec![0.0f32; count];
+    for vertex in edges.iter().flat_map(|edge| edge.1) {
+        let group = groups.root(vertex) as usize;
+        let distance = mesh.vertices[vertex as usize].to_float().distance(mesh.vertices[group].to_float());
+        sizes[group] = sizes[group].max(distance as f32);
+    }
+    edges.iter_mut().for_each(|(size, edge)| *size = size.min(sizes[groups.root(edge[0]) as usize]));
+}
+
+/// The total length of edges, by the room around each, in half powers of two.
+struct Ink([f64; 64]);
+
+impl Default for Ink {
+    fn default() -> Self {
+        Self([0.0; 64])
+    }
+}
+
+impl Ink {
+    #[inline]
+    fn add(&mut self, fold: &Fold) {
+        let room = (2.0 * if fold.kind == Kind::Feature { fold.length } else { fold.length.min(fold.width) }) as u32;
+        self.0[(u64::from(room).pow(2) | 1).ilog2() as usize] += fold.length;
+    }
+
+    /// The side of a grid with as much ink on as much area; less if a third of the ink is more crowded than that.
+    fn spacing(&self, mesh: &Mesh) -> f64 {
+        let twice_area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize].to_float());
+            (b - a).cross(c - a).length()
+        };
+        let total: f64 = self.0.iter().sum();
+        let mut so_far = 0.0;
+        let crowded = self.0.iter().position(|ink| {
+            so_far += ink;
+            so_far >= total / 3.0
+        });
+        let even = mesh.elements.triangles.iter().map(twice_area).sum::<f64>() / total.max(1.0);
+        even.min(2f64.sqrt().powi(crowded.unwrap_or(0) as i32))
+    }
+}

@@ -1,0 +1,51 @@
+//! Bringing together the sides of triangles that lie on the same edge.
+
+use crate::mesh::Mesh;
+use crate::mesh::polygons::Sides;
+
+/// One triangle's side, listed under the lower of its two points.
+#[derive(Clone, Copy)]
+pub(super) struct Side {
+    pub to: u32,
+    /// The triangle's third corner.
+    pub wing: u32,
+    /// By cutting a polygon.
+    pub added: bool,
+    pub of_polygon: bool,
+}
+
+/// Calls `visit` with each edge's lower point and its sides, in time that is linear but for sorting around a point.
+pub(super) fn for_each_edge(mesh: &Mesh, mut visit: impl FnMut(u32, &[Side])) {
+    let sides = &mesh.elements.sides;
+    let lower_points = |&[a, b, c]: &[u32; 3]| [a.min(b), b.min(c), c.min(a)].map(|point| point as usize);
+    let mut ends = vec![0u32; mesh.vertices.len() + 1];
+    mesh.elements.triangles.iter().flat_map(lower_points).for_each(|point| ends[point + 1] += 1);
+    (1..ends.len()).for_each(|point| ends[point] += ends[point - 1]);
+    // A triangle's index, and a side's in the two low bits.
+    let mut listed = vec![0u32; 3 * mesh.elements.triangles.len()];
+    for (index, triangle) in (0..).zip(&mesh.elements.triangles) {
+        for (side, point) in (0..).zip(lower_points(triangle)) {
+            listed[ends[point] as usize] = index << 2 | side;
+            ends[point] += 1;
+        }
+    }
+
+    let (mut start, mut around) = (0, Vec::new());
+    for (from, &end) in (0..).zip(&ends[..mesh.vertices.len()]) {
+        around.clear();
+        around.extend(listed[start..end as usize].iter().map(|&entry| {
+            let (index, side) = (entry as usize >> 2, entry as usize & 3);
+            let [a, b, c] = mesh.elements.triangles[index];
+            let wing = [c, a, b][side];
+            Side {
+                to: a ^ b ^ c ^ from ^ wing,
+                wing,
+                added: sides[index].is_added(side),
+                of_polygon: sides[index] != Sides::TRIANGLE,
+            }
+        }));
+        around.sort_unstable_by_key(|side| (side.to, side.wing));
+        around.chunk_by(|a, b| a.to == b.to).for_each(|sides| visit(from, sides));
+        start = end as usize;
+    }
+}

@@ -1,0 +1,112 @@
+//! Coarser versions of a mesh, so that a frame's cost follows the pixels and not the file.
+//!
+//! The points in a cell of an octree merge into one of them, provided that none is then far from its surface or its
+//! crease; otherwise the cell is split. Edges are carried over and not found anew, so every level has the same creases.
+
+mod clusters;
+mod constraints;
+
+use clusters::Clusters;
+
+use super::weld::{GRAIN_BITS, cell_code};
+use super::{Edge, Elements, Mesh, Ranked};
+
+/// A level's largest cell is 2 to this power times its error.
+const ERROR_BITS: u32 = 4;
+/// A mesh with fewer elements is cheap enough, and cells of more bits are too coarse for any picture.
+const FEW: usize = 1500;
+const COARSEST_BITS: u32 = 24;
+/// The same for miniatures.
+const VERY_FEW: usize = 24;
+const MINIATURE_BITS: u32 = 30;
+
+/// A mesh that may stand in for the file's where its faults are too small to see.
+pub(crate) struct Level {
+    pub mesh: Mesh,
+    /// The side of the largest cell whose points were merged: as far as a smooth edge may have moved.
+    pub cell: f64,
+    /// Whether it is so coarse that it pays only for one of many small instances.
+    pub is_miniature: bool,
+}
+
+impl Level {
+    /// About as far as the surface or a crease may have moved.
+    pub fn error(&self) -> f64 {
+        self.cell / f64::from(1 << ERROR_BITS)
+    }
+}
+
+/// From the finest to the coarsest. Points merge only if `group` is the same for their bindings.
+pub(crate) fn levels(mesh: &Mesh, with_miniatures: bool, group: impl Fn(u32) -> u32) -> Vec<Level> {
+    let mut levels = Vec::<Level>::new();
+    for bits in first_bits(mesh)..=MINIATURE_BITS {
+        let finer = levels.last().map_or(mesh, |level| &level.mesh);
+        let is_miniature = finer.element_count() < FEW || bits > COARSEST_BITS;
+        if is_miniature && !with_miniatures || finer.element_count() < VERY_FEW {
+            break;
+        }
+        let mesh = merge(finer, &Clusters::find(finer, bits, &group));
+        if mesh.element_count() < finer.element_count() / 10 * 7 {
+            levels.push(Level { mesh, cell: f64::from(1 << bits), is_miniature });
+        }
+    }
+    levels
+}
+
+/// The smallest cells that are worth merging.
+fn first_bits(mesh: &Mesh) -> u32 {
+    // For each size of cell, how many neighbours in the order are in the same one but in no smaller one.
+    let (mut joined, mut before) = ([0; 32], 0);
+    for code in mesh.vertices.iter().map(|&point| cell_code(point)) {
+        joined[(GRAIN_BITS + (64 - (code ^ before).leading_zeros()).div_ceil(3)) as usize] += 1;
+        before = code;
+    }
+    let (wanted, mut left) =
+        (mesh.vertices.len() / if mesh.vertices.len() > 100_000 { 3 } else { 2 }, mesh.vertices.len());
+    let first = joined.iter().position(|count| {
+        left -= count;
+        left <= wanted
+    });
+    (first.unwrap_or(0) as u32).max(GRAIN_BITS + ERROR_BITS)
+}
+
+fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters) -> Mesh {
+    let merged = |point: u32| numbers[point as usize];
+    let edge = |&[a, b]: &Edge| Some([merged(a).min(merged(b)), merged(a).max(merged(b))]).filter(|[a, b]| a != b);
+    let in_order = |[a, b]: Edge| u64::from(a) << 32 | u64::from(b);
+    let ranked = |edges: &Ranked| {
+        // Of edges that fall together, the one of the highest rank stays.
+        let mut edges: Vec<_> = edges.iter().filter_map(|(rank, own)| Some((rank, edge(own)?))).collect();
+        edges.sort_unstable_by_key(|&(rank, edge)| u128::from(in_order(edge)) << 32 | u128::from(!rank.to_bits()));
+        edges.dedup_by_key(|(_, edge)| *edge);
+        Ranked::new(edges)
+    };
+    let triangles = finer.elements.triangles.iter().map(|triangle| triangle.map(merged));
+    let mut smooth: Vec<_> = finer.smooth.iter().filter_map(edge).collect();
+    smooth.sort_unstable_by_key(|&edge| in_order(edge));
+    smooth.dedup();
+    smooth.shrink_to_fit();
+    let mut mesh = Mesh {
+        vertices: kept.iter().map(|&point| finer.vertices[point as usize]).collect(),
+        bindings: kept.iter().filter_map(|&point| finer.bindings.get(point as usize).copied()).collect(),
+        elements: Elements {
+            triangles: triangles.filter(|[a, b, c]| a != b && b != c && a != c).collect(),
+            ..Elements::default()
+        },
+        features: ranked(&finer.features),
+        tight: ranked(&finer.tight),
+        smooth,
+        ..Mesh::default()
+    };
+
+    // What has shrunk to a point is still there to be seen.
+    let mut is_loose = vec![true; kept.len()];
+    for corners in
+        [mesh.elements.triangles.as_flattened(), mesh.features.all().as_flattened(), mesh.smooth.as_flattened()]
+    {
+        corners.iter().for_each(|&point| is_loose[point as usize] = false);
+    }
+    finer.elements.points.iter().for_each(|&point| is_loose[merged(point) as usize] = true);
+    mesh.elements.points = (0..kept.len() as u32).filter(|&point| is_loose[point as usize]).collect();
+    mesh
+}

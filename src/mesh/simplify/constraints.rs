@@ -1,0 +1,77 @@
+//! The way in which each point may move without changing the picture.
+
+use glam::Vec3;
+
+use crate::math::Point;
+use crate::mesh::Mesh;
+
+/// A crease that bends by more than this at a point, about 25 degrees, has a corner there.
+const CORNER_COSINE: f32 = 0.9;
+
+/// From the freest to the least free.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Freedom {
+    /// In the plane that `direction` is the normal of.
+    Plane,
+    /// Along `direction`.
+    Line,
+    None,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Constraint {
+    pub freedom: Freedom,
+    direction: Vec3,
+    creases: u8,
+}
+
+#[inline]
+pub(super) fn between(from: Point, to: Point) -> Vec3 {
+    Vec3::new((to.x - from.x) as f32, (to.y - from.y) as f32, (to.z - from.z) as f32)
+}
+
+impl Constraint {
+    /// Features of less than `smallest` are not drawn, and do not count.
+    pub fn for_each_point(mesh: &Mesh, smallest: f64) -> Vec<Self> {
+        let at = |point: u32| mesh.vertices[point as usize];
+        let mut constraints =
+            vec![Self { freedom: Freedom::Plane, direction: Vec3::ZERO, creases: 0 }; mesh.vertices.len()];
+        for &[a, b, c] in &mesh.elements.triangles {
+            // Scaled to keep products of normals within single precision.
+            let normal = between(at(a), at(b)).cross(between(at(a), at(c))) * 1e-6;
+            for corner in [a, b, c] {
+                let sum = &mut constraints[corner as usize].direction;
+                *sum += normal * 1f32.copysign(sum.dot(normal));
+            }
+        }
+        for &[a, b] in mesh.features.at_least(smallest) {
+            for (own, other) in [(a, b), (b, a)] {
+                let (constraint, away) =
+                    (&mut constraints[own as usize], between(at(own), at(other)).normalize_or_zero());
+                let runs_on = constraint.creases == 1 && constraint.direction.dot(away) < -CORNER_COSINE;
+                constraint.direction = if runs_on { constraint.direction - away } else { away };
+                constraint.freedom = if runs_on { Freedom::Line } else { Freedom::None };
+                constraint.creases = constraint.creases.saturating_add(1);
+            }
+        }
+        mesh.elements.points.iter().for_each(|&point| constraints[point as usize].freedom = Freedom::None);
+        for constraint in &mut constraints {
+            match constraint.direction.try_normalize() {
+                Some(direction) => constraint.direction = direction,
+                None => constraint.freedom = Freedom::None,
+            }
+        }
+        constraints
+    }
+
+    /// The square of how far `shift` takes the point off its constraint.
+    #[inline]
+    pub fn stray_squared(&self, shift: Vec3) -> f32 {
+        let along = shift.dot(self.direction);
+        match self.freedom {
+            Freedom::Plane => along * along,
+            Freedom::Line => shift.length_squared() - along * along,
+            Freedom::None => shift.length_squared(),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What is known of a model besides its shape.
+
+use std::path::PathBuf;
+
+use super::UpAxis;
+
+/// A kind of model file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// wirebird's own jointed scenes, in TOML.
+    Scene,
+    /// Wavefront OBJ.
+    Obj,
+    /// STL, text or binary.
+    Stl,
+    /// PLY, text or binary.
+    Ply,
+    /// glTF 2.0, as JSON or binary.
+    Gltf,
+    /// Biovision motion capture.
+    Bvh,
+    /// No file: the model was made with a [`ModelBuilder`](super::ModelBuilder).
+    Built,
+}
+
+/// How much a model has of each kind of element.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Jointed parts: a scene's, glTF's nodes, BVH's joints, or a builder's.
+    pub parts: usize,
+    /// After those that coincide are welded.
+    pub vertices: usize,
+    /// Those that [`LineStyle::Wire`](crate::LineStyle::Wire) draws.
+    pub edges: usize,
+    /// n − 2 for a polygon of n corners, before any clean-up.
+    pub triangles: usize,
+    /// Loose points, before any welding.
+    pub points: usize,
+}
+
+impl Counts {
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            parts: self.parts + other.parts,
+            vertices: self.vertices + other.vertices,
+            edges: self.edges + other.edges,
+            triangles: self.triangles + other.triangles,
+            points: self.points + other.points,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Facts {
+    pub name: String,
+    pub format: Format,
+    pub up: UpAxis,
+    /// For a skeleton that came without a mesh: the part that the camera follows.
+    pub hips: Option<usize>,
+    /// Whether the file loaded although it ends early.
+    pub cut_short: bool,
+    pub warning: Option<String>,
+    /// The other files that were read.
+    pub side_files: Vec<PathBuf>,
+}
+
+impl Facts {
+    pub(super) fn new(name: String) -> Self {
+        let (hips, cut_short, warning, side_files) = Default::default();
+        Self { name, format: Format::Built, up: UpAxis::Y, hips, cut_short, warning, side_files }
+    }
+}

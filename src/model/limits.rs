@@ -1,0 +1,29 @@
+//! The limits that all models share. `docs/formats.md` lists them.
+
+use super::LoadError;
+
+/// Counting each instance. Lines count against this too.
+pub(crate) const MOST_TRIANGLES: u64 = 20_000_000;
+pub(crate) const MOST_VERTICES: u64 = 3 * MOST_TRIANGLES;
+pub(crate) const MOST_PARTS: u64 = 1_000_000;
+pub(crate) const MOST_INSTANCES: u64 = 2_000_000;
+/// Numbers in keyframes, and apart from those in skins and morph targets.
+pub(crate) const MOST_KEY_NUMBERS: u64 = 200_000_000;
+/// Cutting a concave polygon can take time in the square of this.
+pub(crate) const MOST_CORNERS: u64 = 100_000;
+
+#[inline]
+pub(crate) fn coordinate(value: f64) -> Result<f64, LoadError> {
+    if value.abs() <= 1e100 {
+        return Ok(value);
+    }
+    Err(LoadError::invalid(format!("a coordinate is {value:e}, not a finite number within 1e100")))
+}
+
+#[inline]
+pub(crate) fn within(count: u64, most: u64, things: &str) -> Result<(), LoadError> {
+    if count <= most {
+        return Ok(());
+    }
+    Err(LoadError::too_large(format!("{count} {things} are more than the limit of {most}")))
+}

@@ -1,0 +1,125 @@
+use std::sync::OnceLock;
+
+use glam::{DAffine3, DVec3};
+
+use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate, within};
+use super::skin::ShiftBits;
+use super::{Counts, Deformer, LoadError, Shape, Skin};
+use crate::math::{Extent, Point};
+use crate::mesh::{Elements, Mesh, weld};
+
+/// Vertices, and the points, lines and faces on them, for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
+///
+/// Vertices are numbered from 0 as they are added, and those that coincide are welded. Vertices with nothing on any of
+/// them are a point cloud. Indices are checked when the mesh is added to a model.
+#[derive(Default)]
+pub struct MeshBuilder {
+    pub(crate) positions: Vec<DVec3>,
+    pub(crate) elements: Elements,
+    /// One for each position, or none at all.
+    pub(crate) bindings: Vec<u32>,
+    pub(crate) motion: VertexMotion,
+    most_corners: usize,
+}
+
+/// What a mesh's bindings are indices of.
+#[derive(Default)]
+pub(crate) enum VertexMotion {
+    #[default]
+    Rigid,
+    /// Parts with hinges. Positions are then whole numbers, and stay exactly as they are.
+    Hinges,
+    Skin(Skin<ShiftBits>),
+}
+
+impl MeshBuilder {
+    /// An empty mesh.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a vertex at x, y and z, and returns its index.
+    #[inline]
+    pub fn add_vertex(&mut self, position: [f64; 3]) -> u32 {
+        self.positions.push(position.into());
+        (self.positions.len() - 1) as u32
+    }
+
+    /// Shows a vertex as a point of its own.
+    pub fn add_point(&mut self, vertex: u32) {
+        self.elements.points.push(vertex);
+    }
+
+    /// Adds a line through two or more vertices.
+    pub fn add_line(&mut self, vertices: &[u32]) {
+        self.elements.polyline(vertices);
+    }
+
+    /// Adds a triangle. Its edge with a coplanar triangle is not drawn.
+    #[inline]
+    pub fn add_triangle(&mut self, corners: [u32; 3]) {
+        self.elements.polygon(&corners);
+    }
+
+    /// Adds a face, which may be concave. All its sides are edges.
+    #[inline]
+    pub fn add_polygon(&mut self, corners: &[u32]) {
+        self.most_corners = self.most_corners.max(corners.len());
+        if corners.len() as u64 <= MOST_CORNERS {
+            self.elements.polygon(corners);
+        }
+    }
+
+    /// Checks the limits on all that has been added. A reader calls it as it goes, to refuse early.
+    #[inline]
+    pub(crate) fn check_size(&self) -> Result<(), LoadError> {
+        within(self.most_corners as u64, MOST_CORNERS, "corners in one face")?;
+        within(self.elements.triangles.len() as u64, MOST_TRIANGLES, "triangles")?;
+        within(self.elements.lines.len() as u64, MOST_TRIANGLES, "lines")?;
+        within(self.positions.len().max(self.elements.points.len()) as u64, MOST_VERTICES, "vertices")
+    }
+
+    fn check(&mut self) -> Result<(), LoadError> {
+        self.check_size()?;
+        let count = self.positions.len();
+        if let Some(index) = self.elements.indices().map(|index| *index).max().filter(|&index| index as usize >= count)
+        {
+            return Err(LoadError::invalid(format!(
+                "index {index} is out of range: the mesh has {count} vertices, from 0"
+            )));
+        }
+        self.positions.iter().flat_map(|position| position.to_array()).try_for_each(|value| coordinate(value).map(drop))
+    }
+
+    /// `None` if it has no vertices.
+    pub(super) fn into_shape(mut self) -> Result<Option<Shape>, LoadError> {
+        self.check()?;
+        let Self { positions, bindings, mut elements, motion, .. } = self;
+        if positions.is_empty() {
+            return Ok(None);
+        }
+        if elements.is_empty() {
+            elements.points = (0..positions.len() as u32).collect();
+        }
+        let (triangles, points) = (elements.triangles.len(), elements.points.len());
+        let (mesh, to_file, extent, deformer) = if let VertexMotion::Hinges = motion {
+            let vertices = positions.iter().copied().map(Point::nearest).collect();
+            (Mesh::new(vertices, bindings, elements), DAffine3::IDENTITY, Extent::of(positions), Some(Deformer::Hinges))
+        } else {
+            let welded = weld(positions, &bindings, &mut elements);
+            let deformer = match motion {
+                VertexMotion::Skin(skin) => Some(Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into())),
+                _ => None,
+            };
+            (Mesh::new(welded.vertices, welded.bindings, elements), welded.to_file, welded.bounds, deformer)
+        };
+        let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
+        Ok(Some(Shape { mesh, to_file, extent, deformer, counts, is_one_of_many: false, levels: OnceLock::new() }))
+    }
+}
+
+impl std::fmt::Debug for MeshBuilder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("MeshBuilder").field("vertices", &self.positions.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,75 @@
+//! A mesh that parts can share, with what it takes to draw it at any size.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::DAffine3;
+
+use super::{Counts, Skin};
+use crate::math::Extent;
+use crate::mesh::{self, Elements, Level, Mesh};
+
+pub(crate) struct Shape {
+    pub mesh: Mesh,
+    /// From the mesh's fixed-point space to the file's units.
+    pub to_file: DAffine3,
+    /// In the file's units.
+    pub extent: Extent,
+    /// What moves its vertices one by one, unless it is rigid.
+    pub deformer: Option<Deformer>,
+    pub counts: Counts,
+    /// Whether it may be one of many, each small in the picture.
+    pub(super) is_one_of_many: bool,
+    pub(super) levels: OnceLock<Vec<Level>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Deformer {
+    /// A scene's: each vertex swings with the part that its binding is the index of.
+    Hinges,
+    Skin(Arc<Skin>),
+}
+
+impl Shape {
+    /// Coarser and coarser stand-ins for the mesh. A scene has none, to be exact, and nor has a made-up body.
+    pub fn levels(&self) -> &[Level] {
+        self.levels.get_or_init(|| match &self.deformer {
+            None => mesh::levels(&self.mesh, self.is_one_of_many, |_| 0),
+            Some(Deformer::Skin(skin)) if !self.is_made_up() => {
+                mesh::levels(&self.mesh, false, |binding| skin.bindings[binding as usize].strongest_bone())
+            }
+            Some(_) => Vec::new(),
+        })
+    }
+
+    /// The mesh of one of the levels, or else the file's.
+    pub fn mesh_at(&self, level: Option<usize>) -> &Mesh {
+        level.map_or(&self.mesh, |level| &self.levels()[level].mesh)
+    }
+
+    /// A shape of its own for some of its elements, unless there are none.
+    pub(super) fn excerpt(&self, elements: Elements) -> Option<Self> {
+        let mesh = self.mesh.excerpt(Some(elements).filter(|elements| !elements.is_empty())?);
+        let extent = Extent::of(mesh.vertices.iter().map(|vertex| vertex.to_float())).mapped(self.to_file);
+        let (triangles, points) = (mesh.elements.triangles.len(), mesh.elements.points.len());
+        let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
+        Some(Self { mesh, extent, counts, deformer: self.deformer.clone(), levels: OnceLock::new(), ..*self })
+    }
+
+    /// Whether its faces are a body for a skeleton that came without one.
+    pub fn is_made_up(&self) -> bool {
+        !self.mesh.elements.armature.is_empty()
+    }
+
+    pub fn is_hinged(&self) -> bool {
+        matches!(self.deformer, Some(Deformer::Hinges))
+    }
+}
+
+#[cfg(test)]
+impl Shape {
+    /// A copy with no levels of detail, of which nothing is ever out of view.
+    pub fn without_shortcuts(&self) -> Self {
+        let mesh = Mesh::new(self.mesh.vertices.clone(), self.mesh.bindings.clone(), self.mesh.elements.clone());
+        Self { mesh: mesh.always_in_view(), deformer: self.deformer.clone(), levels: Vec::new().into(), ..*self }
+    }
+}

@@ -1,0 +1,43 @@
+//! The path for a camera that follows a figure.
+
+use glam::DVec3;
+
+use super::{Clip, Interpolation, Keys, Model, Moment, Posture, UpAxis};
+
+/// The camera heads for where the figure is on average over this long, so that a sway moves the figure, not the ground.
+const SMOOTHING_SECONDS: f64 = 0.8;
+const KEYS_A_SECOND: f64 = 20.0;
+/// Parts that may be placed to find the path.
+const BUDGET: usize = 2_000_000;
+
+/// How far a part has gone over the ground since its clip began, smoothed.
+pub(crate) struct Travel {
+    path: Keys,
+    clip: Clip,
+}
+
+impl Travel {
+    pub fn of(part: usize, model: &Model, posture: &mut Posture, clip: Clip, up: UpAxis) -> Self {
+        let (seconds, up) = (clip.seconds(model), up.right_and_up().1);
+        let steps = ((seconds * KEYS_A_SECOND).ceil() as usize).clamp(1, BUDGET / model.tree.parts().len());
+        let time = |step: usize| seconds * step as f64 / steps as f64;
+        let path: Vec<DVec3> = Vec::from_iter((0..=steps).map(|step| {
+            posture.pose(model, Moment { frame: 0, clip, seconds: time(step) });
+            posture.worlds[part].translation.reject_from_normalized(up)
+        }));
+
+        let reach = (SMOOTHING_SECONDS / 2.0 / time(1)) as usize;
+        let smoothed = (0..=steps).flat_map(|step| {
+            // Narrower toward the ends, where a one-sided average would lag.
+            let reach = reach.min(step).min(steps - step);
+            let mean = path[step - reach..=step + reach].iter().sum::<DVec3>() / (2 * reach + 1) as f64;
+            (mean - path[0]).as_vec3().to_array()
+        });
+        let times = (0..=steps).map(|step| time(step) as f32).collect();
+        Self { path: Keys { times, values: smoothed.collect(), width: 3, interpolation: Interpolation::Linear }, clip }
+    }
+
+    pub fn at(&self, model: &Model, seconds: f64) -> DVec3 {
+        self.path.vector(self.clip.looped(model, seconds))
+    }
+}

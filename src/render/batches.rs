@@ -1,0 +1,207 @@
+//! The passes that select what a frame draws of each instance, and project its vertices.
+
+use std::ops::Range;
+
+use glam::{DAffine3, DVec3, Vec3};
+
+use super::detail::{self, Chosen};
+use super::lens::{Lens, Projected, Spot};
+use super::{LineStyle, Optics, Subject, style};
+use crate::math::{Point, largest_scale};
+use crate::mesh::{Edge, HALF_SIZE, Mesh, Sphere, Triangle};
+use crate::model::Instance;
+
+/// A frame of more elements takes coarser levels than it should, so that keys still answer.
+const BUDGET: usize = 2_000_000;
+/// An edge that is tested against the depth buffer counts as this many elements.
+const HIDDEN_EDGE_COST: usize = 3;
+/// The radius of the sphere that holds any rigid mesh.
+const MESH_RADIUS: f64 = 1.733 * HALF_SIZE;
+/// One of many instances whose radius is fewer dots is a speck.
+const SPECK_RADIUS: f64 = 0.7;
+/// Where only some of a mesh is needed, vertices are projected this many at a time.
+const BLOCK: usize = 32;
+
+/// What a frame draws of one instance.
+pub(super) struct Batch<'a> {
+    pub instance: &'a Instance,
+    /// The level in use.
+    pub mesh: &'a Mesh,
+    pub projected: Projected<'a>,
+    pub triangles: Chosen<'a, Triangle>,
+    pub features: Chosen<'a, Edge>,
+    /// The thin edges of an outline, or else the smooth ones.
+    pub others: Chosen<'a, Edge>,
+    pub points: Chosen<'a, u32>,
+    pub scale: Scale,
+    /// How far its lines can sink into its faces, in dots.
+    pub sinking: f64,
+}
+
+/// Dots to one of a mesh's units.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    /// At the model's centre, whatever the camera's angles.
+    pub steady: f64,
+    /// At the nearest that any of the mesh can be.
+    pub greatest: f64,
+}
+
+/// A batch, as indices into the frame's buffers.
+struct Selection {
+    instance: usize,
+    level: Option<usize>,
+    scale: Scale,
+    /// Where its ranges of triangles, features, other edges and points begin and end.
+    ranges: [usize; 5],
+    is_partial: bool,
+}
+
+struct Projection {
+    lens: Lens,
+    first_spot: usize,
+    /// Its vertices, unless they are the mesh's own.
+    placed: Option<Range<usize>>,
+}
+
+#[derive(Default)]
+pub(super) struct Batches {
+    style: LineStyle,
+    selections: Vec<Selection>,
+    ranges: Vec<Range<usize>>,
+    projections: Vec<Projection>,
+    placed: Vec<Point>,
+    spots: Vec<Spot>,
+    needed_blocks: Vec<bool>,
+    /// The instances that are too small to have a shape.
+    pub specks: Vec<Spot>,
+}
+
+impl Batches {
+    pub fn select(&mut self, subject: &Subject, optics: &Optics, style: LineStyle) {
+        self.style = style;
+        for coarsening in 0.. {
+            let (cost, could_be_coarser) = self.select_coarser(subject, optics, coarsening);
+            if cost <= BUDGET || !could_be_coarser {
+                return;
+            }
+        }
+    }
+
+    /// Takes so many levels coarser than it should. Returns the cost, and whether there are coarser ones still.
+    fn select_coarser(&mut self, subject: &Subject, optics: &Optics, coarsening: usize) -> (usize, bool) {
+        self.selections.clear();
+        self.ranges.clear();
+        self.specks.clear();
+        self.selections.reserve(subject.instances.len().min(1 << 14));
+        let (mut cost, mut could_be_coarser) = (0, false);
+        let centred = subject.bounds.centring.inverse() * DAffine3::from_scale(DVec3::splat(optics.radius / HALF_SIZE));
+        let (centred_lens, to_centred) = (optics.lens(centred), centred.inverse());
+        for (index, instance) in subject.instances.iter().enumerate() {
+            let shape = &*instance.shape;
+            let to_world = subject.posture.world_of(instance) * shape.to_file;
+            let (unit, is_rigid) = (largest_scale(&to_world), shape.deformer.is_none());
+            let radius = if is_rigid { MESH_RADIUS * unit } else { f64::INFINITY };
+            let scale = Scale {
+                steady: optics.scale * unit,
+                greatest: optics.greatest_scale(to_world.translation, radius) * unit,
+            };
+            if is_rigid && subject.instances.len() > 1 && scale.greatest * HALF_SIZE < SPECK_RADIUS {
+                let spot = centred_lens.project(Point::nearest(to_centred.transform_point3(to_world.translation)));
+                self.specks.extend(Some(spot).filter(|spot| spot.nearness != 0 && unit > 0.0));
+                continue;
+            }
+            let frustum = optics.frustum(to_world).filter(|_| is_rigid);
+            if frustum
+                .as_ref()
+                .is_some_and(|view| !view.touches(&Sphere { centre: Vec3::ZERO, radius: MESH_RADIUS as f32 }))
+            {
+                continue;
+            }
+            let fine = detail::level(shape, self.style, scale.greatest).map_or(0, |level| level + 1);
+            could_be_coarser |= fine + coarsening < shape.levels().len();
+            let level = (fine + coarsening).min(shape.levels().len()).checked_sub(1);
+
+            let mesh = shape.mesh_at(level);
+            let lists = style::Lists::of(mesh, self.style, scale.steady);
+            let edge_cost = if lists.triangles.is_empty() { 1 } else { HIDDEN_EDGE_COST };
+            let mut ranges = [self.ranges.len(); 5];
+            for (list, count) in lists.counts().into_iter().enumerate() {
+                detail::cull(
+                    count,
+                    frustum.as_ref().map(|view| (style::spheres(mesh, self.style)[list], view)),
+                    &mut self.ranges,
+                );
+                ranges[list + 1] = self.ranges.len();
+                cost += [1, edge_cost, edge_cost, 1][list]
+                    * self.ranges[ranges[list]..].iter().map(Range::len).sum::<usize>();
+            }
+            let is_partial = frustum.is_some() || lists.points.len() == mesh.vertices.len();
+            self.selections.push(Selection { instance: index, level, scale, ranges, is_partial });
+        }
+        (cost, could_be_coarser)
+    }
+
+    pub fn project(&mut self, subject: &mut Subject, optics: &Optics) {
+        self.projections.clear();
+        self.projections.reserve(self.selections.capacity());
+        self.placed.clear();
+        let mut first_spot = 0;
+        for selection in &self.selections {
+            let instance = &subject.instances[selection.instance];
+            let (mesh, first_placed) = (instance.shape.mesh_at(selection.level), self.placed.len());
+            let lens = optics.lens(subject.posture.place(instance, mesh, &mut self.placed));
+            let placed = instance.shape.deformer.as_ref().map(|_| first_placed..self.placed.len());
+            let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
+            self.spots.resize(self.spots.len().max(first_spot + vertices.len()), Spot::default());
+            let spots = &mut self.spots[first_spot..];
+            if selection.is_partial {
+                // The spots of the other blocks mean nothing.
+                let (triangles, features, others, _) = selection.chosen(mesh, self.style, &self.ranges);
+                let edges = features.slices().chain(others.slices()).flat_map(<[Edge]>::as_flattened);
+                self.needed_blocks.clear();
+                self.needed_blocks.resize(vertices.len().div_ceil(BLOCK), false);
+                let corners = triangles.slices().flat_map(<[Triangle]>::as_flattened).chain(edges);
+                corners.for_each(|&vertex| self.needed_blocks[vertex as usize / BLOCK] = true);
+                let blocks = vertices.chunks(BLOCK).zip(spots.chunks_mut(BLOCK)).zip(&self.needed_blocks);
+                blocks.filter(|block| *block.1).for_each(|((vertices, spots), _)| lens.project_all(vertices, spots));
+            } else {
+                lens.project_all(vertices, spots);
+            }
+            self.projections.push(Projection { lens, first_spot, placed });
+            first_spot += vertices.len();
+        }
+    }
+
+    pub fn iter<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = Batch<'a>> {
+        self.selections.iter().zip(&self.projections).map(|(selection, Projection { lens, first_spot, placed })| {
+            let (instance, scale) = (&subject.instances[selection.instance], selection.scale);
+            let (shape, mesh) = (&instance.shape, instance.shape.mesh_at(selection.level));
+            let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
+            let projected = lens.with(vertices, &self.spots[*first_spot..]);
+            let (triangles, features, others, points) = selection.chosen(mesh, self.style, &self.ranges);
+            // By a level's error, or by a unit or two as a scene's vertices are rounded.
+            let rounding = if shape.is_hinged() { 2.5 } else { 0.0 };
+            let sinking = selection.level.map_or(rounding, |level| shape.levels()[level].error()) * scale.steady;
+            Batch { instance, mesh, projected, triangles, features, others, points, scale, sinking }
+        })
+    }
+}
+
+impl Selection {
+    fn chosen<'a>(
+        &self,
+        mesh: &'a Mesh,
+        style: LineStyle,
+        ranges: &'a [Range<usize>],
+    ) -> (Chosen<'a, Triangle>, Chosen<'a, Edge>, Chosen<'a, Edge>, Chosen<'a, u32>) {
+        let lists = style::Lists::of(mesh, style, self.scale.steady);
+        let ranges = |list: usize| &ranges[self.ranges[list]..self.ranges[list + 1]];
+        (
+            Chosen { all: lists.triangles, ranges: ranges(0) },
+            Chosen { all: lists.features, ranges: ranges(1) },
+            Chosen { all: lists.others, ranges: ranges(2) },
+            Chosen { all: lists.points, ranges: ranges(3) },
+        )
+    }
+}

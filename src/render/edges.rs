@@ -1,0 +1,18 @@
+//! The pass that draws a mesh's edges and loose lines.
+
+use super::strokes::Strokes;
+use super::{Frame, LineStyle};
+use crate::amiga::RastPort;
+
+pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
+    for batch in frame.batches.iter(frame.subject) {
+        let mut strokes = Strokes::new(batch.projected, frame, port);
+        strokes.directed = batch.instance.shape.is_hinged();
+        strokes.edges(batch.features.iter());
+        if frame.style == LineStyle::Outline {
+            strokes.unsampled_edges(batch.others.iter());
+        } else {
+            strokes.edges(batch.others.iter());
+        }
+    }
+}

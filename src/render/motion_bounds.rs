@@ -1,0 +1,131 @@
+//! The room that a model takes over all of its motion, measured once so that the fit never pumps.
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use super::hull::{self, HullBuilder};
+use super::{Staging, ground};
+use crate::math::Extent;
+use crate::model::{Clip, Instance, Model, Moment, Posture, Travel, UpAxis};
+
+/// The original's eye is this far in front of the origin.
+const EYE_DISTANCE: f64 = 600.0;
+/// Vertices and parts that may be placed to measure a motion. A longer loop is sampled.
+const PLACING_BUDGET: usize = 1_000_000;
+/// A model of more vertices is measured on levels that are no further off than this share of its size.
+const FEW_VERTICES: usize = 4096;
+const FIT_ERROR: f64 = 1.0 / 512.0;
+
+pub(super) struct MotionBounds {
+    /// From the model's space to the original's axes (x right, y up, z away), with its centre at the origin.
+    pub centring: DAffine3,
+    pub radius: f64,
+    /// From the original's eye to the centre, for a model that is in the original's world.
+    pub original_sight: Option<DVec3>,
+    /// The outermost centred points.
+    pub hull: Vec<DVec3>,
+    /// The same for a model on a turntable.
+    pub swept_hull: Vec<DVec3>,
+    /// Whether the hull holds every vertex of every frame.
+    pub exact: bool,
+    /// The centred height of the ground, for a figure that the camera follows.
+    pub ground: Option<f64>,
+}
+
+impl MotionBounds {
+    pub fn measure(
+        model: &Model,
+        instances: &[Instance],
+        posture: &mut Posture,
+        staging: &Staging,
+        travel: Option<&Travel>,
+    ) -> Self {
+        if let Some(framed) = staging.framed {
+            return Self::around(model, staging.up, 8, false, |see| framed.corners().into_iter().for_each(see));
+        }
+        let levels = fitting_levels(model, instances, posture);
+        let meshes =
+            || instances.iter().zip(&levels).map(|(instance, &level)| (instance, instance.shape.mesh_at(level)));
+        let count: usize = meshes().map(|(_, mesh)| mesh.vertices.len()).sum();
+        let (moments, every_frame) = sample_moments(model, count, staging.clip);
+        let mut scratch = Vec::new();
+        let mut bounds = Self::around(model, staging.up, moments.len() * count, travel.is_some(), |see| {
+            for &moment in &moments {
+                posture.pose(model, moment);
+                let travelled = travel.map_or(DVec3::ZERO, |travel| travel.at(model, moment.seconds));
+                for (instance, mesh) in meshes() {
+                    posture.positions(instance, mesh, &mut scratch).for_each(|position| see(position - travelled));
+                }
+            }
+        });
+        bounds.exact &= every_frame && levels.iter().all(Option::is_none);
+        bounds
+    }
+
+    /// Around the `count` points that `visit` shows, as often as it is asked.
+    fn around(
+        model: &Model,
+        up: UpAxis,
+        count: usize,
+        has_ground: bool,
+        mut visit: impl FnMut(&mut dyn FnMut(DVec3)),
+    ) -> Self {
+        let mut extent = Extent::EMPTY;
+        visit(&mut |point| extent = extent.with(point));
+        // A scene's is whole, so that taking it off and putting it back is exact.
+        let (centre, least) = if model.is_scene() { (extent.middle().round(), 1.0) } else { (extent.middle(), 1e-80) };
+        let mut builder = HullBuilder::new(extent.size() / 2.0, count);
+        visit(&mut |point| builder.add(point - centre));
+        let (mut hull, exact) = builder.finish();
+        let axes = axes(model.is_scene(), up);
+        hull.iter_mut().for_each(|point| *point = axes * *point);
+
+        let radius = hull.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().max(least);
+        Self {
+            ground: has_ground.then(|| ground::add_under(&mut hull, radius)),
+            centring: DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre),
+            radius,
+            original_sight: model.is_scene().then_some(centre + DVec3::Z * EYE_DISTANCE),
+            swept_hull: hull::swept(&hull, radius),
+            hull,
+            exact,
+        }
+    }
+}
+
+/// For each instance, the coarsest level that gives the same fit.
+fn fitting_levels(model: &Model, instances: &[Instance], posture: &mut Posture) -> Vec<Option<usize>> {
+    if instances.iter().map(|instance| instance.shape.mesh.vertices.len()).sum::<usize>() <= FEW_VERTICES {
+        return vec![None; instances.len()];
+    }
+    posture.pose(model, Moment::default());
+    let boxes = instances.iter().map(|instance| instance.shape.extent.mapped(posture.world_of(instance)));
+    let most_error = FIT_ERROR * 1.001 * boxes.fold(Extent::EMPTY, Extent::union).size().max_element();
+    let level = |instance: &Instance| {
+        let scale = posture.scale_of(instance);
+        instance.shape.levels().iter().rposition(|level| level.error() * scale <= most_error && scale > 0.0)
+    };
+    instances.iter().map(level).collect()
+}
+
+/// From a file's axes to the original's. A scene's are those already; all others are right-handed.
+fn axes(is_scene: bool, up: UpAxis) -> DMat3 {
+    let (right, up) = up.right_and_up();
+    DMat3::from_cols(right, up, right.cross(up) * if is_scene { 1.0 } else { -1.0 }).transpose()
+}
+
+/// The moments to measure at, and whether they are all the poses that there are.
+fn sample_moments(model: &Model, vertices: usize, clip: Clip) -> (Vec<Moment>, bool) {
+    let affordable = (PLACING_BUDGET / (vertices + model.counts().parts)).clamp(24, 4096) as u64;
+    let seconds = clip.seconds(model);
+    if seconds > 0.0 {
+        let steps = ((seconds * 50.0).ceil() as u64).min(affordable);
+        let moment = |step: u64| Moment { frame: 0, clip, seconds: seconds * step as f64 / steps as f64 };
+        return ((0..=steps).map(moment).collect(), false);
+    }
+    let frames = model.tree.loop_frames();
+    // Golden-ratio steps fall in time with no track, as even steps could.
+    let scattered = |sample: u64| (u128::from(sample.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(frames)) >> 64;
+    let frame = |sample: u64| if frames <= affordable { sample.into() } else { scattered(sample) as i128 };
+    let moment = |sample| Moment { frame: frame(sample), clip, seconds: 0.0 };
+    ((0..frames.min(affordable)).map(moment).collect(), frames <= affordable)
+}

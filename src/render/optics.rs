@@ -1,0 +1,55 @@
+//! One frame's camera, in floats. It makes the integer [`Lens`] for each mesh.
+
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+
+use super::lens::{Divide, Frustum, Lens};
+use crate::amiga::Window;
+
+pub(super) struct Optics {
+    /// From the model's space to the eye's, in the same units.
+    pub to_camera: DAffine3,
+    /// Of what is framed, and how far in front of the eye its centre is.
+    pub radius: f64,
+    pub distance: f64,
+    /// In pixels, and negative for y. A parallel projection has the size that this gives at `distance`.
+    pub focal: DVec2,
+    /// The pixel at which the camera's axis meets the screen.
+    pub axis: DVec2,
+    pub divide: Divide,
+    pub window: Window,
+    /// Whether nearly all that is framed is in the window.
+    pub is_whole: bool,
+    /// The dots to a unit at the centre, reckoned so as not to depend on the camera's angles.
+    pub scale: f64,
+}
+
+impl Optics {
+    /// For vertices that `to_world` takes into the model's space.
+    pub fn lens(&self, to_world: DAffine3) -> Lens {
+        Lens::new(self, self.to_camera * to_world)
+    }
+
+    /// `None` while it is not worth leaving anything out.
+    pub fn frustum(&self, to_world: DAffine3) -> Option<Frustum> {
+        (!self.is_whole).then(|| Frustum::new(self, self.to_camera * to_world))
+    }
+
+    /// What x and y are divided by at depth `z`.
+    pub fn divisor(&self, z: f64) -> f64 {
+        if self.divide == Divide::Parallel { self.distance } else { z }
+    }
+
+    /// The pixels to a unit at the nearest that anything within `radius` of `centre` can be, if it is framed.
+    pub fn greatest_scale(&self, centre: DVec3, radius: f64) -> f64 {
+        let nearest = (self.to_camera.transform_point3(centre).z - radius).max(self.distance - self.radius);
+        self.focal.abs().max_element() / self.divisor(nearest).max(0.0)
+    }
+
+    /// The pixel at which a point of the model's space is seen, unless it is behind the eye.
+    pub fn locate(&self, point: DVec3) -> Option<DVec2> {
+        let seen = self.to_camera.transform_point3(point);
+        Some(self.divisor(seen.z))
+            .filter(|&divisor| divisor > 0.0)
+            .map(|divisor| self.axis + self.focal * seen.xy() / divisor)
+    }
+}

@@ -1,0 +1,98 @@
+//! Drawing edges and dots with the blitter's lines, whole or only where they can be seen.
+
+use super::Frame;
+use super::depth::Surface;
+use super::lens::{Projected, Spot, WideSpot};
+use crate::amiga::{Pixel, RastPort};
+use crate::mesh::Edge;
+
+pub(super) struct Strokes<'a, 'port> {
+    pub projected: Projected<'a>,
+    /// What hides lines, if anything does.
+    pub surface: Option<&'a Surface<'a>>,
+    /// A scene's lines run the way that its file says. A mesh's run down the screen, whatever its numbering.
+    pub directed: bool,
+    pub port: &'a mut RastPort<'port>,
+}
+
+impl<'a, 'port> Strokes<'a, 'port> {
+    pub fn new(projected: Projected<'a>, frame: &'a Frame, port: &'a mut RastPort<'port>) -> Self {
+        Self { projected, surface: frame.surface.as_ref(), directed: false, port }
+    }
+
+    pub fn edges(&mut self, edges: impl Iterator<Item = Edge>) {
+        for edge in edges {
+            let Some([from, to]) = self.ends(edge) else { continue };
+            match self.surface {
+                Some(surface) => self.draw_where(from, to, |spot| surface.shows(spot)),
+                None => {
+                    self.port.move_to(from.pixel());
+                    self.port.draw(to.pixel());
+                }
+            }
+        }
+    }
+
+    /// Draws only what has slipped between the surface's samples, and so has no silhouette.
+    pub fn unsampled_edges(&mut self, edges: impl Iterator<Item = Edge>) {
+        let Some(surface) = self.surface else { return };
+        for edge in edges {
+            let Some([from, to]) = self.ends(edge) else { continue };
+            self.draw_where(from, to, |spot| surface.misses(spot));
+        }
+    }
+
+    pub fn dots(&mut self, spots: impl Iterator<Item = Spot>, as_crosses: bool) {
+        spots.for_each(|spot| draw_dot(spot, self.surface, as_crosses, self.port));
+    }
+
+    #[inline]
+    fn ends(&self, edge: Edge) -> Option<[WideSpot; 2]> {
+        let [from, to] = self.projected.segment(edge)?;
+        let runs_up = (to.pixel().y, to.pixel().x) < (from.pixel().y, from.pixel().x);
+        Some(if runs_up && !self.directed { [to, from] } else { [from, to] })
+    }
+
+    #[inline]
+    fn light_if(&mut self, pixel: Pixel, shows: impl FnOnce() -> bool) {
+        if !self.port.is_lit(pixel) && shows() {
+            self.port.write_pixel(pixel);
+        }
+    }
+
+    /// Each of the blitter's pixels stands for a point as far along the true line, and is lit if that point shows.
+    fn draw_where(&mut self, from: WideSpot, to: WideSpot, shows: impl Fn(WideSpot) -> bool) {
+        const FRACTION_BITS: u32 = 16;
+        let (start, end) = (from.pixel(), to.pixel());
+        // The edges of a fine mesh are mostly no more than their ends.
+        if start.x.abs_diff(end.x) | start.y.abs_diff(end.y) <= 1 {
+            self.light_if(start, || shows(from));
+            return self.light_if(end, || end != start && shows(to));
+        }
+        let line = self.port.clipped(start, end);
+        let Some((first, last)) = line.progress() else { return };
+        let (mut at, mut step) = (from.0.map(|start| start << FRACTION_BITS), [0; 3]);
+        for axis in 0..3 {
+            let span = (to.0[axis] - from.0[axis]) << FRACTION_BITS;
+            step[axis] = span / last.max(1);
+            if first > 0 {
+                at[axis] += (i128::from(span) * i128::from(first) / i128::from(last)) as i64;
+            }
+        }
+        for pixel in line {
+            self.light_if(pixel, || shows(WideSpot(at.map(|value| value >> FRACTION_BITS))));
+            at = [0, 1, 2].map(|axis| at[axis] + step[axis]);
+        }
+    }
+}
+
+/// Draws it unless `surface` hides it.
+#[inline]
+pub(super) fn draw_dot(spot: Spot, surface: Option<&Surface>, as_cross: bool, port: &mut RastPort) {
+    const CROSS: [(i32, i32); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
+    if surface.is_none_or(|surface| surface.shows(spot.into())) {
+        let Pixel { x, y } = WideSpot::from(spot).pixel();
+        let shape = if as_cross { &CROSS[..] } else { &CROSS[..1] };
+        shape.iter().for_each(|(right, down)| port.write_pixel((x + right, y + down)));
+    }
+}

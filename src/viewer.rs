@@ -1,0 +1,140 @@
+//! What is shown and when: a model, its camera, settings and playback, and the display that it is drawn in.
+
+mod action;
+mod glyphs;
+mod orbit;
+mod playback;
+mod resolution;
+mod screen;
+mod settings;
+
+use std::sync::Arc;
+
+pub use action::Action;
+pub use glyphs::Glyphs;
+use orbit::Orbit;
+use playback::Playback;
+pub use resolution::Resolution;
+pub(crate) use screen::Output;
+use screen::Screen;
+use settings::Settings;
+
+use crate::model::{Bounds, Model, PartId, Transform, UpAxis};
+use crate::render::{Camera, Staging, Subject};
+
+/// Degrees a second: a turn in 12 s.
+const USUAL_SPIN: f64 = 30.0;
+
+/// A model, a camera and a clock: the state behind the widget.
+///
+/// It has no thread and reads no clock. Give it [actions](Self::apply) and [time](Self::advance), and render its
+/// [`widget`](Self::widget).
+///
+/// ```
+/// use std::time::Duration;
+/// use wirebird::{Action, Model, Viewer};
+///
+/// let mut viewer = Viewer::new(Model::built_in("walker")?);
+/// let before = viewer.bitmap().clone();
+/// viewer.apply(Action::Yaw(45.0));
+/// viewer.advance(Duration::from_millis(500));
+/// assert_eq!(viewer.camera().yaw, 45.0);
+/// assert_ne!(*viewer.bitmap(), before);
+/// # Ok::<(), wirebird::LoadError>(())
+/// ```
+pub struct Viewer {
+    model: Arc<Model>,
+    pub(crate) settings: Settings,
+    /// The choices that belong to this model, and to its later versions.
+    pub(crate) staging: Staging,
+    pub(crate) playback: Playback,
+    pub(crate) orbit: Orbit,
+    pub(crate) screen: Screen,
+    subject: Option<Subject>,
+}
+
+impl Viewer {
+    /// A viewer at the model's first frame, playing. Pass an [`Arc`] to share a model between viewers.
+    pub fn new(model: impl Into<Arc<Model>>) -> Self {
+        let model = model.into();
+        let (spin, camera) =
+            if model.is_scene() { (0.0, Camera::default()) } else { (USUAL_SPIN, Camera::THREE_QUARTER) };
+        Self {
+            settings: Settings::default(),
+            staging: Staging::usual(&model),
+            playback: Playback::new(spin),
+            orbit: Orbit::at(camera),
+            screen: Screen::default(),
+            subject: None,
+            model,
+        }
+    }
+
+    /// The model on show.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Shows another model, keeping the camera, the time and all settings, but no [transform](Self::set_transform).
+    ///
+    /// It is fitted anew, unless the [framed bounds](Self::set_framed_bounds) are fixed.
+    pub fn set_model(&mut self, model: impl Into<Arc<Model>>) {
+        let old = std::mem::replace(&mut self.model, model.into());
+        let usual = Staging::usual(&self.model);
+        if self.animation().is_none_or(|index| index >= self.model.animations().len()) {
+            self.staging.clip = usual.clip;
+        }
+        if self.staging.up == old.facts.up {
+            self.staging.up = usual.up;
+        }
+        self.subject = None;
+    }
+
+    /// Takes over the settings and the pace of the viewer that this one replaces.
+    pub(crate) fn take_settings_from(&mut self, previous: &Self) {
+        self.settings = previous.settings.clone();
+        self.playback.keep_pace_with(&previous.playback);
+    }
+
+    /// Frames this box of the model's space, whatever the model and its motion; or with `None`, the model again.
+    pub fn set_framed_bounds(&mut self, bounds: Option<Bounds>) {
+        self.staging.framed = bounds.and_then(Bounds::extent);
+    }
+
+    /// Puts a part at this place on its parent, in place of its rest pose and its animation.
+    ///
+    /// After its first call for a model, this rebuilds and allocates nothing. Nor does it change the fit, so give a
+    /// model that will reach far its [framed bounds](Self::set_framed_bounds).
+    pub fn set_transform(&mut self, part: PartId, transform: Transform) {
+        self.subject().set_transform(part.0, transform.0);
+    }
+
+    /// The map from a part's own space to the model's, at present. For a part of another model, the identity.
+    pub fn world_transform(&mut self, part: PartId) -> Transform {
+        let moment = self.moment();
+        let subject = self.subject();
+        subject.pose(moment);
+        subject.posture.worlds.get(part.0).copied().map_or(Transform::IDENTITY, Transform)
+    }
+
+    /// Where the camera is, or is gliding to.
+    pub fn camera(&self) -> Camera {
+        self.orbit.target
+    }
+
+    /// Puts the camera somewhere at once. The picture is fitted for it, and [`Action::ResetCamera`] returns to it.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.orbit = Orbit::at(camera);
+    }
+
+    /// Says which of the file's axes points up.
+    pub fn set_up(&mut self, up: UpAxis) {
+        self.staging.up = up;
+    }
+}
+
+impl std::fmt::Debug for Viewer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Viewer").field("model", self.model()).field("camera", &self.camera()).finish_non_exhaustive()
+    }
+}

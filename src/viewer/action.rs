@@ -1,0 +1,74 @@
+use super::{Glyphs, Viewer};
+use crate::render::{LineStyle, Projection, View};
+
+/// Something a person asks of a [`Viewer`]. All of them act while paused too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Adds degrees to the camera's [`yaw`](crate::Camera::yaw).
+    Yaw(f64),
+    /// Adds degrees to its [`pitch`](crate::Camera::pitch).
+    Pitch(f64),
+    /// Adds degrees to its [`roll`](crate::Camera::roll).
+    Roll(f64),
+    /// Multiplies its [`zoom`](crate::Camera::zoom).
+    Zoom(f64),
+    /// Moves the picture right and up, by fractions of its height.
+    Pan(f64, f64),
+    /// Takes the camera back to where it started.
+    ResetCamera,
+    /// Pauses, or plays on.
+    TogglePause,
+    /// Pauses, and goes this many frames on or back.
+    Step(i32),
+    /// Doubles the speed, up to 8.
+    Faster,
+    /// Halves the speed, down to 1/8.
+    Slower,
+    /// Switches to the next [`View`].
+    NextView,
+    /// Switches to the next [`Glyphs`].
+    NextGlyphs,
+    /// Switches to the next [`LineStyle`].
+    NextLineStyle,
+    /// Starts the model's next [`Animation`](crate::Animation).
+    NextAnimation,
+    /// Switches to the next [`Projection`].
+    NextProjection,
+}
+
+impl Viewer {
+    /// Carries out an action. The camera glides to its new place as time [advances](Self::advance).
+    pub fn apply(&mut self, action: Action) {
+        let Self { orbit, playback, settings, .. } = self;
+        match action {
+            Action::Yaw(degrees) => orbit.steer(|camera| camera.yaw += degrees),
+            Action::Pitch(degrees) => orbit.steer(|camera| camera.pitch += degrees),
+            Action::Roll(degrees) => orbit.steer(|camera| camera.roll += degrees),
+            Action::Zoom(factor) => orbit.steer(|camera| camera.zoom *= factor),
+            Action::Pan(right, up) => orbit.steer(|camera| {
+                camera.pan = [camera.pan[0] + right / camera.zoom, camera.pan[1] + up / camera.zoom];
+            }),
+            Action::ResetCamera => orbit.reset(),
+            Action::TogglePause => playback.paused ^= true,
+            Action::Step(frames) => {
+                playback.paused = true;
+                playback.go_to(playback.frame() + i128::from(frames));
+            }
+            Action::Faster => playback.faster(),
+            Action::Slower => playback.slower(),
+            Action::NextView => cycle(&mut settings.look.view, &View::ALL),
+            Action::NextGlyphs => cycle(&mut settings.glyphs, &Glyphs::ALL),
+            Action::NextLineStyle => cycle(&mut settings.look.style, &LineStyle::ALL),
+            Action::NextProjection => cycle(&mut settings.look.projection, &Projection::ALL),
+            Action::NextAnimation => {
+                let count = self.model().animations().len().max(1);
+                self.set_animation(self.animation().map_or(0, |index| (index + 1) % count));
+            }
+        }
+    }
+}
+
+fn cycle<T: Copy + PartialEq>(value: &mut T, all: &[T]) {
+    *value = all[all.iter().position(|item| item == value).map_or(0, |index| (index + 1) % all.len())];
+}

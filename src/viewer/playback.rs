@@ -1,0 +1,140 @@
+//! A viewer's time.
+
+use std::time::Duration;
+
+use super::Viewer;
+use crate::amiga::VideoStandard;
+use crate::model::{Clip, Moment};
+
+/// The slowest speed is one of these parts of a frame in each field.
+const PARTS: i128 = 8;
+
+/// How far the motion has got, and how fast it goes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Playback {
+    pub standard: VideoStandard,
+    /// In parts of a frame; negative after stepping back from the start.
+    position: i128,
+    parts_per_field: i128,
+    pub paused: bool,
+    /// When the clip was started, in [`seconds`](Self::seconds).
+    pub(super) clip_start: f64,
+    /// Of the turntable, in degrees a second.
+    pub(super) spin: f64,
+    /// What [`Viewer::advance`] has been given.
+    clock: Duration,
+}
+
+impl Playback {
+    pub(super) fn new(spin: f64) -> Self {
+        let (standard, clock) = Default::default();
+        Self { standard, position: 0, parts_per_field: PARTS, paused: false, clip_start: 0.0, spin, clock }
+    }
+
+    pub fn frame(&self) -> i128 {
+        self.position.div_euclid(PARTS)
+    }
+
+    /// With the fraction of a frame that slow motion gives.
+    fn seconds(&self) -> f64 {
+        self.position as f64 / PARTS as f64 / self.standard.fields_per_second()
+    }
+
+    pub fn go_to(&mut self, frame: i128) {
+        self.position = frame * PARTS;
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.parts_per_field as f64 / PARTS as f64
+    }
+
+    pub(super) fn faster(&mut self) {
+        self.parts_per_field = (self.parts_per_field * 2).min(8 * PARTS);
+    }
+
+    pub(super) fn slower(&mut self) {
+        self.parts_per_field = (self.parts_per_field / 2).max(1);
+    }
+
+    /// How far the turntable has turned, in degrees, if there is one.
+    pub(super) fn turntable(&self) -> Option<f64> {
+        (self.spin != 0.0).then_some(self.spin * self.seconds())
+    }
+
+    /// Plays as `other` does, paused or at its speed, from where this is.
+    pub(super) fn keep_pace_with(&mut self, other: &Self) {
+        (self.parts_per_field, self.paused) = (other.parts_per_field, other.paused);
+    }
+}
+
+impl Viewer {
+    /// Lets `elapsed` pass. The motion keeps its speed however seldom this is called.
+    pub fn advance(&mut self, elapsed: Duration) {
+        let Playback { standard, clock, .. } = self.playback;
+        self.playback.clock = clock.saturating_add(elapsed);
+        self.advance_fields(standard.field_at(self.playback.clock) - standard.field_at(clock));
+    }
+
+    pub(crate) fn advance_fields(&mut self, fields: u64) {
+        if !self.playback.paused {
+            self.playback.position += i128::from(fields) * self.playback.parts_per_field;
+        }
+        self.orbit.glide(fields);
+    }
+
+    /// Whether time changes the picture. While it does not, there is no need to draw again.
+    pub fn is_moving(&self) -> bool {
+        self.orbit.is_gliding() || !self.playback.paused && (self.playback.spin != 0.0 || self.motion_frames() > 1.0)
+    }
+
+    /// The frames after which the model's own motion repeats.
+    pub(crate) fn motion_frames(&self) -> f64 {
+        match self.staging.clip {
+            Clip::Rest => self.model().tree.loop_frames() as f64,
+            clip => clip.seconds(self.model()) * self.playback.standard.fields_per_second(),
+        }
+    }
+
+    pub(crate) fn moment(&self) -> Moment {
+        let playback = &self.playback;
+        Moment { frame: playback.frame(), clip: self.staging.clip, seconds: playback.seconds() - playback.clip_start }
+    }
+
+    /// The index of the animation on show, among the [model's](crate::Model::animations).
+    pub fn animation(&self) -> Option<usize> {
+        if let Clip::One(index) = self.staging.clip { Some(index) } else { None }
+    }
+
+    /// Plays the model's animation with this index from its start, if it has one.
+    pub fn set_animation(&mut self, index: usize) {
+        if index < self.model().animations().len() {
+            (self.staging.clip, self.playback.clip_start) = (Clip::One(index), self.playback.seconds());
+        }
+    }
+
+    /// Goes to a frame, at once however far it is.
+    pub fn seek(&mut self, frame: u64) {
+        self.playback.go_to(frame.into());
+        self.playback.clip_start = 0.0;
+    }
+
+    /// Whether the motion is paused.
+    pub fn is_paused(&self) -> bool {
+        self.playback.paused
+    }
+
+    /// The speed of the turntable, in degrees a second.
+    pub fn spin(&self) -> f64 {
+        self.playback.spin
+    }
+
+    /// Sets the speed of the turntable. It starts at 30 degrees a second, and at 0 for a scene.
+    pub fn set_spin(&mut self, degrees_per_second: f64) {
+        self.playback.spin = if degrees_per_second.is_finite() { degrees_per_second.clamp(-1e6, 1e6) } else { 0.0 };
+    }
+
+    /// Sets the frame rate: a frame lasts one field.
+    pub fn set_standard(&mut self, standard: VideoStandard) {
+        self.playback.standard = standard;
+    }
+}

@@ -1,0 +1,112 @@
+use std::fmt;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::widgets::Widget;
+
+use super::line_writer::{LineWriter, width_of};
+use crate::render::{LineStyle, Projection};
+use crate::viewer::{Glyphs, Viewer};
+
+/// One line about a [`Viewer`]: its model's name and its state on the left, and a hint on the right.
+///
+/// ```
+/// use ratatui::{buffer::Buffer, layout::Rect, widgets::Widget};
+/// use wirebird::{Model, StatusBar, Viewer};
+///
+/// let viewer = Viewer::new(Model::built_in("bird")?);
+/// let mut buffer = Buffer::empty(Rect::new(0, 0, 16, 1));
+/// StatusBar::new(&viewer).hints(&["arrows turn, q quits", "q quit"]).render(buffer.area, &mut buffer);
+/// assert_eq!(String::from_iter(buffer.content.iter().map(|cell| cell.symbol())), " bird    q quit ");
+/// # Ok::<(), wirebird::LoadError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct StatusBar<'a> {
+    viewer: &'a Viewer,
+    hints: &'a [&'a str],
+    /// Shown in place of the name.
+    pub(crate) message: Option<&'a str>,
+    /// The model's number in a list, from 1, and the list's length.
+    pub(crate) place_in_list: Option<(usize, usize)>,
+    /// Frames a second, and whether the link is the limit.
+    pub(crate) rate: Option<(f64, bool)>,
+}
+
+impl<'a> StatusBar<'a> {
+    /// With no hints.
+    pub fn new(viewer: &'a Viewer) -> Self {
+        Self { viewer, hints: &[], message: None, place_in_list: None, rate: None }
+    }
+
+    /// Shows the first of these that there is room for.
+    pub fn hints(self, hints: &'a [&'a str]) -> Self {
+        Self { hints, ..self }
+    }
+}
+
+/// All that follows the name.
+struct State<'a>(&'a StatusBar<'a>);
+
+impl fmt::Display for State<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let StatusBar { viewer, place_in_list, rate, .. } = *self.0;
+        let (model, moment) = (viewer.model(), viewer.moment());
+        if let Some((number, count)) = place_in_list {
+            write!(f, " ({number}/{count})")?;
+        }
+        if let [animation] = moment.clip.animations(model) {
+            write!(
+                f,
+                "  {:.20} {:.2}/{:.2} s",
+                animation.name(),
+                moment.clip.looped(model, moment.seconds),
+                animation.seconds
+            )?;
+        }
+        match (viewer.line_style(), viewer.screen.drawn_style) {
+            (LineStyle::Auto, Some(drawn)) if model.has_faces() => write!(f, "  auto: {}", drawn.name())?,
+            (LineStyle::Auto, _) => {}
+            (chosen, _) => write!(f, "  {}", chosen.name())?,
+        }
+        if viewer.projection() != Projection::Perspective {
+            write!(f, "  {}", viewer.projection().name())?;
+        }
+        if viewer.playback.speed() != 1.0 {
+            write!(f, "  {}x", viewer.playback.speed())?;
+        }
+        if viewer.is_paused() && viewer.animation().is_some() {
+            f.write_str("  paused")?;
+        } else if viewer.is_paused() {
+            write!(f, "  paused at {}", moment.frame)?;
+        } else if let Some((rate, is_link_limited)) = rate.filter(|_| viewer.is_moving()) {
+            let decimals = usize::from(rate < 2.0);
+            write!(f, "  {rate:.decimals$} fps{}", if is_link_limited { " (slow link)" } else { "" })?;
+        }
+        if viewer.glyphs() != Glyphs::Braille {
+            write!(f, "  {}", viewer.glyphs().name())?;
+        }
+        Ok(())
+    }
+}
+
+impl Widget for StatusBar<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let mut line = LineWriter::new(area, buffer, self.viewer.glyphs() == Glyphs::Ascii);
+        let width = line.rest.width;
+        line.skip_to_last(width.saturating_sub(1).max(1));
+        // A long name gives way to the state, down to a third of the line.
+        let name_room = width.saturating_sub(width_of(State(&self)).saturating_add(9)).max(width / 3);
+        match self.message {
+            Some(message) => line.put(message),
+            None => line.put_within(self.viewer.model().name(), name_room),
+        }
+        line.put(State(&self));
+        if let Some(hint) = self.hints.iter().find(|hint| width_of(hint).saturating_add(3) <= line.rest.width) {
+            line.skip_to_last(width_of(hint) + 1);
+            line.style = Style::new().dim();
+            line.put(hint);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+use ratatui::widgets::Widget;
+
+use super::BitMapWidget;
+use crate::render::View;
+use crate::viewer::{Output, Viewer};
+
+/// Draws a [`Viewer`]'s present frame. [`Viewer::widget`] makes one.
+#[derive(Debug)]
+#[must_use]
+pub struct ViewerWidget<'a> {
+    viewer: &'a mut Viewer,
+    style: Style,
+}
+
+impl Viewer {
+    /// The widget that draws the present frame into whatever area it is given.
+    pub fn widget(&mut self) -> ViewerWidget<'_> {
+        ViewerWidget { viewer: self, style: Style::new() }
+    }
+
+    /// The cell in which a point of the model's space is seen, when the widget is rendered into `area` now.
+    ///
+    /// It is `None` outside the picture or behind the eye. Faces in front of the point do not count.
+    pub fn locate(&mut self, point: [f64; 3], area: Rect) -> Option<Position> {
+        let (_, shot) = self.shot(Output::Cells(area.as_size()));
+        let pixel = self.subject().locate(&shot, point.into()).filter(|pixel| pixel.is_finite())?.round();
+        self.front().laid_out_for(shot.viewport.window).cell_of((pixel.x as i32, pixel.y as i32).into(), area)
+    }
+
+    /// The front bitmap, as cells.
+    pub(crate) fn front(&self) -> BitMapWidget<'_> {
+        let widget = BitMapWidget::new(self.screen.display.front()).window(self.screen.window).glyphs(self.glyphs());
+        if self.view() == View::Fit { widget.dot_shaped_pixels() } else { widget }
+    }
+}
+
+impl ViewerWidget<'_> {
+    /// The foreground colours the lines; a background or modifier applies to the whole area.
+    pub fn style(self, style: impl Into<Style>) -> Self {
+        Self { style: style.into(), ..self }
+    }
+}
+
+impl Widget for ViewerWidget<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let area = area.intersection(buffer.area);
+        self.viewer.draw_and_show(Output::Cells(area.as_size()));
+        self.viewer.front().style(self.style).render(area, buffer);
+    }
+}
