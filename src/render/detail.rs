@@ -10,14 +10,16 @@ use crate::model::Shape;
 /// In dots: how far a level may have moved an outline, and how large its cells may be where every edge is drawn.
 const MOST_ERROR: f64 = 0.55;
 const LARGEST_CELL: f64 = 1.2;
-/// A miniature stands in only for an instance of at most this radius.
-const MINIATURE_RADIUS: f64 = 16.0;
+/// A miniature stands in only for an instance of at most this radius, which is one of a crowd and may be further off.
+const MINIATURE_RADIUS: f64 = 8.0;
+const MINIATURE_ERROR: f64 = 1.2;
 
 /// The level to draw when nothing is larger than `scale` dots to a unit, or `None` for the file's own mesh.
 pub(super) fn level(shape: &Shape, style: LineStyle, scale: f64) -> Option<usize> {
     let keeps_every_edge = style != LineStyle::Outline && !shape.mesh.elements.triangles.is_empty();
     let is_fine_enough = |level: &Level| match keeps_every_edge {
         _ if level.is_miniature && HALF_SIZE * scale > MINIATURE_RADIUS => false,
+        _ if level.is_miniature => level.error() * scale <= MINIATURE_ERROR,
         true => level.cell * scale <= LARGEST_CELL,
         false => level.error() * scale <= MOST_ERROR,
     };
