@@ -2,6 +2,7 @@
 
 mod edges;
 mod elements;
+mod ink;
 mod interner;
 mod polygons;
 mod ranked;
@@ -11,6 +12,8 @@ mod union_find;
 mod weld;
 
 pub(crate) use elements::Elements;
+use ink::Ink;
+pub(crate) use ink::InkCounter;
 pub(crate) use interner::Interner;
 use ranked::Ranked;
 pub(crate) use simplify::{Level, levels};
@@ -38,10 +41,7 @@ pub(crate) struct Mesh {
     pub smooth: Vec<Edge>,
     /// Edges of either kind where the surface curves so tightly that it may be a thin rod, by their curvature.
     pub tight: Ranked,
-    /// The usual distance between neighbouring edges on the surface.
-    pub spacing: f64,
-    /// Of all its edges together.
-    pub edge_length: f64,
+    pub ink: Ink,
     /// Built when a frame first leaves out some of the mesh.
     spheres: std::sync::OnceLock<Spheres>,
 }

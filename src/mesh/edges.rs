@@ -6,12 +6,12 @@ mod sides;
 use fold::{Fold, Kind};
 
 use super::weld::HALF_SIZE;
-use super::{Edge, Mesh, Ranked, UnionFind};
+use super::{Edge, InkCounter, Mesh, Ranked, UnionFind};
 
 /// No picture is so small that a curve wider than this, a fiftieth of the model, is lost between its dots.
 const TIGHT: f64 = HALF_SIZE / 25.0;
 
-/// Fills in the mesh's edges and its spacing.
+/// Fills in the mesh's edges and its ink.
 pub(super) fn find(mesh: &mut Mesh) {
     let lines = &mesh.elements.lines;
     let in_order = |[a, b]: Edge| [a.min(b), a.max(b)];
@@ -20,7 +20,7 @@ pub(super) fn find(mesh: &mut Mesh) {
     on_faces.dedup();
     let find_line = |lines: &[(Edge, _)], edge: Edge| lines.binary_search_by_key(&edge, |line| line.0).ok();
 
-    let (mut features, mut tight, mut ink) = (Vec::new(), Vec::new(), Ink::default());
+    let (mut features, mut tight, mut ink) = (Vec::new(), Vec::new(), InkCounter::default());
     let mut smooth = Vec::with_capacity(mesh.elements.triangles.len() * 3 / 2);
     sides::for_each_edge(mesh, |from, sides| {
         let edge = [from, sides[0].to];
@@ -35,7 +35,8 @@ pub(super) fn find(mesh: &mut Mesh) {
         if fold.radius < TIGHT {
             tight.push((fold.radius.recip() as f32, edge));
         }
-        ink.add(&fold);
+        let room = if fold.kind == Kind::Feature { fold.length } else { fold.length.min(fold.width) };
+        ink.add_edge(2.0 * room, fold.length);
     });
     limit_to_groups(mesh, &mut features);
 
@@ -48,7 +49,10 @@ pub(super) fn find(mesh: &mut Mesh) {
     mesh.smooth = smooth;
     mesh.features = Ranked::new(loose.into_iter().map(|line| (f32::INFINITY, line)).chain(features).collect());
     mesh.tight = Ranked::new(tight);
-    (mesh.spacing, mesh.edge_length) = (ink.spacing(mesh), ink.0.iter().sum());
+    let corners =
+        mesh.elements.triangles.iter().map(|triangle| triangle.map(|index| mesh.vertices[index as usize].to_float()));
+    ink.twice_area = corners.map(|[a, b, c]| (b - a).cross(c - a).length()).sum();
+    mesh.ink = ink.finish();
 }
 
 /// Lowers each edge's size to that of the connected group that it is in.
@@ -64,37 +68,4 @@ fn limit_to_groups(mesh: &Mesh, edges: &mut [(f32, Edge)]) {
         sizes[group] = sizes[group].max(distance as f32);
     }
     edges.iter_mut().for_each(|(size, edge)| *size = size.min(sizes[groups.root(edge[0]) as usize]));
-}
-
-/// The total length of edges, by the room around each, in half powers of two.
-struct Ink([f64; 64]);
-
-impl Default for Ink {
-    fn default() -> Self {
-        Self([0.0; 64])
-    }
-}
-
-impl Ink {
-    #[inline]
-    fn add(&mut self, fold: &Fold) {
-        let room = (2.0 * if fold.kind == Kind::Feature { fold.length } else { fold.length.min(fold.width) }) as u32;
-        self.0[(u64::from(room).pow(2) | 1).ilog2() as usize] += fold.length;
-    }
-
-    /// The side of a grid with as much ink on as much area; less if a third of the ink is more crowded than that.
-    fn spacing(&self, mesh: &Mesh) -> f64 {
-        let twice_area = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize].to_float());
-            (b - a).cross(c - a).length()
-        };
-        let total: f64 = self.0.iter().sum();
-        let mut so_far = 0.0;
-        let crowded = self.0.iter().position(|ink| {
-            so_far += ink;
-            so_far >= total / 3.0
-        });
-        let even = mesh.elements.triangles.iter().map(twice_area).sum::<f64>() / total.max(1.0);
-        even.min(2f64.sqrt().powi(crowded.unwrap_or(0) as i32))
-    }
 }

@@ -2,7 +2,8 @@
 //! of view, so nothing flickers as the model turns.
 
 use super::{Optics, Shot, Subject};
-use crate::mesh::{Edge, Mesh, Sphere, Triangle};
+use crate::math::Extent;
+use crate::mesh::{Edge, HALF_SIZE, InkCounter, Mesh, Sphere, Triangle};
 use crate::model::{Clip, Instance, Model, Moment, Posture};
 
 /// The least spacing of edges, in dots, at which they can be read with those behind them, and without.
@@ -49,7 +50,7 @@ pub(super) fn resolve(subject: &Subject, shot: &Shot, optics: &Optics) -> LineSt
     }
 }
 
-/// The usual distance between the edges of `instances`: their mean, or less if a third of the ink is more crowded.
+/// The usual distance between the edges of `instances`, in the model's units.
 pub(super) fn spacing(model: &Model, instances: &[Instance], posture: &mut Posture, clip: Clip) -> f64 {
     // A part that grows counts at its largest.
     let mut scales = vec![0.0f64; instances.len()];
@@ -57,21 +58,17 @@ pub(super) fn spacing(model: &Model, instances: &[Instance], posture: &mut Postu
         posture.pose(model, Moment { frame: 0, clip, seconds: clip.seconds(model) * f64::from(step) / 8.0 });
         scales.iter_mut().zip(instances).for_each(|(scale, instance)| *scale = scale.max(posture.scale_of(instance)));
     }
-    let spacing_and_ink = |(Instance { shape, .. }, scale): (&Instance, f64)| {
-        // The edges of a made-up body say nothing.
-        (if shape.is_made_up() { 0.0 } else { shape.mesh.spacing * scale }, shape.mesh.edge_length * scale)
-    };
-    let with_faces =
-        instances.iter().zip(scales).filter(|(instance, _)| !instance.shape.mesh.elements.triangles.is_empty());
-    let mut each = Vec::from_iter(with_faces.map(spacing_and_ink));
-    each.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let (total, mut so_far) = (each.iter().map(|(_, ink)| ink).sum::<f64>(), 0.0);
-    let crowded = each.iter().find(|(_, ink)| {
-        so_far += ink;
-        so_far >= total / 3.0
-    });
-    let mean = each.iter().map(|(spacing, ink)| spacing * ink / total).sum::<f64>();
-    crowded.map_or(0.0, |(spacing, _)| spacing.min(mean))
+    // In the units that they would have as one mesh.
+    posture.pose(model, Moment::default());
+    let boxes = instances.iter().map(|instance| instance.shape.extent.mapped(posture.world_of(instance)));
+    let unit = boxes.fold(Extent::EMPTY, Extent::union).size().max_element() / (2.0 * HALF_SIZE);
+    let unit = if model.is_scene() { 1.0 } else { scales.iter().copied().fold(unit, f64::max).max(1e-100) };
+    let mut ink = InkCounter::default();
+    // The edges of a made-up body say nothing.
+    for (instance, scale) in instances.iter().zip(scales).filter(|(instance, _)| !instance.shape.is_made_up()) {
+        ink.add(&instance.shape.mesh.ink, scale / unit);
+    }
+    ink.spacing() * unit
 }
 
 /// The elements of a mesh that a style draws.
