@@ -1,26 +1,28 @@
 //! From bytes to a [`Model`], one module a format and one table of them.
 
 mod bvh;
+mod detect;
 mod gltf;
 mod groups;
 mod obj;
 mod ply;
 mod scanner;
 mod scene;
+mod side_files;
 mod source;
 mod stl;
 mod table;
 
 use std::fs::File;
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
+use side_files::SideFiles;
 pub(crate) use source::Progress;
 use source::Source;
-use table::READERS;
-pub(crate) use table::extensions;
+pub(crate) use table::{extensions, named, names};
 
-use crate::model::{Format, LoadError, LoadErrorKind, Model, ModelBuilder, Place};
-use crate::text::quoted;
+use crate::model::{Format, LoadError, LoadErrorKind, Model, ModelBuilder};
 
 const BUILT_IN: [(&str, &str); 4] = [
     ("bird", include_str!("../assets/bird.toml")),
@@ -29,27 +31,54 @@ const BUILT_IN: [(&str, &str); 4] = [
     ("ball", include_str!("../assets/ball.toml")),
 ];
 
+/// What a user can say about a file, beyond its name.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LoadOptions {
+    /// Whatever its name and its content suggest.
+    pub format: Option<Format>,
+    /// A folder that side files may be in or below, besides the model's own.
+    pub root: Option<PathBuf>,
+}
+
 impl Model {
-    /// Reads a model file, in the [`Format`] that its extension names.
+    /// Reads a model file, in the [`Format`] that its signature shows, or else its extension, or else its content.
     ///
     /// ```
     /// let error = wirebird::Model::load("no-such-part.stl").unwrap_err();
     /// assert_eq!(error.kind(), wirebird::LoadErrorKind::NotFound);
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::load_with_progress(path.as_ref(), &Progress::default())
+        Self::load_with_progress(path.as_ref(), &LoadOptions::default(), &Progress::default())
     }
 
-    pub(crate) fn load_with_progress(path: &Path, progress: &Progress) -> Result<Self, LoadError> {
+    pub(crate) fn load_with_progress(
+        path: &Path,
+        options: &LoadOptions,
+        progress: &Progress,
+    ) -> Result<Self, LoadError> {
         let load = || {
             let file = File::open(path)?;
             let length = Some(file.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
             let mut source = Source::new(file, length, progress)?;
-            source.folder = std::path::absolute(path)?.parent().map(Path::to_owned);
-            let format = format_of(path, &source)?;
-            read(source, format, Some(path))
+            source.side_files = SideFiles::beside(path, options.root.as_deref())?;
+            read(source, options.format, &path.file_name().unwrap_or_default().to_string_lossy())
         };
         load().map_err(|error| error.in_file(path))
+    }
+
+    /// Reads a stream of unknown length, such as standard input. Its side files are in the current folder.
+    pub(crate) fn from_reader(
+        reader: impl Read,
+        name: &str,
+        options: &LoadOptions,
+        progress: &Progress,
+    ) -> Result<Self, LoadError> {
+        let load = || {
+            let mut source = Source::new(reader, None, progress)?;
+            source.side_files = SideFiles::in_folder(".".into(), options.root.as_deref())?;
+            read(source, options.format, name)
+        };
+        load().map_err(|error| error.in_file(name.as_ref()))
     }
 
     /// Reads a model from memory. A glTF model must have no side files.
@@ -61,7 +90,8 @@ impl Model {
     /// # Ok::<(), wirebird::LoadError>(())
     /// ```
     pub fn from_bytes(bytes: &[u8], format: Format) -> Result<Self, LoadError> {
-        read(Source::new(bytes, Some(bytes.len() as u64), &Progress::default())?, format, None)
+        let progress = Progress::default();
+        read(Source::new(bytes, Some(bytes.len() as u64), &progress)?, Some(format), format.name())
     }
 
     /// One of the scenes that come with the crate; [`built_in_names`](Self::built_in_names) lists them.
@@ -85,41 +115,14 @@ impl Model {
     }
 }
 
-fn format_of(path: &Path, source: &Source) -> Result<Format, LoadError> {
-    let found = match path.extension() {
-        Some(given) => {
-            READERS.iter().find(|reader| reader.extensions.iter().any(|own| given.eq_ignore_ascii_case(own)))
-        }
-        None => READERS.iter().find(|reader| (reader.recognises)(source)),
-    };
-    found.map(|reader| reader.format).ok_or_else(|| {
-        let given = path.extension().map_or(String::new(), |given| format!(" {}", quoted(given.as_encoded_bytes())));
-        let known = Vec::from_iter(extensions()).join(", .");
-        LoadError::unsupported(format!("unknown format{given}: wirebird reads .{known}"))
-    })
-}
-
-fn read(source: Source, format: Format, path: Option<&Path>) -> Result<Model, LoadError> {
-    refuse_stand_ins(&source)?;
-    let reader = format.reader().ok_or_else(|| LoadError::unsupported("that is not a format of files"))?;
-    let mut model =
-        ModelBuilder::new(path.and_then(Path::file_name).map_or(reader.name.into(), |name| name.to_string_lossy()));
-    (model.facts.format, model.facts.up) = (format, reader.up);
+fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, LoadError> {
+    let reader = detect::reader_for(&source, format, name)?;
+    let (mut model, side_files) = (ModelBuilder::new(name), source.side_files.clone());
+    (model.facts.format, model.facts.up) = (reader.format, reader.up);
     (reader.read)(source, &mut model)?;
+    model.facts.side_files = side_files.opened();
     model.build()
 }
 
-/// What a failed download leaves under a model's name.
-fn refuse_stand_ins(source: &Source) -> Result<(), LoadError> {
-    let opening = source.opening().trim_start();
-    let cause = if source.head().is_empty() {
-        "the file is empty"
-    } else if opening.starts_with('<') && (opening.contains("<html") || opening.contains("<!doctype html")) {
-        "this is an HTML page, not a model: download the raw file"
-    } else if opening.starts_with("version https://git-lfs") {
-        "this is a Git LFS pointer, not a model: run git lfs pull"
-    } else {
-        return Ok(());
-    };
-    Err(LoadError::invalid(cause).at(Place::Line(1)))
-}
+#[cfg(test)]
+mod tests;

@@ -10,7 +10,7 @@ use crate::{LoadError, LoadErrorKind, Model};
 /// The file at `path` or, where there is none, the built-in scene of that name.
 pub(super) fn load(path: &Path, progress: &Progress) -> Result<Model, LoadError> {
     let could_be_a_name = |name: &&str| !name.contains(['.', '/']);
-    match (Model::load_with_progress(path, progress), path.to_str().filter(could_be_a_name)) {
+    match (Model::load_with_progress(path, &Default::default(), progress), path.to_str().filter(could_be_a_name)) {
         (Err(error), Some(name)) if error.kind() == LoadErrorKind::NotFound => Model::built_in(name),
         (Err(error), Some(name)) if path.is_dir() => Model::built_in(name).map_err(|_| error),
         (loaded, _) => loaded,

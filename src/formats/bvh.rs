@@ -14,6 +14,10 @@ use crate::model::LoadError;
 use crate::model::limits::{MOST_KEY_NUMBERS, within};
 use crate::model::{self, Animation, Channel, Interpolation, Joint, Keys, ModelBuilder, Part, PartKind, Pose, Target};
 
+pub(super) fn has_signature(source: &Source) -> bool {
+    source.opening().split_whitespace().take(2).eq(["hierarchy", "root"])
+}
+
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let mut scanner = Scanner::new(source.decoded(), 1);
     let parts = |scanner: &mut Scanner<_>| {

@@ -26,8 +26,20 @@ use crate::model::{MeshBuilder, ModelBuilder, PartId, VertexMotion};
 
 const MOST_MEGABYTES: u64 = 2048;
 
+pub(super) fn has_signature(source: &Source) -> bool {
+    matches!(source.head(), [b'g', b'l', b'T', b'F', 1 | 2, 0, 0, 0, ..])
+}
+
+/// A JSON object with one of glTF's keys. Any of them may come first, and be long.
+pub(super) fn fits_grammar(source: &Source) -> bool {
+    let text = source.opening().trim_start();
+    let has_key =
+        |key: &&str| text.split(&format!("\"{key}\"")).skip(1).any(|after| after.trim_start().starts_with(':'));
+    text.starts_with('{') && ["asset", "accessors", "buffers", "bufferviews", "meshes", "nodes"].iter().any(has_key)
+}
+
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let folder = source.folder.clone();
+    let side_files = source.side_files.clone();
     let bytes = source.whole(MOST_MEGABYTES)?;
     let (mut document, binary_chunk) = container::open(&bytes)?;
     if document.nodes.is_empty() {
@@ -36,12 +48,15 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
             (0..document.meshes.len()).map(|mesh| Node { mesh: Some(Whole(mesh)), ..Node::default() }).collect();
         document.scenes.clear();
     }
-    let buffers = Buffers::new(&document, binary_chunk, folder.as_deref());
+    let buffers = Buffers::new(&document, binary_chunk, bytes.len(), &side_files);
     let nodes = Nodes::read(&document, model)?;
     let meshes = survey(&buffers, &nodes)?;
     let morphs;
     (morphs, model.morph_weights) = morph_weights(&document, &nodes)?;
     model.animations = animations::read(&buffers, &mut model.parts, &morphs)?;
+    if animations::changes_visibility(&document) {
+        model.warn("its animations show and hide nodes, which is not played");
+    }
 
     let deforms = |&index: &usize| !morphs[index].is_empty() || document.nodes[index].skin.is_some();
     let (deforming, rigid): (Vec<_>, Vec<_>) = nodes.shown.iter().copied().partition(deforms);
@@ -60,7 +75,6 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         showings.extend(instances(node, &buffers)?.map(|offset| (PartId(index), mesh, offset)));
     }
     // Welding takes memory too, so the file's bytes go first.
-    model.facts.side_files = buffers.side_files.take();
     drop(buffers);
     drop(bytes);
 
@@ -141,7 +155,7 @@ fn assemble_deforming(
 
 /// Returns the number of its vertices.
 fn add_batch(batch: &Batch, buffers: &Buffers, placed: DAffine3, mesh: &mut MeshBuilder) -> Result<usize, LoadError> {
-    let (positions, first) = (buffers.floats(batch.positions, Shape::Vec3)?, mesh.positions.len() as u32);
+    let (positions, first) = (buffers.positions(batch.positions)?, mesh.positions.len() as u32);
     let positions = positions.as_chunks().0;
     mesh.positions.extend(positions.iter().map(|&position| placed.transform_point3(Vec3::from(position).as_dvec3())));
     for primitive in &batch.primitives {
@@ -151,8 +165,14 @@ fn add_batch(batch: &Batch, buffers: &Buffers, placed: DAffine3, mesh: &mut Mesh
 }
 
 fn instance_count(node: &Node, buffers: &Buffers) -> Result<usize, LoadError> {
-    let any = node.extensions.instancing.as_ref().and_then(|instancing| instancing.attributes.values().next());
-    any.map_or(Ok(1), |&accessor| buffers.count(accessor))
+    let accessors = node.extensions.instancing.iter().flat_map(|instancing| instancing.attributes.values());
+    let counts = accessors.map(|&accessor| buffers.count(accessor)).collect::<Result<Vec<_>, _>>()?;
+    match counts.windows(2).find(|pair| pair[0] != pair[1]) {
+        Some([one, other]) => {
+            Err(LoadError::invalid(format!("the attributes of a node's instances differ in count: {one} and {other}")))
+        }
+        _ => Ok(counts.first().copied().unwrap_or(1)),
+    }
 }
 
 /// Where each copy of a node's mesh is within the node.
@@ -163,7 +183,9 @@ fn instances(node: &Node, buffers: &Buffers) -> Result<impl Iterator<Item = DAff
     };
     let (translations, rotations, scales) =
         (read("TRANSLATION", Shape::Vec3)?, read("ROTATION", Shape::Vec4)?, read("SCALE", Shape::Vec3)?);
-    Ok((0..instance_count(node, buffers)?).map(move |copy| {
+    let count = instance_count(node, buffers)?;
+    buffers.spend(count as u64 * Shape::Mat4 as u64)?;
+    Ok((0..count).map(move |copy| {
         let vector = |all: &[f32]| all.as_chunks().0.get(copy).map(|&given| Vec3::from(given).as_dvec3());
         let rotation = rotations.as_chunks().0.get(copy).map(|given| nodes::rotation(given.map(f64::from)));
         DAffine3::from_scale_rotation_translation(

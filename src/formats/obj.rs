@@ -10,6 +10,17 @@ use super::source::Source;
 use crate::model::{LoadError, Place};
 use crate::model::{MeshBuilder, ModelBuilder};
 
+/// It begins with a keyword that can come before the vertices, and has a vertex.
+pub(super) fn fits_grammar(source: &Source) -> bool {
+    const OPENERS: [&str; 11] = ["v", "vn", "vt", "vp", "o", "g", "s", "f", "mtllib", "usemtl", "maplib"];
+    let is_vertex = |line: &str| {
+        let mut words = line.split_whitespace();
+        words.next() == Some("v") && words.take(3).filter(|word| word.parse::<f64>().is_ok()).count() == 3
+    };
+    let first = source.statements().flat_map(str::split_whitespace).next();
+    first.is_some_and(|word| OPENERS.contains(&word)) && source.statements().any(is_vertex)
+}
+
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let scanner = Scanner::new(source.decoded(), 1);
     let mut reader = Reader {
@@ -22,6 +33,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     };
     while reader.scanner.next_line()? {
         reader.statement(model).map_err(|error| error.at(reader.scanner.place()))?;
+        reader.pass_continuations()?;
     }
     let count = reader.mesh.positions.len();
     if let Some((index, place)) = reader.furthest.filter(|furthest| furthest.0 > count as u64) {
@@ -59,10 +71,14 @@ impl<R: Read> Reader<R> {
     #[inline]
     fn statement(&mut self, model: &mut ModelBuilder) -> Result<(), LoadError> {
         let may_be_cut = self.scanner.is_on_unended_line();
-        let keyword = match *self.scanner.word() {
+        if self.scanner.peek()[0] == b'#' {
+            return Ok(());
+        }
+        let keyword = match *self.scanner.word_before_continuation() {
             [letter] => letter.to_ascii_lowercase(),
             [b'v', kind @ (b'n' | b't')] if may_be_cut => {
-                return (0..if kind == b'n' { 3 } else { 1 }).try_for_each(|_| self.scanner.number().map(drop));
+                return (0..if kind == b'n' { 3 } else { 1 })
+                    .try_for_each(|_| self.goes_on().and_then(|_| self.scanner.number()).map(drop));
             }
             _ => return Ok(()),
         };
@@ -101,10 +117,18 @@ impl<R: Read> Reader<R> {
         self.mesh.check_size()
     }
 
+    /// Passes over what is left of a statement, on however many lines. A comment is never continued.
+    #[inline]
+    fn pass_continuations(&mut self) -> Result<(), LoadError> {
+        let is_continued = |rest: &[u8]| rest.trim_ascii_end().ends_with(b"\\") && !rest.contains(&b'#');
+        while is_continued(self.scanner.rest_of_line()) && self.scanner.next_line()? {}
+        Ok(())
+    }
+
     fn name(&mut self) -> Result<String, LoadError> {
         let mut words = Vec::new();
         while self.goes_on()? {
-            words.push(String::from_utf8_lossy(self.scanner.word()).into_owned());
+            words.push(String::from_utf8_lossy(self.scanner.word_before_continuation()).into_owned());
         }
         Ok(words.join(" "))
     }
@@ -136,7 +160,7 @@ impl<R: Read> Reader<R> {
     #[inline]
     fn coordinate(&mut self) -> Result<f64, LoadError> {
         self.goes_on()?;
-        self.scanner.coordinate()
+        self.scanner.coordinate_or_gap()
     }
 
     #[inline]

@@ -11,8 +11,12 @@ use values::{Binary, Values};
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::LoadError;
-use crate::model::limits::{MOST_TRIANGLES, MOST_VERTICES, coordinate, within};
+use crate::model::limits::{MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
 use crate::model::{MeshBuilder, ModelBuilder};
+
+pub(super) fn has_signature(source: &Source) -> bool {
+    source.statements().next() == Some("ply") && source.statements().any(|line| line.starts_with("format"))
+}
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let mut reader = BufReader::with_capacity(1 << 16, source.decoded());
@@ -55,6 +59,9 @@ fn check(element: &Element) -> Result<(), LoadError> {
             .ok_or_else(|| LoadError::invalid(format!("element {} has no property {name}", element.name)))
     };
     match element.name.as_str() {
+        "vertex" if element.properties.iter().any(|property| property.name == "packed_position") => Err(
+            LoadError::unsupported("this is a compressed Gaussian splat, which is not read: export it as a plain PLY"),
+        ),
         "vertex" => {
             within(element.count, MOST_VERTICES, "vertices in the header")?;
             needs(Role::Field(0), "x").and(needs(Role::Field(1), "y"))
@@ -97,7 +104,7 @@ impl Body {
             for (property, &role) in element.properties.iter().zip(&roles) {
                 let count = property.count.map_or(Ok(1), |scalar| list_length(values.next(scalar)?))?;
                 match role {
-                    Role::Field(field) => fields[field] = coordinate(values.next(property.value)?)?,
+                    Role::Field(field) => fields[field] = coordinate_or_gap(values.next(property.value)?)?,
                     Role::Corners => self.read_corners(count, is_strip, || values.next(property.value))?,
                     Role::None => (0..count).try_for_each(|_| values.pass(property.value))?,
                 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use crate::model::limits::coordinate;
+use crate::model::limits::{coordinate, coordinate_or_gap};
 use crate::model::{LoadError, Place};
 use crate::text::quoted;
 
@@ -35,9 +35,8 @@ impl<R: Read> Scanner<R> {
     /// Leaves the rest of this line unread. Returns whether there is another.
     #[inline]
     pub fn next_line(&mut self) -> Result<bool, LoadError> {
-        let rest = &self.buffer[self.at..self.whole_lines];
-        let end = if ends_line(rest[0]) { 0 } else { memchr::memchr2(b'\n', b'\r', rest).expect("lines are whole") };
-        self.at += end + if rest[end..].starts_with(b"\r\n") { 2 } else { 1 };
+        self.rest_of_line();
+        self.at += if self.buffer[self.at..self.whole_lines].starts_with(b"\r\n") { 2 } else { 1 };
         let more = self.at < self.whole_lines || self.refill()?;
         self.line += u64::from(more);
         Ok(more)
@@ -97,6 +96,27 @@ impl<R: Read> Scanner<R> {
         &self.buffer[self.at - length..self.at]
     }
 
+    /// Like [`word`](Self::word), but it leaves a backslash that ends the line.
+    #[inline]
+    pub fn word_before_continuation(&mut self) -> &[u8] {
+        let length = self.word().len();
+        let (start, mut end) = (self.at - length, self.at);
+        if length > 0 && self.buffer[end - 1] == b'\\' && self.at_line_end() {
+            end -= 1;
+        }
+        self.at = end;
+        &self.buffer[start..end]
+    }
+
+    /// Takes all that is left of this line.
+    #[inline]
+    pub fn rest_of_line(&mut self) -> &[u8] {
+        let rest = &self.buffer[self.at..self.whole_lines];
+        let end = if ends_line(rest[0]) { 0 } else { memchr::memchr2(b'\n', b'\r', rest).expect("lines are whole") };
+        self.at += end;
+        &rest[..end]
+    }
+
     /// Moves to the next word, on whatever line. Returns whether there is one.
     #[inline]
     pub fn find_word(&mut self) -> Result<bool, LoadError> {
@@ -142,8 +162,28 @@ impl<R: Read> Scanner<R> {
                 self.at += length;
                 Ok(number)
             }
-            _ => Err(self.expected("a number")),
+            _ => self.microsoft_nan(),
         }
+    }
+
+    /// Microsoft's C library has spellings of its own for what is not finite.
+    #[cold]
+    fn microsoft_nan(&mut self) -> Result<f64, LoadError> {
+        let start = self.at;
+        let word = self.word().to_ascii_lowercase();
+        let unsigned = word.strip_prefix(b"-").unwrap_or(&word);
+        if ["nan(", "1.#qnan", "1.#snan", "1.#ind", "1.#inf"].iter().any(|known| unsigned.starts_with(known.as_bytes()))
+        {
+            return Ok(f64::NAN);
+        }
+        self.at = start;
+        Err(self.expected("a number"))
+    }
+
+    /// A coordinate of a vertex, which need not be finite.
+    #[inline]
+    pub fn coordinate_or_gap(&mut self) -> Result<f64, LoadError> {
+        coordinate_or_gap(self.number()?).map_err(|error| error.at(self.place()))
     }
 
     #[inline]

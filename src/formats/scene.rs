@@ -1,28 +1,38 @@
 //! Scene files: the original's object tree in TOML. `docs/scenes.md` describes the format.
 
+mod document;
 mod field;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use document::Document;
 use field::Field;
 
 use super::source::Source;
 use crate::math::Point;
 use crate::model::LoadError;
 use crate::model::Place;
-use crate::model::limits::{MOST_CORNERS, within};
+use crate::model::limits::{MOST_CORNERS, MOST_PARTS, within};
 use crate::model::{Hinge, Joint, MeshBuilder, ModelBuilder, Part, PartKind, SCENE_REACH, Track, VertexMotion};
 use crate::text::quoted;
 
 const FORMAT: i32 = 1;
 const MOST_MEGABYTES: u64 = 16;
 
+/// It begins with a key or a header, and has a list of parts.
+pub(super) fn fits_grammar(source: &Source) -> bool {
+    let mut lines = source.statements().map(|line| line.replace([' ', '\t'], "")).peekable();
+    lines.peek().is_some_and(|first| first.starts_with('[') || first.contains('='))
+        && lines.any(|line| line.starts_with("[[part]]") || line.starts_with("part=["))
+}
+
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let bytes = source.whole(MOST_MEGABYTES)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let document = field::parse(&text)?;
-    let root = Field::root(&text, &document);
+    let document = Document::parse(&text)?;
+    let root = Field::root(&document);
     // First, because a newer format may well have keys that this one lacks.
     check_format(root)?;
     root.table_of(&["format", "name", "scale", "position", "part"])?;
@@ -40,7 +50,9 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     if let Some(part) = root.get("part").filter(|part| !part.is_list()) {
         return Err(part.fault("is not a list of parts: begin each with [[part]]"));
     }
-    for part in root.list_at("part")? {
+    let parts = root.list_at("part")?;
+    within(parts.len() as u64, MOST_PARTS, "parts")?;
+    for part in parts {
         builder.add_part(part)?;
     }
     if builder.mesh.elements.is_empty() {
@@ -117,7 +129,7 @@ struct Builder<'a> {
     origin: Added,
     model: &'a mut ModelBuilder,
     mesh: MeshBuilder,
-    named: HashMap<&'a str, Added>,
+    named: HashMap<Cow<'a, str>, Added>,
 }
 
 /// What a part's children need to know of it.
@@ -141,7 +153,7 @@ impl<'a> Builder<'a> {
             ["x", "y", "z"].map(|axis| angle.and_then(|a| a.get(axis)).map_or(Ok(Track::constant(0)), track));
         let joint = Joint::Summed(Hinge { offset, tracks: [x?, y?, z?] }.into());
         let name = part.get("name").map(Field::string).transpose()?;
-        let name = name.map_or_else(|| format!("part {}", self.model.parts.len() - 1), str::to_owned);
+        let name = name.map_or_else(|| format!("part {}", self.model.parts.len() - 1), Cow::into_owned);
         let index = self.model.push_part(Part { joint, ..Part::new(name, Some(hung_on), PartKind::Jointed) }).0;
 
         let first = self.mesh.positions.len() as u32;
@@ -162,8 +174,8 @@ impl<'a> Builder<'a> {
 
     fn parent(&self, field: Field) -> Result<Added, LoadError> {
         let name = field.string()?;
-        let unknown = || format!("unknown parent {}: it must be the name of an earlier part", quoted(name));
-        self.named.get(name).cloned().ok_or_else(|| LoadError::invalid(unknown()).at(field.place()))
+        let unknown = || format!("unknown parent {}: it must be the name of an earlier part", quoted(&*name));
+        self.named.get(&name).cloned().ok_or_else(|| LoadError::invalid(unknown()).at(field.place()))
     }
 
     fn add_elements(&mut self, part: Field, own: &Range<u32>, parents: Option<Range<u32>>) -> Result<(), LoadError> {

@@ -1,10 +1,13 @@
 //! The bytes of a model file, streamed, with a look at how they begin.
 
 use std::io::{self, Cursor, Read};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::side_files::SideFiles;
 use crate::model::LoadError;
+
+/// Enough to see past a licence.
+const HEAD_BYTES: u64 = 1 << 16;
 
 /// How far a load has got, for another thread to show.
 #[derive(Debug, Default)]
@@ -24,20 +27,27 @@ pub(super) struct Source<'a> {
     head: Cursor<Vec<u8>>,
     opening: String,
     rest: Box<dyn Read + 'a>,
-    /// Unknown for a pipe.
+    /// Unknown for a pipe, unless it is short.
     pub length: Option<u64>,
-    /// Where side files may be. None for a model that is not a file.
-    pub folder: Option<PathBuf>,
+    pub side_files: SideFiles,
     progress: &'a Progress,
 }
 
 impl<'a> Source<'a> {
     pub fn new(mut reader: impl Read + 'a, length: Option<u64>, progress: &'a Progress) -> io::Result<Self> {
         let mut head = Vec::new();
-        reader.by_ref().take(2048).read_to_end(&mut head)?;
+        reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        let length = length.or(Some(head.len() as u64).filter(|&read| read < HEAD_BYTES));
         progress.length.store(length.unwrap_or(0), Relaxed);
         let opening = encoding_rs::UTF_8.decode(&head).0.to_ascii_lowercase();
-        Ok(Self { head: Cursor::new(head), opening, rest: Box::new(reader), length, folder: None, progress })
+        Ok(Self {
+            head: Cursor::new(head),
+            opening,
+            rest: Box::new(reader),
+            length,
+            side_files: SideFiles::default(),
+            progress,
+        })
     }
 
     /// The first bytes.
@@ -48,6 +58,11 @@ impl<'a> Source<'a> {
     /// The first bytes as lower-case text.
     pub fn opening(&self) -> &str {
         &self.opening
+    }
+
+    /// The lines of the [opening](Self::opening), trimmed, but for blank ones and `#` comments.
+    pub fn statements(&self) -> impl Iterator<Item = &str> {
+        self.opening.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
     }
 
     /// The stream without its BOM, turned into UTF-8 if the BOM says UTF-16. Other bytes pass as they are.

@@ -10,8 +10,10 @@ pub(super) struct Reader {
     pub extensions: &'static [&'static str],
     /// Unless the file says otherwise.
     pub up: UpAxis,
-    /// Whether a file that has no extension is of this format.
-    pub recognises: fn(&Source) -> bool,
+    /// Whether a file is surely of this format, whatever its extension.
+    pub has_signature: fn(&Source) -> bool,
+    /// Whether it begins as one of this format would. That decides when its extension does not.
+    pub fits_grammar: fn(&Source) -> bool,
     pub read: fn(Source, &mut ModelBuilder) -> Result<(), LoadError>,
 }
 
@@ -21,7 +23,8 @@ pub(super) const READERS: &[Reader] = &[
         name: "stl",
         extensions: &["stl"],
         up: UpAxis::Z,
-        recognises: |source| stl::is_exactly_binary(source) || source.opening().contains("facet normal"),
+        has_signature: stl::is_exactly_binary,
+        fits_grammar: stl::fits_grammar,
         read: stl::read,
     },
     Reader {
@@ -29,7 +32,8 @@ pub(super) const READERS: &[Reader] = &[
         name: "gltf",
         extensions: &["glb", "gltf"],
         up: UpAxis::Y,
-        recognises: |source| source.opening().contains("gltf\u{2}") || source.opening().contains("\"asset\""),
+        has_signature: gltf::has_signature,
+        fits_grammar: gltf::fits_grammar,
         read: gltf::read,
     },
     Reader {
@@ -37,7 +41,8 @@ pub(super) const READERS: &[Reader] = &[
         name: "bvh",
         extensions: &["bvh"],
         up: UpAxis::Y,
-        recognises: |source| source.opening().contains("hierarchy"),
+        has_signature: bvh::has_signature,
+        fits_grammar: |_| false,
         read: bvh::read,
     },
     Reader {
@@ -45,7 +50,8 @@ pub(super) const READERS: &[Reader] = &[
         name: "ply",
         extensions: &["ply"],
         up: UpAxis::Y,
-        recognises: |source| source.opening().contains("end_header"),
+        has_signature: ply::has_signature,
+        fits_grammar: |_| false,
         read: ply::read,
     },
     Reader {
@@ -53,7 +59,8 @@ pub(super) const READERS: &[Reader] = &[
         name: "scene",
         extensions: &["toml"],
         up: UpAxis::Y,
-        recognises: |source| source.opening().contains("[[part]]"),
+        has_signature: |_| false,
+        fits_grammar: scene::fits_grammar,
         read: scene::read,
     },
     Reader {
@@ -61,7 +68,8 @@ pub(super) const READERS: &[Reader] = &[
         name: "obj",
         extensions: &["obj"],
         up: UpAxis::Y,
-        recognises: |source| source.opening().contains("\nv "),
+        has_signature: |_| false,
+        fits_grammar: obj::fits_grammar,
         read: obj::read,
     },
 ];
@@ -69,6 +77,23 @@ pub(super) const READERS: &[Reader] = &[
 /// All that are read, in lower case and without their dots.
 pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
     READERS.iter().flat_map(|reader| reader.extensions).copied()
+}
+
+/// The name of each format that is read.
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    READERS.iter().map(|reader| reader.name)
+}
+
+/// The format with this name or extension, in any letter case.
+pub(crate) fn named(name: &str) -> Option<Format> {
+    let found = READERS.iter().find(|reader| reader.name.eq_ignore_ascii_case(name) || reader.has_extension(name));
+    found.map(|reader| reader.format)
+}
+
+impl Reader {
+    pub fn has_extension(&self, given: &str) -> bool {
+        self.extensions.iter().any(|own| given.eq_ignore_ascii_case(own))
+    }
 }
 
 impl Format {

@@ -35,14 +35,15 @@ pub(crate) struct Welded {
 }
 
 /// Recentres and rescales the positions that `elements` use, merges those that coincide, and renumbers `elements`.
-/// Where positions have `bindings`, those must be the same too.
-pub(crate) fn weld(positions: Vec<DVec3>, bindings: &[u32], elements: &mut Elements) -> Welded {
+/// Where positions have `bindings`, those must be the same too. The cube that they are fitted to is at least
+/// `least_size` across.
+pub(crate) fn weld(positions: Vec<DVec3>, bindings: &[u32], elements: &mut Elements, least_size: f64) -> Welded {
     let mut is_used = vec![false; positions.len()];
     elements.indices().for_each(|index| is_used[*index as usize] = true);
     let used = || (0..positions.len()).filter(|&index| is_used[index]);
     let bounds @ Extent { low, high } = Extent::of(used().map(|index| positions[index]));
     let reach = HALF_SIZE - f64::from(1 << GRAIN_BITS);
-    let (middle, scale) = (low.midpoint(high), 2.0 * reach / (high - low).max_element().max(1e-80));
+    let (middle, scale) = (low.midpoint(high), 2.0 * reach / (high - low).max_element().max(least_size).max(1e-80));
     let rounded = |value: f64| (value + 0.5f64.copysign(value)).clamp(-reach, reach) as i64;
     let fixed =
         Vec::from_iter(positions.iter().map(|&at| Point::saturating(((at - middle) * scale).to_array().map(rounded))));

@@ -3,6 +3,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DAffine3;
 
 use super::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
+use super::mesh_builder::Skipped;
 use super::{
     Animation, Facts, Instance, Joint, LoadError, MeshBuilder, Model, Part, PartId, PartKind, Pose, Shape, Transform,
     Tree, tree,
@@ -46,18 +47,28 @@ pub struct ModelBuilder {
     /// A part, a mesh, and where the mesh is within the part.
     attachments: Vec<(PartId, MeshId, DAffine3)>,
     has_foreign_id: bool,
+    skipped: Skipped,
 }
 
 impl ModelBuilder {
     /// An empty model with this name.
     pub fn new(name: impl Into<String>) -> Self {
-        let (parts, morph_weights, animations, shapes, attachments, has_foreign_id) = Default::default();
-        Self { facts: Facts::new(name.into()), parts, morph_weights, animations, shapes, attachments, has_foreign_id }
+        let (parts, morph_weights, animations, shapes, attachments, has_foreign_id, skipped) = Default::default();
+        Self {
+            facts: Facts::new(name.into()),
+            parts,
+            morph_weights,
+            animations,
+            shapes,
+            attachments,
+            has_foreign_id,
+            skipped,
+        }
     }
 
-    /// Takes in a mesh, to be [attached](Self::attach) to parts. It fails on a bad index or coordinate, or past a limit.
+    /// Takes in a mesh, to be [attached](Self::attach) to parts. It fails on a bad index, or past a limit.
     pub fn add_mesh(&mut self, mesh: MeshBuilder) -> Result<MeshId, LoadError> {
-        self.shapes.push(mesh.into_shape()?);
+        self.shapes.push(mesh.into_shape(&mut self.skipped)?);
         Ok(MeshId(self.shapes.len() - 1))
     }
 
@@ -82,8 +93,16 @@ impl ModelBuilder {
     }
 
     /// The model. It fails on a cycle of parents, an unknown part or mesh, nothing to draw, or past a limit.
-    pub fn build(self) -> Result<Model, LoadError> {
-        let Self { mut facts, mut parts, morph_weights, animations, shapes, attachments, has_foreign_id } = self;
+    pub fn build(mut self) -> Result<Model, LoadError> {
+        if self.skipped.vertices > 0 {
+            self.warn(self.skipped.to_string());
+        }
+        let mut meshes = self.shapes.iter().flatten().map(|shape| &shape.mesh).peekable();
+        if meshes.peek().is_some() && meshes.all(|mesh| mesh.elements.is_without_substance(&mesh.vertices)) {
+            self.warn("no face has any area, so the picture may be blank");
+        }
+        let Self { mut facts, mut parts, morph_weights, animations, shapes, attachments, has_foreign_id, skipped } =
+            self;
         let is_foreign = |&(part, mesh, _): &(PartId, MeshId, _)| part.0 >= parts.len() || mesh.0 >= shapes.len();
         if has_foreign_id || attachments.iter().any(is_foreign) {
             return Err(LoadError::invalid("a part or a mesh is out of range: it is not of this builder"));
@@ -97,6 +116,9 @@ impl ModelBuilder {
         let instances = Vec::from_iter(attachments.into_iter().filter_map(|(PartId(part), MeshId(mesh), offset)| {
             Some(Instance { shape: shapes[mesh].clone()?, part, offset })
         }));
+        if instances.is_empty() && skipped.vertices > 0 {
+            return Err(LoadError::invalid(format!("{skipped}: there is nothing left to draw")));
+        }
         if instances.is_empty() {
             return Err(LoadError::invalid("the model is empty of vertices: there is nothing to draw"));
         }

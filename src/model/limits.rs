@@ -9,7 +9,6 @@ pub(crate) const MOST_PARTS: u64 = 1_000_000;
 pub(crate) const MOST_INSTANCES: u64 = 2_000_000;
 /// Numbers in keyframes, and apart from those in skins and morph targets.
 pub(crate) const MOST_KEY_NUMBERS: u64 = 200_000_000;
-/// Cutting a concave polygon can take time in the square of this.
 pub(crate) const MOST_CORNERS: u64 = 100_000;
 
 #[inline]
@@ -18,6 +17,12 @@ pub(crate) fn coordinate(value: f64) -> Result<f64, LoadError> {
         return Ok(value);
     }
     Err(LoadError::invalid(format!("a coordinate is {value:e}, not a finite number within 1e100")))
+}
+
+/// A vertex's coordinate. One that is not finite is a gap in a scan, and the vertex is skipped when its mesh is built.
+#[inline]
+pub(crate) fn coordinate_or_gap(value: f64) -> Result<f64, LoadError> {
+    if value.is_finite() { coordinate(value) } else { Ok(value) }
 }
 
 #[inline]

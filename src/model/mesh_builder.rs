@@ -2,7 +2,7 @@ use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3};
 
-use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate, within};
+use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
 use super::skin::ShiftBits;
 use super::{Counts, Deformer, LoadError, Shape, Skin};
 use crate::math::{Extent, Point};
@@ -11,7 +11,8 @@ use crate::mesh::{Elements, Mesh, weld};
 /// Vertices, and the points, lines and faces on them, for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
 ///
 /// Vertices are numbered from 0 as they are added, and those that coincide are welded. Vertices with nothing on any of
-/// them are a point cloud. Indices are checked when the mesh is added to a model.
+/// them are a point cloud. A vertex that is not finite is skipped with all that is on it, and the model has a
+/// [warning](super::Model::warning). Indices are checked when the mesh is added to a model.
 #[derive(Default)]
 pub struct MeshBuilder {
     pub(crate) positions: Vec<DVec3>,
@@ -30,6 +31,27 @@ pub(crate) enum VertexMotion {
     /// Parts with hinges. Positions are then whole numbers, and stay exactly as they are.
     Hinges,
     Skin(Skin<ShiftBits>),
+}
+
+/// Vertices that are not finite, and the faces on them.
+#[derive(Default)]
+pub(super) struct Skipped {
+    pub vertices: usize,
+    pub faces: usize,
+}
+
+impl std::fmt::Display for Skipped {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.vertices {
+            1 => write!(f, "skipped 1 point that is NaN or infinite")?,
+            count => write!(f, "skipped {count} points that are NaN or infinite")?,
+        }
+        match self.faces {
+            0 => Ok(()),
+            1 => write!(f, ", and so 1 face"),
+            count => write!(f, ", and so {count} faces"),
+        }
+    }
 }
 
 impl MeshBuilder {
@@ -88,25 +110,35 @@ impl MeshBuilder {
                 "index {index} is out of range: the mesh has {count} vertices, from 0"
             )));
         }
-        self.positions.iter().flat_map(|position| position.to_array()).try_for_each(|value| coordinate(value).map(drop))
+        self.positions
+            .iter()
+            .flat_map(|position| position.to_array())
+            .try_for_each(|value| coordinate_or_gap(value).map(drop))
     }
 
-    /// `None` if it has no vertices.
-    pub(super) fn into_shape(mut self) -> Result<Option<Shape>, LoadError> {
+    /// `None` if it has no finite vertices. The others are added to `skipped`.
+    pub(super) fn into_shape(mut self, skipped: &mut Skipped) -> Result<Option<Shape>, LoadError> {
         self.check()?;
         let Self { positions, bindings, mut elements, motion, .. } = self;
-        if positions.is_empty() {
+        let (triangles, is_finite) = (elements.triangles.len(), |vertex: u32| positions[vertex as usize].is_finite());
+        let gaps = positions.iter().filter(|position| !position.is_finite()).count();
+        if gaps > 0 {
+            skipped.vertices += gaps;
+            skipped.faces += elements.retain_whole(is_finite);
+        }
+        if gaps == positions.len() {
             return Ok(None);
         }
         if elements.is_empty() {
-            elements.points = (0..positions.len() as u32).collect();
+            elements.points = (0..positions.len() as u32).filter(|&vertex| is_finite(vertex)).collect();
         }
-        let (triangles, points) = (elements.triangles.len(), elements.points.len());
+        let points = elements.points.len();
         let (mesh, to_file, extent, deformer) = if let VertexMotion::Hinges = motion {
             let vertices = positions.iter().copied().map(Point::nearest).collect();
             (Mesh::new(vertices, bindings, elements), DAffine3::IDENTITY, Extent::of(positions), Some(Deformer::Hinges))
         } else {
-            let welded = weld(positions, &bindings, &mut elements);
+            let least_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
+            let welded = weld(positions, &bindings, &mut elements, least_size);
             let deformer = match motion {
                 VertexMotion::Skin(skin) => Some(Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into())),
                 _ => None,

@@ -59,6 +59,15 @@ impl JointWeight {
 }
 
 impl Skin<ShiftBits> {
+    /// How large the mesh's cube must be, in the file's units, for all morph targets together to fit in fixed point.
+    /// A vertex can go 7.5 such sizes beyond the cube, which leaves room for weights of more than 1.
+    pub(super) fn least_mesh_size(&self) -> f64 {
+        let length =
+            |&(_, bits): &(u32, ShiftBits)| f64::from(Vec3::from(bits.map(f32::from_bits)).abs().max_element());
+        let travel = self.bindings.iter().map(|binding| binding.morphs.iter().map(length).sum());
+        travel.fold(0.0, f64::max).min(1e100) / 2.0
+    }
+
     pub(super) fn in_mesh_units(self, to_mesh: DAffine3) -> Skin {
         let shift = |bits: ShiftBits| Point::nearest(to_mesh.matrix3 * Vec3::from(bits.map(f32::from_bits)).as_dvec3());
         let convert = |Binding { weights, morphs }: Binding<ShiftBits>| Binding {

@@ -145,7 +145,7 @@ fn accessors_may_be_interleaved_quantized_sparse_and_compressed() {
         gltf.json["meshes"] = json!([{"primitives": [{"attributes": {"POSITION": 0}}]}]);
         gltf.json["nodes"] = json!([{"mesh": 0, "scale": [-2, 1, 1]}]);
         gltf.json["extensionsRequired"] =
-            json!(["KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_materials_new"]);
+            json!(["KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_materials_unlit"]);
         assert_bounds(&info(&gltf, ""), [[0.0; 3], [2.0, 1.0, 1.0]]);
     }
 }
@@ -228,7 +228,7 @@ fn a_side_file_must_be_a_regular_file_in_the_models_folder() {
         ("gone.bin", "No such file"),
         ("../outside.bin", "model's folder"),
         ("%2E%2E/outside.bin", "model's folder"),
-        (outside.to_str().unwrap(), "model's folder"),
+        (outside.to_str().unwrap(), "absolute path"),
         ("link.bin", "model's folder"),
         ("folder.bin", "regular file"),
         ("https://models.invalid/a.bin", "nothing is fetched"),

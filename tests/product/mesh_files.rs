@@ -119,24 +119,23 @@ fn a_broken_file_is_refused_with_its_name_the_place_and_the_cause() {
     let cube = Shape::cube();
     let (obj, stl, ply, binary) = (cube.obj(), cube.text_stl(), cube.text_ply(), cube.binary_stl());
     let patched = |at: usize, word: [u8; 4]| [&binary[..at], &word, &binary[at + 4..]].concat();
-    let cases: [(&str, Vec<u8>, [&str; 2]); 17] = [
+    let cases: [(&str, Vec<u8>, [&str; 2]); 16] = [
         ("a.obj", obj[..50].into(), ["line 2", "cut off"]),
         ("a.obj", obj[..obj.len() - 5].into(), ["line 14", "cut off"]),
         ("a.obj", obj.replace("f 5 6", "f 5 99").into(), ["line 10", "index 99 is out of range"]),
-        ("a.obj", obj.replacen("-1.000000", "nan", 1).into(), ["line 1", "NaN"]),
+        ("a.obj", obj.replacen("-1.000000", "1e200", 1).into(), ["line 1", "within 1e100"]),
         ("a.obj", obj.replace('.', ",").into(), ["line 1", "decimals take a point"]),
         ("a.obj", "".into(), ["line 1", "empty"]),
         ("a.stl", stl[..90].into(), ["line 5", "cut off"]),
         ("a.stl", binary[..300].into(), ["byte 284", "cut off"]),
         ("a.stl", patched(80, 4_000_000_000u32.to_le_bytes()), ["byte 80", "4000000000 triangles"]),
-        ("a.stl", patched(96, f32::NAN.to_le_bytes()), ["byte 84", "NaN"]),
         ("a.stl", "\n<!DOCTYPE html>\n<html>".into(), ["line 1", "HTML"]),
         ("a.ply", ply.replace("face 6", "face 4000000000").into(), ["line 7", "limit of 20000000"]),
         ("a.ply", ply.replace("face 6", "face 19000000").into(), ["line 23", "cut off"]),
         ("a.ply", ply.replace("4 4 5", "4 8 5").into(), ["line 19", "index 8 is out of range"]),
         ("a.ply", cube.binary_ply(true)[..200].into(), ["byte", "cut off"]),
         ("a.ply", obj.clone().into(), ["line 1", "expected `ply`"]),
-        ("a.fbx", obj.into(), ["unknown format `fbx`", ".stl"]),
+        ("a.fbx", "Kaydara FBX Binary".into(), ["unknown format `fbx`", ".stl"]),
     ];
     for (name, content, [place, cause]) in cases {
         let folder = Folder::with(name, content);

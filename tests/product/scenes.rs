@@ -1,7 +1,10 @@
 //! Scene files, good and broken.
 
+use proptest::prelude::*;
+
+use crate::support::mutation::{mutations, survives};
 use crate::support::picture::{plane_dots, planes};
-use crate::support::{Folder, succeeded, text};
+use crate::support::{Folder, seeded, succeeded, text};
 
 const CRANE: &str = include_str!("../data/crane.toml");
 
@@ -37,6 +40,8 @@ fn a_broken_scene_is_refused_with_its_file_line_and_value() {
         ("angle.x = 5", "angle.x = 5.5", ["line 10", "`5.5` is not a whole number"]),
         ("[0, 25, 0]", "[0, 25]", ["line 26", "`[0, 25]`"]),
         ("format = 1", "format = 2\nnew = true", ["line 2", "format 2 is newer"]),
+        ("scale = 4", "scale = 4\nscale = 5", ["line 4", "duplicate key"]),
+        ("angle.x = 5", "angle = 5\nangle.x = 5", ["line 11", "duplicate key"]),
         ("scale = 4", "scale = four", ["line 3", "four"]),
         (CRANE, "", ["", "empty"]),
     ] {
@@ -73,5 +78,27 @@ fn long_loops_long_chains_and_far_points_are_drawn() {
     let folder = Folder::with("a.toml", scene);
     for flags in ["--view amiga", "--start 999999999999", "--zoom 1e-9"] {
         assert_ne!(folder.text(&format!("render a.toml {flags}")).trim(), "", "{flags}");
+    }
+}
+
+#[test]
+fn every_toml_spelling_of_a_scene_is_the_same_scene() {
+    let rod = "points = [[0, 0, 0], [0x40, 1_0, +0]]\nlines = [ # one\n[0, 1],\n]\n";
+    let pictures = [
+        format!("[[part]]\n{rod}angle.z = 30"),
+        format!("[[ 'part' ]]\n{rod}[part.angle]\n\"z\" = 3e1"),
+        "part = [{points = [[0, 0, 0], [64, 10, 0]], lines = [[0, 1]], angle = {z = 30}}]".into(),
+        format!("[[part]]\n{rod}"),
+    ]
+    .map(|scene| Folder::with("a.toml", scene).text("render a.toml"));
+    assert_eq!(pictures.each_ref().map(|picture| *picture == pictures[0]), [true, true, true, false]);
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn no_change_to_a_scene_causes_a_panic(changes in mutations()) {
+        survives(CRANE.into(), wirebird::Format::Scene, &changes);
     }
 }

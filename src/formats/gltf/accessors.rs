@@ -63,6 +63,11 @@ impl Buffers<'_> {
         }
     }
 
+    /// They need not be finite.
+    pub fn positions(&self, index: Whole) -> Result<Vec<f32>, LoadError> {
+        self.read(index, Shape::Vec3, |value| value as f32)
+    }
+
     pub fn indices(&self, index: Whole, shape: Shape) -> Result<Vec<u32>, LoadError> {
         self.read(index, shape, |value| value as u32)
     }
@@ -98,12 +103,12 @@ impl Buffers<'_> {
         }
         within(count as u64 * width as u64, 4 * MOST_VERTICES, "numbers")?;
         let values = |view, offset, count| {
-            self.run(view, offset, accessor.component_type, count, width)
-                .map(|run| run.convert(accessor.normalized, narrow))
+            let run = self.run(view, offset, accessor.component_type, count, width)?;
+            Ok::<_, LoadError>(run.convert(accessor.normalized, narrow))
         };
         let mut numbers = match accessor.buffer_view {
             Some(view) => values(view, accessor.byte_offset, count)?,
-            None => vec![T::default(); count * width],
+            None => self.spend((count * width) as u64).map(|()| vec![T::default(); count * width])?,
         };
         if let Some(sparse) = &accessor.sparse {
             let places = &sparse.indices;
@@ -140,6 +145,7 @@ impl Buffers<'_> {
             let cause = format!("it runs to byte {end}, past the end of buffer view {} at {}", view.0, bytes.len());
             return Err(LoadError::invalid(cause));
         }
+        self.spend(count as u64 * width as u64)?;
         Ok(Run { bytes: &bytes[offset..end as usize], component_type, count, width, stride })
     }
 }

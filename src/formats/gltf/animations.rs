@@ -27,6 +27,12 @@ pub(super) fn read(
         .collect()
 }
 
+pub(super) fn changes_visibility(document: &schema::Document) -> bool {
+    let channels = document.animations.iter().flat_map(|animation| &animation.channels);
+    let mut targets = channels.filter_map(|channel| node_and_path(&channel.target));
+    targets.any(|(_, path)| path == "extensions/KHR_node_visibility/visible")
+}
+
 struct Reader<'a> {
     buffers: &'a Buffers<'a>,
     parts: &'a mut [Part],
@@ -54,10 +60,15 @@ impl Reader<'_> {
                 "weights" if !morphs.is_empty() => {
                     (Target::MorphWeights { first: morphs.start }, Shape::Scalar, morphs.len())
                 }
-                _ => continue,
+                _ => {
+                    let one_weight =
+                        path.strip_prefix("weights/").and_then(|index| morphs.clone().nth(index.parse().ok()?));
+                    let Some(first) = one_weight else { continue };
+                    (Target::MorphWeights { first }, Shape::Scalar, 1)
+                }
             };
             // The format forbids animating a node that has a matrix, but exporters do.
-            if let (Joint::Fixed(matrix), false) = (&self.parts[part].joint, path == "weights") {
+            if let (Joint::Fixed(matrix), false) = (&self.parts[part].joint, path.starts_with("weights")) {
                 self.parts[part].joint = Joint::Posed(Pose::of(*matrix));
             }
             animation.channels.push(Channel { target, keys: self.keys(sampler, shape, width)? });

@@ -2,8 +2,9 @@
 //!
 //! Each is fetched when first needed, so those that only hold textures never are.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+use std::io::Read;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -13,19 +14,27 @@ use percent_encoding::percent_decode_str;
 
 use super::MOST_MEGABYTES;
 use super::schema::{Document, Meshopt, Whole};
+use crate::formats::side_files::SideFiles;
+use crate::model::LoadError;
 use crate::model::limits::within;
-use crate::model::{LoadError, LoadErrorKind};
 use crate::text::quoted;
+
+/// An accessor with no view is all zeros, and any accessor can be used again and again. So a file may make only this
+/// many numbers, and so many more for each byte that it holds.
+const FREE_NUMBERS: u64 = 8_000_000;
+const NUMBERS_PER_BYTE: u64 = 32;
+/// The best that meshopt can do: two bits for a byte that is the same in 256 vertices.
+const BEST_PACKING: u64 = 1024;
 
 pub(super) struct Buffers<'a> {
     pub document: &'a Document,
     binary_chunk: Option<&'a [u8]>,
-    /// None for a model that is not a file.
-    folder: Option<&'a Path>,
+    side_files: &'a SideFiles,
     buffers: Vec<OnceCell<Vec<u8>>>,
     unpacked_views: Vec<OnceCell<Vec<u8>>>,
     bytes_held: Cell<u64>,
-    pub side_files: RefCell<Vec<PathBuf>>,
+    file_length: u64,
+    numbers_made: Cell<u64>,
 }
 
 fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, LoadError>) -> Result<&T, LoadError> {
@@ -33,17 +42,23 @@ fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, LoadError>) -> R
 }
 
 impl<'a> Buffers<'a> {
-    pub fn new(document: &'a Document, binary_chunk: Option<&'a [u8]>, folder: Option<&'a Path>) -> Self {
+    pub fn new(
+        document: &'a Document,
+        binary_chunk: Option<&'a [u8]>,
+        file_length: usize,
+        side_files: &'a SideFiles,
+    ) -> Self {
         let buffers = vec![OnceCell::new(); document.buffers.len()];
         let unpacked_views = vec![OnceCell::new(); document.buffer_views.len()];
         Self {
             document,
             binary_chunk,
-            folder,
+            side_files,
             buffers,
             unpacked_views,
             bytes_held: Cell::new(0),
-            side_files: RefCell::default(),
+            file_length: file_length as u64,
+            numbers_made: Cell::new(0),
         }
     }
 
@@ -68,6 +83,14 @@ impl<'a> Buffers<'a> {
         })
     }
 
+    /// Accounts for numbers that are about to be made from the file.
+    pub fn spend(&self, numbers: u64) -> Result<(), LoadError> {
+        let (made, held) = (self.numbers_made.get() + numbers, self.file_length + self.bytes_held.get());
+        self.numbers_made.set(made);
+        within(made, FREE_NUMBERS + NUMBERS_PER_BYTE * held, "numbers")
+            .map_err(|error| error.about(format_args!("the file asks for far more than its {held} bytes hold")))
+    }
+
     fn hold(&self, bytes: u64) -> Result<(), LoadError> {
         self.bytes_held.set(self.bytes_held.get().saturating_add(bytes));
         within(self.bytes_held.get() >> 20, MOST_MEGABYTES, "MB of buffers")
@@ -76,39 +99,42 @@ impl<'a> Buffers<'a> {
     fn fetch(&self, uri: &str) -> Result<Vec<u8>, LoadError> {
         const LENIENT: GeneralPurposeConfig =
             GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
-        match uri.split_once(':').filter(|(scheme, _)| scheme.bytes().all(|byte| byte.is_ascii_alphabetic())) {
+        // One letter is a Windows drive.
+        let is_scheme = |scheme: &str| scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
+        match uri.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
             None => self.read_side_file(uri),
             Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => {
-                let (_, text) = rest.split_once(',').unwrap_or_default();
-                let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, LENIENT).decode(text);
+                let (kind, text) = rest.split_once(',').unwrap_or_default();
+                let data = Cow::from(percent_decode_str(text));
+                if !kind.to_ascii_lowercase().ends_with("base64") {
+                    return Ok(data.into_owned());
+                }
+                let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, LENIENT).decode(data);
                 bytes.map_err(|error| LoadError::invalid(format!("its data URI is not base64: {error}")))
+            }
+            Some((scheme, path)) if scheme.eq_ignore_ascii_case("file") => {
+                self.read_side_file(path.strip_prefix("//").unwrap_or(path))
             }
             Some(_) => Err(LoadError::unsupported(format!("{} is a URL, and nothing is fetched", quoted(uri)))),
         }
     }
 
     fn read_side_file(&self, uri: &str) -> Result<Vec<u8>, LoadError> {
-        let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        let fault =
-            |kind, cause: &dyn std::fmt::Display| LoadError::new(kind, format!("side file {}: {cause}", quoted(&name)));
-        let unreadable = |error| fault(LoadErrorKind::Io, &error);
-        let folder =
-            self.folder.ok_or_else(|| fault(LoadErrorKind::Unsupported, &"a model in memory has no folder"))?;
-        // With links followed, so that none leads out.
-        let path = folder.join(&name).canonicalize().map_err(unreadable)?;
-        let about = path.metadata().map_err(unreadable)?;
-        if !path.starts_with(folder.canonicalize()?) || !about.is_file() {
-            return Err(fault(LoadErrorKind::Invalid, &"it must be a regular file in the model's folder or below it"));
-        }
-        self.hold(about.len())?;
-        self.side_files.borrow_mut().push(folder.join(&name));
-        std::fs::read(path).map_err(unreadable)
+        let side_file = self.side_files.open(&percent_decode_str(uri).decode_utf8_lossy())?;
+        self.hold(side_file.length)?;
+        let mut bytes = Vec::with_capacity(side_file.length as usize);
+        side_file.file.take(side_file.length).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     fn unpack(&self, packed: &Meshopt) -> Result<Vec<u8>, LoadError> {
         let source = self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?;
         let (count, stride) = (packed.count.0, packed.byte_stride.0);
-        self.hold(count as u64 * stride as u64)?;
+        let (size, packed_size) = (count as u64 * stride as u64, source.len() as u64);
+        if size > BEST_PACKING * packed_size {
+            return Err(LoadError::invalid(format!("its {packed_size} bytes of meshopt data cannot hold {size}")));
+        }
+        self.hold(size)?;
         let decode = || -> Result<_, Error> {
             let (mode, workspace) = (Mode::parse(&packed.mode)?, &mut Workspace::default());
             if mode != Mode::Attributes {

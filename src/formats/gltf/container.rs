@@ -1,29 +1,60 @@
 //! From the bytes of a .glb or .gltf file to its document, if that is of a kind that can be read.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use super::schema::Document;
+use crate::model::limits::{MOST_PARTS, within};
 use crate::model::{LoadError, Place};
 use crate::text::quoted;
 
-/// A required extension is harmless if its name has one of these words: it is either read, or bears on looks alone.
-const HARMLESS: [&str; 14] = [
-    "meshopt",
-    "quantization",
-    "gpu_instancing",
-    "animation_pointer",
-    "material",
-    "texture",
-    "technique",
-    "image",
-    "light",
-    "audio",
-    "metadata",
-    "xmp",
-    "visibility",
-    "_rtc",
+const READ: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_animation_pointer",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+];
+
+/// Extensions that a file may require, and that change nothing of its shape.
+const HARMLESS: &[&str] = &[
+    "CESIUM_RTC",
+    "EXT_lights_ies",
+    "EXT_lights_image_based",
+    "EXT_mesh_features",
+    "EXT_structural_metadata",
+    "EXT_texture_astc",
+    "EXT_texture_avif",
+    "EXT_texture_webp",
+    "KHR_audio",
+    "KHR_audio_emitter",
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_common",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
+    "KHR_materials_volume_scatter",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_techniques_webgl",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+    "MSFT_texture_dds",
 ];
 
 /// The document, and a .glb's binary chunk.
@@ -33,12 +64,16 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), LoadError>
     // Some writers pad with zeros, where spaces are due.
     let text = text.trim_end_matches('\0');
     check_version(parse(text)?)?;
+    // Each item takes a hundred times the memory of its `{}`, so a file that may have too many is counted first.
+    if memchr::memchr_iter(b'{', text.as_bytes()).count() as u64 > MOST_PARTS {
+        check_lengths(parse(text)?)?;
+    }
     let document: Document = parse(text)?;
     for name in &document.extensions_required {
-        if name.contains("draco") {
+        if name == "KHR_draco_mesh_compression" {
             return Err(draco());
         }
-        if !HARMLESS.iter().any(|word| name.to_lowercase().contains(word)) {
+        if !READ.iter().chain(HARMLESS).any(|known| known == name) {
             return Err(LoadError::unsupported(format!(
                 "the file needs the extension {}, which is not read",
                 quoted(name)
@@ -103,4 +138,41 @@ fn check_version(Cover { asset, scene }: Cover) -> Result<(), LoadError> {
         _ if scene.is_string() => Err(version_one()),
         _ => Err(LoadError::unsupported(format!("this is not glTF 2.0: its asset.version is {}", quoted(version)))),
     }
+}
+
+/// A list that has a length, and takes no memory.
+type Tally = Vec<IgnoredAny>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Lengths {
+    nodes: Tally,
+    meshes: Vec<MeshLengths>,
+    scenes: Tally,
+    animations: Tally,
+    accessors: Tally,
+    buffer_views: Tally,
+    buffers: Tally,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MeshLengths {
+    primitives: Tally,
+}
+
+fn check_lengths(lists: Lengths) -> Result<(), LoadError> {
+    let primitives = lists.meshes.iter().map(|mesh| mesh.primitives.len()).sum();
+    [
+        (lists.nodes.len(), MOST_PARTS, "nodes"),
+        (lists.meshes.len(), MOST_PARTS, "meshes"),
+        (lists.scenes.len(), MOST_PARTS, "scenes"),
+        (lists.animations.len(), MOST_PARTS, "animations"),
+        (lists.buffers.len(), MOST_PARTS, "buffers"),
+        (primitives, 2 * MOST_PARTS, "primitives"),
+        (lists.accessors.len(), 4 * MOST_PARTS, "accessors"),
+        (lists.buffer_views.len(), 4 * MOST_PARTS, "buffer views"),
+    ]
+    .into_iter()
+    .try_for_each(|(length, most, things)| within(length as u64, most, things))
 }

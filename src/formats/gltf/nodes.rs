@@ -9,7 +9,7 @@ use crate::model::{Joint, ModelBuilder, Part, PartKind, Pose};
 
 /// Each node is the part with the same index.
 pub(super) struct Nodes {
-    /// The nodes of the default scene.
+    /// The nodes of the default scene, but for hidden ones and those below them.
     pub shown: Vec<usize>,
 }
 
@@ -39,7 +39,7 @@ impl Nodes {
         let mut is_shown = vec![false; nodes.len()];
         while let Some(index) = open.pop() {
             let node = index.of(nodes, "node")?;
-            if !std::mem::replace(&mut is_shown[index.0], true) {
+            if node.extensions.visibility.visible != Some(false) && !std::mem::replace(&mut is_shown[index.0], true) {
                 open.extend(&node.children);
             }
         }

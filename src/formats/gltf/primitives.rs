@@ -21,7 +21,8 @@ pub(super) struct Batch<'a> {
 pub(super) struct Census {
     pub vertices: u64,
     pub triangles: u64,
-    lines_and_dots: u64,
+    lines: u64,
+    dots: u64,
     /// Numbers in skin weights and morph targets.
     deforming: u64,
 }
@@ -34,7 +35,8 @@ impl Census {
         };
         grow(&mut self.triangles, other.triangles, MOST_TRIANGLES, "triangles")?;
         grow(&mut self.vertices, other.vertices, MOST_VERTICES, "vertices")?;
-        grow(&mut self.lines_and_dots, other.lines_and_dots, MOST_VERTICES, "lines and points")?;
+        grow(&mut self.lines, other.lines, MOST_TRIANGLES, "lines")?;
+        grow(&mut self.dots, other.dots, MOST_VERTICES, "points")?;
         grow(&mut self.deforming, other.deforming, MOST_KEY_NUMBERS, "numbers in skins and morph targets")
     }
 }
@@ -58,7 +60,10 @@ pub(super) fn survey<'a>(mesh: &'a Mesh, buffers: &Buffers) -> Result<(Vec<Batch
         batches[number].primitives.push(primitive);
         let corners = buffers.count(primitive.indices.unwrap_or(positions))? as u64;
         match mode(primitive) {
-            0..=3 => cost.lines_and_dots = corners,
+            0 => cost.dots = corners,
+            1 => cost.lines = corners / 2,
+            2 => cost.lines = corners,
+            3 => cost.lines = corners.saturating_sub(1),
             4 => cost.triangles = corners / 3,
             5 | 6 => cost.triangles = corners.saturating_sub(2),
             other => return Err(LoadError::invalid(format!("{other} is not a primitive mode"))),
@@ -84,7 +89,7 @@ pub(super) fn add(
 ) -> Result<(), LoadError> {
     let mut corners = match primitive.indices {
         Some(accessor) => buffers.indices(accessor, Shape::Scalar)?,
-        None => (0..count).collect(),
+        None => buffers.spend(count.into()).map(|()| (0..count).collect())?,
     };
     if let Some(index) = corners.iter().max().filter(|&&index| index >= count) {
         return Err(LoadError::invalid(format!("index {index} is out of range: the primitive has {count} vertices")));

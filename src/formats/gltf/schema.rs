@@ -61,6 +61,13 @@ pub(super) struct Extensions {
     pub draco: Option<serde::de::IgnoredAny>,
     #[serde(rename = "KHR_animation_pointer")]
     pub pointer: Option<Pointer>,
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: Visibility,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Visibility {
+    pub visible: Option<bool>,
 }
 
 /// Accessors by name.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use glam::{DAffine3, DMat3, Vec3};
 
@@ -30,6 +31,8 @@ pub(super) struct Binder<'a> {
     bones: Vec<Bone>,
     /// Meshes on one skin share its bones, so that they are welded where they meet.
     skins: HashMap<Whole, Anchor>,
+    /// By accessor, as skins share them.
+    matrices: HashMap<Whole, Rc<[DAffine3]>>,
     bindings: Interner<Binding<ShiftBits>>,
 }
 
@@ -48,11 +51,19 @@ impl<'a> Binder<'a> {
         let mut poses = Vec::from_iter(model.parts.iter().map(Part::rest));
         for channel in model.animations.iter().flat_map(|animation| &animation.channels) {
             if let Target::Scale(part) = channel.target {
+                buffers.spend(channel.keys.times.len() as u64)?;
                 poses[part].scale = poses[part].scale.abs().max(channel.keys.largest()).copysign(poses[part].scale);
             }
         }
         let reference = model.compose(&poses)?;
-        Ok(Self { buffers, reference, bones: Vec::new(), skins: HashMap::new(), bindings: Interner::new() })
+        Ok(Self {
+            buffers,
+            reference,
+            bones: Vec::new(),
+            skins: HashMap::new(),
+            matrices: HashMap::new(),
+            bindings: Interner::new(),
+        })
     }
 
     pub fn anchor_to_part(&mut self, part: usize) -> Anchor {
@@ -66,16 +77,9 @@ impl<'a> Binder<'a> {
             return Ok(known.clone());
         }
         let skin = index.of(&self.buffers.document.skins, "skin")?;
-        let inverse_binds: Vec<_> = match skin.inverse_bind_matrices {
-            Some(accessor) => self
-                .buffers
-                .floats(accessor, Shape::Mat4)?
-                .as_chunks()
-                .0
-                .iter()
-                .map(|m| affine(&m.map(f64::from)))
-                .collect(),
-            None => vec![DAffine3::IDENTITY; skin.joints.len()],
+        let inverse_binds = match skin.inverse_bind_matrices {
+            Some(accessor) => self.matrices(accessor)?,
+            None => vec![DAffine3::IDENTITY; skin.joints.len()].into(),
         };
         if skin.joints.is_empty() || inverse_binds.len() < skin.joints.len() {
             let (joints, matrices) = (skin.joints.len(), inverse_binds.len());
@@ -83,13 +87,22 @@ impl<'a> Binder<'a> {
         }
         let to_reference = invertible(*skin.joints[0].of(&self.reference, "node")? * inverse_binds[0]);
         let first = self.bones.len();
-        for (&joint, inverse_bind) in skin.joints.iter().zip(inverse_binds) {
+        for (&joint, &inverse_bind) in skin.joints.iter().zip(&*inverse_binds) {
             joint.of(&self.reference, "node")?;
             self.bones.push(Bone { part: joint.0, from_reference: inverse_bind * to_reference.inverse() });
         }
         let anchor = Anchor { to_reference, bones: first..self.bones.len(), is_skin: true };
         self.skins.insert(index, anchor.clone());
         Ok(anchor)
+    }
+
+    fn matrices(&mut self, accessor: Whole) -> Result<Rc<[DAffine3]>, LoadError> {
+        if !self.matrices.contains_key(&accessor) {
+            let numbers = self.buffers.floats(accessor, Shape::Mat4)?;
+            let matrices = numbers.as_chunks().0.iter().map(|columns| affine(&columns.map(f64::from)));
+            self.matrices.insert(accessor, matrices.collect());
+        }
+        Ok(self.matrices[&accessor].clone())
     }
 
     /// The binding of each of a primitive's `count` vertices. `turn` takes a shift into the reference pose.

@@ -86,6 +86,12 @@ impl Header {
             }
             line.push(byte);
         }
+        if self.bytes >= MOST_BYTES {
+            return Err(LoadError::too_large(format!(
+                "the header is longer than the limit of {} MB",
+                MOST_BYTES >> 20
+            )));
+        }
         Err(LoadError::invalid("the header has no `end_header`: the file is cut off, or not PLY"))
     }
 

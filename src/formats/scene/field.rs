@@ -1,80 +1,73 @@
 //! A TOML value that knows where it stands, so that every complaint can name its line and quote it.
 
+use std::borrow::Cow;
 use std::fmt::Display;
-use std::ops::Range;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml_parser::decoder::ScalarKind;
 
+use super::document::{Document, Kind, ROOT};
 use crate::model::{LoadError, Place};
 use crate::text::quoted;
 
 #[derive(Clone, Copy)]
 pub(super) struct Field<'a> {
-    text: &'a str,
-    key: &'a str,
-    value: &'a Spanned<DeValue<'a>>,
-}
-
-pub(super) fn parse(text: &str) -> Result<Spanned<DeValue<'_>>, LoadError> {
-    let table = DeTable::parse(text).map_err(|error| {
-        let span = error.span().unwrap_or(0..0);
-        let place = line_of(text, &span);
-        let start = text.as_bytes()[..span.start].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-        let line = text[start..].lines().next().unwrap_or_default().trim();
-        LoadError::invalid(format!("{} in {}", error.message(), quoted(line))).at(place)
-    })?;
-    Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
-}
-
-fn line_of(text: &str, span: &Range<usize>) -> Place {
-    Place::Line(1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() as u64)
+    document: &'a Document<'a>,
+    node: u32,
+    /// Itself, or the list that it is in.
+    keyed: u32,
 }
 
 impl<'a> Field<'a> {
-    pub fn root(text: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { text, key: "", value }
+    pub fn root(document: &'a Document<'a>) -> Self {
+        Self { document, node: ROOT, keyed: ROOT }
     }
 
     pub fn place(self) -> Place {
-        line_of(self.text, &self.value.span())
+        self.document.place(self.node)
     }
 
     /// "`key`: `value` is ...", at the value's line.
     pub fn fault(self, complaint: impl Display) -> LoadError {
-        let source = self.text[self.value.span()].split_whitespace().collect::<Vec<_>>().join(" ");
-        LoadError::invalid(format!("{}: {} {complaint}", self.key, quoted(source))).at(self.place())
+        let source = Vec::from_iter(self.document.source(self.node).split_whitespace().take(60)).join(" ");
+        LoadError::invalid(format!("{}: {} {complaint}", self.document.key(self.keyed), quoted(source)))
+            .at(self.place())
     }
 
-    pub fn get(self, key: &'a str) -> Option<Self> {
-        self.value.get_ref().get(key).map(|value| Self { key, value, ..self })
+    pub fn get(self, key: &str) -> Option<Self> {
+        let mut children = (self.document.kind(self.node) == Kind::Table).then(|| self.document.children(self.node))?;
+        children.find(|&child| self.document.key(child) == key).map(|node| Self { node, keyed: node, ..self })
     }
 
     /// Checks that this is a table with no key but those `known`.
     pub fn table_of(self, known: &[&str]) -> Result<Self, LoadError> {
-        let expected = || known.join(", ");
-        let table = self.value.get_ref().as_table();
-        let table = table.ok_or_else(|| self.fault(format!("is not a table with the keys {}", expected())))?;
-        match table.keys().filter(|key| !known.contains(&key.get_ref().as_ref())).min_by_key(|key| key.span().start) {
+        let (document, expected) = (self.document, || known.join(", "));
+        if document.kind(self.node) != Kind::Table {
+            return Err(self.fault(format!("is not a table with the keys {}", expected())));
+        }
+        match document.children(self.node).filter(|&child| !known.contains(&document.key(child))).last() {
             None => Ok(self),
-            Some(key) => {
-                let cause = format!("unknown key {}; the keys here are {}", quoted(&**key.get_ref()), expected());
-                Err(LoadError::invalid(cause).at(line_of(self.text, &key.span())))
+            Some(child) => {
+                let cause = format!("unknown key {}; the keys here are {}", quoted(document.key(child)), expected());
+                Err(LoadError::invalid(cause).at(document.place(child)))
             }
         }
     }
 
     pub fn is_list(self) -> bool {
-        self.value.get_ref().is_array()
+        self.document.kind(self.node) == Kind::List
     }
 
     pub fn list(self) -> Result<Vec<Self>, LoadError> {
-        let items = self.value.get_ref().as_array().ok_or_else(|| self.fault("is not a list"))?;
-        Ok(items.iter().map(|value| Self { value, ..self }).collect())
+        if !self.is_list() {
+            return Err(self.fault("is not a list"));
+        }
+        let mut items = Vec::from_iter(self.document.children(self.node).map(|node| Self { node, ..self }));
+        items.reverse();
+        Ok(items)
     }
 
     /// The items of the list under `key`, which may be left out.
-    pub fn list_at(self, key: &'a str) -> Result<Vec<Self>, LoadError> {
+    pub fn list_at(self, key: &str) -> Result<Vec<Self>, LoadError> {
         self.get(key).map_or(Ok(Vec::new()), Self::list)
     }
 
@@ -83,16 +76,21 @@ impl<'a> Field<'a> {
         items.ok_or_else(|| self.fault(format!("is not a list of {N} numbers")))
     }
 
-    pub fn string(self) -> Result<&'a str, LoadError> {
-        self.value.get_ref().as_str().ok_or_else(|| self.fault("is not text in quotes"))
+    pub fn string(self) -> Result<Cow<'a, str>, LoadError> {
+        match self.document.scalar(self.node) {
+            Some((ScalarKind::String, text)) => Ok(text),
+            _ => Err(self.fault("is not text in quotes")),
+        }
     }
 
     /// A whole number, which may be written `20.0`.
     pub fn integer(self) -> Result<i32, LoadError> {
-        let number = match self.value.get_ref() {
-            DeValue::Integer(digits) => Some(i64::from_str_radix(digits.as_str(), digits.radix()).unwrap_or(i64::MAX)),
-            DeValue::Float(digits) => {
-                digits.as_str().parse::<f64>().ok().filter(|x| x.fract() == 0.0).map(|x| x as i64)
+        let number = match self.document.scalar(self.node) {
+            Some((ScalarKind::Integer(radix), digits)) => {
+                Some(i64::from_str_radix(&digits, radix.value()).unwrap_or(i64::MAX))
+            }
+            Some((ScalarKind::Float, digits)) => {
+                digits.parse::<f64>().ok().filter(|x| x.fract() == 0.0).map(|x| x as i64)
             }
             _ => None,
         };

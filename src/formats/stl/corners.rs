@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::mesh::Interner;
 use crate::model::LoadError;
-use crate::model::limits::coordinate;
+use crate::model::limits::coordinate_or_gap;
 
 /// Most corners have been seen lately, and a table of this many bits finds those without leaving the cache.
 const RECENT_BITS: u32 = 15;
@@ -33,10 +33,14 @@ impl Corners {
         let slot = (mixed >> (64 - RECENT_BITS)) as usize;
         self.asked += 1;
         if self.positions.get(self.recent[slot] as usize) != Some(&position.into()) {
-            position.into_iter().try_for_each(|value| coordinate(value).map(drop))?;
+            position.into_iter().try_for_each(|value| coordinate_or_gap(value).map(drop))?;
             self.recent[slot] = self.add(corner);
         }
         Ok(self.recent[slot])
+    }
+
+    pub fn count(&self) -> usize {
+        self.positions.len()
     }
 
     pub fn into_positions(self) -> Vec<DVec3> {

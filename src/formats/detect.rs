@@ -1,0 +1,50 @@
+//! Which reader a file is for.
+
+use std::path::Path;
+
+use super::source::Source;
+use super::table::{READERS, Reader, extensions};
+use crate::model::{Format, LoadError, Place};
+use crate::text::quoted;
+
+/// By the format that was `asked` for, or else a signature, or else the extension of `name`, or else grammar.
+pub(super) fn reader_for(source: &Source, asked: Option<Format>, name: &str) -> Result<&'static Reader, LoadError> {
+    let signed = READERS.iter().find(|reader| (reader.has_signature)(source));
+    let by_content = signed.or_else(|| READERS.iter().find(|reader| (reader.fits_grammar)(source)));
+    if let (None, Some(error)) = (by_content, stand_in(source)) {
+        return Err(error);
+    }
+    if let Some(format) = asked {
+        return format.reader().ok_or_else(|| LoadError::unsupported("that is not a format of files"));
+    }
+    let extension = Path::new(name).extension().and_then(|given| given.to_str());
+    let by_extension = extension.and_then(|given| READERS.iter().find(|reader| reader.has_extension(given)));
+    signed.or(by_extension).or(by_content).ok_or_else(|| {
+        let given = extension.map_or(String::new(), |given| format!(" {}", quoted(given)));
+        let known = Vec::from_iter(extensions()).join(", .");
+        LoadError::unsupported(format!("unknown format{given}: wirebird reads .{known}, and --input-format names one"))
+    })
+}
+
+/// What a download can leave under a model's name.
+fn stand_in(source: &Source) -> Option<LoadError> {
+    if [b"PK\x03\x04", b"PK\x05\x06"].iter().any(|signature| source.head().starts_with(*signature)) {
+        return Some(LoadError::unsupported("this is a ZIP archive, not a model: unpack it first"));
+    }
+    let opening = source.opening().trim_start();
+    let is_markup = opening.starts_with('<') && opening.contains('>') && !opening.contains('\0');
+    let cause = if source.head().is_empty() {
+        "the file is empty"
+    } else if is_markup && (opening.contains("<html") || opening.contains("<!doctype html")) {
+        "this is an HTML page, not a model: download the raw file"
+    } else if is_markup && opening.contains("<error") {
+        "this is an XML error page, not a model: the download failed"
+    } else if is_markup {
+        "this is XML, and not of a kind that wirebird reads"
+    } else if opening.starts_with("version https://git-lfs") {
+        "this is a Git LFS pointer, not a model: run git lfs pull"
+    } else {
+        return None;
+    };
+    Some(LoadError::invalid(cause).at(Place::Line(1)))
+}

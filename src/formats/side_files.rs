@@ -1,0 +1,90 @@
+//! The other files that a model names. A model from a stranger must not be able to read whatever it likes.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::fs::File;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use crate::model::{LoadError, LoadErrorKind};
+use crate::text::quoted;
+
+/// Clones share their list of what was opened. The default, for a model in memory, opens nothing.
+#[derive(Clone, Default)]
+pub(super) struct SideFiles {
+    /// What names are relative to.
+    folder: Option<PathBuf>,
+    /// The folders that side files may be in or below, with links followed.
+    allowed: Vec<PathBuf>,
+    /// Where the model really is. Download caches and Nix link it and its side files into one other folder.
+    store: Option<PathBuf>,
+    opened: Rc<RefCell<Vec<PathBuf>>>,
+}
+
+pub(super) struct SideFile {
+    pub file: File,
+    pub length: u64,
+}
+
+impl SideFiles {
+    pub fn beside(model: &Path, root: Option<&Path>) -> Result<Self, LoadError> {
+        let folder = std::path::absolute(model)?.parent().map(Path::to_owned).unwrap_or_default();
+        let store = model.canonicalize().ok().and_then(|real| real.parent().map(Path::to_owned));
+        Ok(Self { store, ..Self::in_folder(folder, root)? })
+    }
+
+    pub fn in_folder(folder: PathBuf, root: Option<&Path>) -> Result<Self, LoadError> {
+        let mut allowed = Vec::from_iter(folder.canonicalize());
+        if let Some(root) = root {
+            let unreadable = |error| LoadError::new(LoadErrorKind::Io, format!("--root {}: {error}", root.display()));
+            allowed.push(root.canonicalize().map_err(unreadable)?);
+        }
+        Ok(Self { folder: Some(folder), allowed, ..Self::default() })
+    }
+
+    /// `name` is a path as the model has it, with either kind of slash.
+    pub fn open(&self, name: &str) -> Result<SideFile, LoadError> {
+        let name = name.replace('\\', "/");
+        let fault = |kind, cause: &dyn Display| LoadError::new(kind, format!("side file {}: {cause}", quoted(&name)));
+        let unreadable = |error| fault(LoadErrorKind::Io, &error);
+        let folder = self.folder.as_ref();
+        let path =
+            folder.ok_or_else(|| fault(LoadErrorKind::Unsupported, &"a model in memory has no folder"))?.join(&name);
+        let real = match path.canonicalize() {
+            Ok(real) if self.allows(&name, &real) => real,
+            _ if is_absolute(&name) => {
+                let cause =
+                    "it is an absolute path: name it from the model's folder, or give --root a folder that holds it";
+                return Err(fault(LoadErrorKind::Invalid, &cause));
+            }
+            Ok(_) => {
+                let cause = "it is outside the model's folder: give --root a folder that holds it";
+                return Err(fault(LoadErrorKind::Invalid, &cause));
+            }
+            Err(error) => return Err(unreadable(error)),
+        };
+        // Before it is opened, which for a named pipe would wait.
+        let about = real.metadata().map_err(unreadable)?;
+        if !about.is_file() {
+            return Err(fault(LoadErrorKind::Invalid, &"it is not a regular file"));
+        }
+        self.opened.borrow_mut().push(path);
+        Ok(SideFile { file: File::open(real).map_err(unreadable)?, length: about.len() })
+    }
+
+    /// For a player to watch.
+    pub fn opened(&self) -> Vec<PathBuf> {
+        self.opened.borrow().clone()
+    }
+
+    fn allows(&self, name: &str, real: &Path) -> bool {
+        let leads_down =
+            Path::new(name).components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
+        self.allowed.iter().chain(self.store.iter().filter(|_| leads_down)).any(|folder| real.starts_with(folder))
+    }
+}
+
+/// On any system, as models travel.
+fn is_absolute(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', ..])
+}
