@@ -8,6 +8,7 @@ mod info;
 mod keys;
 mod loading;
 mod manual;
+mod memory;
 mod output;
 mod palette;
 mod play;
@@ -24,6 +25,7 @@ use std::process::ExitCode;
 use arguments::{Arguments, Command};
 pub use benchmark::run_stages;
 use clap::Parser;
+pub use memory::out_of_memory;
 
 use crate::LoadError;
 use crate::text::printable;

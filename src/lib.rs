@@ -24,6 +24,7 @@
 //! `cli`, on by default, is the `wirebird` command. With `default-features = false` the interface is the same, and there
 //! is no clap, no terminal code and no encoder.
 
+#![forbid(unsafe_code)]
 #![cfg_attr(
     not(feature = "cli"),
     allow(dead_code, unused_imports, reason = "some of the core serves only the command")
@@ -45,7 +46,7 @@ mod widget;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use app::{main as run_command, run_stages};
+pub use app::{main as run_command, out_of_memory, run_stages};
 pub use model::{
     Animation, Bounds, Counts, Format, LoadError, LoadErrorKind, MeshBuilder, MeshId, Model, ModelBuilder, PartId,
     Transform, UpAxis,

@@ -9,6 +9,7 @@ use ratatui::layout::Size;
 
 use super::values;
 use crate::Model;
+use crate::formats::LoadOptions;
 
 /// Moving 3D models in the terminal, drawn the way an Amiga drew its wireframe bird
 #[derive(Debug, Parser)]
@@ -57,9 +58,27 @@ pub(super) enum Command {
 }
 
 #[derive(Debug, Args)]
+pub(super) struct Input {
+    /// The format of the models, whatever their extensions and content
+    #[arg(long, value_name = "NAME", help_heading = "Input", value_parser = values::format)]
+    input_format: Option<crate::Format>,
+    /// Let side files lie anywhere below this folder [default: the model's own]
+    #[arg(long, value_name = "DIR", help_heading = "Input")]
+    root: Option<PathBuf>,
+}
+
+impl Input {
+    pub fn options(&self) -> LoadOptions {
+        LoadOptions { format: self.input_format, root: self.root.clone() }
+    }
+}
+
+#[derive(Debug, Args)]
 pub(super) struct Info {
-    /// A model file, or the name of a built-in scene [default: bird]
+    /// A model file, - for standard input, or the name of a built-in scene [default: bird]
     pub model: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: Input,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -73,9 +92,11 @@ pub(super) struct Info {
 
 #[derive(Debug, Args)]
 pub(super) struct Play {
-    /// Model files, or names of built-in scenes; n and p go through them [default: bird]
+    /// Model files, - for standard input, or names of built-in scenes; n and p go through them [default: bird]
     #[arg(value_name = "MODEL")]
     pub models: Vec<PathBuf>,
+    #[command(flatten)]
+    pub input: Input,
     #[command(flatten)]
     pub picture: Picture,
     #[command(flatten)]
@@ -97,7 +118,7 @@ pub(super) struct Player {
     /// Quit after this long
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     pub duration: Option<Duration>,
-    /// Hide the status bar, and quit on any key
+    /// Hide the status bar, show each model for 30 s, and quit on any key
     #[arg(long)]
     pub screensaver: bool,
     /// Leave the mouse to the terminal
@@ -107,8 +128,10 @@ pub(super) struct Player {
 
 #[derive(Debug, Args)]
 pub(super) struct Render {
-    /// A model file, or the name of a built-in scene [default: bird]
+    /// A model file, - for standard input, or the name of a built-in scene [default: bird]
     pub model: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: Input,
     #[command(flatten)]
     pub picture: Picture,
     #[command(flatten)]

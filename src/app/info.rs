@@ -32,8 +32,8 @@ struct Animation<'a> {
     duration: f64,
 }
 
-pub(super) fn run(Info { model, json, animation, time }: Info) -> Result<(), Failure> {
-    let model = loading::load_or_bird(model.as_deref())?;
+pub(super) fn run(Info { model, input, json, animation, time }: Info) -> Result<(), Failure> {
+    let model = loading::load_or_bird(model.as_deref(), &input.options())?;
     let animation = loading::find_animation(&model, animation.as_deref())?.filter(|_| time.is_some());
     let time = time.unwrap_or_default();
     let clip = animation.map_or(Clip::Rest, Clip::One);

@@ -1,6 +1,9 @@
 mod replace;
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use super::Failure;
@@ -20,4 +23,11 @@ pub(super) fn write_to(
             replace::replace_file(file, buffered).map_err(|error| Failure::Io(file.display().to_string(), error))
         }
     }
+}
+
+/// Whether `path` is `-`, or another name for standard output such as `/dev/stdout`.
+pub(super) fn is_standard_output(path: &Path) -> bool {
+    let own = io::stdout().as_fd().try_clone_to_owned().and_then(|own| File::from(own).metadata());
+    let is_same = own.ok().zip(path.metadata().ok()).is_some_and(|(a, b)| (a.dev(), a.ino()) == (b.dev(), b.ino()));
+    is_same || path.as_os_str() == "-"
 }

@@ -1,50 +1,112 @@
 use std::io::{self, IsTerminal};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::process::ExitCode;
+use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 use ratatui::layout::Size;
+use ratatui::style::Style;
 
 use super::arguments::Play;
-use super::playlist::Playlist;
+use super::player::{Command, Ending, Event, Host, News, Options, Player, Position};
+use super::playlist::{Plan, Playlist, Request};
+use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
 use super::{Failure, output, render, say};
-use crate::app::player::{Ending, Options, Player};
-use crate::app::terminal::{Console, Environment, Throttle};
-use crate::{Action, View};
+use crate::amiga::Beam;
+use crate::{Action, View, Viewer};
 
-pub(super) fn run(Play { models, picture, player }: Play) -> Result<ExitCode, Failure> {
+/// A model that loads or fails within this time does so before the terminal is taken over.
+const MOMENT: Duration = Duration::from_millis(180);
+const SCREENSAVER_DWELL: Duration = Duration::from_secs(30);
+
+type First = (Viewer, Position);
+
+pub(super) fn run(Play { models, input, picture, player }: Play) -> Result<ExitCode, Failure> {
     let environment = Environment::of_process();
-    let frames = picture.frames;
     let [fit_style, amiga_style] = [View::Fit, View::Amiga].map(|view| picture.colors(view, &environment));
-    let (playlist, mut viewer, message) = Playlist::open(models, picture, environment.glyphs())?;
-    if !io::stdout().is_terminal() || environment.is_dumb() {
-        output::write_to(None, |out| render::write_text(&mut viewer, environment.size(Size::ZERO), out))?;
-        say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
-        return Ok(ExitCode::SUCCESS);
-    }
+    let (frames, duration, screensaver) = (picture.frames, player.duration, player.screensaver);
+    let dwell = screensaver.then_some(SCREENSAVER_DWELL);
+    let plan = Plan { options: input.options(), picture, glyphs: environment.glyphs(), dwell };
+    let (notifier, inbox) = Notifier::new().map_err(of_terminal)?;
+    let browser = Playlist::start(models, plan, notifier).map_err(of_terminal)?;
+
+    let can_play = io::stdout().is_terminal() && !environment.is_dumb();
+    let first = wait_unseen(&inbox, if can_play { MOMENT } else { Duration::MAX })?;
+    let mut first = match first {
+        Some((mut viewer, _)) if !can_play => {
+            output::write_to(None, |out| render::write_text(&mut viewer, environment.size(Size::ZERO), out))?;
+            say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
+            return Ok(ExitCode::SUCCESS);
+        }
+        first => first,
+    };
+    let throttle = Throttle::new(player.fps, player.max_rate);
+    let mut console = Console::open(inbox, !player.no_mouse && !screensaver, throttle).map_err(of_terminal)?;
+    let (mut viewer, position) = match first
+        .take()
+        .map_or_else(|| wait_in_view(&mut console, &browser, screensaver), |first| Ok(Continue(first)))?
+    {
+        Continue(first) => first,
+        Break(Event::Key(Command::Interrupt)) => {
+            drop(console);
+            terminal::die_of_interrupt();
+            return Ok(ExitCode::FAILURE);
+        }
+        Break(Event::End(ending)) => return Ok(status(ending)),
+        Break(_) => return Ok(ExitCode::SUCCESS),
+    };
 
     if player.paused {
         viewer.apply(Action::TogglePause);
     }
-    let (browser, steps) = std::sync::mpsc::channel();
-    let options = Options {
-        frames,
-        position: playlist.position(),
-        message,
-        browser: Some(browser),
-        duration: player.duration,
-        screensaver: player.screensaver,
-        fit_style,
-        amiga_style,
-    };
-    let mouse = !player.no_mouse && !player.screensaver;
-    let ending = Console::open(mouse, Throttle::new(player.fps, player.max_rate))
-        .and_then(|mut console| {
-            let notifier = console.notifier();
-            std::thread::Builder::new().name("playlist".into()).spawn(move || playlist.serve(steps, notifier))?;
-            Player::new(viewer, options).run(&mut console)
-        })
-        .map_err(|error| Failure::Io("the terminal".into(), error))?;
-    Ok(match ending {
+    duration.map_or(Ok(()), terminal::end_after).map_err(of_terminal)?;
+    let message = viewer.model().warning().map(str::to_owned);
+    let options =
+        Options { frames, position, message, browser: Some(browser), duration, screensaver, fit_style, amiga_style };
+    Player::new(viewer, options).run(&mut console).map(status).map_err(of_terminal)
+}
+
+/// Waits for the first model, until there has been no news for `patience`.
+fn wait_unseen(inbox: &Inbox, patience: Duration) -> Result<Option<First>, Failure> {
+    loop {
+        match inbox.next(patience) {
+            Some(Event::News(News::Model(viewer, position))) => return Ok(Some((*viewer, position))),
+            Some(Event::News(News::Failed(error))) => return Err(error.into()),
+            Some(_) if patience == Duration::MAX => {}
+            _ => return Ok(None),
+        }
+    }
+}
+
+/// Shows the progress of the first load, until it ends or an event ends the program.
+fn wait_in_view(
+    console: &mut Console,
+    browser: &Sender<Request>,
+    any_key_quits: bool,
+) -> Result<ControlFlow<Event, First>, Failure> {
+    let mut message = String::new();
+    loop {
+        match console.wait(None).map_err(of_terminal)? {
+            Some(Event::News(News::Model(viewer, position))) => return Ok(Continue((*viewer, position))),
+            Some(Event::News(News::Failed(error))) => return Err(error.into()),
+            Some(Event::News(News::Message(progress))) => message = format!(" {progress}  q quit"),
+            Some(event @ (Event::End(_) | Event::Key(Command::Quit | Command::Interrupt))) => return Ok(Break(event)),
+            Some(event @ Event::Key(_)) if any_key_quits => return Ok(Break(event)),
+            Some(Event::Key(Command::Browse(steps))) => _ = browser.send(Request::Step(steps)),
+            _ => {}
+        }
+        let row = console.size().height - 1;
+        console.show_text(|buffer| buffer.set_string(0, row, &message, Style::new())).map_err(of_terminal)?;
+    }
+}
+
+fn status(ending: Ending) -> ExitCode {
+    match ending {
         Ending::Quit => ExitCode::SUCCESS,
         Ending::Signal(signal) => ExitCode::from(128 + signal as u8),
-    })
+    }
+}
+
+fn of_terminal(error: io::Error) -> Failure {
+    Failure::Io("the terminal".into(), error)
 }

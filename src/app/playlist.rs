@@ -2,163 +2,215 @@
 //! keys answer meanwhile.
 
 mod file_version;
+mod job;
+mod watch;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
 
-use file_version::FileVersion;
+use job::Job;
+use watch::Watch;
 
 use super::arguments::Picture;
-use super::{Failure, loading, progress, say};
-use crate::app::player::{Event, News, Position};
-use crate::app::terminal::Notifier;
-use crate::formats::Progress;
-use crate::{Glyphs, LoadError, Model, Viewer};
+use super::loading;
+use super::player::{Event, News, Position};
+use super::terminal::Notifier;
+use crate::formats::LoadOptions;
+use crate::{Glyphs, LoadError, Model};
 
 /// Files are polled, because change notification is scarce on a shared server and absent on network file systems.
 const POLL: Duration = Duration::from_millis(200);
-/// A changed file is read once it has stayed the same for this long.
-const SETTLE: Duration = Duration::from_millis(60);
+/// So many loads in a row may give way to a newer save. The next is finished, or a busy job would never show.
+const MOST_RESTARTS: u32 = 3;
+
+pub(crate) enum Request {
+    /// So many models on, or back.
+    Step(isize),
+    /// Some job has ended.
+    Wake,
+}
+
+/// How the models are to be opened and shown.
+pub(super) struct Plan {
+    pub options: LoadOptions,
+    pub picture: Picture,
+    pub glyphs: Glyphs,
+    /// How long each is shown, if the list goes on by itself.
+    pub dwell: Option<Duration>,
+}
 
 pub(super) struct Playlist {
     paths: Vec<PathBuf>,
-    picture: Picture,
-    glyphs: Glyphs,
-    current: usize,
-    /// The present model's file and then its side files, each as it was when last read.
-    watched: Vec<(PathBuf, Option<FileVersion>)>,
-    shown: Completeness,
+    plan: Plan,
+    notifier: Notifier,
+    requests: Sender<Request>,
+    shown: Option<Shown>,
+    loading: Option<Loading>,
+    /// Models from pipes, which cannot be read twice.
+    kept: HashMap<usize, Arc<Model>>,
 }
 
-/// A file that is still being written can be valid as far as it goes. It then lacks what its last version had.
-#[derive(Clone, Copy, Default)]
-struct Completeness {
-    has_edges: bool,
-    has_its_end: bool,
+struct Shown {
+    index: usize,
+    watch: Watch,
+    since: Instant,
 }
 
-impl Completeness {
-    fn of(model: &Model) -> Self {
-        Self { has_edges: model.counts().edges > 0, has_its_end: !model.facts.cut_short }
-    }
+struct Loading {
+    index: usize,
+    job: Job,
+    /// Which way to go on if it fails; 0 for a new version of the model on show.
+    direction: isize,
+    restarts: u32,
+    /// About the last model that was passed over on the way here.
+    complaint: Option<String>,
 }
 
 impl Playlist {
-    /// Loads the first model that will load. Those that fail are reported, and the last such report is returned.
-    pub fn open(
-        paths: Vec<PathBuf>,
-        picture: Picture,
-        glyphs: Glyphs,
-    ) -> Result<(Self, Viewer, Option<String>), Failure> {
-        let mut list = Self { paths, picture, glyphs, current: 0, watched: Vec::new(), shown: Completeness::default() };
-        let mut skipped = None;
-        loop {
-            let path = list.paths.get(list.current).map(PathBuf::as_path);
-            let version = path.and_then(FileVersion::of);
-            match loading::load_or_bird(path).and_then(|model| list.picture.viewer(model, glyphs)) {
-                Ok(viewer) => {
-                    list.adopt(viewer.model(), version);
-                    let message = skipped.or(viewer.model().warning().map(str::to_owned));
-                    return Ok((list, viewer, message));
-                }
-                Err(error) if list.current + 1 < list.paths.len() => {
-                    say(&error);
-                    skipped = Some(list.brief(list.current, error));
-                    list.current += 1;
-                }
-                Err(error) => return Err(error.into()),
-            }
+    /// Starts its thread, which posts the first model that will load, or else the last failure.
+    pub fn start(paths: Vec<PathBuf>, plan: Plan, notifier: Notifier) -> std::io::Result<Sender<Request>> {
+        let (requests, received) = mpsc::channel();
+        if paths.is_empty() {
+            // It is the bird, whatever files are about.
+            let viewer = Model::built_in("bird").and_then(|bird| {
+                let mut viewer = plan.picture.viewer(bird, plan.glyphs);
+                plan.picture.choose_animation(&mut viewer).map(|()| viewer)
+            });
+            notifier.post(Event::News(
+                viewer.map_or_else(News::Failed, |viewer| News::Model(viewer.into(), Position::default())),
+            ));
+            return Ok(requests);
         }
-    }
-
-    pub fn position(&self) -> Position {
-        Position { index: self.current, count: self.paths.len() }
-    }
-
-    /// Serves `steps` through the list and watches the present file, until the sender is dropped.
-    pub fn serve(mut self, steps: Receiver<isize>, notifier: Notifier) {
-        loop {
-            let step = match self.watched.is_empty() {
-                false => steps.recv_timeout(POLL),
-                true => steps.recv().map_err(RecvTimeoutError::from),
-            };
-            match step {
-                Ok(step) => self.browse(step + steps.try_iter().sum::<isize>(), &notifier),
-                Err(RecvTimeoutError::Timeout) => self.reload_if_saved(&notifier),
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
-        }
-    }
-
-    /// Goes so many models on, and further in the same direction past those that fail.
-    fn browse(&mut self, steps: isize, notifier: &Notifier) {
-        let (count, current) = (self.paths.len().max(1) as isize, self.current);
-        let candidates =
-            (0..count).map(|more| (current as isize + steps + more * steps.signum()).rem_euclid(count) as usize);
-        let mut complaint = None;
-        for index in candidates.take_while(|&index| index != current) {
-            let version = FileVersion::of(&self.paths[index]);
-            match self.load(index, notifier).and_then(|model| self.picture.viewer(model, self.glyphs)) {
-                Ok(viewer) => {
-                    self.current = index;
-                    self.adopt(viewer.model(), version);
-                    notifier.post(Event::News(News::Model(viewer.into(), self.position())));
-                    break;
-                }
-                Err(error) => {
-                    notifier.report_afterwards(&error);
-                    complaint = Some(self.brief(index, error));
-                }
-            }
-        }
-        if let Some(complaint) = complaint {
-            notifier.post(Event::News(News::Message(complaint)));
-        }
-    }
-
-    fn reload_if_saved(&mut self, notifier: &Notifier) {
-        let look = || self.watched.iter().map(|(path, _)| FileVersion::of(path)).collect::<Vec<_>>();
-        let versions = look();
-        if versions[0].is_none() || versions.iter().eq(self.watched.iter().map(|(_, version)| version)) {
-            return;
-        }
-        std::thread::sleep(SETTLE);
-        if look() != versions {
-            return;
-        }
-        self.watched.iter_mut().zip(&versions).for_each(|(watched, &version)| watched.1 = version);
-        let complaint = match self.load(self.current, notifier) {
-            Ok(model) => {
-                let (before, now) = (self.shown, Completeness::of(&model));
-                if now.has_edges >= before.has_edges && now.has_its_end >= before.has_its_end {
-                    self.adopt(&model, versions[0]);
-                    return notifier.post(Event::News(News::Version(model.into())));
-                }
-                format!("{}: the file is cut off, or still being written", loading::short_name(&self.watched[0].0))
-            }
-            Err(error) => self.brief(self.current, error),
+        let list = Self {
+            paths,
+            plan,
+            notifier,
+            requests: requests.clone(),
+            shown: None,
+            loading: None,
+            kept: HashMap::new(),
         };
-        notifier.post(Event::News(News::Message(complaint)));
+        std::thread::Builder::new().name("playlist".into()).spawn(move || list.serve(&received))?;
+        Ok(requests)
     }
 
-    fn load(&self, index: usize, notifier: &Notifier) -> Result<Model, LoadError> {
-        let (path, progress) = (&self.paths[index], Progress::default());
-        let tell =
-            || notifier.post(Event::News(News::Message(format!("{} {}%", loading::label(path), progress.percent()))));
-        progress::while_working(tell, || loading::load(path, &progress).inspect(Model::prepare))
+    fn serve(mut self, requests: &Receiver<Request>) {
+        self.load(0, 1, None);
+        loop {
+            let is_idle = self.loading.is_none()
+                && self.plan.dwell.is_none()
+                && !self.shown.as_ref().is_some_and(|shown| shown.watch.has_files());
+            let first = requests.recv_timeout(if is_idle { Duration::MAX } else { POLL }).ok();
+            let timed_out = first.is_none();
+            let steps = first
+                .into_iter()
+                .chain(requests.try_iter())
+                .map(|request| if let Request::Step(steps) = request { steps } else { 0 });
+            self.browse(steps.sum());
+            self.finish_loading();
+            if timed_out {
+                self.poll();
+            }
+        }
     }
 
-    /// `version` is from before the model was read, so that a save in the meantime is not missed.
-    fn adopt(&mut self, model: &Model, version: Option<FileVersion>) {
-        self.shown = Completeness::of(model);
-        let own = version.map(|_| (self.paths[self.current].clone(), version));
-        let side_files = model.facts.side_files.iter().map(|path| (path.clone(), FileVersion::of(path)));
-        self.watched = own.into_iter().chain(side_files).collect();
+    fn tell(&self, news: News) {
+        self.notifier.post(Event::News(news));
     }
 
-    /// The status bar has no room for the folder.
-    fn brief(&self, index: usize, error: LoadError) -> String {
-        error.in_file(loading::short_name(&self.paths[index]).as_ref()).to_string()
+    fn browse(&mut self, steps: isize) {
+        let from = self.loading.as_ref().map(|loading| loading.index).or(self.shown.as_ref().map(|shown| shown.index));
+        if let Some(from) = from.filter(|_| steps != 0 && self.paths.len() > 1) {
+            self.load(self.after(from, steps), steps.signum(), None);
+        }
+    }
+
+    fn after(&self, index: usize, steps: isize) -> usize {
+        (index as isize + steps).rem_euclid(self.paths.len() as isize) as usize
+    }
+
+    /// Cancels any load under way.
+    fn load(&mut self, index: usize, direction: isize, complaint: Option<String>) {
+        let restarts =
+            self.loading.take().filter(|before| before.index == index).map_or(0, |before| before.restarts + 1);
+        let job =
+            Job::start(&self.paths[index], self.kept.get(&index).cloned(), &self.plan.options, self.requests.clone());
+        self.loading = Some(Loading { index, job, direction, restarts, complaint });
+    }
+
+    fn poll(&mut self) {
+        if let Some(Loading { index, job, direction, restarts, complaint }) = &self.loading {
+            self.tell(News::Message(job.describe()));
+            if *restarts < MOST_RESTARTS && job.is_outdated() {
+                self.load(*index, *direction, complaint.clone());
+            }
+        } else if let Some(shown) = &mut self.shown {
+            if self.plan.dwell.is_some_and(|dwell| shown.since.elapsed() >= dwell) {
+                shown.since = Instant::now();
+                self.browse(1);
+            } else if shown.watch.was_saved() {
+                let index = shown.index;
+                self.load(index, 0, None);
+            }
+        }
+    }
+
+    fn finish_loading(&mut self) {
+        let Some(outcome) = self.loading.as_ref().and_then(|loading| loading.job.outcome()) else { return };
+        let Some(loading) = self.loading.take() else { return };
+        let outcome = outcome.and_then(|model| {
+            if loading.direction == 0 { self.renew(model, &loading) } else { self.show(model, &loading) }
+        });
+        let Err(error) = outcome else { return };
+        let next = self.after(loading.index, loading.direction);
+        let is_last = self
+            .shown
+            .as_ref()
+            .map_or(next == 0 && loading.direction > 0 || next == loading.index, |shown| next == shown.index);
+        if is_last && self.shown.is_none() {
+            return self.tell(News::Failed(error));
+        }
+        if loading.direction != 0 {
+            self.notifier.report(&error);
+        }
+        // The status bar has no room for the folder.
+        let complaint = error.in_file(loading::short_name(&self.paths[loading.index]).as_ref()).to_string();
+        if is_last { self.tell(News::Message(complaint)) } else { self.load(next, loading.direction, Some(complaint)) }
+    }
+
+    fn show(&mut self, model: Arc<Model>, Loading { index, job, complaint, .. }: &Loading) -> Result<(), LoadError> {
+        let mut viewer = self.plan.picture.viewer(model.clone(), self.plan.glyphs);
+        let lack = match self.plan.picture.choose_animation(&mut viewer) {
+            Err(error) if self.paths.len() == 1 => return Err(error),
+            chosen => chosen.err().map(|error| error.to_string()),
+        };
+        viewer.subject();
+        if self.shown.is_none() {
+            model
+                .warning()
+                .inspect(|warning| self.notifier.report(format_args!("warning: {}: {warning}", model.name())));
+        }
+        let watch = job.watch(&model);
+        if !watch.has_files() {
+            self.kept.insert(*index, model);
+        }
+        self.shown = Some(Shown { index: *index, watch, since: Instant::now() });
+        self.tell(News::Model(viewer.into(), Position { index: *index, count: self.paths.len() }));
+        complaint.clone().or(lack).into_iter().for_each(|message| self.tell(News::Message(message)));
+        Ok(())
+    }
+
+    fn renew(&mut self, model: Arc<Model>, loading: &Loading) -> Result<(), LoadError> {
+        let Some(shown) = &mut self.shown else { return Ok(()) };
+        let watch = loading.job.watch(&model);
+        if !watch.is_as_complete_as(&shown.watch) {
+            return Err(LoadError::invalid("the file is cut off, or still being written"));
+        }
+        shown.watch = watch;
+        self.tell(News::Version(model));
+        Ok(())
     }
 }

@@ -17,9 +17,12 @@ use crate::app::export::{self, Canvas, CastWriter, GifWriter, PngWriter};
 use crate::app::terminal::Environment;
 use crate::{Glyphs, Viewer};
 
-pub(super) fn run(Render { model, picture, output }: Render) -> Result<(), Failure> {
-    let file = output.file.as_deref().filter(|file| file.as_os_str() != "-");
-    let by_extension = || Format::from_str(file?.extension()?.to_str()?, true).ok();
+/// APNG numbers its chunks in 31 bits, and a frame has two.
+const MOST_PNG_FRAMES: u64 = 1 << 30;
+
+pub(super) fn run(Render { model, input, picture, output }: Render) -> Result<(), Failure> {
+    let file = output.file.as_deref().filter(|file| !output::is_standard_output(file));
+    let by_extension = || Format::from_str(output.file.as_ref()?.extension()?.to_str()?, true).ok();
     let format = output.format.or_else(by_extension).unwrap_or(Format::Text);
     let to_terminal = file.is_none() && io::stdout().is_terminal();
     if to_terminal && !matches!(format, Format::Text | Format::Cast) {
@@ -32,7 +35,13 @@ pub(super) fn run(Render { model, picture, output }: Render) -> Result<(), Failu
         return Err(Failure::Usage(format!("an image may be {} pixels a side: lower --scale", Canvas::MOST_PIXELS)));
     }
 
-    let mut viewer = picture.viewer(load_or_bird(model.as_deref())?, Glyphs::default())?;
+    if format == Format::Png && picture.frames.is_some_and(|frames| frames > MOST_PNG_FRAMES) {
+        return Err(Failure::Usage(format!("a PNG can hold {MOST_PNG_FRAMES} frames: lower --frames")));
+    }
+
+    let model = load_or_bird(model.as_deref(), &input.options())?;
+    let mut viewer = picture.viewer(model, Glyphs::default());
+    picture.choose_animation(&mut viewer)?;
     let range = FrameRange::new(&mut viewer, &picture, format);
     let mut work =
         || output::write_to(file, |out| write(&mut viewer, &range, format, (&picture, &output), canvas, out));

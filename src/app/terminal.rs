@@ -9,6 +9,7 @@ mod input;
 mod mouse;
 mod notifier;
 mod pacing;
+mod sequences;
 mod signals;
 mod throttle;
 mod tty;
@@ -20,12 +21,14 @@ use std::time::{Duration, Instant};
 use crossterm::{QueueableCommand, terminal};
 pub(crate) use environment::Environment;
 use guard::Guard;
+pub(crate) use guard::restore_in_emergency;
 use input::{Decoder, Input};
 use notifier::Notice;
-pub(crate) use notifier::Notifier;
+pub(crate) use notifier::{Inbox, Notifier};
 use pacing::{Pacer, Verdict};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
+pub(crate) use signals::{die_of_interrupt, end_after};
 pub(crate) use throttle::Throttle;
 use tty::Tty;
 
@@ -38,7 +41,6 @@ use crate::app::player::{Admission, Command, Ending, Event, Host, Picture};
 pub(crate) struct Console {
     tty: Tty,
     guard: Guard,
-    notifier: Notifier,
     notices: Receiver<Notice>,
     started: Instant,
     decoder: Decoder,
@@ -51,15 +53,14 @@ pub(crate) struct Console {
 }
 
 impl Console {
-    pub fn open(mouse: bool, throttle: Throttle) -> io::Result<Self> {
-        let (notifier, notices, bell) = Notifier::new()?;
+    pub fn open(inbox: Inbox, mouse: bool, throttle: Throttle) -> io::Result<Self> {
+        let Inbox { notifier, notices, bell } = inbox;
         let tty = Tty::open(bell)?;
-        signals::watch(notifier.clone())?;
+        signals::watch(notifier)?;
         let mut console = Self {
             screen: AnsiScreen::new(tty.size()),
             tty,
             guard: Guard::new(mouse),
-            notifier,
             notices,
             started: Instant::now(),
             decoder: Decoder::default(),
@@ -71,10 +72,6 @@ impl Console {
         };
         console.take_over()?;
         Ok(console)
-    }
-
-    pub fn notifier(&self) -> Notifier {
-        self.notifier.clone()
     }
 
     fn take_over(&mut self) -> io::Result<()> {
@@ -208,15 +205,24 @@ impl Host for Console {
         if self.glyphs.replace(glyphs).is_some_and(|before| before != glyphs) {
             self.forget_screen();
         }
-        let now = self.now();
-        let changes = self.screen.update(|buffer| {
+        self.show_text(|buffer| {
             picture.paint(buffer);
             text(buffer);
-        });
+        })
+    }
+}
+
+impl Console {
+    /// Shows what `paint` puts on a blank screen.
+    pub fn show_text(&mut self, paint: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        let now = self.now();
+        let changes = self.screen.update(paint);
         self.frame.clear();
         if !changes.is_empty() {
             self.frame.queue(terminal::BeginSynchronizedUpdate)?;
             self.frame.extend_from_slice(changes);
+            // The reply from the first column cannot be taken for F3.
+            self.frame.push(b'\r');
             self.frame.queue(terminal::EndSynchronizedUpdate)?;
             self.frame.extend_from_slice(self.pacer.frame(self.frame.len(), now));
         }
@@ -240,7 +246,7 @@ mod tests {
     #[test]
     fn a_panic_restores_the_terminal_and_its_message_stays() {
         if std::env::var_os("WIREBIRD_TEST_PANIC").is_some() {
-            let mut console = Console::open(true, Throttle::default()).unwrap();
+            let mut console = Console::open(Notifier::new().unwrap().1, true, Throttle::default()).unwrap();
             let viewer = &crate::Viewer::new(crate::Model::built_in("bird").unwrap());
             let picture = Picture { viewer, area: Default::default(), style: Default::default() };
             console.present(picture, |_| panic!("in mid-frame")).unwrap();

@@ -6,8 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ratatui::layout::Size;
 use ratatui::style::Color;
 
-use crate::Resolution;
 use crate::app::terminal::Environment;
+use crate::{Format, Resolution, formats};
 
 /// A choice among the library's values, which know nothing of clap.
 pub(super) fn one_of<T: Copy + Send + Sync>(
@@ -52,4 +52,8 @@ fn size(text: &str, most: Size) -> Option<Size> {
     let (width, height) = text.split_once(['x', 'X', '×'])?;
     let side = |text: &str, most: u16| text.trim().parse().ok().filter(|side| (1..=most).contains(side));
     Some(Size::new(side(width, most.width)?, side(height, most.height)?))
+}
+
+pub(super) fn format(text: &str) -> Result<Format, String> {
+    formats::named(text).ok_or_else(|| format!("expected one of {}", Vec::from_iter(formats::names()).join(", ")))
 }

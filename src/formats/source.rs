@@ -1,7 +1,7 @@
 //! The bytes of a model file, streamed, with a look at how they begin.
 
 use std::io::{self, Cursor, Read};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::side_files::SideFiles;
 use crate::model::LoadError;
@@ -14,9 +14,15 @@ const HEAD_BYTES: u64 = 1 << 16;
 pub(crate) struct Progress {
     read: AtomicU64,
     length: AtomicU64,
+    is_cancelled: AtomicBool,
 }
 
 impl Progress {
+    /// Makes the load fail at its next read.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
     /// Reading is counted as the first 80, and preparing the mesh as the rest.
     pub fn percent(&self) -> u64 {
         (80 * self.read.load(Relaxed)).checked_div(self.length.load(Relaxed)).unwrap_or(0).min(80)
@@ -85,6 +91,9 @@ impl<'a> Source<'a> {
 
 impl Read for Source<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.progress.is_cancelled.load(Relaxed) {
+            return Err(io::Error::other("the load was cancelled"));
+        }
         let count = match self.head.read(buffer)? {
             0 => self.rest.read(buffer)?,
             count => count,

@@ -15,7 +15,7 @@ pub enum Action {
     Zoom(f64),
     /// Moves the picture right and up, by fractions of its height.
     Pan(f64, f64),
-    /// Takes the camera back to where it started.
+    /// Takes the camera and the turntable back to where it started.
     ResetCamera,
     /// Pauses, or plays on.
     TogglePause,
@@ -49,7 +49,10 @@ impl Viewer {
             Action::Pan(right, up) => orbit.steer(|camera| {
                 camera.pan = [camera.pan[0] + right / camera.zoom, camera.pan[1] + up / camera.zoom];
             }),
-            Action::ResetCamera => orbit.reset(),
+            Action::ResetCamera => {
+                orbit.current.yaw += playback.set_turntable(0.0);
+                orbit.reset();
+            }
             Action::TogglePause => playback.paused ^= true,
             Action::Step(frames) => {
                 playback.paused = true;

@@ -20,7 +20,9 @@ pub(crate) struct Playback {
     /// When the clip was started, in [`seconds`](Self::seconds).
     pub(super) clip_start: f64,
     /// Of the turntable, in degrees a second.
-    pub(super) spin: f64,
+    spin: f64,
+    /// The angle that it would have had at time 0.
+    turntable_start: f64,
     /// What [`Viewer::advance`] has been given.
     clock: Duration,
 }
@@ -28,7 +30,16 @@ pub(crate) struct Playback {
 impl Playback {
     pub(super) fn new(spin: f64) -> Self {
         let (standard, clock) = Default::default();
-        Self { standard, position: 0, parts_per_field: PARTS, paused: false, clip_start: 0.0, spin, clock }
+        Self {
+            standard,
+            position: 0,
+            parts_per_field: PARTS,
+            paused: false,
+            clip_start: 0.0,
+            spin,
+            turntable_start: 0.0,
+            clock,
+        }
     }
 
     pub fn frame(&self) -> i128 {
@@ -58,7 +69,14 @@ impl Playback {
 
     /// How far the turntable has turned, in degrees, if there is one.
     pub(super) fn turntable(&self) -> Option<f64> {
-        (self.spin != 0.0).then_some(self.spin * self.seconds())
+        (self.spin != 0.0 || self.turntable_start != 0.0).then_some(self.turntable_start + self.spin * self.seconds())
+    }
+
+    /// Sets the turntable at an angle, from which it turns on. Returns the angle that it had.
+    pub(super) fn set_turntable(&mut self, degrees: f64) -> f64 {
+        let before = self.turntable().unwrap_or(0.0);
+        self.turntable_start = degrees - self.spin * self.seconds();
+        before
     }
 
     /// Plays as `other` does, paused or at its speed, from where this is.
@@ -115,7 +133,7 @@ impl Viewer {
     /// Goes to a frame, at once however far it is.
     pub fn seek(&mut self, frame: u64) {
         self.playback.go_to(frame.into());
-        self.playback.clip_start = 0.0;
+        (self.playback.clip_start, self.playback.turntable_start) = (0.0, 0.0);
     }
 
     /// Whether the motion is paused.
@@ -129,8 +147,14 @@ impl Viewer {
     }
 
     /// Sets the speed of the turntable. It starts at 30 degrees a second, and at 0 for a scene.
+    ///
+    /// Once a frame has been drawn, it turns on from where it is.
     pub fn set_spin(&mut self, degrees_per_second: f64) {
+        let angle = self.playback.turntable().unwrap_or(0.0);
         self.playback.spin = if degrees_per_second.is_finite() { degrees_per_second.clamp(-1e6, 1e6) } else { 0.0 };
+        if self.screen.drawn_style.is_some() {
+            self.playback.set_turntable(angle);
+        }
     }
 
     /// Sets the frame rate: a frame lasts one field.

@@ -3,16 +3,19 @@ use std::fmt;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::widgets::Widget;
+use ratatui::widgets::{Clear, Paragraph, Widget, Wrap};
 
 use super::line_writer::{LineWriter, width_of};
 use crate::render::{LineStyle, Projection};
 use crate::viewer::{Glyphs, Viewer};
 
+/// The player's help has the rest of a long message.
+const MORE: &str = "... ? more";
+
 /// One line about a [`Viewer`]: its model's name and its state on the left, and a hint on the right.
 ///
 /// ```
-/// use ratatui::{buffer::Buffer, layout::Rect, widgets::Widget};
+/// use ratatui::{buffer::Buffer, layout::Rect, widgets::{Clear, Paragraph, Widget, Wrap}};
 /// use wirebird::{Model, StatusBar, Viewer};
 ///
 /// let viewer = Viewer::new(Model::built_in("bird")?);
@@ -43,6 +46,20 @@ impl<'a> StatusBar<'a> {
     /// Shows the first of these that there is room for.
     pub fn hints(self, hints: &'a [&'a str]) -> Self {
         Self { hints, ..self }
+    }
+
+    /// A message that is too long for the bar, wrapped at the bottom of `area`.
+    pub(crate) fn render_whole_message(self, area: Rect, buffer: &mut Buffer) {
+        let Some(message) = self.message.filter(|message| width_of(message) >= area.width && area.width > 0) else {
+            return;
+        };
+        // Breaking at spaces can waste a part of each line.
+        let height = (width_of(message).div_ceil(area.width) + 1)
+            .saturating_add(width_of(message) / area.width / 4)
+            .min(area.height);
+        let area = Rect { y: area.bottom() - height, height, ..area };
+        Clear.render(area, buffer);
+        Paragraph::new(message).wrap(Wrap { trim: true }).render(area, buffer);
     }
 }
 
@@ -99,6 +116,10 @@ impl Widget for StatusBar<'_> {
         // A long name gives way to the state, down to a third of the line.
         let name_room = width.saturating_sub(width_of(State(&self)).saturating_add(9)).max(width / 3);
         match self.message {
+            Some(message) if width_of(message) >= width => {
+                line.put_within(message, width.saturating_sub(1 + MORE.len() as u16));
+                return line.put(MORE);
+            }
             Some(message) => line.put(message),
             None => line.put_within(self.viewer.model().name(), name_room),
         }

@@ -179,3 +179,27 @@ fn a_closed_pipe_ends_every_format_quietly() {
         );
     }
 }
+
+fn shell(folder: &Folder, script: &str) -> String {
+    let output = std::process::Command::new("sh").args(["-c", script, WIREBIRD]).current_dir(&folder.0).output();
+    String::from_utf8(succeeded(output.unwrap())).unwrap()
+}
+
+#[test]
+fn output_to_what_the_shell_opened_appends() {
+    let script = "echo first > log; \"$0\" render -o /dev/stdout >> log; \"$0\" render -o /dev/fd/3 3>> log; cat log";
+    assert_eq!(shell(&Folder::new(), script), format!("first\n{0}{0}", text("render")));
+}
+
+#[test]
+fn a_hang_up_that_is_ignored_stays_ignored() {
+    let script = "trap '' HUP; \"$0\" render --frames 3000 --size 8x1 -o out & \
+                  for _ in 1 2 3 4 5 6 7 8; do sleep 0.01; kill -HUP $!; done; wait $! && wc -l < out";
+    assert_eq!(shell(&Folder::new(), script).trim(), "3000");
+}
+
+#[test]
+fn more_frames_than_a_png_holds_are_named_as_the_cause() {
+    let output = run("render --format png --frames 5000000000");
+    assert!(output.status.code() == Some(2) && String::from_utf8(output.stderr).unwrap().contains("PNG can hold"));
+}

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
+use crate::support::meshes::Shape;
 use crate::support::picture::{braille_dots, extent};
 use crate::support::pty::{Terminal, command};
 use crate::support::{Folder, WIREBIRD, run, text};
@@ -231,4 +232,48 @@ fn fps_and_max_rate_limit_what_is_sent() {
     let mut terminal = play("--max-rate 2000 --duration 2");
     assert!(terminal.until_exit().success() && terminal.frames.len() >= 2);
     assert!(terminal.bytes.len() <= 2 * 2000 + 1500, "{}", terminal.bytes.len());
+}
+
+#[test]
+fn a_paste_is_not_keys_and_no_flood_holds_up_quit() {
+    let mut terminal = play("--paused");
+    until_picture(&mut terminal, "");
+    assert!(terminal.emulator.screen().bracketed_paste());
+    terminal.press("\x1b[200~quick: a lazy dog, + 7 hens.\x1b[201~.");
+    until_picture(&mut terminal, "--start 1");
+    for _ in 0..100 {
+        terminal.press("as animals pass along, a lazy hound snaps again. ".repeat(20));
+        terminal.pump(Duration::ZERO);
+    }
+    terminal.press("q");
+    assert!(terminal.until_exit().success() && !terminal.emulator.screen().bracketed_paste());
+}
+
+#[test]
+fn r_takes_the_turntable_back_too() {
+    let folder = Folder::with("a.obj", Shape::cube().obj());
+    let path = folder.path("a.obj").display().to_string();
+    let mut terminal = play(&format!("{path} --paused --start 40"));
+    until_picture(&mut terminal, &format!("{path} --start 40"));
+    terminal.press("r");
+    until_picture(&mut terminal, &path);
+}
+
+#[test]
+fn a_visitor_who_stops_reading_does_not_outlast_the_duration() {
+    let mut terminal = Terminal::start(command(WIREBIRD).args(["--duration", "3", "--zoom", "3"]), 2048, 1024);
+    let ended = (0..300).any(|_| {
+        std::thread::sleep(Duration::from_millis(100));
+        terminal.child.try_wait().unwrap().is_some()
+    });
+    assert!(ended);
+}
+
+#[test]
+fn a_model_that_does_not_fit_in_memory_says_so_and_leaves_the_terminal_as_it_was() {
+    let script = format!("ulimit -v 400000; yes 'v 1 2 3' | '{WIREBIRD}' - --input-format obj");
+    let mut terminal = Terminal::start(command("sh").args(["-c", &script]), 80, 24);
+    assert_eq!(terminal.until_exit().code(), Some(1));
+    assert!(terminal.screen().contains("does not fit in memory"), "{}", terminal.screen());
+    terminal.assert_restored();
 }

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
 
 use crate::player::{play, until_picture};
-use crate::support::Folder;
 use crate::support::meshes::Shape;
+use crate::support::pty::{Terminal, command};
+use crate::support::{Folder, WIREBIRD};
 
 #[test]
 fn n_and_p_go_round_the_models_and_past_a_broken_one() {
@@ -53,9 +54,8 @@ fn a_saved_file_is_reloaded_with_the_camera_kept_unless_it_is_broken() {
 #[test]
 fn a_slow_load_shows_progress_and_ctrl_c_ends_it() {
     let folder = Folder::new();
-    let pipe = folder.path("slow.obj");
-    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    let mut terminal = play(pipe.to_str().unwrap());
+    let pipe = fifo(&folder, "slow.obj");
+    let mut terminal = play(&pipe);
     let mut writer = std::fs::File::create(&pipe).unwrap();
     writer.write_all(b"v 0 0 0\n").unwrap();
     terminal.until_shown("loading slow.obj");
@@ -69,4 +69,47 @@ fn a_files_name_cannot_command_the_terminal() {
     let folder = Folder::new();
     let mut terminal = play(folder.write("a\x1b[31m.obj", Shape::cube().obj()).to_str().unwrap());
     terminal.until_shown("a\\u{1b}[31m.obj");
+}
+
+fn fifo(folder: &Folder, name: &str) -> String {
+    assert!(std::process::Command::new("mkfifo").arg(folder.path(name)).status().unwrap().success());
+    folder.path(name).display().to_string()
+}
+
+#[test]
+fn a_load_that_never_ends_yields_to_q_and_to_n() {
+    let folder = Folder::new();
+    let mut terminal = play(&fifo(&folder, "a.obj"));
+    terminal.until_shown("loading a.obj");
+    terminal.press("q");
+    assert!(terminal.until_exit().success());
+    terminal.assert_restored();
+
+    let mut terminal = play(&format!("--paused {} ball {} walker", fifo(&folder, "b.obj"), fifo(&folder, "c.obj")));
+    for shown in ["loading b.obj", "ball (2/4)", "loading c.obj", "walker (4/4)"] {
+        terminal.until_shown(shown);
+        terminal.press("n");
+    }
+}
+
+#[test]
+fn a_model_comes_from_standard_input_while_keys_come_from_the_terminal() {
+    let folder = Folder::with("a.stl", Shape::cube().binary_stl());
+    let path = folder.path("a.stl").display().to_string();
+    let script = format!("cat '{path}' | '{WIREBIRD}' --paused - ball");
+    let mut terminal = Terminal::start(command("sh").args(["-c", &script]), 80, 24);
+    for shown in [&path, "ball", &path] {
+        until_picture(&mut terminal, shown);
+        terminal.press("n");
+    }
+}
+
+#[test]
+fn a_list_plays_models_that_lack_the_animation_and_help_has_the_whole_of_a_long_message() {
+    let name = "Quite-a-long-name-for-an-animation-that-neither-of-them-has";
+    let mut terminal = play(&format!("--paused --animation {name} ball walker"));
+    until_picture(&mut terminal, "ball");
+    terminal.until_shown("? more");
+    terminal.press("?");
+    terminal.until_shown("has`: the model has");
 }

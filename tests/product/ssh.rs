@@ -62,3 +62,29 @@ fn the_recipe_for_visitors_gives_the_bird_and_nothing_else() {
     assert!(!ssh(&["-W", &format!("127.0.0.1:{}", sshd.port)]).status.success());
     assert!(!ssh(&["-N", "-oExitOnForwardFailure=yes", "-R", &format!("0:127.0.0.1:{}", sshd.port)]).status.success());
 }
+
+/// The whole recipe against the real `sshd -T`, with stand-ins for the commands that would change this machine.
+#[test]
+#[ignore = "needs openssh-server"]
+fn the_recipe_opens_the_account_only_once_sshd_forces_the_command() {
+    let recipe = include_str!("../../docs/ssh.md").split_once("```sh\nuseradd").unwrap().1.split_once("```").unwrap().0;
+    // It makes the folder that `sshd -t` needs.
+    drop(Sshd::start(""));
+    for has_include in [false, true] {
+        let folder = Folder::new();
+        let home = folder.0.path().display().to_string();
+        let include = if has_include { format!("Include {home}/bird.conf\n") } else { String::new() };
+        folder.write("config", format!("HostKey {home}/key\n{include}"));
+        let stand_ins =
+            ["useradd", "usermod", "service"].map(|name| format!("{name}() {{ echo {name} \"$@\"; }}\n")).concat();
+        let script = format!(
+            "ssh-keygen -q -t ed25519 -N '' -f {home}/key\nsshd() {{ /usr/sbin/sshd -f {home}/config \"$@\"; }}\n{stand_ins}useradd{}",
+            recipe.replace("/etc/ssh/sshd_config.d", &home)
+        );
+        let said = String::from_utf8(Command::new("sh").args(["-c", &script]).output().unwrap().stdout).unwrap();
+        assert!(
+            said.lines().next().unwrap().contains("nologin") && !said.lines().next().unwrap().contains("--password")
+        );
+        assert_eq!(said.contains("usermod"), has_include, "{said}");
+    }
+}

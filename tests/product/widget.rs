@@ -66,3 +66,14 @@ fn time_in_any_slices_gives_the_same_frame() {
     sought.seek(499);
     assert_eq!(sliced.bitmap(), sought.bitmap());
 }
+
+#[test]
+fn the_turntable_changes_speed_without_a_jump() {
+    let mut viewer = Viewer::new(crate::builder::model_of(&crate::support::meshes::Shape::cube()));
+    viewer.seek(77);
+    let before = viewer.bitmap().clone();
+    for spin in [-200.0, 0.0, 30.0] {
+        viewer.set_spin(spin);
+        assert_eq!(*viewer.bitmap(), before);
+    }
+}

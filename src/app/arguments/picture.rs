@@ -1,5 +1,7 @@
 //! The flags that playing and rendering share, and the viewer that they ask for.
 
+use std::sync::Arc;
+
 use clap::Args;
 use ratatui::style::{Color, Style};
 
@@ -17,7 +19,7 @@ pub(crate) struct Picture {
     /// All edges (wire), the visible ones (hidden), silhouettes and creases (outline), or the most that can be read
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::one_of(&LineStyle::ALL, LineStyle::name))]
     pub style: LineStyle,
-    /// The characters to draw with [default: braille, or ascii where the terminal cannot show it]
+    /// The characters to draw with [default: braille; the player takes ascii if the terminal needs it]
     #[arg(long, ignore_case = true, value_parser = values::one_of(&Glyphs::ALL, Glyphs::name))]
     pub glyphs: Option<Glyphs>,
     /// The colour of the lines: a name or #rrggbb [default: green]
@@ -79,10 +81,16 @@ impl Picture {
         self.color.map_or(usual, |color| usual.fg(environment.shown(color)))
     }
 
-    pub fn viewer(&self, model: Model, usual_glyphs: Glyphs) -> Result<Viewer, LoadError> {
-        let animation = loading::find_animation(&model, self.animation.as_deref())?;
+    /// Fails if the viewer's model has not got the one that was asked for.
+    pub fn choose_animation(&self, viewer: &mut Viewer) -> Result<(), LoadError> {
+        loading::find_animation(viewer.model(), self.animation.as_deref())?
+            .inspect(|&index| viewer.set_animation(index));
+        viewer.seek(self.start);
+        Ok(())
+    }
+
+    pub fn viewer(&self, model: impl Into<Arc<Model>>, usual_glyphs: Glyphs) -> Viewer {
         let mut viewer = Viewer::new(model);
-        animation.inspect(|&index| viewer.set_animation(index));
         let mut camera = viewer.camera();
         camera.yaw = self.yaw.unwrap_or(camera.yaw);
         camera.pitch = self.pitch.unwrap_or(camera.pitch);
@@ -102,6 +110,6 @@ impl Picture {
         viewer.set_resolution(self.resolution);
         viewer.set_standard(self.standard());
         viewer.seek(self.start);
-        Ok(viewer)
+        viewer
     }
 }

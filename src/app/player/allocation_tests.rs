@@ -1,7 +1,7 @@
 //! Once running, a frame allocates nothing, from the keys to the bytes on a real pty.
 
 use super::*;
-use crate::app::terminal::{Console, Throttle};
+use crate::app::terminal::{Console, Notifier, Throttle};
 use crate::test_support::gltf::Gltf;
 use crate::test_support::meshes::Shape;
 use crate::test_support::pty::{Terminal, command};
@@ -34,7 +34,7 @@ fn viewers() -> impl Iterator<Item = Viewer> {
 #[test]
 fn a_frame_allocates_nothing_once_running() {
     if std::env::var_os("WIREBIRD_TEST_PLAYER").is_some() {
-        let mut console = Console::open(true, Throttle::default()).unwrap();
+        let mut console = Console::open(Notifier::new().unwrap().1, true, Throttle::default()).unwrap();
         for viewer in viewers() {
             let mut player =
                 Player::new(viewer, Options { duration: Some(Duration::from_millis(700)), ..Options::default() });

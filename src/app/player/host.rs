@@ -1,4 +1,5 @@
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
@@ -7,7 +8,7 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use crate::amiga::Beam;
-use crate::{Action, Model, Viewer};
+use crate::{Action, LoadError, Model, Viewer};
 
 /// The world as the frame loop sees it: a beam whose waits are cut short by events, and a screen.
 pub(crate) trait Host: Beam<Interrupt = Event> {
@@ -61,7 +62,9 @@ pub(crate) enum News {
     /// Another of the list.
     Model(Box<Viewer>, Position),
     /// A new version of the model on show.
-    Version(Box<Model>),
+    Version(Arc<Model>),
+    /// No model could be loaded at all.
+    Failed(LoadError),
 }
 
 /// A model's place among those on the command line.
@@ -78,8 +81,11 @@ pub(crate) enum Command {
     /// So many models on, or back.
     Browse(isize),
     ToggleHelp,
-    CloseHelp,
+    /// Closes the help, or else clears the message.
+    Dismiss,
     Quit,
+    /// Ctrl-C.
+    Interrupt,
     Unbound,
 }
 

@@ -11,6 +11,7 @@ use ratatui::widgets::Widget;
 use super::meter::Meter;
 use super::{Command, Ending, Event, Host, News, Picture, Position};
 use crate::app::keys;
+use crate::app::playlist::Request;
 use crate::viewer::Output;
 use crate::{Help, StatusBar, View, Viewer};
 
@@ -28,7 +29,7 @@ pub(crate) struct Options {
     /// For the status bar, from the start.
     pub message: Option<String>,
     /// Takes the steps through the list of models that keys ask for.
-    pub browser: Option<Sender<isize>>,
+    pub browser: Option<Sender<Request>>,
 }
 
 pub(super) struct Interface {
@@ -49,7 +50,11 @@ impl Interface {
     pub fn handle(&mut self, event: Event, viewer: &mut Viewer) -> Option<Ending> {
         match event {
             Event::End(ending) => return Some(ending),
-            Event::Key(command) if self.options.screensaver || command == Command::Quit => return Some(Ending::Quit),
+            Event::Key(command)
+                if self.options.screensaver || matches!(command, Command::Quit | Command::Interrupt) =>
+            {
+                return Some(Ending::Quit);
+            }
             Event::Key(command) => self.obey(command, viewer),
             Event::News(news) => self.hear(news, viewer),
             Event::Repaint => {}
@@ -61,9 +66,12 @@ impl Interface {
         match command {
             Command::Act(action) => viewer.apply(action),
             Command::ToggleHelp => self.shows_help ^= true,
-            Command::CloseHelp => self.shows_help = false,
-            Command::Browse(steps) => _ = self.options.browser.as_ref().map(|browser| browser.send(steps)),
-            Command::Quit | Command::Unbound => {}
+            Command::Dismiss if self.shows_help => self.shows_help = false,
+            Command::Dismiss => self.message = None,
+            Command::Browse(steps) => {
+                _ = self.options.browser.as_ref().map(|browser| browser.send(Request::Step(steps)))
+            }
+            Command::Quit | Command::Interrupt | Command::Unbound => {}
         }
     }
 
@@ -74,7 +82,8 @@ impl Interface {
                 next.take_settings_from(viewer);
                 (*viewer, self.position) = (*next, position);
             }
-            News::Version(model) => viewer.set_model(*model),
+            News::Version(model) => viewer.set_model(model),
+            News::Failed(error) => return self.message = Some(error.to_string()),
         }
         self.message = viewer.model().warning().map(str::to_owned);
     }
@@ -102,6 +111,7 @@ impl Interface {
             bar.render(status, buffer);
             if self.shows_help {
                 Help::new(&self.help_rows).render(area, buffer);
+                bar.render_whole_message(Rect { height: status.bottom(), ..area }, buffer);
             }
         })
     }

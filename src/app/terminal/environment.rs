@@ -10,7 +10,6 @@ use crate::app::palette::rgb;
 pub(crate) struct Environment(fn(&str) -> Option<String>);
 
 impl Environment {
-    /// Larger windows are used only in part.
     pub const MOST_CELLS: Size = Size::new(2048, 1024);
 
     pub fn of_process() -> Self {
@@ -27,6 +26,11 @@ impl Environment {
 
     fn is_dec_terminal(&self) -> bool {
         self.term().strip_prefix("vt").is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    /// GNU screen 4 drops true colour, and hands on the outer terminal's COLORTERM. tmux may use the same TERM.
+    fn is_in_screen(&self) -> bool {
+        self.get("STY").is_some() || self.term().starts_with("screen") && self.get("TMUX").is_none()
     }
 
     /// Whether the terminal cannot move its cursor.
@@ -50,7 +54,11 @@ impl Environment {
     /// Braille unless something rules it out. The locale is often unset over SSH, and that says nothing.
     pub fn glyphs(&self) -> Glyphs {
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| self.get(name));
-        let not_utf8 = locale.is_some_and(|locale| !locale.to_ascii_lowercase().replace('-', "").contains("utf8"));
+        // Many locales that name no codeset, such as en_IN, have UTF-8.
+        let not_utf8 = locale.is_some_and(|locale| {
+            let names_codeset = locale.contains('.') || locale.ends_with("@euro") || locale == "C" || locale == "POSIX";
+            names_codeset && !locale.to_ascii_lowercase().replace('-', "").contains("utf8")
+        });
         let plain = not_utf8 || self.term().starts_with("linux") || self.is_dec_terminal() || self.is_dumb();
         if plain { Glyphs::Ascii } else { Glyphs::Braille }
     }
@@ -62,7 +70,8 @@ impl Environment {
 
     /// `color`, or the nearest of the 256 where true colour is not announced.
     pub fn shown(&self, color: Color) -> Color {
-        let true_color = matches!(self.get("COLORTERM").as_deref(), Some("truecolor" | "24bit"));
+        let true_color =
+            matches!(self.get("COLORTERM").as_deref(), Some("truecolor" | "24bit")) && !self.is_in_screen();
         match color {
             Color::Rgb(red, green, blue) if !true_color && !self.term().ends_with("-direct") => {
                 Color::Indexed(nearest_of_256([red, green, blue]))
@@ -94,6 +103,7 @@ mod tests {
     fn ascii_is_chosen_only_on_evidence() {
         assert_eq!(environment!(TERM = "xterm", LANG = "").glyphs(), Glyphs::Braille);
         assert_eq!(environment!(TERM = "vte-256color", LC_CTYPE = "fr_FR.utf8", LANG = "C").glyphs(), Glyphs::Braille);
+        assert_eq!(environment!(LANG = "en_IN").glyphs(), Glyphs::Braille);
         assert_eq!(environment!(LC_ALL = "C", LANG = "en_GB.UTF-8").glyphs(), Glyphs::Ascii);
         assert_eq!(environment!(LANG = "de_DE.ISO-8859-1").glyphs(), Glyphs::Ascii);
         assert_eq!(environment!(TERM = "linux", LANG = "C.UTF-8").glyphs(), Glyphs::Ascii);
@@ -106,6 +116,8 @@ mod tests {
         assert_eq!(plain.shown(Color::Rgb(0, 255, 0)), Color::Indexed(46));
         assert_eq!(plain.shown(Color::Rgb(0xff, 0x88, 0x00)), Color::Indexed(208));
         assert_eq!(plain.shown(Color::Rgb(0x80, 0x80, 0x80)), Color::Indexed(244));
+        let screen = environment!(COLORTERM = "truecolor", TERM = "screen.xterm-256color");
+        assert_eq!(screen.shown(Color::Rgb(0, 255, 0)), Color::Indexed(46));
         assert_eq!(environment!(COLORTERM = "truecolor").shown(Color::Rgb(1, 2, 3)), Color::Rgb(1, 2, 3));
     }
 

@@ -1,9 +1,11 @@
 //! The modes that the player sets, and their undoing. Undoing is idempotent, and ignores a dead terminal.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, Once, PoisonError};
+use std::time::Duration;
 
-use crossterm::style::{Attribute, SetAttribute};
 use crossterm::{cursor, queue, terminal};
 
 use super::tty::Tty;
@@ -12,12 +14,18 @@ use super::tty::Tty;
 const MOUSE_ON: &[u8] = b"\x1b[?1002h\x1b[?1006h";
 const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1002l";
 
+/// Brackets around pasted text, so that it is not taken for keys.
+const PASTE_ON: &[u8] = b"\x1b[?2004h";
+/// The screen is cleared first, for terminals that have no alternate one.
+const RESTORE: &[u8] = b"\x1b[?2004l\x1b[0m\x1b[H\x1b[2J\x1b[?1049l\x1b[?25h";
+
+static SCREEN_TAKEN: AtomicBool = AtomicBool::new(false);
+
 /// While a guard lives, messages for stderr wait here: the alternate screen would take them with it.
 static HELD: Mutex<Option<String>> = Mutex::new(None);
 
 pub(super) struct Guard {
     mouse: bool,
-    screen_taken: bool,
 }
 
 impl Guard {
@@ -32,30 +40,25 @@ impl Guard {
             }));
         });
         *held() = Some(String::new());
-        Self { mouse, screen_taken: false }
+        Self { mouse }
     }
 
     pub fn take_over(&mut self, tty: &mut Tty) -> io::Result<()> {
         terminal::enable_raw_mode()?;
         let mut bytes = Vec::new();
-        if !std::mem::replace(&mut self.screen_taken, true) {
+        if !SCREEN_TAKEN.swap(true, Relaxed) {
             queue!(bytes, terminal::EnterAlternateScreen)?;
         }
-        queue!(bytes, cursor::Hide)?;
+        queue!(bytes, cursor::Hide, cursor::MoveTo(0, 0))?;
+        bytes.extend_from_slice(PASTE_ON);
         bytes.extend_from_slice(if self.mouse { MOUSE_ON } else { b"" });
         tty.write(&bytes)
     }
 
     /// Returns whether there was a screen to restore.
     pub fn restore_screen(&mut self, tty: &mut Tty) -> bool {
-        let mut bytes = if self.mouse { MOUSE_OFF.to_vec() } else { Vec::new() };
-        // Cleared first, for terminals that have no alternate screen.
-        let clear = terminal::Clear(terminal::ClearType::All);
-        let reset = SetAttribute(Attribute::Reset);
-        std::mem::take(&mut self.screen_taken)
-            && queue!(bytes, reset, cursor::MoveTo(0, 0), clear, terminal::LeaveAlternateScreen, cursor::Show)
-                .and_then(|()| tty.write(&bytes))
-                .is_ok()
+        SCREEN_TAKEN.swap(false, Relaxed)
+            && tty.write(&[if self.mouse { MOUSE_OFF } else { b"" }, RESTORE].concat()).is_ok()
     }
 
     pub fn restore_line_discipline(&self) {
@@ -78,4 +81,17 @@ pub(super) fn hold(message: impl std::fmt::Display) -> bool {
 
 fn held() -> std::sync::MutexGuard<'static, Option<String>> {
     HELD.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives the terminal back from any thread and without allocating, just before the process ends.
+pub(crate) fn restore_in_emergency() {
+    if SCREEN_TAKEN.swap(false, Relaxed) {
+        // The lock is never released, so no frame follows.
+        let out = ManuallyDrop::new(io::stdout().lock());
+        [b"\x18\x1b[?2026l", MOUSE_OFF, RESTORE].into_iter().for_each(|bytes| _ = rustix::io::write(&*out, bytes));
+        // Replies that are on their way must not land at the prompt.
+        std::thread::sleep(Duration::from_millis(500));
+        let _ = rustix::termios::tcflush(&*out, rustix::termios::QueueSelector::IFlush);
+        let _ = terminal::disable_raw_mode();
+    }
 }

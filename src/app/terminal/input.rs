@@ -1,21 +1,16 @@
-//! Bytes from the terminal as keys and replies. termina parses them; this decides where a sequence begins and ends,
-//! because a slow link can split one anywhere.
+//! Sequences from the terminal as keys and replies. termina parses the keys and the mouse.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use termina::escape::csi::{Csi, Cursor, Device};
 use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers};
 use termina::{Event, Parser};
 
 use super::mouse::Mouse;
 use super::pacing::Query;
+use super::sequences::Sequences;
 use crate::app::keys;
 use crate::app::player::Command;
-
-const ESCAPE: u8 = 0x1b;
-/// How long an escape byte must stand alone to be the Esc key, without and with a reply on its way.
-const ESCAPE_PATIENCE: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(1500)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input {
@@ -25,79 +20,57 @@ pub(super) enum Input {
 }
 
 pub(super) struct Decoder {
+    sequences: Sequences,
     parser: Parser,
-    state: State,
     mouse: Mouse,
     inputs: VecDeque<Input>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum State {
-    #[default]
-    Ground,
-    /// After an escape byte, which came at this time. `None` once it has been taken for the key: what follows may yet
-    /// be the rest of a reply.
-    Escape(Option<Duration>),
-    Sequence,
-}
-
 impl Default for Decoder {
     fn default() -> Self {
-        Self {
-            parser: Parser::default(),
-            state: State::Ground,
-            mouse: Mouse::default(),
-            inputs: VecDeque::with_capacity(64),
-        }
+        let (sequences, parser, mouse) = Default::default();
+        Self { sequences, parser, mouse, inputs: VecDeque::with_capacity(64) }
     }
 }
 
 impl Decoder {
     pub fn feed(&mut self, bytes: &[u8], now: Duration, mut on_reply: impl FnMut(Query)) {
-        for &byte in bytes {
-            match self.state {
-                State::Escape(_) if byte == b'[' || byte == b'O' => {
-                    self.parser.parse(&[ESCAPE, byte], true);
-                    self.state = State::Sequence;
-                    continue;
-                }
-                State::Escape(since) => {
-                    self.inputs.extend(since.map(|_| Input::Command(Command::CloseHelp)));
-                    self.state = State::Ground;
-                }
-                // The end of the sequence was lost, and must not take the next key with it.
-                State::Sequence if byte <= b' ' || byte == b'q' => (self.parser, self.state) = Default::default(),
-                State::Sequence | State::Ground => {}
+        let Self { sequences, parser, mouse, inputs } = self;
+        let mut found = |sequence: &[u8]| match sequence {
+            [0x1b] => inputs.push_back(Input::Command(Command::Dismiss)),
+            // Part of a character that no key is bound to, in whatever encoding.
+            [0x80..=0xff] => inputs.push_back(Input::Command(Command::Unbound)),
+            [0x1b, b'[', b'M', ..] | [0x1b, b']' | b'P' | b'_' | b'^', ..] => {}
+            [0x1b, b'[', b'?', .., b'c'] => on_reply(Query::Fence),
+            // F3 with a modifier is spelt as row 1 and a column from 2 to 16, so the cursor is never left there.
+            [0x1b, b'[', b'1', b';', b'2'..=b'9', b'R'] | [0x1b, b'[', b'1', b';', b'1', b'0'..=b'6', b'R'] => {
+                inputs.push_back(Input::Command(Command::Unbound));
             }
-            if byte == ESCAPE {
-                self.state = State::Escape(Some(now));
-                continue;
-            }
-            self.parser.parse(&[byte], true);
-            if let Some(event) = self.parser.pop() {
-                self.state = State::Ground;
-                match event {
-                    Event::Csi(Csi::Cursor(Cursor::ActivePositionReport { .. })) => on_reply(Query::Cursor),
-                    Event::Csi(Csi::Device(Device::DeviceAttributes(()))) => on_reply(Query::Fence),
-                    Event::Key(key) => self.inputs.extend(meaning(key)),
-                    Event::Mouse(mouse) => {
-                        self.inputs.extend(self.mouse.actions(mouse).map(Command::Act).map(Input::Command))
+            [0x1b, b'[', b'0'..=b'9', .., b'R'] => on_reply(Query::Cursor),
+            _ => {
+                parser.parse(sequence, false);
+                match parser.pop() {
+                    Some(Event::Key(key)) => inputs.extend(meaning(key)),
+                    Some(Event::Mouse(event)) => {
+                        inputs.extend(mouse.actions(event).map(Command::Act).map(Input::Command))
                     }
-                    _ => {}
+                    Some(_) => {}
+                    // It must not wait for more of a sequence that it does not know.
+                    None => *parser = Parser::default(),
                 }
             }
-        }
+        };
+        bytes.iter().for_each(|&byte| sequences.feed(byte, now, &mut found));
     }
 
     /// Takes an escape byte that has waited long enough for the Esc key, or says when it will have.
     pub fn settle_escape(&mut self, now: Duration, reply_due: bool) -> Option<Duration> {
-        let State::Escape(Some(since)) = self.state else { return None };
-        let deadline = since + ESCAPE_PATIENCE[usize::from(reply_due)];
+        let deadline = self.sequences.escape_deadline(reply_due)?;
         if now < deadline {
             return Some(deadline);
         }
-        self.state = State::Escape(None);
-        self.inputs.push_back(Input::Command(Command::CloseHelp));
+        self.sequences.take_escape_for_key();
+        self.inputs.push_back(Input::Command(Command::Dismiss));
         None
     }
 
@@ -114,7 +87,7 @@ fn meaning(key: KeyEvent) -> Option<Input> {
         KeyCode::Char('z') if control => return Some(Input::Suspend),
         KeyCode::Char('l') if control => return Some(Input::Repaint),
         // Ctrl-\ is the byte of Ctrl-4.
-        KeyCode::Char('c' | '4') if control => Command::Quit,
+        KeyCode::Char('c' | '4') if control => Command::Interrupt,
         KeyCode::Char(_) if control => Command::Unbound,
         KeyCode::Left => arrow('h'),
         KeyCode::Down => arrow('j'),
@@ -129,7 +102,7 @@ mod tests {
     use super::*;
 
     const QUIT: Input = Input::Command(Command::Quit);
-    const ESC: Input = Input::Command(Command::CloseHelp);
+    const ESC: Input = Input::Command(Command::Dismiss);
 
     /// Feeds the pieces a second apart.
     fn decode(pieces: &[&[u8]], reply_due: bool) -> (Vec<Input>, Vec<Query>) {
@@ -159,5 +132,30 @@ mod tests {
     #[test]
     fn a_reply_without_its_end_swallows_neither_the_next_one_nor_quit() {
         assert_eq!(decode(&[b"\x1b[12;", b"\x1b[1;1R", b"\x1b[?6", b"q"], true), (vec![QUIT], vec![Query::Cursor]));
+    }
+
+    #[test]
+    fn what_is_no_key_does_nothing_and_leaves_the_next_key() {
+        let noises: [&[u8]; 8] = [
+            b"\x1b[200~quite a paste \x1b[A\x1b[201~",
+            b"\x1b[M qq",
+            b"\x1b[M\x20\xe9\xff",
+            b"\xe9",
+            b"\x1b[1;2R",
+            b"\x1b]11;rgb:aa/aa/aa\x07",
+            b"\x1b_Gi=1;ENOENT:a quiet image\x1b\\",
+            b"\x1b[[A",
+        ];
+        for (noise, cut) in noises.into_iter().flat_map(|noise| (0..=noise.len()).map(move |cut| (noise, cut))) {
+            let (mut inputs, replies) = decode(&[&noise[..cut], &[&noise[cut..], b"q"].concat()], true);
+            inputs.retain(|&input| input != Input::Command(Command::Unbound));
+            assert_eq!((inputs, replies), (vec![QUIT], vec![]), "{} cut at {cut}", noise.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn a_paste_without_its_end_yields_to_ctrl_c_or_to_silence() {
+        assert_eq!(decode(&[b"\x1b[200~q\x03"], true).0, [Input::Command(Command::Interrupt)]);
+        assert_eq!(decode(&[b"\x1b[200~q", b"", b"q"], true).0, [QUIT]);
     }
 }

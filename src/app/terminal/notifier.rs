@@ -5,6 +5,8 @@ use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
+use std::time::Duration;
+
 use super::guard;
 use crate::app::player::Event;
 
@@ -21,22 +23,39 @@ pub(crate) struct Notifier {
     bell: Arc<UnixStream>,
 }
 
+/// The receiving end, which a [`Console`](super::Console) takes over.
+pub(crate) struct Inbox {
+    pub(super) notifier: Notifier,
+    pub(super) notices: Receiver<Notice>,
+    /// It has a byte to read for each notice.
+    pub(super) bell: UnixStream,
+}
+
+impl Inbox {
+    /// The next event, while there is no console.
+    pub fn next(&self, timeout: Duration) -> Option<Event> {
+        if let Notice::Event(event) = self.notices.recv_timeout(timeout).ok()? { Some(event) } else { None }
+    }
+}
+
 impl Notifier {
-    /// Also the notices, and a socket that has a byte to read for each.
-    pub(super) fn new() -> io::Result<(Self, Receiver<Notice>, UnixStream)> {
-        let ((sender, receiver), (ringing, rung)) = (mpsc::channel(), UnixStream::pair()?);
+    pub fn new() -> io::Result<(Self, Inbox)> {
+        let ((sender, notices), (ringing, bell)) = (mpsc::channel(), UnixStream::pair()?);
         // A bell that is full is ringing already.
         ringing.set_nonblocking(true)?;
-        Ok((Self { notices: sender, bell: ringing.into() }, receiver, rung))
+        let notifier = Self { notices: sender, bell: ringing.into() };
+        Ok((notifier.clone(), Inbox { notifier, notices, bell }))
     }
 
     pub fn post(&self, event: Event) {
         self.notify(Notice::Event(event));
     }
 
-    /// Keeps a message for stderr until the terminal has been given back.
-    pub fn report_afterwards(&self, message: impl std::fmt::Display) {
-        guard::hold(message);
+    /// Writes a message to stderr, but not until the terminal has been given back.
+    pub fn report(&self, message: impl std::fmt::Display) {
+        if !guard::hold(&message) {
+            crate::app::say(message);
+        }
     }
 
     /// Does nothing once the loop has ended.

@@ -26,13 +26,33 @@ pub(super) fn watch(notifier: Notifier) -> io::Result<()> {
                 _ => {
                     notifier.post(Event::End(Ending::Signal(signal)));
                     std::thread::sleep(GRACE);
-                    let _ = crossterm::terminal::disable_raw_mode();
-                    signal_hook::low_level::exit(128 + signal)
+                    give_up(128 + signal)
                 }
             }
         }
     };
     std::thread::Builder::new().name("signals".into()).spawn(relay).map(drop)
+}
+
+/// Ends the process soon after `duration`, if the loop has not.
+pub(crate) fn end_after(duration: Duration) -> io::Result<()> {
+    let wait = move || {
+        std::thread::sleep(duration);
+        // In steps, so that a job that was suspended meanwhile has its grace once it runs again.
+        (0..10).for_each(|_| std::thread::sleep(GRACE / 10));
+        give_up(0)
+    };
+    std::thread::Builder::new().name("duration".into()).spawn(wait).map(drop)
+}
+
+fn give_up(status: i32) {
+    let _ = crossterm::terminal::disable_raw_mode();
+    signal_hook::low_level::exit(status)
+}
+
+/// Dies as of Ctrl-C outside raw mode, so that a calling script stops too.
+pub(crate) fn die_of_interrupt() {
+    let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
 }
 
 /// Whether a shell could resume this job. None can if it leads the session, as under `ssh -t host wirebird`.

@@ -12,6 +12,9 @@ use rustix::io::Errno;
 
 use super::Environment;
 
+/// Only this much of a larger window is used, as a visitor may claim any size. A 5K screen has about 700 by 200.
+const MOST_CELLS: Size = Size::new(720, 240);
+
 pub(super) struct Tty {
     input: File,
     output: File,
@@ -30,10 +33,13 @@ impl Tty {
 
     pub fn size(&self) -> Size {
         let reported = rustix::termios::tcgetwinsize(&self.output).map(|size| Size::new(size.ws_col, size.ws_row));
-        Environment::of_process().size(reported.unwrap_or_default())
+        let size = Environment::of_process().size(reported.unwrap_or_default());
+        Size::new(size.width.min(MOST_CELLS.width), size.height.min(MOST_CELLS.height))
     }
 
     pub fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        // Against an emergency on another thread.
+        let _turn = io::stdout().lock();
         while !bytes.is_empty() {
             match self.output.write(bytes) {
                 Ok(count) => bytes = &bytes[count..],
