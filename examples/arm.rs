@@ -57,7 +57,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 }
             })?;
             match event::read()?.as_key_press_event().map(|key| key.code) {
-                Some(KeyCode::Char('q')) => return Ok(()),
+                Some(KeyCode::Char('q' | 'c') | KeyCode::Esc) => return Ok(()),
                 Some(KeyCode::Up) => chosen = (chosen + 1) % JOINTS.len(),
                 Some(KeyCode::Down) => chosen = (chosen + JOINTS.len() - 1) % JOINTS.len(),
                 Some(KeyCode::Left) => degrees[chosen] += 5.0,

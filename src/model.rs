@@ -88,6 +88,20 @@ impl Model {
         self.tree.parts().iter().position(|part| part.is_listed() && part.name == name).map(PartId)
     }
 
+    /// Where a part is on its parent at rest. For a part of another model, the identity.
+    ///
+    /// To turn a joint in place, give a viewer `Transform::rotation(..).then(rest)`.
+    pub fn rest_transform(&self, part: PartId) -> Transform {
+        Transform(self.tree.parts().get(part.0).map_or(DAffine3::IDENTITY, |own| match (&own.joint, own.parent) {
+            (Joint::Posed(pose), _) => pose.matrix(),
+            (Joint::Fixed(matrix), _) => *matrix,
+            (Joint::Summed(_), parent) => {
+                let worlds = Posture::new(self).worlds;
+                parent.map_or(DAffine3::IDENTITY, |parent| worlds[parent].inverse()) * worlds[part.0]
+            }
+        }))
+    }
+
     /// The box around it at rest, in its own units and axes.
     pub fn bounds(&self) -> Bounds {
         self.extent().into()

@@ -47,6 +47,8 @@ pub struct Viewer {
     pub(crate) settings: Settings,
     /// The choices that belong to this model, and to its later versions.
     pub(crate) staging: Staging,
+    /// Unlike the usual one for a format, it holds for later models.
+    chosen_up: Option<UpAxis>,
     pub(crate) playback: Playback,
     pub(crate) orbit: Orbit,
     pub(crate) screen: Screen,
@@ -66,6 +68,7 @@ impl Viewer {
             orbit: Orbit::at(camera),
             screen: Screen::default(),
             subject: None,
+            chosen_up: None,
             model,
         }
     }
@@ -79,14 +82,12 @@ impl Viewer {
     ///
     /// It is fitted anew, unless the [framed bounds](Self::set_framed_bounds) are fixed.
     pub fn set_model(&mut self, model: impl Into<Arc<Model>>) {
-        let old = std::mem::replace(&mut self.model, model.into());
+        self.model = model.into();
         let usual = Staging::usual(&self.model);
         if self.animation().is_none_or(|index| index >= self.model.animations().len()) {
             self.staging.clip = usual.clip;
         }
-        if self.staging.up == old.facts.up {
-            self.staging.up = usual.up;
-        }
+        self.staging.up = self.chosen_up.unwrap_or(usual.up);
         self.subject = None;
     }
 
@@ -129,7 +130,7 @@ impl Viewer {
 
     /// Says which of the file's axes points up.
     pub fn set_up(&mut self, up: UpAxis) {
-        self.staging.up = up;
+        (self.staging.up, self.chosen_up) = (up, Some(up));
     }
 }
 

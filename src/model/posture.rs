@@ -129,22 +129,27 @@ impl Posture {
 
     /// The box around `instances`, to the digits that have survived. A made-up body's is that of its joints.
     pub fn extent(&mut self, model: &Model, instances: &[Instance]) -> Extent {
-        let mut scratch = Vec::new();
+        let (mut scratch, mut is_exact) = (Vec::new(), true);
         let mut of_instance = |instance: &Instance| {
             let (shape, world) = (&instance.shape, self.world_of(instance));
             let stays_square = world.matrix3.to_cols_array().iter().filter(|&&entry| entry != 0.0).count() <= 3;
-            let extent = match &shape.deformer {
-                None if stays_square => return shape.extent.mapped(world),
+            is_exact &= stays_square && shape.deformer.is_none();
+            match &shape.deformer {
+                None if stays_square => shape.extent.mapped(world),
                 Some(Deformer::Skin(skin)) if model.facts.hips.is_some() => {
                     Extent::of(skin.bones.iter().map(|bone| self.worlds[bone.part].translation))
                 }
                 _ => Extent::of(self.positions(instance, &shape.mesh, &mut scratch)),
-            };
-            let digits = if shape.deformer.is_some() { 6.0 } else { 7.0 };
-            let steps = 10f64.powf(digits - extent.size().max_element().max(1e-30).log10().ceil());
-            Extent::of([extent.low, extent.high].map(|corner| (corner * steps).round() / steps))
+            }
         };
-        instances.iter().map(&mut of_instance).fold(Extent::EMPTY, Extent::union)
+        let extent = instances.iter().map(&mut of_instance).fold(Extent::EMPTY, Extent::union);
+        let moves = !model.animations.is_empty() || instances.iter().any(|instance| instance.shape.deformer.is_some());
+        let steps = 10f64.powf(if moves { 6.0 } else { 7.0 } - extent.size().max_element().max(1e-30).log10().ceil());
+        if is_exact && !moves {
+            extent
+        } else {
+            Extent::of([extent.low, extent.high].map(|corner| (corner * steps).round() / steps))
+        }
     }
 
     /// Checks that no transform takes a mesh beyond what can be reckoned with.

@@ -106,7 +106,11 @@ impl Batches {
                 steady: optics.scale * unit,
                 greatest: optics.greatest_scale(to_world.translation, radius) * unit,
             };
-            if is_rigid && subject.instances.len() > 1 && scale.greatest * HALF_SIZE < SPECK_RADIUS {
+            if is_rigid
+                && subject.instances.len() > 1
+                && shape.mesh.vertices.len() > 1
+                && scale.greatest * HALF_SIZE < SPECK_RADIUS
+            {
                 let spot = centred_lens.project(Point::nearest(to_centred.transform_point3(to_world.translation)));
                 self.specks.extend(Some(spot).filter(|spot| spot.nearness != 0 && unit > 0.0));
                 continue;

@@ -107,6 +107,18 @@ fn the_parts_of_files_move_too() {
 }
 
 #[test]
+fn a_part_at_its_rest_transform_has_not_moved() {
+    for (model, name) in
+        [(Model::built_in("windmill").unwrap(), "cap"), (pair(Transform::translation([3.0, 1.0, 0.0])), "child")]
+    {
+        let (part, mut viewer) = (model.part(name).unwrap(), Viewer::new(model));
+        let before = viewer.world_transform(part).apply([1.0, 2.0, 3.0]);
+        viewer.set_transform(part, viewer.model().rest_transform(part));
+        assert_eq!(viewer.world_transform(part).apply([1.0, 2.0, 3.0]).map(f64::round), before.map(f64::round));
+    }
+}
+
+#[test]
 fn a_new_model_keeps_the_camera_and_fixed_bounds_keep_the_fit() {
     let (mut viewer, area) = (Viewer::new(pair(Transform::IDENTITY)), Rect::new(0, 0, 60, 20));
     let mut camera = Camera::default();

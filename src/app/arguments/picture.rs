@@ -29,7 +29,7 @@ pub(crate) struct Picture {
     #[arg(long, value_name = "WxH|native", default_value = "320x256", value_parser = values::resolution)]
     pub resolution: Resolution,
 
-    /// With ortho, parallel lines stay parallel
+    /// With ortho, parallel lines stay parallel [default: perspective]
     #[arg(long, help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Projection::ALL, Projection::name))]
     pub projection: Option<Projection>,
     /// Turn the model's near side to the right
