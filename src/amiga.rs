@@ -1,7 +1,7 @@
 //! The Amiga's display, as far as a line drawing needs it: a 1-bit [`BitMap`], a [`RastPort`] that draws the
-//! blitter's lines into it, clipping by bisection, and a double-buffered [`Display`].
+//! blitter's lines into it, clipping by bisection, and a double-buffered [`Display`] with its [`Copper`].
 //!
-//! Left out: more than one bitplane, the copper, sprites, and the time that the blitter takes.
+//! Left out: more than one bitplane, sprites, and the time that the blitter takes.
 //!
 //! ```
 //! use wirebird::amiga::{BitMap, RastPort};
@@ -16,6 +16,7 @@
 mod beam;
 mod bitmap;
 mod clip;
+mod copper;
 mod display;
 mod line;
 mod rast_port;
@@ -24,6 +25,7 @@ mod window;
 
 pub(crate) use beam::Beam;
 pub use bitmap::BitMap;
+pub use copper::Copper;
 pub use display::{ColorMap, Display};
 pub use line::Line;
 pub use rast_port::{Pen, RastPort};

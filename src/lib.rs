@@ -51,7 +51,7 @@ pub use model::{
     Animation, Bounds, Counts, Format, LoadError, LoadErrorKind, MeshBuilder, MeshId, Model, ModelBuilder, PartId,
     Transform, UpAxis,
 };
-pub use render::{Camera, LineStyle, Projection, View};
+pub use render::{Camera, Fit, LineStyle, Projection, View};
 pub use viewer::{Action, Glyphs, Resolution, Viewer};
 pub use widget::{BitMapWidget, Help, StatusBar, ViewerWidget};
 

@@ -6,6 +6,7 @@ mod ink;
 mod interner;
 mod polygons;
 mod ranked;
+mod sampling;
 mod simplify;
 mod spheres;
 mod union_find;
@@ -16,6 +17,7 @@ use ink::Ink;
 pub(crate) use ink::InkCounter;
 pub(crate) use interner::Interner;
 use ranked::Ranked;
+pub(crate) use sampling::surface_spacing;
 pub(crate) use simplify::{Level, levels};
 pub(crate) use spheres::{RUN, Sphere, Spheres};
 pub(crate) use union_find::UnionFind;
@@ -41,6 +43,8 @@ pub(crate) struct Mesh {
     pub smooth: Vec<Edge>,
     /// Edges of either kind where the surface curves so tightly that it may be a thin rod, by their curvature.
     pub tight: Ranked,
+    /// Vertices on the rims of holes, as edges of no length, by one over the size of the hole.
+    pub openings: Ranked,
     pub ink: Ink,
     /// Built when a frame first leaves out some of the mesh.
     spheres: std::sync::OnceLock<Spheres>,

@@ -2,6 +2,7 @@
 
 mod batches;
 mod camera;
+mod cloud;
 mod contour;
 mod depth;
 mod detail;
@@ -15,20 +16,25 @@ mod lens;
 mod motion_bounds;
 mod optics;
 mod points;
+mod shading;
+mod strays;
 mod strokes;
 mod style;
 mod subject;
+mod valleys;
 
 use batches::Batches;
-pub use camera::{Camera, Projection, View};
+pub use camera::{Camera, Fit, Projection, View};
 use contour::Contours;
 use depth::{DepthBuffer, Surface};
 use framing::Framing;
 use glam::{DVec2, DVec3};
 use ground::Ground;
 use optics::Optics;
+use shading::Shading;
 pub use style::LineStyle;
 pub(crate) use subject::{Staging, Subject};
+use valleys::Valleys;
 
 use crate::amiga::{RastPort, Window};
 use crate::model::Moment;
@@ -82,6 +88,8 @@ pub(crate) struct Renderer {
     batches: Batches,
     depth: DepthBuffer,
     contours: Contours,
+    valleys: Valleys,
+    shading: Shading,
     ground: Ground,
 }
 
@@ -110,8 +118,11 @@ impl Renderer {
         points::draw(frame, port);
         edges::draw(frame, port);
         self.contours.draw(frame, port);
+        self.valleys.draw(frame, port);
+        points::draw_openings(frame, port);
         points::draw_speckles(frame, port);
         self.ground.draw(frame, port);
+        self.shading.draw(frame, port);
         lap("lines");
         style
     }

@@ -20,7 +20,7 @@ use screen::Screen;
 use settings::Settings;
 
 use crate::model::{Bounds, Model, PartId, Transform, UpAxis};
-use crate::render::{Camera, Staging, Subject};
+use crate::render::{Camera, Fit, Staging, Subject};
 
 /// Degrees a second: a turn in 12 s.
 const USUAL_SPIN: f64 = 30.0;
@@ -52,7 +52,7 @@ pub struct Viewer {
     pub(crate) playback: Playback,
     pub(crate) orbit: Orbit,
     pub(crate) screen: Screen,
-    subject: Option<Subject>,
+    pub(crate) subject: Option<Subject>,
 }
 
 impl Viewer {
@@ -93,8 +93,18 @@ impl Viewer {
 
     /// Takes over the settings and the pace of the viewer that this one replaces.
     pub(crate) fn take_settings_from(&mut self, previous: &Self) {
-        self.settings = previous.settings.clone();
+        (self.settings, self.staging.fit) = (previous.settings.clone(), previous.staging.fit);
         self.playback.keep_pace_with(&previous.playback);
+    }
+
+    /// What of the model is kept in the picture.
+    pub fn fit(&self) -> Fit {
+        self.staging.fit
+    }
+
+    /// Sets what of the model is kept in the picture.
+    pub fn set_fit(&mut self, fit: Fit) {
+        self.staging.fit = fit;
     }
 
     /// Frames this box of the model's space, whatever the model and its motion; or with `None`, the model again.

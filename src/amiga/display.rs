@@ -1,4 +1,4 @@
-use super::{BitMap, RastPort};
+use super::{BitMap, Copper, RastPort};
 
 /// The colours of the two pens, in the Amiga's 12 bits: `0x0RGB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,17 +38,28 @@ pub struct Display {
     front: BitMap,
     back: BitMap,
     view_loaded: bool,
+    copper: Option<Copper>,
 }
 
 impl Display {
     /// A dark display of any size. The default is 320 by 256.
     pub fn new(width: u16, height: u16) -> Self {
-        Self { front: BitMap::new(width, height), back: BitMap::new(width, height), view_loaded: false }
+        Self { front: BitMap::new(width, height), back: BitMap::new(width, height), view_loaded: false, copper: None }
     }
 
     /// The bitmap on show.
     pub fn front(&self) -> &BitMap {
         &self.front
+    }
+
+    /// What colours the front bitmap's lines, if they are not all one colour.
+    pub fn copper(&self) -> Option<&Copper> {
+        self.copper.as_ref()
+    }
+
+    /// Starts a copper list, or stops it.
+    pub fn set_copper(&mut self, copper: Option<Copper>) {
+        self.copper = copper;
     }
 
     /// A pen on the back bitmap, which still holds the frame before last.

@@ -71,6 +71,10 @@ impl<'a> RastPort<'a> {
         self.bitmap.is_lit(pixel)
     }
 
+    pub(crate) fn bitmap(&self) -> &BitMap {
+        self.bitmap
+    }
+
     #[inline]
     pub(crate) fn clipped(&self, from: Pixel, to: Pixel) -> Line {
         let line = Line::new(from, to);

@@ -10,6 +10,8 @@ use pen::Pen;
 use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::layout::{Position, Size};
 
+use super::palette::ColorDepth;
+
 /// Widgets paint a ratatui buffer, and this finds and spells the cells that changed.
 ///
 /// ratatui's `Terminal` would compare, measure and reset every cell, though most of a line drawing is blank: at 200x60
@@ -25,14 +27,15 @@ pub(crate) struct AnsiScreen {
     cursor: Option<Position>,
     /// `None` until the screen has been cleared.
     pen: Option<Pen>,
+    depth: ColorDepth,
 }
 
 impl AnsiScreen {
     /// The first update clears the screen.
-    pub fn new(size: Size) -> Self {
+    pub fn new(size: Size, depth: ColorDepth) -> Self {
         let canvas = Buffer::empty(size.into());
         let (blank, bytes) = (vec![true; canvas.content.len()], Vec::with_capacity(8 * canvas.content.len()));
-        Self { shown: canvas.clone(), canvas, blank, bytes, cursor: None, pen: None }
+        Self { shown: canvas.clone(), canvas, blank, bytes, cursor: None, pen: None, depth }
     }
 
     pub fn size(&self) -> Size {
@@ -83,7 +86,7 @@ impl AnsiScreen {
     }
 
     fn take_pen(&mut self, pen: Pen) {
-        pen.write(&mut self.bytes);
+        pen.write(self.depth, &mut self.bytes);
         self.pen = Some(pen);
     }
 

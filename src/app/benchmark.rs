@@ -11,7 +11,7 @@ use crate::{LineStyle, Model, Viewer};
 
 /// Plays `frames` for a screen of `size`, and calls `lap` with the name of each stage as it ends.
 pub fn run_stages(model: Arc<Model>, style: LineStyle, size: Size, frames: u32, lap: &mut dyn FnMut(&'static str)) {
-    let (mut viewer, mut screen) = (Viewer::new(model), AnsiScreen::new(size));
+    let (mut viewer, mut screen) = (Viewer::new(model), AnsiScreen::new(size, super::palette::ColorDepth::True));
     viewer.set_line_style(style);
     viewer.subject();
     lap("start");

@@ -5,6 +5,7 @@ mod gif;
 mod png;
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 pub(crate) use cast::CastWriter;
 use ratatui::buffer::Buffer;
@@ -14,30 +15,53 @@ pub(crate) use self::gif::{GIF_FRAMES_A_SECOND, GifWriter};
 pub(crate) use self::png::PngWriter;
 
 use super::palette::rgb;
-use crate::amiga::BitMap;
+use crate::amiga::{BitMap, Copper};
 
 /// How bitmaps of some size become images: lit pixels in a colour on black, each a square of `scale`.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Canvas {
     pub bitmap: (u16, u16),
     pub scale: u16,
     pub color: Color,
+    /// It outranks `color`.
+    pub copper: Option<Copper>,
 }
 
 impl Canvas {
     pub const MOST_PIXELS: u16 = 16_384;
 
-    pub fn is_within_limit(self) -> bool {
+    pub fn is_within_limit(&self) -> bool {
         self.bitmap.0.max(self.bitmap.1).saturating_mul(self.scale) <= Self::MOST_PIXELS
     }
 
-    fn size(self) -> (u16, u16) {
+    fn size(&self) -> (u16, u16) {
         (self.bitmap.0 * self.scale, self.bitmap.1 * self.scale)
     }
 
-    fn palette(self) -> [u8; 6] {
-        let [red, green, blue] = rgb(self.color);
-        [0, 0, 0, red, green, blue]
+    /// Its colours besides black: a band of rows has one.
+    fn bands(&self) -> u16 {
+        if self.copper.is_some() { self.bitmap.1.min(255) } else { 1 }
+    }
+
+    /// Red, green and blue of black, and then of each band.
+    fn palette(&self) -> Vec<u8> {
+        let color = |band| self.copper.as_ref().map_or(rgb(self.color), |copper| copper.color(band, self.bands()));
+        [[0; 3]].into_iter().chain((0..self.bands()).map(color)).flatten().collect()
+    }
+
+    /// Fills `pixels` with a palette index for each image pixel of a part of `bitmap`.
+    fn index(&self, bitmap: &BitMap, [columns, rows]: &[Range<usize>; 2], pixels: &mut Vec<u8>) {
+        let scale = usize::from(self.scale);
+        let width = columns.len() * scale;
+        pixels.clear();
+        for y in rows.clone() {
+            let (start, band) = (pixels.len(), y * usize::from(self.bands()) / usize::from(self.bitmap.1));
+            pixels.resize(start + width, 0);
+            for x in bitmap.lit_in_row(y).filter(|x| columns.contains(x)) {
+                pixels[start + (x - columns.start) * scale..][..scale].fill(1 + band as u8);
+            }
+            (1..scale).for_each(|_| pixels.extend_from_within(start..start + width));
+        }
     }
 }
 

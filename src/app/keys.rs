@@ -39,6 +39,7 @@ const GROUPS: &[(&str, &[Row])] = &[
     ("Picture", &[
         Row("s", "style", &[(Char('s'), Act(NextLineStyle))]),
         Row("v", "view: fit, amiga", &[(Char('v'), Act(NextView))]),
+        Row("w", "fit: subject, all", &[(Char('w'), Act(NextFit))]),
         Row("g", "glyphs", &[(Char('g'), Act(NextGlyphs))]),
     ]),
     ("Motion", &[

@@ -24,3 +24,28 @@ pub(crate) fn rgb(color: Color) -> [u8; 3] {
         }
     }
 }
+
+/// The colours that a terminal takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ColorDepth {
+    Indexed,
+    True,
+}
+
+impl ColorDepth {
+    /// `color`, or the nearest that there is.
+    pub fn shown(self, color: Color) -> Color {
+        match (self, color) {
+            (Self::Indexed, Rgb(red, green, blue)) => Indexed(nearest_of_256([red, green, blue])),
+            _ => color,
+        }
+    }
+}
+
+/// Searches xterm's colour cube and grey ramp. The first 16 colours are the theme's, and unknown.
+fn nearest_of_256(wanted: [u8; 3]) -> u8 {
+    let distance = |index: &u8| {
+        rgb(Color::Indexed(*index)).iter().zip(wanted).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
+    };
+    (16..=255).min_by_key(distance).expect("the palette is not empty")
+}

@@ -30,7 +30,8 @@ pub(super) fn run(Render { model, input, picture, output }: Render) -> Result<()
         return Err(Failure::Usage(hint.into()));
     }
     let color = picture.color.unwrap_or(Color::from(ColorMap::default().rgb(Pen::Foreground)));
-    let canvas = Canvas { bitmap: picture.resolution.pixels(None), scale: output.scale, color };
+    let canvas =
+        Canvas { bitmap: picture.resolution().pixels(None), scale: output.scale, color, copper: picture.copper() };
     if matches!(format, Format::Png | Format::Gif) && !canvas.is_within_limit() {
         return Err(Failure::Usage(format!("an image may be {} pixels a side: lower --scale", Canvas::MOST_PIXELS)));
     }
@@ -44,7 +45,7 @@ pub(super) fn run(Render { model, input, picture, output }: Render) -> Result<()
     picture.choose_animation(&mut viewer)?;
     let range = FrameRange::new(&mut viewer, &picture, format);
     let mut work =
-        || output::write_to(file, |out| write(&mut viewer, &range, format, (&picture, &output), canvas, out));
+        || output::write_to(file, |out| write(&mut viewer, &range, format, (&picture, &output), canvas.clone(), out));
     if to_terminal { work() } else { progress::with_bar("drawing", || range.percent(), work) }
 }
 
@@ -70,7 +71,8 @@ fn write(
         }
         Format::Cast => {
             let style = picture.colors(picture.view, &Environment::of_process());
-            let mut cast = CastWriter::new(out, output.size, viewer.model().name())?;
+            let mut cast =
+                CastWriter::new(out, output.size, Environment::of_process().color_depth(), viewer.model().name())?;
             range.play(viewer, |viewer, field| {
                 cast.frame(standard.top_of_field(field), |buffer| {
                     viewer.widget().style(style).render(buffer.area, buffer)

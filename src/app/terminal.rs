@@ -58,7 +58,7 @@ impl Console {
         let tty = Tty::open(bell)?;
         signals::watch(notifier)?;
         let mut console = Self {
-            screen: AnsiScreen::new(tty.size()),
+            screen: AnsiScreen::new(tty.size(), Environment::of_process().color_depth()),
             tty,
             guard: Guard::new(mouse),
             notices,
@@ -110,7 +110,7 @@ impl Console {
     }
 
     fn forget_screen(&mut self) {
-        self.screen = AnsiScreen::new(self.tty.size());
+        self.screen = AnsiScreen::new(self.tty.size(), Environment::of_process().color_depth());
     }
 
     fn probe(&mut self) -> io::Result<()> {

@@ -33,7 +33,7 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn color(text: &str) -> Result<Color, &'static str> {
-    text.parse().map_err(|_| "expected #rrggbb, or a name such as red, yellow, cyan, white or lightblue")
+    text.trim().parse().map_err(|_| "expected #rrggbb, or a name such as red, yellow, cyan, white or lightblue")
 }
 
 pub(super) fn cells(text: &str) -> Result<Size, String> {

@@ -28,6 +28,16 @@ impl Extent {
         (self.high - self.low).max(DVec3::ZERO)
     }
 
+    pub fn contains(self, position: DVec3) -> bool {
+        position.cmpge(self.low).all() && position.cmple(self.high).all()
+    }
+
+    /// With this share of its longest side added all round.
+    pub fn padded(self, share: f64) -> Self {
+        let padding = share * self.size().max_element();
+        Self { low: self.low - padding, high: self.high + padding }
+    }
+
     pub fn middle(self) -> DVec3 {
         self.low.midpoint(self.high)
     }

@@ -1,6 +1,7 @@
 //! Finding a mesh's edges, and sorting them into features, smooth edges, and those never drawn.
 
 mod fold;
+mod openings;
 mod sides;
 
 use fold::{Fold, Kind};
@@ -38,6 +39,7 @@ pub(super) fn find(mesh: &mut Mesh) {
         let room = if fold.kind == Kind::Feature { fold.length } else { fold.length.min(fold.width) };
         ink.add_edge(2.0 * room, fold.length);
     });
+    mesh.openings = openings::find(mesh, &features);
     limit_to_groups(mesh, &mut features);
 
     // A line of the file keeps its direction and its place, but one along a smooth edge is no feature.

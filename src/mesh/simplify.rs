@@ -81,6 +81,8 @@ fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters) -> Mesh {
         edges.dedup_by_key(|(_, edge)| *edge);
         Ranked::new(edges)
     };
+    let mut openings = Vec::from_iter(finer.openings.iter().map(|(rank, own)| (rank, own.map(merged))));
+    openings.dedup();
     let triangles = finer.elements.triangles.iter().map(|triangle| triangle.map(merged));
     let mut smooth: Vec<_> = finer.smooth.iter().filter_map(edge).collect();
     smooth.sort_unstable_by_key(|&edge| in_order(edge));
@@ -95,6 +97,7 @@ fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters) -> Mesh {
         },
         features: ranked(&finer.features),
         tight: ranked(&finer.tight),
+        openings: Ranked::new(openings),
         smooth,
         ..Mesh::default()
     };

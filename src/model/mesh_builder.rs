@@ -146,7 +146,16 @@ impl MeshBuilder {
             (Mesh::new(welded.vertices, welded.bindings, elements), welded.to_file, welded.bounds, deformer)
         };
         let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
-        Ok(Some(Shape { mesh, to_file, extent, deformer, counts, is_one_of_many: false, levels: OnceLock::new() }))
+        Ok(Some(Shape {
+            mesh,
+            to_file,
+            extent,
+            deformer,
+            counts,
+            is_one_of_many: false,
+            levels: OnceLock::new(),
+            sampling: OnceLock::new(),
+        }))
     }
 }
 

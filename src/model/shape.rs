@@ -20,6 +20,7 @@ pub(crate) struct Shape {
     /// Whether it may be one of many, each small in the picture.
     pub(super) is_one_of_many: bool,
     pub(super) levels: OnceLock<Vec<Level>>,
+    pub(super) sampling: OnceLock<Option<f64>>,
 }
 
 #[derive(Clone)]
@@ -41,6 +42,11 @@ impl Shape {
         })
     }
 
+    /// The distance between its points in the mesh's units, if it is a cloud that samples a surface.
+    pub fn sampling(&self) -> Option<f64> {
+        *self.sampling.get_or_init(|| mesh::surface_spacing(&self.mesh).filter(|_| !self.is_hinged()))
+    }
+
     /// The mesh of one of the levels, or else the file's.
     pub fn mesh_at(&self, level: Option<usize>) -> &Mesh {
         level.map_or(&self.mesh, |level| &self.levels()[level].mesh)
@@ -52,7 +58,15 @@ impl Shape {
         let extent = Extent::of(mesh.vertices.iter().map(|vertex| vertex.to_float())).mapped(self.to_file);
         let (triangles, points) = (mesh.elements.triangles.len(), mesh.elements.points.len());
         let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
-        Some(Self { mesh, extent, counts, deformer: self.deformer.clone(), levels: OnceLock::new(), ..*self })
+        Some(Self {
+            mesh,
+            extent,
+            counts,
+            deformer: self.deformer.clone(),
+            levels: OnceLock::new(),
+            sampling: OnceLock::new(),
+            ..*self
+        })
     }
 
     /// Whether its faces are a body for a skeleton that came without one.
@@ -70,6 +84,12 @@ impl Shape {
     /// A copy with no levels of detail, of which nothing is ever out of view.
     pub fn without_shortcuts(&self) -> Self {
         let mesh = Mesh::new(self.mesh.vertices.clone(), self.mesh.bindings.clone(), self.mesh.elements.clone());
-        Self { mesh: mesh.always_in_view(), deformer: self.deformer.clone(), levels: Vec::new().into(), ..*self }
+        Self {
+            mesh: mesh.always_in_view(),
+            deformer: self.deformer.clone(),
+            levels: Vec::new().into(),
+            sampling: OnceLock::new(),
+            ..*self
+        }
     }
 }

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::detail::{self, Chosen};
 use super::lens::{Lens, Projected, Spot};
-use super::{LineStyle, Optics, Subject, style};
+use super::{LineStyle, Optics, Subject, cloud, style};
 use crate::math::{Point, largest_scale};
 use crate::mesh::{Edge, HALF_SIZE, Mesh, Sphere, Triangle};
 use crate::model::Instance;
@@ -34,6 +34,8 @@ pub(super) struct Batch<'a> {
     pub others: Chosen<'a, Edge>,
     pub points: Chosen<'a, u32>,
     pub scale: Scale,
+    /// The pixels between its points, if they are drawn as the surface that they sample.
+    pub sampling: Option<f64>,
     /// How far its lines can sink into its faces, in dots.
     pub sinking: f64,
 }
@@ -184,10 +186,12 @@ impl Batches {
             let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
             let projected = lens.with(vertices, &self.spots[*first_spot..]);
             let (triangles, features, others, points) = selection.chosen(mesh, self.style, &self.ranges);
+            let sampling = shape.sampling().map(|spacing| spacing * scale.steady);
+            let sampling = sampling.filter(|&spacing| self.style.has_contours() && cloud::closes(spacing));
             // By a level's error, or by a unit or two as a scene's vertices are rounded.
             let rounding = if shape.is_hinged() { 2.5 } else { 0.0 };
             let sinking = selection.level.map_or(rounding, |level| shape.levels()[level].error()) * scale.steady;
-            Batch { instance, mesh, projected, triangles, features, others, points, scale, sinking }
+            Batch { instance, mesh, projected, triangles, features, others, points, scale, sampling, sinking }
         })
     }
 }

@@ -18,6 +18,26 @@ impl View {
     }
 }
 
+/// What of a model is kept in the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fit {
+    /// All but stray points, far slivers and a ground plane, which would shrink the rest to a speck.
+    #[default]
+    Subject,
+    /// Everything.
+    All,
+}
+
+impl Fit {
+    pub(crate) const ALL: [Self; 2] = [Self::Subject, Self::All];
+
+    /// The name in lower case, as the command line has it.
+    pub fn name(self) -> &'static str {
+        ["subject", "all"][self as usize]
+    }
+}
+
 /// How depth shows in the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -7,9 +7,9 @@ mod steps;
 
 use steps::{Step, WEAK_STEP};
 
+use super::Frame;
 use super::depth::Surface;
 use super::lens::{SUBPIXEL_BITS, SUBPIXELS, WideSpot, crossing};
-use super::{Frame, LineStyle};
 use crate::amiga::{Pixel, RastPort};
 
 /// A line this long stands for the steps that it passes through, even where its pixels have strayed from them.
@@ -38,7 +38,7 @@ pub(super) struct Contours {
 impl Contours {
     /// Adds the silhouettes to an outline whose features are drawn, without doubling those.
     pub fn draw(&mut self, frame: &Frame, port: &mut RastPort) {
-        let Some(surface) = frame.surface.as_ref().filter(|_| frame.style == LineStyle::Outline) else { return };
+        let Some(surface) = frame.surface.as_ref().filter(|_| frame.style.has_contours()) else { return };
         let count = surface.nearness.len();
         self.marks.clear();
         self.marks.resize(count, 0);
@@ -133,7 +133,7 @@ impl Contours {
     }
 }
 
-fn neighbours(index: usize, width: usize) -> [usize; 8] {
+pub(super) fn neighbours(index: usize, width: usize) -> [usize; 8] {
     let (above, below) = (index - width, index + width);
     [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
 }

@@ -7,6 +7,7 @@ use raster::Raster;
 pub(super) use surface::Surface;
 
 use super::batches::{Batch, Batches};
+use super::cloud::Cloud;
 use super::lens::{SUBPIXEL_BITS, Spot};
 use super::{LineStyle, Optics};
 use crate::amiga::Pixel;
@@ -24,6 +25,18 @@ pub(super) const LANES: usize = 8;
 pub(super) struct Samples {
     pub nearness: Vec<i32>,
     faces: Vec<i32>,
+}
+
+/// In place of a face's index, for a sample that is on no triangle.
+const NO_FACE: i32 = -1;
+
+impl Samples {
+    #[inline]
+    pub fn add_faceless(&mut self, at: usize, nearness: i32) {
+        if nearness > self.nearness[at] {
+            (self.nearness[at], self.faces[at]) = (nearness, NO_FACE);
+        }
+    }
 }
 
 /// Where the samples lie on the screen, row after row.
@@ -55,6 +68,7 @@ pub(super) struct DepthBuffer {
     samples: Samples,
     /// The triangles, or pieces of them, that may cover a sample.
     faces: Vec<[Spot; 3]>,
+    cloud: Cloud,
 }
 
 impl DepthBuffer {
@@ -66,7 +80,8 @@ impl DepthBuffer {
         optics: &Optics,
         style: LineStyle,
     ) -> Option<Surface<'_>> {
-        let mut batches = batches.filter(|batch| !batch.triangles.all.is_empty()).peekable();
+        let mut batches =
+            batches.filter(|batch| !batch.triangles.all.is_empty() || batch.sampling.is_some()).peekable();
         if style == LineStyle::Wire || batches.peek().is_none() && all.specks.is_empty() {
             return None;
         }
@@ -82,7 +97,10 @@ impl DepthBuffer {
         self.faces.reserve(USUAL_FACES);
 
         let (mut raster, mut tolerance) = (Raster::new(self.grid, &mut self.samples, &mut self.faces), 0.0f64);
-        for Batch { triangles, projected, sinking, .. } in batches {
+        for Batch { triangles, points, projected, sinking, sampling, .. } in batches {
+            if let Some(spacing) = sampling {
+                self.cloud.add(self.grid, points.iter().filter_map(|point| projected.fresh_spot(point)), spacing);
+            }
             tolerance = tolerance.max(sinking);
             for &triangle in triangles.slices().flatten() {
                 match projected.corners(triangle) {
@@ -92,6 +110,11 @@ impl DepthBuffer {
             }
         }
         raster.flush();
-        Some(Surface::new(self, optics.lens(glam::DAffine3::IDENTITY).depth_scale(), tolerance))
+        if style.has_contours() && !all.specks.is_empty() {
+            self.cloud.add(self.grid, all.specks.iter().copied(), 1.0);
+        }
+        let scale = optics.lens(glam::DAffine3::IDENTITY).depth_scale();
+        let roughness = self.cloud.merge_into(&mut self.samples, scale);
+        Some(Surface::new(self, scale, tolerance, roughness))
     }
 }

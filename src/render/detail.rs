@@ -7,8 +7,10 @@ use super::lens::Frustum;
 use crate::mesh::{HALF_SIZE, Level, RUN, Sphere};
 use crate::model::Shape;
 
-/// In dots: how far a level may have moved an outline, and how large its cells may be where every edge is drawn.
+/// In dots: how far a level may have moved a point or a line, and a surface, whose dents would pass for valleys; and
+/// how large its cells may be where every edge is drawn.
 const MOST_ERROR: f64 = 0.55;
+const MOST_DENT: f64 = 0.28;
 const LARGEST_CELL: f64 = 1.2;
 /// A miniature stands in only for an instance of at most this radius, which is one of a crowd and may be further off.
 const MINIATURE_RADIUS: f64 = 8.0;
@@ -16,11 +18,12 @@ const MINIATURE_ERROR: f64 = 1.2;
 
 /// The level to draw when nothing is larger than `scale` dots to a unit, or `None` for the file's own mesh.
 pub(super) fn level(shape: &Shape, style: LineStyle, scale: f64) -> Option<usize> {
-    let keeps_every_edge = style != LineStyle::Outline && !shape.mesh.elements.triangles.is_empty();
+    let keeps_every_edge = !style.has_contours() && !shape.mesh.elements.triangles.is_empty();
     let is_fine_enough = |level: &Level| match keeps_every_edge {
         _ if level.is_miniature && HALF_SIZE * scale > MINIATURE_RADIUS => false,
         _ if level.is_miniature => level.error() * scale <= MINIATURE_ERROR,
         true => level.cell * scale <= LARGEST_CELL,
+        false if !shape.mesh.elements.triangles.is_empty() => level.error() * scale <= MOST_DENT,
         false => level.error() * scale <= MOST_ERROR,
     };
     shape.levels().iter().rposition(is_fine_enough)

@@ -1,7 +1,7 @@
 //! The pass that draws a mesh's edges and loose lines.
 
+use super::Frame;
 use super::strokes::Strokes;
-use super::{Frame, LineStyle};
 use crate::amiga::RastPort;
 
 pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
@@ -9,7 +9,7 @@ pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
         let mut strokes = Strokes::new(batch.projected, frame, port);
         strokes.directed = batch.instance.shape.is_hinged();
         strokes.edges(batch.features.iter());
-        if frame.style == LineStyle::Outline {
+        if frame.style.has_contours() {
             strokes.unsampled_edges(batch.others.iter());
         } else {
             strokes.edges(batch.others.iter());

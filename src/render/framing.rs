@@ -15,15 +15,15 @@ const LENS_ZOOM: f64 = 3.0;
 /// Remembers the last fits, which change only when the camera turns.
 #[derive(Default)]
 pub(super) struct Framing {
-    home: Option<Fit>,
-    current: Option<Fit>,
+    home: Option<Coverage>,
+    current: Option<Coverage>,
     /// On a turntable, from a fixed camera: the same whatever the angles.
-    steady: Option<Fit>,
+    steady: Option<Coverage>,
 }
 
 /// The rectangle that the model covers, as x/z and y/z, when turned by `rotation`.
 #[derive(Clone, Copy)]
-struct Fit {
+struct Coverage {
     rotation: DMat3,
     swept: bool,
     projection: Projection,
@@ -72,7 +72,8 @@ impl Framing {
             axis,
             divide: setup.divide,
             window: shot.viewport.window,
-            is_whole: camera.zoom <= 1.3 && camera.pan == [0.0; 2],
+            reach: bounds.reach,
+            is_whole: bounds.reach <= bounds.radius && camera.zoom <= 1.3 && camera.pan == [0.0; 2],
             scale: setup.steady_focal_length * camera.zoom / setup.sight.z.max(bounds.radius),
         }
     }
@@ -80,10 +81,10 @@ impl Framing {
     fn fitted(&mut self, bounds: &MotionBounds, shot: &Shot) -> Setup {
         let projection = shot.look.projection;
         let sight = fitted_sight(bounds, projection);
-        let fit = |kept: &mut Option<Fit>, camera: Camera, swept: bool| {
+        let fit = |kept: &mut Option<Coverage>, camera: Camera, swept: bool| {
             let rotation = rotation(Camera { yaw: if swept { 0.0 } else { camera.yaw }, ..camera }, sight);
             kept.take_if(|fit| fit.rotation != rotation || fit.swept != swept || fit.projection != projection);
-            *kept.get_or_insert_with(|| Fit::measure(bounds, sight, rotation, swept, projection))
+            *kept.get_or_insert_with(|| Coverage::measure(bounds, sight, rotation, swept, projection))
         };
         let home = fit(&mut self.home, shot.home, shot.turntable.is_some());
         let current = fit(&mut self.current, shot.camera, shot.turntable.is_some());
@@ -95,7 +96,7 @@ impl Framing {
         let room = (size - 2.0).max(DVec2::splat(0.5)) * DVec2::new(1.0, shot.viewport.pixel_aspect) * sampled_margin;
         // A model seen end on covers nothing, and must not be enlarged without end.
         let least_span = DVec2::splat(0.1 * bounds.radius / sight.z);
-        let focal_length = |fit: Fit| (room / (fit.high - fit.low).max(least_span)).min_element();
+        let focal_length = |fit: Coverage| (room / (fit.high - fit.low).max(least_span)).min_element();
         let middle = DVec2::new(window.left.into(), window.top.into()) + (size - 1.0) / 2.0;
         Setup {
             sight,
@@ -107,7 +108,7 @@ impl Framing {
     }
 }
 
-impl Fit {
+impl Coverage {
     fn measure(bounds: &MotionBounds, sight: DVec3, rotation: DMat3, swept: bool, projection: Projection) -> Self {
         let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
         for &point in if swept { &bounds.swept_hull } else { &bounds.hull } {

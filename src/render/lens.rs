@@ -34,9 +34,9 @@ impl Divide {
     }
 }
 
-/// The model's radius is 2 to this power units, in all but the original's own view.
+/// The framed radius is 2 to this power units, or less to leave room for far strays; but not in the original's view.
 const RADIUS_BITS: u32 = 23;
-/// A parallel projection's eye stands this far from the centre, which is 64 radii.
+/// A parallel projection's eye stands this far from the centre, which is 64 radii or more.
 const PARALLEL_DISTANCE: i64 = 1 << 29;
 
 /// How nearness changes with depth.
@@ -97,6 +97,7 @@ pub(super) struct Lens {
     to_camera: FixedTransform,
     /// The near plane is at z = 2^`near_bits`.
     near_bits: u32,
+    radius_bits: u32,
     /// In subpixels; negative for y, which runs down the screen. For a parallel projection, those in a radius.
     focal: [i64; 2],
     /// Where the camera's axis meets the screen, in subpixels.
@@ -107,11 +108,13 @@ pub(super) struct Lens {
 impl Lens {
     /// For vertices that `to_camera` takes into the eye's space.
     pub fn new(optics: &Optics, to_camera: DAffine3) -> Self {
+        let radius_bits = RADIUS_BITS
+            - ((optics.reach / optics.radius / 32.0) as u32).min(1 << 10).checked_ilog2().map_or(0, |bits| bits + 1);
         let (scale, near_bits) = match optics.divide {
             // The near plane is 8 of the original's units from the eye.
             Divide::Original => (64.0, 9),
             // And here 1/128 of the model's radius.
-            _ => (f64::from(1 << RADIUS_BITS) / optics.radius, 16),
+            _ => (f64::from(1 << radius_bits) / optics.radius, radius_bits - 7),
         };
         let (mut to_camera, mut focal) = (DAffine3::from_scale(DVec3::splat(scale)) * to_camera, optics.focal);
         if optics.divide == Divide::Parallel {
@@ -124,6 +127,7 @@ impl Lens {
         Self {
             to_camera: FixedTransform::narrow(to_camera),
             near_bits,
+            radius_bits,
             focal: subpixels(focal, f64::from(u32::MAX)),
             axis: subpixels(optics.axis, 1e11),
             divide: optics.divide,
@@ -133,7 +137,7 @@ impl Lens {
     pub fn depth_scale(&self) -> DepthScale {
         let per_focal = |one: i64| one / self.focal[0].max(SUBPIXELS);
         match self.divide {
-            Divide::Parallel => DepthScale { per_focal: 0, constant: per_focal(1 << (RADIUS_BITS + 16)) },
+            Divide::Parallel => DepthScale { per_focal: 0, constant: per_focal(1 << (self.radius_bits + 16)) },
             _ => DepthScale { per_focal: per_focal(1 << 32), constant: 0 },
         }
     }
@@ -174,7 +178,7 @@ impl Lens {
     fn divide(&self, [x, y, z]: [i64; 3]) -> WideSpot {
         let magnified = [x * self.focal[0], y * self.focal[1]];
         let (offset, nearness) = if self.divide == Divide::Parallel {
-            (magnified.map(|value| value >> RADIUS_BITS), (2 * PARALLEL_DISTANCE - z).max(1))
+            (magnified.map(|value| value >> self.radius_bits), (2 * PARALLEL_DISTANCE - z).max(1))
         } else {
             let reciprocal = (1 << 62) / z;
             let offset = match self.divide {

@@ -19,6 +19,8 @@ pub(super) struct MotionBounds {
     /// From the model's space to the original's axes (x right, y up, z away), with its centre at the origin.
     pub centring: DAffine3,
     pub radius: f64,
+    /// The radius of all that is drawn, framed or not.
+    pub reach: f64,
     /// From the original's eye to the centre, for a model that is in the original's world.
     pub original_sight: Option<DVec3>,
     /// The outermost centred points.
@@ -32,33 +34,52 @@ pub(super) struct MotionBounds {
 }
 
 impl MotionBounds {
+    /// With a `core`, of only the vertices that are in it when the clip begins.
     pub fn measure(
         model: &Model,
         instances: &[Instance],
         posture: &mut Posture,
         staging: &Staging,
         travel: Option<&Travel>,
+        core: Option<Extent>,
     ) -> Self {
         if let Some(framed) = staging.framed {
-            return Self::around(model, staging.up, 8, false, |see| framed.corners().into_iter().for_each(see));
+            let bounds = Self::around(model, staging.up, 8, false, |see| framed.corners().into_iter().for_each(see));
+            return bounds.reaching(boxes(model, instances, posture));
         }
-        let levels = fitting_levels(model, instances, posture);
+        let levels = fitting_levels(instances, core.unwrap_or_else(|| boxes(model, instances, posture)), posture);
         let meshes =
             || instances.iter().zip(&levels).map(|(instance, &level)| (instance, instance.shape.mesh_at(level)));
         let count: usize = meshes().map(|(_, mesh)| mesh.vertices.len()).sum();
         let (moments, every_frame) = sample_moments(model, count, staging.clip);
-        let mut scratch = Vec::new();
+        let (mut scratch, mut is_framed) = (Vec::new(), Vec::new());
+        if let Some(core) = core.map(|core| core.padded(0.02)) {
+            posture.pose(model, Moment { clip: staging.clip, ..Moment::default() });
+            for (instance, mesh) in meshes() {
+                is_framed
+                    .extend(posture.positions(instance, mesh, &mut scratch).map(|position| core.contains(position)));
+            }
+        }
         let mut bounds = Self::around(model, staging.up, moments.len() * count, travel.is_some(), |see| {
             for &moment in &moments {
                 posture.pose(model, moment);
                 let travelled = travel.map_or(DVec3::ZERO, |travel| travel.at(model, moment.seconds));
+                let mut is_framed = is_framed.iter();
                 for (instance, mesh) in meshes() {
-                    posture.positions(instance, mesh, &mut scratch).for_each(|position| see(position - travelled));
+                    posture
+                        .positions(instance, mesh, &mut scratch)
+                        .filter(|_| is_framed.next() != Some(&false))
+                        .for_each(|position| see(position - travelled));
                 }
             }
         });
         bounds.exact &= every_frame && levels.iter().all(Option::is_none);
-        bounds
+        if core.is_some() { bounds.reaching(boxes(model, instances, posture)) } else { bounds }
+    }
+
+    fn reaching(self, all: Extent) -> Self {
+        let corners = all.corners().map(|corner| self.centring.transform_point3(corner).length());
+        Self { reach: corners.into_iter().fold(self.radius, f64::max), ..self }
     }
 
     /// Around the `count` points that `visit` shows, as often as it is asked.
@@ -84,6 +105,7 @@ impl MotionBounds {
             ground: has_ground.then(|| ground::add_under(&mut hull, radius)),
             centring: DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre),
             radius,
+            reach: radius,
             original_sight: model.is_scene().then_some(centre + DVec3::Z * EYE_DISTANCE),
             swept_hull: hull::swept(&hull, radius),
             hull,
@@ -92,14 +114,21 @@ impl MotionBounds {
     }
 }
 
+/// The box around the boxes of `instances` at rest, where it leaves `posture`.
+pub(super) fn boxes(model: &Model, instances: &[Instance], posture: &mut Posture) -> Extent {
+    posture.pose(model, Moment::default());
+    instances
+        .iter()
+        .map(|instance| instance.shape.extent.mapped(posture.world_of(instance)))
+        .fold(Extent::EMPTY, Extent::union)
+}
+
 /// For each instance, the coarsest level that gives the same fit.
-fn fitting_levels(model: &Model, instances: &[Instance], posture: &mut Posture) -> Vec<Option<usize>> {
+fn fitting_levels(instances: &[Instance], framed: Extent, posture: &Posture) -> Vec<Option<usize>> {
     if instances.iter().map(|instance| instance.shape.mesh.vertices.len()).sum::<usize>() <= FEW_VERTICES {
         return vec![None; instances.len()];
     }
-    posture.pose(model, Moment::default());
-    let boxes = instances.iter().map(|instance| instance.shape.extent.mapped(posture.world_of(instance)));
-    let most_error = FIT_ERROR * 1.001 * boxes.fold(Extent::EMPTY, Extent::union).size().max_element();
+    let most_error = FIT_ERROR * 1.001 * framed.size().max_element();
     let level = |instance: &Instance| {
         let scale = posture.scale_of(instance);
         instance.shape.levels().iter().rposition(|level| level.error() * scale <= most_error && scale > 0.0)

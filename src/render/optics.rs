@@ -11,6 +11,8 @@ pub(super) struct Optics {
     /// Of what is framed, and how far in front of the eye its centre is.
     pub radius: f64,
     pub distance: f64,
+    /// The radius of all that is drawn, framed or not.
+    pub reach: f64,
     /// In pixels, and negative for y. A parallel projection has the size that this gives at `distance`.
     pub focal: DVec2,
     /// The pixel at which the camera's axis meets the screen.

@@ -1,10 +1,15 @@
-//! The passes that draw single dots: loose points, and speckles on a smooth surface.
+//! The passes that draw single dots: loose points, small holes, and speckles on a smooth surface.
 
 use super::detail::Chosen;
 use super::strokes::{Strokes, draw_dot};
+use super::style::SMALLEST_FEATURE;
 use super::{Frame, LineStyle};
 use crate::amiga::RastPort;
 use crate::mesh::RUN;
+
+const CROSS: [(i32, i32); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
+const BLOCK: [(i32, i32); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
+const DOT: &[(i32, i32)] = &[(0, 0)];
 
 /// So few points on their own need marking with a cross to be noticed.
 const FEW: usize = 32;
@@ -12,18 +17,31 @@ const FEW: usize = 32;
 const SPECKLE_SPACING: f64 = 7.0;
 const SPECKLE_ZOOM: f64 = 2.4;
 
-/// All the points or, for `Auto`, as many as leave the model mostly dark.
+/// All the points in `Wire` and `Hidden`, and else as many as leave the model mostly dark.
 pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
-    let (is_auto, batches) = (frame.shot.look.style == LineStyle::Auto, || frame.batches.iter(frame.subject));
+    let (is_auto, batches) = (frame.shot.look.style == LineStyle::Auto, || {
+        frame.batches.iter(frame.subject).filter(|batch| batch.sampling.is_none())
+    });
     let (count, edges) =
         batches().fold((0, 0), |sum, batch| (sum.0 + batch.points.all.len(), sum.1 + batch.mesh.edge_count()));
     let radius = frame.optics.radius * frame.optics.scale;
-    let share = if is_auto { ((0.7 * radius * radius).max(1100.0) / count as f64).min(1.0) } else { 1.0 };
+    let share = if is_auto || frame.style.has_contours() {
+        ((0.7 * radius * radius).max(1100.0) / count as f64).min(1.0)
+    } else {
+        1.0
+    };
     for batch in batches().filter(|_| count > 0) {
         let spots = thinned(batch.points, share).filter_map(|point| batch.projected.fresh_spot(point));
-        Strokes::new(batch.projected, frame, port).dots(spots, is_auto && edges == 0 && count <= FEW);
+        Strokes::new(batch.projected, frame, port)
+            .dots(spots, if is_auto && edges == 0 && count <= FEW { &CROSS } else { DOT });
     }
-    frame.batches.specks.iter().for_each(|&speck| draw_dot(speck, frame.surface.as_ref(), false, port));
+    // With contours, they are a part of the surface.
+    frame
+        .batches
+        .specks
+        .iter()
+        .filter(|_| !frame.style.has_contours())
+        .for_each(|&speck| draw_dot(speck, frame.surface.as_ref(), DOT, port));
 }
 
 /// A larger `share` only adds points.
@@ -42,7 +60,11 @@ pub(super) fn draw_speckles(frame: &Frame, port: &mut RastPort) {
     if !is_outline || frame.shot.camera.zoom < SPECKLE_ZOOM {
         return;
     }
-    for batch in frame.batches.iter(frame.subject).filter(|batch| batch.instance.shape.deformer.is_none()) {
+    for batch in frame
+        .batches
+        .iter(frame.subject)
+        .filter(|batch| batch.instance.shape.deformer.is_none() && !batch.triangles.all.is_empty())
+    {
         let scale = batch.scale.greatest.min(3.0 * batch.scale.steady);
         let level = batch
             .instance
@@ -52,6 +74,18 @@ pub(super) fn draw_speckles(frame: &Frame, port: &mut RastPort) {
             .find(|level| level.cell * scale >= SPECKLE_SPACING && !level.is_miniature);
         let spots =
             level.iter().flat_map(|level| &level.mesh.vertices).map(|&vertex| batch.projected.lens.project(vertex));
-        Strokes::new(batch.projected, frame, port).dots(spots.filter(|spot| spot.nearness != 0), false);
+        Strokes::new(batch.projected, frame, port).dots(spots.filter(|spot| spot.nearness != 0), DOT);
+    }
+}
+
+/// Dots on the rim of each hole that is too small for its edges to be sure of showing.
+pub(super) fn draw_openings(frame: &Frame, port: &mut RastPort) {
+    let Some(surface) = &frame.surface else { return };
+    // Among a dither, one dot says nothing.
+    let shape = if frame.style == LineStyle::Solid { &BLOCK[..] } else { DOT };
+    for batch in frame.batches.iter(frame.subject) {
+        let small = batch.mesh.openings.at_least(batch.scale.steady / (1.3 * SMALLEST_FEATURE));
+        let spots = small.iter().filter_map(|&[vertex, _]| batch.projected.fresh_spot(vertex));
+        spots.for_each(|spot| draw_dot(spot, Some(surface), shape, port));
     }
 }

@@ -42,8 +42,8 @@ impl<'a, 'port> Strokes<'a, 'port> {
         }
     }
 
-    pub fn dots(&mut self, spots: impl Iterator<Item = Spot>, as_crosses: bool) {
-        spots.for_each(|spot| draw_dot(spot, self.surface, as_crosses, self.port));
+    pub fn dots(&mut self, spots: impl Iterator<Item = Spot>, shape: &[(i32, i32)]) {
+        spots.for_each(|spot| draw_dot(spot, self.surface, shape, self.port));
     }
 
     #[inline]
@@ -86,13 +86,11 @@ impl<'a, 'port> Strokes<'a, 'port> {
     }
 }
 
-/// Draws it unless `surface` hides it.
+/// Draws the pixels of `shape` about a spot, unless `surface` hides that.
 #[inline]
-pub(super) fn draw_dot(spot: Spot, surface: Option<&Surface>, as_cross: bool, port: &mut RastPort) {
-    const CROSS: [(i32, i32); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
+pub(super) fn draw_dot(spot: Spot, surface: Option<&Surface>, shape: &[(i32, i32)], port: &mut RastPort) {
     if surface.is_none_or(|surface| surface.shows(spot.into())) {
         let Pixel { x, y } = WideSpot::from(spot).pixel();
-        let shape = if as_cross { &CROSS[..] } else { &CROSS[..1] };
         shape.iter().for_each(|(right, down)| port.write_pixel((x + right, y + down)));
     }
 }

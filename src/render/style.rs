@@ -1,40 +1,47 @@
 //! How much of a mesh to draw. Choices depend on `scale`, the dots to one of the mesh's units, and never on the angle
 //! of view, so nothing flickers as the model turns.
 
-use super::{Optics, Shot, Subject};
-use crate::math::Extent;
+use super::{Optics, Shot, Subject, cloud, motion_bounds};
 use crate::mesh::{Edge, HALF_SIZE, InkCounter, Mesh, Sphere, Triangle};
 use crate::model::{Clip, Instance, Model, Moment, Posture};
 
 /// The least spacing of edges, in dots, at which they can be read with those behind them, and without.
 const WIRE_SPACING: f64 = 26.0;
 const HIDDEN_SPACING: f64 = 6.0;
-/// An outline leaves out creases and holes of fewer dots across, which would only sparkle.
-const SMALLEST_FEATURE: f64 = 4.0;
+/// An outline leaves out creases of fewer dots across, which would only sparkle. Holes still leave their dots.
+pub(super) const SMALLEST_FEATURE: f64 = 4.0;
 /// A rod of a smaller radius, in dots, can slip between them.
 const THINNEST_RADIUS: f64 = 0.8;
 
-/// Which of a model's edges are drawn. Lines and points that belong to no face show in every style.
+/// How a model is drawn. Lines and points that belong to no face show in every style.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LineStyle {
-    /// The most detailed of the others that can be read at the present size and zoom. Dense point clouds are thinned.
+    /// The most detailed of the others that can be read at the present size and zoom. A point cloud is outlined
+    /// if it samples a surface closely enough, and else thinned.
     #[default]
     Auto,
     /// Every edge of the file's polygons, but none between coplanar triangles.
     Wire,
     /// The same, without what is behind faces.
     Hidden,
-    /// Visible silhouettes, creases and borders.
+    /// Visible silhouettes, creases, borders and valleys.
     Outline,
+    /// Faces shaded by a dither, with their silhouettes and creases. `Auto` never chooses it.
+    Solid,
 }
 
 impl LineStyle {
-    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Wire, Self::Hidden, Self::Outline];
+    pub(crate) const ALL: [Self; 5] = [Self::Auto, Self::Wire, Self::Hidden, Self::Outline, Self::Solid];
 
     /// The name in lower case, as the command line has it.
     pub fn name(self) -> &'static str {
-        ["auto", "wire", "hidden", "outline"][self as usize]
+        ["auto", "wire", "hidden", "outline", "solid"][self as usize]
+    }
+
+    /// Whether silhouettes stand for the smooth edges.
+    pub(super) fn has_contours(self) -> bool {
+        matches!(self, Self::Outline | Self::Solid)
     }
 }
 
@@ -43,6 +50,9 @@ pub(super) fn resolve(subject: &Subject, shot: &Shot, optics: &Optics) -> LineSt
     // Zooming takes the outline out of the window, and crowded lines are better than none.
     let (spacing, leniency) = (subject.spacing * optics.scale, shot.camera.zoom.clamp(1.0, 2.5).sqrt());
     match shot.look.style {
+        LineStyle::Auto if subject.finest_sampling.is_some_and(|spacing| cloud::closes(spacing * optics.scale)) => {
+            LineStyle::Outline
+        }
         LineStyle::Auto if !subject.model.has_faces() || spacing >= WIRE_SPACING => LineStyle::Wire,
         LineStyle::Auto if spacing * leniency >= HIDDEN_SPACING => LineStyle::Hidden,
         LineStyle::Auto => LineStyle::Outline,
@@ -59,9 +69,7 @@ pub(super) fn spacing(model: &Model, instances: &[Instance], posture: &mut Postu
         scales.iter_mut().zip(instances).for_each(|(scale, instance)| *scale = scale.max(posture.scale_of(instance)));
     }
     // In the units that they would have as one mesh.
-    posture.pose(model, Moment::default());
-    let boxes = instances.iter().map(|instance| instance.shape.extent.mapped(posture.world_of(instance)));
-    let unit = boxes.fold(Extent::EMPTY, Extent::union).size().max_element() / (2.0 * HALF_SIZE);
+    let unit = motion_bounds::boxes(model, instances, posture).size().max_element() / (2.0 * HALF_SIZE);
     let unit = if model.is_scene() { 1.0 } else { scales.iter().copied().fold(unit, f64::max).max(1e-100) };
     let mut ink = InkCounter::default();
     // The edges of a made-up body say nothing.
@@ -83,7 +91,7 @@ pub(super) struct Lists<'a> {
 impl<'a> Lists<'a> {
     pub fn of(mesh: &'a Mesh, style: LineStyle, scale: f64) -> Self {
         let (features, others) = match style {
-            LineStyle::Outline => {
+            LineStyle::Outline | LineStyle::Solid => {
                 (mesh.features.at_least(SMALLEST_FEATURE / scale), mesh.tight.at_least(scale / THINNEST_RADIUS))
             }
             LineStyle::Wire if !mesh.elements.armature.is_empty() => (&mesh.elements.armature[..], &[][..]),
@@ -101,6 +109,6 @@ impl<'a> Lists<'a> {
 /// The bounds on the runs of each of the [`Lists`].
 pub(super) fn spheres(mesh: &Mesh, style: LineStyle) -> [&[Sphere]; 4] {
     let spheres = mesh.spheres();
-    let others = if style == LineStyle::Outline { &spheres.tight } else { &spheres.smooth };
+    let others = if style.has_contours() { &spheres.tight } else { &spheres.smooth };
     [&spheres.triangles, &spheres.features, others, &spheres.points]
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::motion_bounds::MotionBounds;
-use super::{Framing, style};
+use super::{Fit, Framing, strays, style};
 use crate::math::Extent;
 use crate::model::{Clip, Instance, Model, Moment, PartKind, Posture, Travel, UpAxis};
 
@@ -14,6 +14,7 @@ use crate::model::{Clip, Instance, Model, Moment, PartKind, Posture, Travel, UpA
 pub(crate) struct Staging {
     pub clip: Clip,
     pub up: UpAxis,
+    pub fit: Fit,
     /// What to frame in place of the model.
     pub framed: Option<Extent>,
 }
@@ -21,7 +22,7 @@ pub(crate) struct Staging {
 impl Staging {
     pub fn usual(model: &Model) -> Self {
         let clip = if model.animations().is_empty() { Clip::Rest } else { Clip::One(0) };
-        Self { clip, up: model.facts.up, framed: None }
+        Self { clip, up: model.facts.up, fit: Fit::default(), framed: None }
     }
 }
 
@@ -34,6 +35,10 @@ pub(crate) struct Subject {
     pub(super) framing: Framing,
     /// The usual distance between neighbouring edges, in the model's units.
     pub(super) spacing: f64,
+    /// The least distance between the points of a cloud that samples a surface, if there are no faces besides.
+    pub(super) finest_sampling: Option<f64>,
+    /// Whether strays are left out of the frame.
+    pub has_strays: bool,
     /// The path of the camera, if it follows a figure.
     travel: Option<Travel>,
     /// Whether groups have been cut apart, as one has been moved.
@@ -48,8 +53,23 @@ impl Subject {
     fn measure(mut posture: Posture, has_loose_groups: bool, model: Arc<Model>, staging: Staging) -> Self {
         let instances = if has_loose_groups { model.instances_by_group() } else { model.instances.clone() };
         let travel = model.facts.hips.map(|hips| Travel::of(hips, &model, &mut posture, staging.clip, staging.up));
-        let bounds = MotionBounds::measure(&model, &instances, &mut posture, &staging, travel.as_ref());
+        posture.pose(&model, Moment { clip: staging.clip, ..Moment::default() });
+        let may_leave_out =
+            staging.fit == Fit::Subject && staging.framed.is_none() && !model.is_scene() && model.facts.hips.is_none();
+        let core = may_leave_out.then(|| strays::find_core(&instances, &mut posture)).flatten();
+        let sampling =
+            instances.iter().filter_map(|instance| Some(instance.shape.sampling()? * posture.scale_of(instance)));
+        let finest_sampling = sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces());
+        let bounds = MotionBounds::measure(
+            &model,
+            &instances,
+            &mut posture,
+            &staging,
+            travel.as_ref(),
+            core.as_ref().map(|core| core.extent),
+        );
         let spacing = style::spacing(&model, &instances, &mut posture, staging.clip);
+        let (spacing, has_strays) = (core.as_ref().map_or(spacing, |core| core.spacing.min(spacing)), core.is_some());
         Self {
             model,
             posture,
@@ -60,6 +80,8 @@ impl Subject {
             spacing,
             travel,
             has_loose_groups,
+            finest_sampling,
+            has_strays,
         }
     }
 

@@ -1,5 +1,5 @@
 use super::{Glyphs, Viewer};
-use crate::render::{LineStyle, Projection, View};
+use crate::render::{Fit, LineStyle, Projection, View};
 
 /// Something a person asks of a [`Viewer`]. All of them act while paused too.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,8 @@ pub enum Action {
     NextAnimation,
     /// Switches to the next [`Projection`].
     NextProjection,
+    /// Switches to the next [`Fit`].
+    NextFit,
 }
 
 impl Viewer {
@@ -64,6 +66,7 @@ impl Viewer {
             Action::NextGlyphs => cycle(&mut settings.glyphs, &Glyphs::ALL),
             Action::NextLineStyle => cycle(&mut settings.look.style, &LineStyle::ALL),
             Action::NextProjection => cycle(&mut settings.look.projection, &Projection::ALL),
+            Action::NextFit => cycle(&mut self.staging.fit, &Fit::ALL),
             Action::NextAnimation => {
                 let count = self.model().animations().len().max(1);
                 self.set_animation(self.animation().map_or(0, |index| (index + 1) % count));

@@ -8,6 +8,8 @@ pub enum Resolution {
     Fixed(u16, u16),
     /// As many pixels as the area has dots, within the same limits. Without an area, the default.
     Native,
+    /// The default, but larger where the area has more dots. A scene and [`View::Amiga`](crate::View) keep the default.
+    Growing,
 }
 
 impl Resolution {
@@ -15,8 +17,12 @@ impl Resolution {
 
     /// For an area of so many `dots`, if there is one.
     pub(crate) fn pixels(self, dots: Option<(u16, u16)>) -> (u16, u16) {
-        let (width, height) =
-            if let Self::Fixed(width, height) = self { (width, height) } else { dots.unwrap_or(BitMap::SCREEN) };
+        let (width, height) = match (self, dots) {
+            (Self::Fixed(width, height), _) => (width, height),
+            (Self::Native, Some(dots)) => dots,
+            (Self::Growing, Some((across, down))) => (across.max(BitMap::SCREEN.0), down.max(BitMap::SCREEN.1)),
+            (_, None) => BitMap::SCREEN,
+        };
         (width.clamp(1, Self::MOST), height.clamp(1, Self::MOST))
     }
 }

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Size;
 
-use super::Viewer;
+use super::{Resolution, Viewer};
 use crate::amiga::{BitMap, Display, Window};
 use crate::render::{LineStyle, Renderer, Shot, Subject, View, Viewport};
 
@@ -45,6 +45,7 @@ impl Viewer {
         if self.screen.display.front().window() != whole {
             self.screen.display = Display::new(whole.width, whole.height);
         }
+        self.screen.display.set_copper(self.settings.copper.clone());
         self.subject();
         let (Screen { display, renderer, .. }, Some(subject)) = (&mut self.screen, &mut self.subject) else { return };
         self.screen.drawn_style = Some(renderer.draw(subject, &shot, &mut display.rast_port(), lap));
@@ -67,7 +68,9 @@ impl Viewer {
             }
             Output::Image => None,
         };
-        let (width, height) = self.settings.resolution.pixels(dots);
+        let keeps_the_screen =
+            self.settings.resolution == Resolution::Growing && (look.view == View::Amiga || self.model().is_scene());
+        let (width, height) = self.settings.resolution.pixels(dots.filter(|_| !keeps_the_screen));
         let whole = Window::new(0, 0, width, height);
         let square = Viewport { window: whole, pixel_aspect: 1.0, ..Viewport::default() };
         let viewport = match (dots, look.view) {

@@ -1,6 +1,7 @@
 //! The choices that hold for any model, and so outlast a change of model.
 
 use super::{Glyphs, Resolution, Viewer};
+use crate::amiga::Copper;
 use crate::render::{LineStyle, Look, Projection, View};
 
 #[derive(Clone, Debug, Default)]
@@ -8,6 +9,7 @@ pub(crate) struct Settings {
     pub look: Look,
     pub glyphs: Glyphs,
     pub resolution: Resolution,
+    pub copper: Option<Copper>,
 }
 
 impl Viewer {
@@ -31,12 +33,12 @@ impl Viewer {
         self.settings.look.projection = projection;
     }
 
-    /// Which edges are drawn.
+    /// How the model is drawn.
     pub fn line_style(&self) -> LineStyle {
         self.settings.look.style
     }
 
-    /// Sets which edges are drawn.
+    /// Sets how the model is drawn.
     pub fn set_line_style(&mut self, style: LineStyle) {
         self.settings.look.style = style;
     }
@@ -49,6 +51,11 @@ impl Viewer {
     /// Sets the characters that the widget draws with.
     pub fn set_glyphs(&mut self, glyphs: Glyphs) {
         self.settings.glyphs = glyphs;
+    }
+
+    /// Colours the widget's dots row by row, in place of its style's foreground.
+    pub fn set_copper(&mut self, copper: Option<Copper>) {
+        self.settings.copper = copper;
     }
 
     /// Sets the size of the bitmap.

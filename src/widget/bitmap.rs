@@ -7,7 +7,7 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
-use crate::amiga::{BitMap, Pixel, Window};
+use crate::amiga::{BitMap, Copper, Pixel, Window};
 use crate::viewer::Glyphs;
 
 /// Shows a rectangle of a [`BitMap`] in the middle of an area, one dot a pixel if it fits and shrunk if not.
@@ -33,13 +33,21 @@ pub struct BitMapWidget<'a> {
     window: Window,
     glyphs: Glyphs,
     style: Style,
+    copper: Option<&'a Copper>,
     square_pixels: bool,
 }
 
 impl<'a> BitMapWidget<'a> {
     /// The whole of `bitmap`, in Braille.
     pub fn new(bitmap: &'a BitMap) -> Self {
-        Self { bitmap, window: bitmap.window(), glyphs: Glyphs::default(), style: Style::new(), square_pixels: true }
+        Self {
+            bitmap,
+            window: bitmap.window(),
+            glyphs: Glyphs::default(),
+            style: Style::new(),
+            copper: None,
+            square_pixels: true,
+        }
     }
 
     /// Shows only this part of the bitmap.
@@ -55,6 +63,11 @@ impl<'a> BitMapWidget<'a> {
     /// The foreground colours the dots; a background or modifier applies to the whole area.
     pub fn style(self, style: impl Into<Style>) -> Self {
         Self { style: style.into(), ..self }
+    }
+
+    /// Colours the dots row by row, in place of the style's foreground.
+    pub fn copper(self, copper: Option<&'a Copper>) -> Self {
+        Self { copper, ..self }
     }
 
     /// For a picture that was drawn for the shape of the glyphs' dots.
@@ -154,13 +167,16 @@ impl Widget for BitMapWidget<'_> {
         }
         let layout @ [across, down] = &self.layout(area);
         for row in 0..down.cells {
+            let style = self
+                .copper
+                .map_or(self.style, |copper| self.style.fg(copper.color(row as u16, down.cells as u16).into()));
             for start in (0..across.cells).step_by(RUN) {
                 let columns = start..across.cells.min(start + RUN);
                 let mut patterns = [0; RUN];
                 self.gather(layout, columns.clone(), row, &mut patterns);
                 for (column, &pattern) in columns.zip(&patterns).filter(|(_, pattern)| **pattern != 0) {
                     let cell = &mut buffer[(across.first_cell + column as u16, down.first_cell + row as u16)];
-                    cell.set_char(self.glyphs.symbol(pattern)).set_style(self.style);
+                    cell.set_char(self.glyphs.symbol(pattern)).set_style(style);
                 }
             }
         }

@@ -83,9 +83,14 @@ impl fmt::Display for State<'_> {
             )?;
         }
         match (viewer.line_style(), viewer.screen.drawn_style) {
-            (LineStyle::Auto, Some(drawn)) if model.has_faces() => write!(f, "  auto: {}", drawn.name())?,
+            (LineStyle::Auto, Some(drawn)) if model.has_faces() || drawn != LineStyle::Wire => {
+                write!(f, "  auto: {}", drawn.name())?
+            }
             (LineStyle::Auto, _) => {}
             (chosen, _) => write!(f, "  {}", chosen.name())?,
+        }
+        if viewer.subject.as_ref().is_some_and(|subject| subject.has_strays) {
+            f.write_str("  more outside (w)")?;
         }
         if viewer.projection() != Projection::Perspective {
             write!(f, "  {}", viewer.projection().name())?;

@@ -32,7 +32,10 @@ impl Viewer {
 
     /// The front bitmap, as cells.
     pub(crate) fn front(&self) -> BitMapWidget<'_> {
-        let widget = BitMapWidget::new(self.screen.display.front()).window(self.screen.window).glyphs(self.glyphs());
+        let widget = BitMapWidget::new(self.screen.display.front())
+            .window(self.screen.window)
+            .glyphs(self.glyphs())
+            .copper(self.screen.display.copper());
         if self.view() == View::Fit { widget.dot_shaped_pixels() } else { widget }
     }
 }

@@ -61,6 +61,45 @@ fn each_png_and_gif_frame_is_the_bitmap() {
 }
 
 #[test]
+fn copper_gives_each_row_its_colour_in_images_and_on_the_terminal() {
+    let flags = "--zoom 5 --pitch 70 --copper #ff0000,#0000ff";
+    let gif = succeeded(run(&format!("render {flags} --frames 1 --format gif")));
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let from_gif = Vec::from_iter(
+        options
+            .read_info(&gif[..])
+            .unwrap()
+            .read_next_frame()
+            .unwrap()
+            .unwrap()
+            .buffer
+            .chunks(4)
+            .flat_map(|pixel| pixel[..3].to_vec()),
+    );
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(succeeded(run(&format!("render {flags} --format png")))));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut from_png = vec![0; 320 * 256 * 3];
+    decoder.read_info().unwrap().next_frame(&mut from_png).unwrap();
+    assert!(from_png == from_gif);
+    let lit = Vec::from_iter((0..).zip(from_png.chunks(3)).filter(|pixel| pixel.1 != [0; 3]));
+    assert!(
+        lit.iter().all(|&(at, color)| (i32::from(color[2]) - at / 320).abs() <= 1
+            && (i32::from(color[0]) + at / 320 - 255).abs() <= 1)
+    );
+    assert_eq!(Dots::from_iter(lit.iter().map(|(at, _)| (at % 320, at / 320))), bitmaps(flags)[0]);
+
+    let mut terminal = play(&format!("--paused {flags}"));
+    terminal.until_frames(1);
+    let color = |row| {
+        (0..80)
+            .map(|column| terminal.emulator.screen().cell(row, column).unwrap())
+            .find(|cell| !cell.contents().trim().is_empty())
+    };
+    assert_eq!([0, 22].map(|row| color(row).unwrap().fgcolor()), [196, 21].map(vt100::Color::Idx));
+}
+
+#[test]
 fn scale_makes_squares_and_color_colours_them() {
     let squares =
         |dots: &Dots| dots.iter().flat_map(|&(x, y)| (0..9).map(move |at| (3 * x + at % 3, 3 * y + at / 3))).collect();

@@ -6,6 +6,7 @@ mod bvh;
 mod clipping;
 mod costly_files;
 mod export;
+mod form;
 mod gltf;
 mod manual;
 mod mesh_files;

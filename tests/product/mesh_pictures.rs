@@ -6,15 +6,15 @@ use crate::support::Folder;
 use crate::support::meshes::Shape;
 use crate::support::picture::{Dots, braille_dots, braille_frames, enclosed, extent, pieces, strays};
 
-fn render(shape: &Shape, flags: &str) -> String {
+pub fn render(shape: &Shape, flags: &str) -> String {
     Folder::with("a.obj", shape.obj()).text(&format!("render a.obj {flags}"))
 }
 
-fn dots(shape: &Shape, flags: &str) -> Dots {
+pub fn dots(shape: &Shape, flags: &str) -> Dots {
     braille_dots(&render(shape, flags))
 }
 
-const FRONT: &str = "--yaw 0 --pitch 0 --spin 0";
+pub const FRONT: &str = "--yaw 0 --pitch 0 --spin 0";
 
 #[test]
 fn a_ring_around_a_post_in_each_style() {

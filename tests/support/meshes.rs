@@ -37,6 +37,26 @@ impl Shape {
         })
     }
 
+    /// About the origin, with its radius at each height from -1 to 1.
+    pub fn ball(steps: u32, radius: impl Fn(f64) -> f64) -> Self {
+        let mut ball = Self::wrapped(2 * steps, steps + 1, |u, v| {
+            let (sin, cos) = (v / 2.0 * f64::from(steps + 1) / f64::from(steps)).sin_cos();
+            [sin * u.cos(), cos, sin * u.sin()].map(|along| along * radius(cos))
+        });
+        ball.faces.retain(|face| face[0] % (steps + 1) != steps);
+        ball
+    }
+
+    /// Points with no faces. `place` is given three numbers from 0 to 1 that are as good as random.
+    pub fn cloud(count: u32, place: impl Fn([f64; 3]) -> [f64; 3]) -> Self {
+        let mut state = 1991u64;
+        let mut random = || {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            (state >> 11) as f64 / (1u64 << 53) as f64
+        };
+        Self { points: (0..count).map(|_| place([random(), random(), random()])).collect(), faces: Vec::new() }
+    }
+
     pub fn moved(mut self, place: impl Fn([f64; 3]) -> [f64; 3]) -> Self {
         self.points.iter_mut().for_each(|point| *point = place(*point));
         self

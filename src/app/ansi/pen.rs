@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
 
-use crate::app::palette::NAMED;
+use crate::app::palette::{ColorDepth, NAMED};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Pen {
@@ -27,9 +27,10 @@ impl Pen {
         self.background == other.background
     }
 
-    pub fn write(self, out: &mut Vec<u8>) {
+    pub fn write(self, depth: ColorDepth, out: &mut Vec<u8>) {
         out.extend_from_slice(if self.dim { b"\x1b[0;2" } else { b"\x1b[0" });
-        let colors = write_color(self.foreground, 30, out).and_then(|()| write_color(self.background, 40, out));
+        let colors = write_color(depth.shown(self.foreground), 30, out)
+            .and_then(|()| write_color(depth.shown(self.background), 40, out));
         colors.expect("writing to memory succeeds");
         out.push(b'm');
     }

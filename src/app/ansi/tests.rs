@@ -38,7 +38,7 @@ proptest! {
         wide: bool,
         frames in prop::collection::vec(prop::collection::vec(mark(), 0..60), 1..6),
     ) {
-        let mut screen = AnsiScreen::new(Size::new(width, height));
+        let mut screen = AnsiScreen::new(Size::new(width, height), ColorDepth::True);
         let mut emulator = vt100::Parser::new(NonZeroU16::new(height).unwrap(), NonZeroU16::new(width).unwrap(), 0);
         emulator.process(b"\x1b[41mleft over");
         for marks in frames {
@@ -68,7 +68,7 @@ proptest! {
 
 #[test]
 fn moves_are_the_shortest_and_colour_is_sent_once() {
-    let mut screen = AnsiScreen::new(Size::new(80, 24));
+    let mut screen = AnsiScreen::new(Size::new(80, 24), ColorDepth::True);
     screen.update(|_| {});
     let bytes = screen.update(|buffer| {
         for at in [(20, 2), (22, 2), (40, 2), (39, 3), (0, 4), (30, 20)] {
@@ -80,7 +80,7 @@ fn moves_are_the_shortest_and_colour_is_sent_once() {
 
 #[test]
 fn a_move_never_writes_over_half_of_a_wide_character() {
-    let mut screen = AnsiScreen::new(Size::new(20, 3));
+    let mut screen = AnsiScreen::new(Size::new(20, 3), ColorDepth::True);
     screen.update(|buffer| buffer.set_string(10, 1, "鳥", Style::new()));
     let bytes = screen.update(|buffer| {
         buffer.set_string(10, 0, "x", Style::new());

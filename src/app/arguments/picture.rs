@@ -5,10 +5,10 @@ use std::sync::Arc;
 use clap::Args;
 use ratatui::style::{Color, Style};
 
-use crate::amiga::{ColorMap, Pen, VideoStandard};
+use crate::amiga::{ColorMap, Copper, Pen, VideoStandard};
 use crate::app::terminal::Environment;
-use crate::app::{loading, values};
-use crate::{Glyphs, LineStyle, LoadError, Model, Projection, Resolution, UpAxis, View, Viewer};
+use crate::app::{loading, palette, values};
+use crate::{Fit, Glyphs, LineStyle, LoadError, Model, Projection, Resolution, UpAxis, View, Viewer};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Picture")]
@@ -16,7 +16,7 @@ pub(crate) struct Picture {
     /// As large as the window allows, or the original's camera and its whole screen
     #[arg(long, default_value = "fit", ignore_case = true, value_parser = values::one_of(&View::ALL, View::name))]
     pub view: View,
-    /// All edges (wire), the visible ones (hidden), silhouettes and creases (outline), or the most that can be read
+    /// All edges (wire), the visible ones (hidden), silhouettes and creases (outline), shaded faces (solid), or the most that can be read
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::one_of(&LineStyle::ALL, LineStyle::name))]
     pub style: LineStyle,
     /// The characters to draw with [default: braille; the player takes ascii if the terminal needs it]
@@ -25,10 +25,16 @@ pub(crate) struct Picture {
     /// The colour of the lines: a name or #rrggbb [default: green]
     #[arg(long, value_parser = values::color)]
     pub color: Option<Color>,
-    /// The size of the bitmap; native matches the window's dots
-    #[arg(long, value_name = "WxH|native", default_value = "320x256", value_parser = values::resolution)]
-    pub resolution: Resolution,
+    /// A gradient down the screen in place of one colour, such as red,yellow,#00ffff
+    #[arg(long, value_name = "COLOR,COLOR...", value_delimiter = ',', value_parser = values::color, conflicts_with = "color")]
+    copper: Vec<Color>,
+    /// The size of the bitmap; native matches the window's dots [default: 320x256, or larger for a model in a larger window]
+    #[arg(long, value_name = "WxH|native", value_parser = values::resolution)]
+    resolution: Option<Resolution>,
 
+    /// Frame the subject without strays and ground planes, or everything
+    #[arg(long, default_value = "subject", help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Fit::ALL, Fit::name))]
+    pub fit: Fit,
     /// With ortho, parallel lines stay parallel [default: perspective]
     #[arg(long, help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Projection::ALL, Projection::name))]
     pub projection: Option<Projection>,
@@ -70,15 +76,24 @@ impl Picture {
         if self.ntsc { VideoStandard::Ntsc } else { VideoStandard::Pal }
     }
 
+    pub fn resolution(&self) -> Resolution {
+        self.resolution.unwrap_or(Resolution::Growing)
+    }
+
+    pub fn copper(&self) -> Option<Copper> {
+        (!self.copper.is_empty())
+            .then(|| Copper::gradient(&Vec::from_iter(self.copper.iter().copied().map(palette::rgb))))
+    }
+
     /// A colour given on the command line outranks `NO_COLOR`, as that convention asks.
     pub fn colors(&self, view: View, environment: &Environment) -> Style {
-        let amiga = |pen| environment.shown(ColorMap::default().rgb(pen).into());
+        let amiga = |pen| ColorMap::default().rgb(pen).into();
         let usual = match view {
             _ if !environment.wants_color() => Style::new(),
             View::Fit => Style::new().fg(Color::Green),
             View::Amiga => Style::new().fg(amiga(Pen::Foreground)).bg(amiga(Pen::Background)),
         };
-        self.color.map_or(usual, |color| usual.fg(environment.shown(color)))
+        self.color.map_or(usual, |color| usual.fg(color))
     }
 
     /// Fails if the viewer's model has not got the one that was asked for.
@@ -107,7 +122,9 @@ impl Picture {
             viewer.set_spin(spin);
         }
         viewer.set_glyphs(self.glyphs.unwrap_or(usual_glyphs));
-        viewer.set_resolution(self.resolution);
+        viewer.set_resolution(self.resolution());
+        viewer.set_copper(self.copper());
+        viewer.set_fit(self.fit);
         viewer.set_standard(self.standard());
         viewer.seek(self.start);
         viewer

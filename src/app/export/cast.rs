@@ -5,6 +5,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 
 use crate::app::ansi::AnsiScreen;
+use crate::app::palette::ColorDepth;
 
 /// An asciicast, version 2: a line of JSON for the terminal, and then one for each write to it.
 pub(crate) struct CastWriter<W> {
@@ -13,14 +14,14 @@ pub(crate) struct CastWriter<W> {
 }
 
 impl<W: Write> CastWriter<W> {
-    pub fn new(mut out: W, size: Size, title: &str) -> io::Result<Self> {
+    pub fn new(mut out: W, size: Size, depth: ColorDepth, title: &str) -> io::Result<Self> {
         writeln!(
             out,
             "{}",
             serde_json::json!({"version": 2, "width": size.width, "height": size.height, "title": title})
         )?;
         write_event(&mut out, Duration::ZERO, b"\x1b[?25l")?;
-        Ok(Self { out, screen: AnsiScreen::new(size) })
+        Ok(Self { out, screen: AnsiScreen::new(size, depth) })
     }
 
     pub fn frame(&mut self, time: Duration, paint: impl FnOnce(&mut Buffer)) -> io::Result<()> {

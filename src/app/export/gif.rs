@@ -32,18 +32,9 @@ impl<W: Write> GifWriter<W> {
 
     pub fn frame(&mut self, bitmap: &BitMap) -> io::Result<()> {
         let whole = [0..bitmap.width().into(), 0..bitmap.height().into()];
-        let [columns, rows] = self.shown.replace(bitmap.clone()).map_or(whole, |shown| changed(&shown, bitmap));
-        let scale = usize::from(self.canvas.scale);
-        let width = columns.len() * scale;
-        self.pixels.clear();
-        for y in rows.clone() {
-            let start = self.pixels.len();
-            self.pixels.resize(start + width, 0);
-            for x in bitmap.lit_in_row(y).filter(|x| columns.contains(x)) {
-                self.pixels[start + (x - columns.start) * scale..][..scale].fill(1);
-            }
-            (1..scale).for_each(|_| self.pixels.extend_from_within(start..start + width));
-        }
+        let part = self.shown.replace(bitmap.clone()).map_or(whole, |shown| changed(&shown, bitmap));
+        self.canvas.index(bitmap, &part, &mut self.pixels);
+        let ([columns, rows], scale) = (part, usize::from(self.canvas.scale));
         let [left, top, width, height] =
             [columns.start, rows.start, columns.len(), rows.len()].map(|n| (n * scale) as u16);
         let (buffer, dispose) = (self.pixels.as_slice().into(), DisposalMethod::Keep);

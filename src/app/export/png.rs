@@ -5,7 +5,7 @@ use png::{BitDepth, ColorType, Encoder, EncodingError, Writer};
 use super::Canvas;
 use crate::amiga::{BitMap, VideoStandard};
 
-/// A one-bit PNG. Several frames make an animated one, which viewers that know no better show as its first frame.
+/// A PNG, one bit deep unless it has a copper gradient. Several frames make an animated one, which viewers that know no better show as its first frame.
 pub(crate) struct PngWriter<W: Write> {
     writer: Writer<W>,
     canvas: Canvas,
@@ -22,8 +22,8 @@ impl<W: Write> PngWriter<W> {
         let (width, height) = canvas.size();
         let mut encoder = Encoder::new(out, width.into(), height.into());
         encoder.set_color(ColorType::Indexed);
-        encoder.set_depth(BitDepth::One);
-        encoder.set_palette(canvas.palette().to_vec());
+        encoder.set_depth(if canvas.bands() == 1 { BitDepth::One } else { BitDepth::Eight });
+        encoder.set_palette(canvas.palette());
         if frames > 1 {
             encoder.set_animated(frames, 0).map_err(io_error)?;
             encoder.set_frame_delay(1000, (1000.0 * standard.fields_per_second()).round() as u16).map_err(io_error)?;
@@ -32,6 +32,10 @@ impl<W: Write> PngWriter<W> {
     }
 
     pub fn frame(&mut self, bitmap: &BitMap) -> io::Result<()> {
+        if self.canvas.bands() > 1 {
+            self.canvas.index(bitmap, &[0..bitmap.width().into(), 0..bitmap.height().into()], &mut self.rows);
+            return self.writer.write_image_data(&self.rows).map_err(io_error);
+        }
         let (width, scale) = (usize::from(self.canvas.size().0), usize::from(self.canvas.scale));
         self.rows.clear();
         for y in 0..bitmap.height().into() {

@@ -1,10 +1,9 @@
 //! What the environment says that the terminal can show.
 
 use ratatui::layout::Size;
-use ratatui::style::Color;
 
 use crate::Glyphs;
-use crate::app::palette::rgb;
+use crate::app::palette::ColorDepth;
 
 /// Reads environment variables. One that is empty counts as unset.
 pub(crate) struct Environment(fn(&str) -> Option<String>);
@@ -68,29 +67,17 @@ impl Environment {
         self.get("NO_COLOR").is_none() && !self.is_dec_terminal()
     }
 
-    /// `color`, or the nearest of the 256 where true colour is not announced.
-    pub fn shown(&self, color: Color) -> Color {
-        let true_color =
+    pub fn color_depth(&self) -> ColorDepth {
+        let is_announced =
             matches!(self.get("COLORTERM").as_deref(), Some("truecolor" | "24bit")) && !self.is_in_screen();
-        match color {
-            Color::Rgb(red, green, blue) if !true_color && !self.term().ends_with("-direct") => {
-                Color::Indexed(nearest_of_256([red, green, blue]))
-            }
-            _ => color,
-        }
+        if is_announced || self.term().ends_with("-direct") { ColorDepth::True } else { ColorDepth::Indexed }
     }
-}
-
-/// Searches xterm's colour cube and grey ramp. The first 16 colours are the theme's, and unknown.
-fn nearest_of_256(wanted: [u8; 3]) -> u8 {
-    let distance = |index: &u8| {
-        rgb(Color::Indexed(*index)).iter().zip(wanted).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
-    };
-    (16..=255).min_by_key(distance).expect("the palette is not empty")
 }
 
 #[cfg(test)]
 mod tests {
+    use ratatui::style::Color;
+
     use super::*;
 
     macro_rules! environment {
@@ -113,12 +100,12 @@ mod tests {
     #[test]
     fn true_colour_falls_back_to_xterms_palette() {
         let plain = environment!(TERM = "xterm-256color");
-        assert_eq!(plain.shown(Color::Rgb(0, 255, 0)), Color::Indexed(46));
-        assert_eq!(plain.shown(Color::Rgb(0xff, 0x88, 0x00)), Color::Indexed(208));
-        assert_eq!(plain.shown(Color::Rgb(0x80, 0x80, 0x80)), Color::Indexed(244));
+        assert_eq!(plain.color_depth().shown(Color::Rgb(0, 255, 0)), Color::Indexed(46));
+        assert_eq!(plain.color_depth().shown(Color::Rgb(0xff, 0x88, 0x00)), Color::Indexed(208));
+        assert_eq!(plain.color_depth().shown(Color::Rgb(0x80, 0x80, 0x80)), Color::Indexed(244));
         let screen = environment!(COLORTERM = "truecolor", TERM = "screen.xterm-256color");
-        assert_eq!(screen.shown(Color::Rgb(0, 255, 0)), Color::Indexed(46));
-        assert_eq!(environment!(COLORTERM = "truecolor").shown(Color::Rgb(1, 2, 3)), Color::Rgb(1, 2, 3));
+        assert_eq!(screen.color_depth().shown(Color::Rgb(0, 255, 0)), Color::Indexed(46));
+        assert_eq!(environment!(COLORTERM = "truecolor").color_depth().shown(Color::Rgb(1, 2, 3)), Color::Rgb(1, 2, 3));
     }
 
     #[test]

@@ -55,6 +55,8 @@ impl Constraint {
             }
         }
         mesh.elements.points.iter().for_each(|&point| constraints[point as usize].freedom = Freedom::None);
+        let small_holes = mesh.openings.at_least((4.0 * smallest).recip());
+        small_holes.iter().for_each(|&[vertex, _]| constraints[vertex as usize].freedom = Freedom::None);
         for constraint in &mut constraints {
             match constraint.direction.try_normalize() {
                 Some(direction) => constraint.direction = direction,

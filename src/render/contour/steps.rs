@@ -62,7 +62,7 @@ fn judge(surface: &Surface, at: usize, axis: usize, stride: usize) -> Option<Ste
     }
     let [before, near, far, beyond] = line.map(|index| i64::from(surface.nearness[index]));
     // A surface that merely slopes away falls as much on one side or the other.
-    let excess = near - far - (before - near).max(far - beyond).max(0);
+    let excess = near - far - (before - near).max(far - beyond).max(0) - surface.roughness(line[1]);
     // A faint step just inside the silhouette would only fray it.
     let further = (2 * line[3]).checked_sub(line[2]).and_then(|index| surface.nearness.get(index));
     let kind = match excess {

@@ -5,7 +5,7 @@
 //! lies in the planes of its own faces, however steep they are.
 
 use super::raster::twice_area;
-use super::{DepthBuffer, Grid};
+use super::{DepthBuffer, Grid, NO_FACE};
 use crate::render::lens::{DepthScale, SUBPIXELS, Spot, WideSpot};
 
 // Depths, in subpixels.
@@ -13,6 +13,8 @@ use crate::render::lens::{DepthScale, SUBPIXELS, Spot, WideSpot};
 const ROUNDING: i64 = SUBPIXELS / 32;
 /// How far a plane may stand proud of a curved surface, beyond its own face.
 const CURVATURE: i64 = SUBPIXELS / 2;
+/// How far behind a sample that has no plane a point may be.
+const FACELESS: i64 = 3 * SUBPIXELS / 2;
 /// A point this far in front of a sample is apart from it.
 const APART: i64 = 4 * SUBPIXELS;
 /// A point this far behind a sample is not on the same surface, whatever the plane says.
@@ -25,6 +27,7 @@ pub(crate) struct Surface<'a> {
     faces: &'a [i32],
     corners: &'a [[Spot; 3]],
     tolerance: i64,
+    roughness: i64,
     scale: DepthScale,
 }
 
@@ -38,10 +41,24 @@ enum Verdict {
 
 impl<'a> Surface<'a> {
     /// `tolerance` is how far behind a face, in pixels, a line may be and still show.
-    pub(super) fn new(buffer: &'a DepthBuffer, scale: DepthScale, tolerance: f64) -> Self {
+    pub(super) fn new(buffer: &'a DepthBuffer, scale: DepthScale, tolerance: f64, roughness: i64) -> Self {
         let tolerance = ROUNDING + (tolerance.min(16.0) * SUBPIXELS as f64) as i64;
-        let DepthBuffer { grid, samples, faces } = buffer;
-        Self { grid: *grid, nearness: &samples.nearness, faces: &samples.faces, corners: faces, tolerance, scale }
+        let DepthBuffer { grid, samples, faces, .. } = buffer;
+        Self {
+            grid: *grid,
+            nearness: &samples.nearness,
+            faces: &samples.faces,
+            corners: faces,
+            tolerance,
+            roughness,
+            scale,
+        }
+    }
+
+    /// By how much nearness may step beside a sample although the surface is smooth there.
+    #[inline]
+    pub fn roughness(&self, at: usize) -> i64 {
+        if self.faces[at] == NO_FACE { self.fall(self.nearness[at].into(), self.roughness) } else { 0 }
     }
 
     /// By how much nearness falls over a depth of so many subpixels.
@@ -77,6 +94,8 @@ impl<'a> Surface<'a> {
         for (index, sample) in around.into_iter().enumerate() {
             if sample == 0 {
                 clear = true;
+            } else if faces[index] == NO_FACE {
+                clear |= sample <= nearness + self.fall(nearness, FACELESS);
             } else if !(0..index).any(|earlier| faces[earlier] == faces[index] && around[earlier] != 0) {
                 match self.judge(faces[index] as usize, spot) {
                     Verdict::Covered => return false,

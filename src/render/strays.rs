@@ -1,0 +1,158 @@
+//! Telling a model's subject from stray points, far slivers and a ground plane.
+
+use glam::DVec3;
+
+use crate::math::Extent;
+use crate::mesh::{Mesh, UnionFind};
+use crate::model::{Instance, Posture};
+
+/// The pieces that make up this share of the surface, the largest first, are all subject; and so many of the points.
+const SURFACE_SHARE: f64 = 0.998;
+const POINT_SHARE: f64 = 0.98;
+/// Fewer points are each a piece of no weight.
+const CLOUD: usize = 50;
+/// What comes within this share of the subject's size is a part of it.
+const NEAR: f64 = 0.3;
+/// Nothing is left out unless that enlarges the subject this much, or the second for a ground plane.
+const WORTHWHILE: f64 = 1.6;
+const GROUND_WORTHWHILE: f64 = 3.0;
+/// A mesh is looked at on its coarsest level of so many elements; of more instances, only the boxes are.
+const ENOUGH_ELEMENTS: usize = 20_000;
+const MANY_INSTANCES: usize = 64;
+
+/// What is left without the strays.
+pub(super) struct Core {
+    pub extent: Extent,
+    /// About the distance between its edges, if it has faces.
+    pub spacing: f64,
+}
+
+/// A connected part of a mesh.
+#[derive(Clone, Copy)]
+struct Piece {
+    extent: Extent,
+    area: f64,
+    triangles: f64,
+}
+
+/// `None` if all is subject. `posture` is posed.
+pub(super) fn find_core(instances: &[Instance], posture: &mut Posture) -> Option<Core> {
+    let (mut pieces, mut scratch, mut core) = (Vec::new(), Vec::new(), Extent::EMPTY);
+    for instance in instances {
+        let (shape, world) = (&instance.shape, posture.world_of(instance));
+        if instances.len() > MANY_INSTANCES {
+            let extent = shape.extent.mapped(world);
+            let [x, y, z] = extent.size().to_array();
+            pieces.push(Piece { extent, area: x * y + y * z + z * x, triangles: shape.counts.triangles as f64 });
+            continue;
+        }
+        let levels = shape.levels().iter().rev().map(|level| &level.mesh);
+        let mesh = levels.into_iter().find(|mesh| mesh.element_count() >= ENOUGH_ELEMENTS).unwrap_or(&shape.mesh);
+        let positions = Vec::from_iter(posture.positions(instance, mesh, &mut scratch));
+        let thinning = shape.mesh.elements.triangles.len() as f64 / mesh.elements.triangles.len().max(1) as f64;
+        pieces
+            .extend(pieces_of(mesh, &positions).map(|piece| Piece { triangles: piece.triangles * thinning, ..piece }));
+
+        // Levels thin the dense points and keep the strays, so shares are taken of the file's own.
+        let points = &shape.mesh.elements.points;
+        if points.len() >= CLOUD {
+            let some = points.iter().step_by(points.len().div_ceil(ENOUGH_ELEMENTS));
+            let to_world = world * shape.to_file;
+            core = core.union(bulk(
+                some.map(|&point| to_world.transform_point3(shape.mesh.vertices[point as usize].to_float())).collect(),
+            ));
+        }
+    }
+    let all = pieces.iter().fold(core, |all, piece| all.union(piece.extent));
+    let size = |extent: Extent| extent.size().max_element();
+    let (ground, rest): (Vec<_>, Vec<_>) =
+        pieces.iter().partition(|piece| piece.is_flat() && size(piece.extent) >= size(all) / 4.0);
+    let without_ground = Some(rest).filter(|_| !ground.is_empty()).and_then(|rest| gather(core, rest)).filter(|core| {
+        let stands_on = |ground: &Piece| {
+            distance(ground.extent, core.extent) <= size(core.extent)
+                && size(ground.extent) >= GROUND_WORTHWHILE * size(core.extent)
+        };
+        ground.iter().all(stands_on)
+    });
+    without_ground.or_else(|| gather(core, pieces)).filter(|core| size(all) >= WORTHWHILE * size(core.extent))
+}
+
+impl Piece {
+    /// A sheet square to an axis, or a thin slab of a few faces.
+    fn is_flat(&self) -> bool {
+        let size = self.extent.size();
+        self.triangles > 0.0
+            && size.min_element() <= size.max_element() * if self.triangles <= 12.0 { 0.011 } else { 1e-5 }
+    }
+}
+
+fn pieces_of(mesh: &Mesh, positions: &[DVec3]) -> impl Iterator<Item = Piece> {
+    let mut groups = UnionFind::new(positions.len());
+    let (triangles, lines) = (&mesh.elements.triangles, mesh.features.all());
+    triangles.iter().for_each(|&[a, b, c]| [b, c].into_iter().for_each(|other| groups.join(a, other)));
+    lines.iter().for_each(|&[a, b]| groups.join(a, b));
+    let mut pieces = Vec::<Piece>::new();
+    // A root is its group's first vertex.
+    let mut numbers = vec![0; positions.len()];
+    for (vertex, &position) in (0..).zip(positions) {
+        let root = groups.root(vertex);
+        if root == vertex {
+            numbers[root as usize] = pieces.len();
+            pieces.push(Piece { extent: Extent::EMPTY, area: 0.0, triangles: 0.0 });
+        }
+        let number = numbers[root as usize];
+        (numbers[vertex as usize], pieces[number].extent) = (number, pieces[number].extent.with(position));
+    }
+    for triangle in triangles {
+        let ([a, b, c], piece) =
+            (triangle.map(|corner| positions[corner as usize]), &mut pieces[numbers[triangle[0] as usize]]);
+        (piece.area, piece.triangles) = (piece.area + (b - a).cross(c - a).length() / 2.0, piece.triangles + 1.0);
+    }
+    // A drawing of lines weighs as a thin sheet of its size.
+    for piece in pieces.iter_mut().filter(|piece| piece.triangles == 0.0) {
+        piece.area = piece.extent.size().length_squared() / 4.0;
+    }
+    pieces.into_iter()
+}
+
+/// The box that holds most of `points` on each axis.
+fn bulk(mut points: Vec<DVec3>) -> Extent {
+    let (left_out, last) = (((1.0 - POINT_SHARE) / 2.0 * points.len() as f64).ceil() as usize, points.len() - 1);
+    let mut corner = |rank: usize| {
+        DVec3::from(
+            [0, 1, 2].map(|axis| points.select_nth_unstable_by(rank, |a, b| a[axis].total_cmp(&b[axis])).1[axis]),
+        )
+    };
+    Extent { low: corner(left_out), high: corner(last - left_out) }
+}
+
+/// Grows `extent` by the weighty pieces, and then by all that come near.
+fn gather(mut extent: Extent, mut pieces: Vec<Piece>) -> Option<Core> {
+    pieces.sort_unstable_by(|a, b| b.area.total_cmp(&a.area));
+    // A cloud weighs as a sheet of its size.
+    let (mut area, mut triangles, cloud) = (0.0, 0.0, extent.size().length_squared() / 4.0);
+    let wanted = SURFACE_SHARE * (cloud + pieces.iter().map(|piece| piece.area).sum::<f64>());
+    for piece in &pieces {
+        if cloud + area >= wanted {
+            break;
+        }
+        (extent, area, triangles) = (extent.union(piece.extent), area + piece.area, triangles + piece.triangles);
+    }
+    if extent.size() == DVec3::ZERO {
+        return None;
+    }
+    let start = extent;
+    pieces.sort_by_cached_key(|piece| distance(start, piece.extent).to_bits());
+    for piece in pieces {
+        // A lone point must be near the bulk itself, or a few strays could lead on from one to the next.
+        let reach = NEAR * if piece.area > 0.0 { extent } else { start }.size().max_element();
+        if distance(extent, piece.extent) <= reach {
+            extent = extent.union(piece.extent);
+        }
+    }
+    Some(Core { extent, spacing: if triangles > 0.0 { (area / triangles).sqrt() } else { f64::INFINITY } })
+}
+
+fn distance(a: Extent, b: Extent) -> f64 {
+    (a.low - b.high).max(b.low - a.high).max(DVec3::ZERO).length()
+}

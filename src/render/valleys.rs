@@ -1,0 +1,205 @@
+//! Valleys: lines along which a smooth surface is most hollow, such as folds and the rims of eyes.
+//!
+//! Curvature belongs to the surface and not to the view, so the lines stay on the model as it turns. It is measured on
+//! the blurred depth buffer, thinned to its ridges and traced with two thresholds, after Canny's edge detector.
+
+use wide::{CmpGt, i32x8};
+
+use super::contour::neighbours;
+use super::depth::{LANES, Surface};
+use super::lens::SUBPIXELS;
+use super::{Frame, LineStyle};
+use crate::amiga::{Pixel, RastPort};
+
+/// Curvature is measured over this share of the model's radius, and at least two pixels.
+const REACH: f64 = 1.0 / 19.0;
+/// A valley starts where the curvature is the first of these over the model's radius, and is followed to the second.
+const STRONG: f64 = 2.5;
+const WEAK: f64 = 1.4;
+/// Where depth changes by more than this for each pixel, too little of the surface is seen.
+const STEEPEST: i64 = 3;
+/// In reaches.
+const SHORTEST: usize = 3;
+const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+
+#[derive(Default)]
+pub(super) struct Valleys {
+    blurred: [Vec<i32>; 2],
+    /// For each sample: how far the surface turns within a reach, in 1/1024 radians, and across which direction.
+    turns: Vec<(u16, u8)>,
+    candidates: Vec<u32>,
+    is_on_ridge: Vec<bool>,
+    run: Vec<usize>,
+}
+
+/// One frame's scale.
+#[derive(Clone, Copy)]
+struct Gauge {
+    reach: usize,
+    blur: usize,
+    /// As turns.
+    weak: u16,
+    strong: u16,
+}
+
+impl Valleys {
+    pub fn draw(&mut self, frame: &Frame, port: &mut RastPort) {
+        let Some(surface) = frame.surface.as_ref().filter(|_| frame.style == LineStyle::Outline) else { return };
+        let (gauge, grid) = (Gauge::of(frame), surface.grid);
+        let border = gauge.reach + gauge.blur;
+        if grid.width.min(grid.height) <= 4 * border + LANES {
+            return;
+        }
+        self.blur(surface, gauge.blur);
+        self.find_hollows(surface, gauge, 2 * border);
+        self.is_on_ridge.resize(surface.nearness.len(), false);
+        for &at in &self.candidates {
+            self.is_on_ridge[at as usize] = self.is_ridge(at as usize, surface, gauge, port);
+        }
+        self.run.clear();
+        self.run.reserve(surface.nearness.len());
+        for candidate in 0..self.candidates.len() {
+            let at = self.candidates[candidate] as usize;
+            if self.is_on_ridge[at] && self.turns[at].0 >= gauge.strong {
+                self.follow(at, grid.width, SHORTEST * gauge.reach);
+            }
+        }
+        for &at in &self.run {
+            // A pixel in the corner of a staircase only thickens the line.
+            let Pixel { x, y } = grid.pixel(at);
+            if !(port.is_lit((x - 1, y)) | port.is_lit((x + 1, y)))
+                | !(port.is_lit((x, y - 1)) | port.is_lit((x, y + 1)))
+            {
+                port.write_pixel((x, y));
+            }
+        }
+        for at in self.candidates.drain(..) {
+            (self.turns[at as usize], self.is_on_ridge[at as usize]) = Default::default();
+        }
+    }
+
+    /// By 1, 2, 1 across and then down.
+    fn blur(&mut self, surface: &Surface, spread: usize) {
+        let pass = |from: &[i32], to: &mut Vec<i32>, stride: usize| {
+            to.resize(from.len(), 0);
+            let three = from.iter().zip(&from[stride..]).zip(&from[2 * stride..]);
+            to[stride..].iter_mut().zip(three).for_each(|(to, ((a, b), c))| *to = (a >> 2) + (b >> 1) + (c >> 2));
+        };
+        let [across, both] = &mut self.blurred;
+        pass(surface.nearness, across, spread);
+        pass(across, both, spread * surface.grid.width);
+    }
+
+    /// Lists the samples that are hollow enough, and notes their turns.
+    fn find_hollows(&mut self, surface: &Surface, gauge: Gauge, border: usize) {
+        let (width, blurred) = (surface.grid.width, &self.blurred[1]);
+        self.turns.resize(blurred.len(), (0, 0));
+        self.candidates.reserve(blurred.len());
+        let strides = DIRECTIONS.map(|(x, y)| (y * width as i32 + x) as usize * gauge.reach);
+        // The least second difference that can be a weak turn, as a shift of the nearness and a constant.
+        let least = |nearness| surface.fall(nearness, SUBPIXELS * gauge.reach as i64 * i64::from(gauge.weak) / 1024);
+        let (constant, shift) = (
+            i32x8::splat(least(0).min(1 << 29) as i32),
+            (30 - (least(1 << 30) - least(0)).max(1).ilog2() as i32).max(0),
+        );
+        let eight = |from: &[i32], at: usize| i32x8::new(*from[at..].first_chunk().expect("there is a border"));
+        for row in border..surface.grid.height - border {
+            for column in (border..width - border).step_by(LANES) {
+                let first = row * width + column;
+                let mut is_inside = eight(surface.nearness, first).cmp_gt(i32x8::splat(0));
+                if is_inside.none() {
+                    continue;
+                }
+                let (here, mut deepest) = (eight(blurred, first), i32x8::splat(0));
+                for stride in strides {
+                    let (before, after) = (eight(blurred, first - stride), eight(blurred, first + stride));
+                    deepest = deepest.max((before - here) + (after - here));
+                    // Beside the background, the blur has taken a good part away.
+                    is_inside &= before.min(after).cmp_gt(here - (here >> 3i32) - (here >> 4i32))
+                        & here.cmp_gt(before.max(after) - (here >> 3i32));
+                }
+                let mut suspects = (is_inside & deepest.cmp_gt((here >> shift) + constant)).move_mask()
+                    & ((1 << LANES.min(width - border - column)) - 1);
+                while suspects != 0 {
+                    let at = first + suspects.trailing_zeros() as usize;
+                    suspects &= suspects - 1;
+                    if let Some(turn) =
+                        turn_at(at, blurred, strides, surface, gauge).filter(|turn| turn.0 >= gauge.weak)
+                    {
+                        self.turns[at] = turn;
+                        self.candidates.push(at as u32);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether the turn is at a clear peak across the valley, and not at the foot of a line that is drawn already.
+    fn is_ridge(&self, at: usize, surface: &Surface, gauge: Gauge, port: &RastPort) -> bool {
+        let (turn, direction) = self.turns[at];
+        let (right, down) = DIRECTIONS[usize::from(direction)];
+        let stride = (down * surface.grid.width as i32 + right) as usize;
+        let beside = |steps: usize| [self.turns[at - steps * stride].0, self.turns[at + steps * stride].0];
+        let Pixel { x, y } = surface.grid.pixel(at);
+        let border = (gauge.reach + gauge.blur) as i32;
+        let is_line = |step: i32| {
+            port.is_lit((x + step * right, y + step * down))
+                || port.is_lit((x + step * right + right * down, y + step * down))
+        };
+        (1..=gauge.reach + gauge.blur).map(beside).all(|[before, after]| turn > before && turn >= after)
+            && beside(2 * gauge.reach).into_iter().min().is_some_and(|far| far <= turn / 2)
+            && !(-border..=border).any(is_line)
+    }
+
+    /// Adds the ridge that runs through `seed` to the run, if it has at least `shortest` pixels.
+    fn follow(&mut self, seed: usize, width: usize, shortest: usize) {
+        let start = self.run.len();
+        let mut next = start;
+        self.is_on_ridge[seed] = false;
+        self.run.push(seed);
+        while let Some(&at) = self.run.get(next) {
+            self.run
+                .extend(neighbours(at, width).into_iter().filter(|&near| std::mem::take(&mut self.is_on_ridge[near])));
+            next += 1;
+        }
+        if self.run.len() - start < shortest {
+            self.run.truncate(start);
+        }
+    }
+}
+
+impl Gauge {
+    fn of(frame: &Frame) -> Self {
+        // Zooming in brings out finer valleys.
+        let (optics, window) = (frame.optics, frame.optics.window);
+        let radius = (optics.radius * optics.focal.x / optics.distance.max(optics.radius))
+            .min(window.width.max(window.height).into());
+        let reach = (radius * REACH).round().max(2.0);
+        // On a coarse mesh, all the curve of a facet is in its edges.
+        let coarseness = (frame.subject.spacing * optics.scale / (1.5 * reach)).clamp(1.0, 3.0);
+        let turn = |curvature: f64| (1024.0 * curvature * reach / radius * coarseness) as u16;
+        Self { reach: reach as usize, blur: (reach as usize).div_ceil(2), weak: turn(WEAK), strong: turn(STRONG) }
+    }
+}
+
+/// The greatest hollow turn at a sample and its direction, unless the surface there is too steep or broken.
+#[inline]
+fn turn_at(at: usize, blurred: &[i32], strides: [usize; 4], surface: &Surface, gauge: Gauge) -> Option<(u16, u8)> {
+    let here = i64::from(blurred[at]);
+    // Rises are in 1/1024 of the depth that equals a reach.
+    let per_reach = (1 << 40) / surface.fall(here, SUBPIXELS * gauge.reach as i64).max(1 << 10);
+    let rises = strides
+        .map(|stride| [at - stride, at + stride].map(|near| ((i64::from(blurred[near]) - here) * per_reach) >> 30));
+    if rises.as_flattened().iter().any(|rise| rise.abs() > STEEPEST << 10) {
+        return None;
+    }
+    // The normal curvature of a height field is its second derivative over the tangent's length squared and the normal's.
+    let slope_squared = |[before, after]: [i64; 2]| ((after - before) / 2).pow(2) as i32;
+    let normal = ((1 << 20) + slope_squared(rises[0]) + slope_squared(rises[1])).isqrt();
+    let turn = |direction: usize| {
+        let tangent_squared = (if direction < 2 { 1 << 20 } else { 2 << 20 }) + slope_squared(rises[direction]);
+        (((rises[direction][0] + rises[direction][1]) as i32) << 10) / (tangent_squared >> 10)
+    };
+    let (turn, direction) = (0..4).map(|direction| (turn(direction), direction as u8)).max()?;
+    Some((u16::try_from((turn << 10) / normal).ok()?, direction))
+}
