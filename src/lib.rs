@@ -48,12 +48,12 @@ mod widget;
 #[doc(hidden)]
 pub use app::{main as run_command, out_of_memory, run_stages};
 pub use model::{
-    Animation, Bounds, Counts, Format, LoadError, LoadErrorKind, MeshBuilder, MeshId, Model, ModelBuilder, PartId,
-    Transform, UpAxis,
+    Animation, Axis, Bounds, Counts, Format, LoadError, LoadErrorKind, MeshBuilder, MeshId, Model, ModelBuilder,
+    PartId, Transform, UpAxis,
 };
-pub use render::{Camera, Fit, LineStyle, Projection, View};
+pub use render::{Camera, Fit, LineStyle, Projection, Section, Side, View};
 pub use viewer::{Action, Glyphs, Resolution, Viewer};
-pub use widget::{BitMapWidget, Help, StatusBar, ViewerWidget};
+pub use widget::{BitMapWidget, Help, Panel, StatusBar, ViewerWidget};
 
 /// Compiles the README's example.
 #[cfg(doctest)]

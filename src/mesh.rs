@@ -21,13 +21,23 @@ pub(crate) use sampling::surface_spacing;
 pub(crate) use simplify::{Level, levels};
 pub(crate) use spheres::{RUN, Sphere, Spheres};
 pub(crate) use union_find::UnionFind;
-pub(crate) use weld::{HALF_SIZE, weld};
+pub(crate) use weld::{HALF_SIZE, Unwelded, weld};
 
 use crate::math::Point;
 
 /// Two indices into [`Mesh::vertices`].
 pub(crate) type Edge = [u32; 2];
 pub(crate) type Triangle = [u32; 3];
+
+/// Whether a mesh's faces shut in a space.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Closure {
+    #[default]
+    Open,
+    Closed,
+    /// Closed, and neighbouring faces are wound the same way.
+    Wound,
+}
 
 /// Geometry in flat arrays, ready to draw.
 #[derive(Default)]
@@ -46,6 +56,9 @@ pub(crate) struct Mesh {
     /// Vertices on the rims of holes, as edges of no length, by one over the size of the hole.
     pub openings: Ranked,
     pub ink: Ink,
+    pub closure: Closure,
+    /// The triangles that were dropped, as two of their corners were one.
+    pub collapsed: usize,
     /// Built when a frame first leaves out some of the mesh.
     spheres: std::sync::OnceLock<Spheres>,
 }
@@ -54,8 +67,17 @@ impl Mesh {
     /// Every index in `elements` must be that of one of `vertices`.
     pub fn new(vertices: Vec<Point>, bindings: Vec<u32>, mut elements: Elements) -> Self {
         polygons::cut_concave(&vertices, &mut elements);
+        let before = elements.triangles.len();
         polygons::drop_collapsed(&mut elements);
-        Self::of_triangles(vertices, bindings, elements)
+        Self { collapsed: before - elements.triangles.len(), ..Self::of_triangles(vertices, bindings, elements) }
+    }
+
+    /// Loose `lines` on some of `vertices`, with each connected group of them as one of the openings.
+    pub fn of_marks(vertices: Vec<Point>, bindings: Vec<u32>, lines: Vec<Edge>) -> Self {
+        let elements = Elements { lines, ..Elements::default() };
+        let mut mesh = Self { vertices, bindings, ..Self::default() }.excerpt(elements);
+        mesh.openings = edges::one_of_each_group(&mesh, &mesh.elements.lines);
+        mesh
     }
 
     /// A mesh of its own for a [subset](Elements::subset) of this one's elements, in the same space.

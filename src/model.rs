@@ -5,6 +5,7 @@ mod builder;
 mod error;
 mod facts;
 mod figure;
+mod health;
 mod hinge;
 pub(crate) mod limits;
 mod mesh_builder;
@@ -16,6 +17,7 @@ mod space;
 mod travel;
 mod tree;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 pub use animation::Animation;
@@ -27,16 +29,18 @@ pub(crate) use facts::Facts;
 pub use facts::{Counts, Format};
 pub(crate) use figure::Limb;
 use glam::DAffine3;
+pub(crate) use health::Health;
 pub(crate) use hinge::{Hinge, SCENE_REACH, Track};
 pub use mesh_builder::MeshBuilder;
 pub(crate) use mesh_builder::VertexMotion;
 pub(crate) use posture::{Moment, Posture};
+pub(crate) use selection::PartName;
 pub(crate) use shape::{Deformer, Shape};
 pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
-pub use space::{Bounds, Transform, UpAxis};
+pub use space::{Axis, Bounds, Transform, UpAxis};
 pub(crate) use travel::Travel;
 pub use tree::PartId;
-pub(crate) use tree::{Joint, Part, PartKind, Pose, Tree};
+pub(crate) use tree::{Joint, Part, PartKind, Pose, Row, Tree};
 
 use crate::math::Extent;
 
@@ -51,6 +55,9 @@ pub struct Model {
     animations: Vec<Animation>,
     pub(crate) facts: Facts,
     extent: OnceLock<Extent>,
+    health: OnceLock<Health>,
+    /// Whether another thread has undertaken to check it.
+    is_being_checked: AtomicBool,
 }
 
 /// One showing of a shape.
@@ -115,6 +122,21 @@ impl Model {
 
     pub(crate) fn extent(&self) -> Extent {
         *self.extent.get_or_init(|| self.extent_at(Moment::default()))
+    }
+
+    /// Checked when first asked for.
+    pub(crate) fn health(&self) -> &Health {
+        self.health.get_or_init(|| Health::of(self))
+    }
+
+    /// The same, but `None` while another thread is at it.
+    pub(crate) fn health_unless_busy(&self) -> Option<&Health> {
+        if self.is_being_checked.load(Relaxed) { self.health.get() } else { Some(self.health()) }
+    }
+
+    /// Whether the caller is the first to undertake to call [`health`](Self::health) on another thread.
+    pub(crate) fn undertake_check(&self) -> bool {
+        !self.is_being_checked.swap(true, Relaxed)
     }
 
     pub(crate) fn extent_at(&self, moment: Moment) -> Extent {

@@ -8,14 +8,18 @@ mod depth;
 mod detail;
 #[cfg(test)]
 mod detail_tests;
+mod dimensions;
 mod edges;
 mod framing;
 mod ground;
 mod hull;
+mod labels;
 mod lens;
 mod motion_bounds;
 mod optics;
+mod overlays;
 mod points;
+mod section;
 mod shading;
 mod strays;
 mod strokes;
@@ -24,16 +28,20 @@ mod subject;
 mod valleys;
 
 use batches::Batches;
-pub use camera::{Camera, Fit, Projection, View};
+pub use camera::{Camera, Fit, Projection, Side, View};
 use contour::Contours;
 use depth::{DepthBuffer, Surface};
 use framing::Framing;
 use glam::{DVec2, DVec3};
 use ground::Ground;
+pub(crate) use labels::{Labels, Lettering};
 use optics::Optics;
+use section::Cuts;
+pub use section::Section;
 use shading::Shading;
 pub use style::LineStyle;
-pub(crate) use subject::{Staging, Subject};
+use subject::Layer;
+pub(crate) use subject::{Overlays, Staging, Subject};
 use valleys::Valleys;
 
 use crate::amiga::{RastPort, Window};
@@ -45,6 +53,7 @@ pub(crate) struct Look {
     pub view: View,
     pub projection: Projection,
     pub style: LineStyle,
+    pub section: Option<Section>,
 }
 
 /// The pixels that a picture is drawn for.
@@ -55,6 +64,7 @@ pub(crate) struct Viewport {
     pub pixel_aspect: f64,
     /// How many dots the window's height will be shown on, if it is going to be shrunk.
     pub shown_height: Option<f64>,
+    pub lettering: Lettering,
 }
 
 /// All that decides one picture of a subject.
@@ -78,14 +88,25 @@ struct Frame<'a> {
     /// Never `Auto`.
     style: LineStyle,
     batches: &'a Batches,
-    /// The nearest faces, if they hide what is behind them.
+    /// The nearest faces and caps; in a wireframe, the caps alone.
     surface: Option<Surface<'a>>,
+}
+
+impl Frame<'_> {
+    /// Whether the surface hides what is behind it.
+    fn hides(&self) -> bool {
+        self.style != LineStyle::Wire
+    }
 }
 
 /// The passes, each with the working memory that it keeps from frame to frame.
 #[derive(Default)]
 pub(crate) struct Renderer {
-    batches: Batches,
+    batches: [Batches; Layer::ALL.len()],
+    cuts: Cuts,
+    chosen_depth: DepthBuffer,
+    /// The text of the last picture.
+    pub labels: Labels,
     depth: DepthBuffer,
     contours: Contours,
     valleys: Valleys,
@@ -105,24 +126,33 @@ impl Renderer {
         let optics = &subject.optics(shot);
         let style = style::resolve(subject, shot, optics);
         subject.pose(shot.moment);
-        self.batches.select(subject, optics, style);
-        self.batches.project(subject, optics);
+        for (batches, layer) in self.batches.iter_mut().zip(Layer::ALL) {
+            batches.select(subject, layer, optics, layer.style(style));
+            batches.project(subject, optics);
+        }
+        let measured = subject.staging.dimensions.then(|| subject.measured());
+        let [batches, chosen, defects] = &self.batches;
         lap("pose");
 
-        let surface = self.depth.draw(self.batches.iter(subject), &self.batches, optics, style);
+        let surface = self.depth.draw(batches.iter(subject), &batches.specks, &mut self.cuts, optics, style);
         lap("depth");
 
-        let frame = &Frame { subject, shot, optics, style, batches: &self.batches, surface };
+        let frame = &Frame { subject, shot, optics, style, batches, surface };
         port.clear();
         port.set_window(shot.viewport.window);
         points::draw(frame, port);
         edges::draw(frame, port);
+        self.cuts.draw_lines(frame, port);
         self.contours.draw(frame, port);
         self.valleys.draw(frame, port);
         points::draw_openings(frame, port);
         points::draw_speckles(frame, port);
         self.ground.draw(frame, port);
+        section::draw_hatching(frame, port);
         self.shading.draw(frame, port);
+        overlays::draw_chosen(frame, chosen, &mut self.chosen_depth, port);
+        overlays::draw_defects(frame, defects, port);
+        dimensions::draw(frame, measured, &mut self.labels, port);
         lap("lines");
         style
     }
@@ -136,7 +166,9 @@ impl Subject {
 
     fn optics(&mut self, shot: &Shot) -> Optics {
         let travelled = self.travelled(shot.moment);
-        self.framing.optics(&self.bounds, shot, travelled)
+        let inset = if self.staging.dimensions { dimensions::room(shot.viewport) } else { DVec2::ZERO };
+        let optics = self.framing.optics(&self.bounds, shot, travelled, inset);
+        Optics { section: shot.look.section.map(|section| section.plane(self, shot.home)), ..optics }
     }
 }
 
@@ -150,13 +182,13 @@ mod tests {
         let model = Model::built_in("bird").unwrap();
         let (staging, mut batches) = (Staging::usual(&model), Batches::default());
         let mut subject = Subject::new(model.into(), staging);
-        let viewport = Viewport { window: Window::new(0, 0, 320, 256), pixel_aspect: 1.0, shown_height: None };
+        let viewport = Viewport { window: Window::new(0, 0, 320, 256), pixel_aspect: 1.0, ..Viewport::default() };
         let optics =
             subject.optics(&Shot { look: Look { view: View::Amiga, ..Look::default() }, viewport, ..Shot::default() });
         let mut drawn = vec!["frame\tx0\ty0\tx1\ty1".to_owned()];
         for frame in 0..200 {
             subject.pose(Moment { frame, ..Moment::default() });
-            batches.select(&subject, &optics, LineStyle::Wire);
+            batches.select(&subject, Layer::Body, &optics, LineStyle::Wire);
             batches.project(&mut subject, &optics);
             let bird = batches.iter(&subject).next().unwrap();
             for edge in bird.features.iter() {

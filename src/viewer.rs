@@ -2,6 +2,7 @@
 
 mod action;
 mod glyphs;
+mod inspection;
 mod orbit;
 mod playback;
 mod resolution;
@@ -20,7 +21,7 @@ use screen::Screen;
 use settings::Settings;
 
 use crate::model::{Bounds, Model, PartId, Transform, UpAxis};
-use crate::render::{Camera, Fit, Staging, Subject};
+use crate::render::{Camera, Fit, Overlays, Projection, Staging, Subject};
 
 /// Degrees a second: a turn in 12 s.
 const USUAL_SPIN: f64 = 30.0;
@@ -43,12 +44,15 @@ const USUAL_SPIN: f64 = 30.0;
 /// # Ok::<(), wirebird::LoadError>(())
 /// ```
 pub struct Viewer {
-    model: Arc<Model>,
+    pub(crate) model: Arc<Model>,
     pub(crate) settings: Settings,
     /// The choices that belong to this model, and to its later versions.
     pub(crate) staging: Staging,
     /// Unlike the usual one for a format, it holds for later models.
     chosen_up: Option<UpAxis>,
+    pub(crate) overlays: Overlays,
+    /// The projection and the turntable's speed that looking at a side has put aside.
+    pub(crate) before_side: Option<(Projection, f64)>,
     pub(crate) playback: Playback,
     pub(crate) orbit: Orbit,
     pub(crate) screen: Screen,
@@ -68,6 +72,8 @@ impl Viewer {
             orbit: Orbit::at(camera),
             screen: Screen::default(),
             subject: None,
+            overlays: Overlays::default(),
+            before_side: None,
             chosen_up: None,
             model,
         }
@@ -82,7 +88,9 @@ impl Viewer {
     ///
     /// It is fitted anew, unless the [framed bounds](Self::set_framed_bounds) are fixed.
     pub fn set_model(&mut self, model: impl Into<Arc<Model>>) {
+        let chosen = self.overlays.chosen.map(|part| self.model.name_of(part));
         self.model = model.into();
+        self.overlays.chosen = chosen.and_then(|name| self.model.parts_named(&name).first().copied());
         let usual = Staging::usual(&self.model);
         if self.animation().is_none_or(|index| index >= self.model.animations().len()) {
             self.staging.clip = usual.clip;
@@ -94,6 +102,10 @@ impl Viewer {
     /// Takes over the settings and the pace of the viewer that this one replaces.
     pub(crate) fn take_settings_from(&mut self, previous: &Self) {
         (self.settings, self.staging.fit) = (previous.settings.clone(), previous.staging.fit);
+        (self.staging.dimensions, self.overlays.defects) = (previous.staging.dimensions, previous.overlays.defects);
+        // Another model has other coordinates.
+        self.settings.look.section.iter_mut().for_each(|section| section.at = None);
+        previous.before_side.inspect(|&(projection, _)| self.set_projection(projection));
         self.playback.keep_pace_with(&previous.playback);
     }
 

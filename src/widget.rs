@@ -3,10 +3,12 @@
 mod bitmap;
 mod help;
 mod line_writer;
+mod panel;
 mod status_bar;
 mod viewer;
 
 pub use bitmap::BitMapWidget;
 pub use help::Help;
+pub use panel::Panel;
 pub use status_bar::StatusBar;
 pub use viewer::ViewerWidget;

@@ -45,7 +45,7 @@ fn after_help() -> String {
 pub(super) enum Command {
     /// Draw frames without a terminal or a clock
     Render(Render),
-    /// Print a model's counts, bounds and animations
+    /// Print a model's size, counts, parts and animations, or check its health
     Info(Info),
     /// Print a completion script for a shell
     Completions {
@@ -82,6 +82,9 @@ pub(super) struct Info {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// Say whether it is a closed solid, and if not why; then exit 3
+    #[arg(long)]
+    pub check: bool,
     /// The animation that --time is in [default: the first]
     #[arg(long, value_name = "NAME|INDEX")]
     pub animation: Option<String>,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use ratatui::layout::Size;
-use ratatui::widgets::Widget;
 
 use crate::app::ansi::AnsiScreen;
 use crate::viewer::Output;
@@ -21,7 +20,7 @@ pub fn run_stages(model: Arc<Model>, style: LineStyle, size: Size, frames: u32, 
         viewer.screen.display.load_view();
         viewer.screen.display.wait_tof();
         std::hint::black_box(screen.update(|buffer| {
-            viewer.front().render(buffer.area, buffer);
+            viewer.paint(Default::default(), buffer.area, buffer);
             lap("cells");
         }));
         lap("bytes");

@@ -1,11 +1,12 @@
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 use serde::Serialize;
 
 use super::arguments::Info;
 use super::{Failure, loading, output};
 use crate::amiga::VideoStandard;
-use crate::model::{Clip, Moment};
+use crate::model::{self, Clip, Model, Moment};
 
 /// Its keys are a promise to scripts: add to them, but change none.
 #[derive(Serialize)]
@@ -18,6 +19,30 @@ struct Report<'a> {
     triangles: usize,
     bounds: Bounds,
     animations: Vec<Animation<'a>>,
+    size: [f64; 3],
+    unit: Option<&'static str>,
+    points: usize,
+    tree: Vec<Part<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    health: Option<Health>,
+}
+
+#[derive(Serialize)]
+struct Part<'a> {
+    name: &'a str,
+    parent: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Health {
+    degenerate_triangles: usize,
+    open_edges: usize,
+    nonmanifold_edges: usize,
+    flipped_edges: usize,
+    shells: usize,
+    watertight: bool,
+    area: f64,
+    volume: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -32,29 +57,61 @@ struct Animation<'a> {
     duration: f64,
 }
 
-pub(super) fn run(Info { model, input, json, animation, time }: Info) -> Result<(), Failure> {
+/// The exit status when `--check` finds a model that is no solid.
+const NOT_SOLID: u8 = 3;
+
+pub(super) fn run(Info { model, input, json, check, animation, time }: Info) -> Result<ExitCode, Failure> {
     let model = loading::load_or_bird(model.as_deref(), &input.options())?;
     let animation = loading::find_animation(&model, animation.as_deref())?.filter(|_| time.is_some());
-    let time = time.unwrap_or_default();
-    let clip = animation.map_or(Clip::Rest, Clip::One);
+    let (time, clip) = (time.unwrap_or_default(), animation.map_or(Clip::Rest, Clip::One));
     let moment = Moment { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() };
-    let (extent, counts) = (model.extent_at(moment), model.counts());
-    let [min, max] = [extent.low, extent.high].map(|corner| corner.to_array().map(tidy));
-    let report = Report {
-        name: model.name(),
-        format: model.format().name(),
-        parts: counts.parts,
-        vertices: counts.vertices,
-        edges: counts.edges,
-        triangles: counts.triangles,
-        bounds: Bounds { min, max },
-        animations: Vec::from_iter(
-            model.animations().iter().map(|each| Animation { name: each.name(), duration: tidy(each.seconds) }),
-        ),
-    };
+    let health = check.then(|| model.health());
+    let report = Report::new(&model, moment, health);
     output::write_to(None, |out| {
-        if json { writeln!(out, "{}", serde_json::to_string(&report)?) } else { report.describe(out) }
-    })
+        if json { writeln!(out, "{}", serde_json::to_string(&report)?) } else { report.describe(health, out) }
+    })?;
+    Ok(ExitCode::from(if health.is_none_or(model::Health::is_solid) { 0 } else { NOT_SOLID }))
+}
+
+impl<'a> Report<'a> {
+    fn new(model: &'a Model, moment: Moment, health: Option<&model::Health>) -> Self {
+        let (extent, counts) = (model.extent_at(moment), model.counts());
+        let [min, max] = [extent.low, extent.high].map(|corner| corner.to_array().map(tidy));
+        let part = |row: &model::Row| Part { name: &model.tree.parts()[row.part].name, parent: row.parent };
+        Self {
+            name: model.name(),
+            format: model.format().name(),
+            parts: counts.parts,
+            vertices: counts.vertices,
+            edges: counts.edges,
+            triangles: counts.triangles,
+            bounds: Bounds { min, max },
+            animations: model
+                .animations()
+                .iter()
+                .map(|each| Animation { name: each.name(), duration: tidy(each.seconds) })
+                .collect(),
+            size: [0, 1, 2].map(|axis| to_digits(max[axis] - min[axis], 9)),
+            unit: model.facts.unit,
+            points: counts.points,
+            tree: model.tree.rows().iter().map(part).collect(),
+            health: health.map(|health| Health {
+                degenerate_triangles: health.degenerate_triangles,
+                open_edges: health.open_edges,
+                nonmanifold_edges: health.nonmanifold_edges,
+                flipped_edges: health.flipped_edges,
+                shells: health.shells,
+                watertight: health.is_watertight(),
+                area: to_digits(health.area, 7),
+                volume: health.volume.map(|volume| to_digits(volume, 7)),
+            }),
+        }
+    }
+}
+
+/// Without the digits that are only the noise of reckoning.
+fn to_digits(value: f64, digits: usize) -> f64 {
+    format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
 }
 
 /// A number that came as single precision gets its short spelling back: 0.1 rather than 0.10000000149011612.
@@ -64,9 +121,9 @@ fn tidy(value: f64) -> f64 {
 }
 
 impl Report<'_> {
-    fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn describe(&self, health: Option<&model::Health>, out: &mut dyn Write) -> io::Result<()> {
         let Bounds { min, max } = self.bounds;
-        let size = [0, 1, 2].map(|axis| ((max[axis] - min[axis]) as f32).to_string());
+        let size = self.size.map(|side| (side as f32).to_string()).join(" x ");
         let mut row = |label: &str, value: &dyn std::fmt::Display| writeln!(out, "{label:<11}{value}");
         row("name", &self.name)?;
         row("format", &self.format)?;
@@ -74,11 +131,21 @@ impl Report<'_> {
         row("vertices", &self.vertices)?;
         row("edges", &self.edges)?;
         row("triangles", &self.triangles)?;
-        row("size", &size.join(" x "))?;
+        if self.points > 0 {
+            row("points", &self.points)?;
+        }
+        row("size", &[&size, self.unit.unwrap_or("")].join(" ").trim_end())?;
         row("bounds", &format_args!("{min:?} to {max:?}"))?;
         for (index, Animation { name, duration }) in self.animations.iter().enumerate() {
             row("animation", &format_args!("{index}: {name}, {duration:.3} s"))?;
         }
-        Ok(())
+        let Some((health, figures)) = health.zip(self.health.as_ref()) else { return Ok(()) };
+        row("health", &health.verdict())?;
+        for (count, kind) in health.faults().into_iter().filter(|fault| fault.0 > 0) {
+            row("", &format_args!("{kind}: {count}"))?;
+        }
+        row("shells", &health.shells)?;
+        row("area", &figures.area)?;
+        figures.volume.map_or(Ok(()), |volume| row("volume", &volume))
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! Digits, `[`, `;`, `R`, `c` and `A` to `D` stay unbound: they are what is left of a sequence that lost its start.
 
-use termina::event::KeyCode::{self, Char};
+use termina::event::KeyCode::{self, BackTab, Char, Enter, Tab};
 
 use super::player::Command::{self, Act};
 use crate::Action::*;
+use crate::Side;
 
 const TURN: f64 = 7.5;
 pub(super) const ZOOM: f64 = 1.2;
@@ -35,12 +36,26 @@ const GROUPS: &[(&str, &[Row])] = &[
         Row("z x", "roll", &[(Char('z'), Act(Roll(TURN))), (Char('x'), Act(Roll(-TURN)))]),
         Row("r", "reset", &[(Char('r'), Act(ResetCamera))]),
         Row("o", "ortho: or perspective", &[(Char('o'), Act(NextProjection))]),
+        Row("F S T", "sides: front, side, top", &[
+            (Char('F'), Act(LookFrom(Side::Front))), (Char('S'), Act(LookFrom(Side::Right))), (Char('T'), Act(LookFrom(Side::Top))),
+        ]),
+        Row("t", "spin: on, off", &[(Char('t'), Act(ToggleTurntable))]),
+        Row("u", "up axis", &[(Char('u'), Act(NextUpAxis))]),
     ]),
     ("Picture", &[
         Row("s", "style", &[(Char('s'), Act(NextLineStyle))]),
         Row("v", "view: fit, amiga", &[(Char('v'), Act(NextView))]),
         Row("w", "fit: subject, all", &[(Char('w'), Act(NextFit))]),
         Row("g", "glyphs", &[(Char('g'), Act(NextGlyphs))]),
+    ]),
+    ("Inspect", &[
+        Row("d", "dimensions", &[(Char('d'), Act(ToggleDimensions))]),
+        Row("X", "section: x, y, z, off", &[(Char('X'), Act(NextSection))]),
+        Row("{ }", "move it", &[(Char('{'), Act(MoveSection(-1))), (Char('}'), Act(MoveSection(1)))]),
+        Row("e", "defects", &[(Char('e'), Act(ToggleDefects))]),
+        Row("i", "panel: health and parts", &[(Char('i'), Command::TogglePanel)]),
+        Row("Tab, shift-Tab", "part: next, previous", &[(Tab, Act(ChoosePart(1))), (BackTab, Act(ChoosePart(-1)))]),
+        Row("Enter", "alone: or all again", &[(Enter, Act(ToggleAlone))]),
     ]),
     ("Motion", &[
         Row("space", "pause", &[(Char(' '), Act(TogglePause))]),

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::{memory, progress, say};
 use crate::formats::{LoadOptions, Progress};
+use crate::model::PartName;
 use crate::text::quoted;
 use crate::{LoadError, LoadErrorKind, Model};
 
@@ -48,6 +49,26 @@ pub(super) fn find_animation(model: &Model, asked: Option<&str>) -> Result<Optio
         let cause = format!("there is no animation {}: the model has {known}", quoted(asked));
         LoadError::new(LoadErrorKind::NotFound, cause).in_file(model.name().as_ref())
     })
+}
+
+/// Fails unless a part of this name has something to draw.
+pub(super) fn check_part(model: &Model, name: &str) -> Result<(), LoadError> {
+    const LISTED: usize = 20;
+    let (parts, rows) = (model.parts_named(&PartName { name: name.into(), nth: None }), model.tree.rows());
+    let cause = if parts.is_empty() {
+        let known =
+            Vec::from_iter(rows.iter().take(LISTED).map(|row| quoted(&model.tree.parts()[row.part].name))).join(", ");
+        format!(
+            "there is no part {}: the model has {known}{}",
+            quoted(name),
+            if rows.len() > LISTED { "..." } else { "" }
+        )
+    } else if model.instances_of(&parts).is_empty() {
+        format!("the part {} has nothing to draw", quoted(name))
+    } else {
+        return Ok(());
+    };
+    Err(LoadError::new(LoadErrorKind::NotFound, cause).in_file(model.name().as_ref()))
 }
 
 pub(super) fn label(path: &Path) -> String {

@@ -60,8 +60,9 @@ fn write_page(out: &mut dyn Write) -> io::Result<()> {
     }
     roff.control("SH", ["EXAMPLES"]);
     EXAMPLES.iter().for_each(|(line, meaning)| item(&mut roff, line, meaning));
-    roff.control("SH", ["EXIT STATUS"])
-        .text([roman("0 for success, 1 for a fault of a file or the terminal, 2 for wrong usage.")]);
+    roff.control("SH", ["EXIT STATUS"]).text([roman(
+        "0 for success, 1 for a fault of a file or the terminal, 2 for wrong usage, 3 if info --check finds no solid.",
+    )]);
     roff.to_writer(out)
 }
 

@@ -28,7 +28,7 @@ pub(super) fn run(Play { models, input, picture, player }: Play) -> Result<ExitC
     let dwell = screensaver.then_some(SCREENSAVER_DWELL);
     let plan = Plan { options: input.options(), picture, glyphs: environment.glyphs(), dwell };
     let (notifier, inbox) = Notifier::new().map_err(of_terminal)?;
-    let browser = Playlist::start(models, plan, notifier).map_err(of_terminal)?;
+    let browser = Playlist::start(models, plan, notifier.clone()).map_err(of_terminal)?;
 
     let can_play = io::stdout().is_terminal() && !environment.is_dumb();
     let first = wait_unseen(&inbox, if can_play { MOMENT } else { Duration::MAX })?;
@@ -61,8 +61,17 @@ pub(super) fn run(Play { models, input, picture, player }: Play) -> Result<ExitC
     }
     duration.map_or(Ok(()), terminal::end_after).map_err(of_terminal)?;
     let message = viewer.model().warning().map(str::to_owned);
-    let options =
-        Options { frames, position, message, browser: Some(browser), duration, screensaver, fit_style, amiga_style };
+    let options = Options {
+        frames,
+        position,
+        message,
+        browser: Some(browser),
+        notifier: Some(notifier),
+        duration,
+        screensaver,
+        fit_style,
+        amiga_style,
+    };
     Player::new(viewer, options).run(&mut console).map(status).map_err(of_terminal)
 }
 

@@ -36,6 +36,7 @@ impl Player {
 
     pub fn run(&mut self, host: &mut impl Host) -> io::Result<Ending> {
         let end = self.interface.options.duration.map(|duration| host.now().saturating_add(duration));
+        self.interface.check_aside(&self.viewer);
         while end.is_none_or(|end| host.now() < end) {
             let is_busy =
                 self.stale || self.viewer.is_moving() || self.last_frame.is_some() && !self.viewer.is_paused();

@@ -77,7 +77,7 @@ impl Playlist {
             // It is the bird, whatever files are about.
             let viewer = Model::built_in("bird").and_then(|bird| {
                 let mut viewer = plan.picture.viewer(bird, plan.glyphs);
-                plan.picture.choose_animation(&mut viewer).map(|()| viewer)
+                plan.picture.choose_by_name(&mut viewer).map(|()| viewer)
             });
             notifier.post(Event::News(
                 viewer.map_or_else(News::Failed, |viewer| News::Model(viewer.into(), Position::default())),
@@ -183,7 +183,7 @@ impl Playlist {
 
     fn show(&mut self, model: Arc<Model>, Loading { index, job, complaint, .. }: &Loading) -> Result<(), LoadError> {
         let mut viewer = self.plan.picture.viewer(model.clone(), self.plan.glyphs);
-        let lack = match self.plan.picture.choose_animation(&mut viewer) {
+        let lack = match self.plan.picture.choose_by_name(&mut viewer) {
             Err(error) if self.paths.len() == 1 => return Err(error),
             chosen => chosen.err().map(|error| error.to_string()),
         };

@@ -42,7 +42,7 @@ pub(super) fn run(Render { model, input, picture, output }: Render) -> Result<()
 
     let model = load_or_bird(model.as_deref(), &input.options())?;
     let mut viewer = picture.viewer(model, Glyphs::default());
-    picture.choose_animation(&mut viewer)?;
+    picture.choose_by_name(&mut viewer)?;
     let range = FrameRange::new(&mut viewer, &picture, format);
     let mut work =
         || output::write_to(file, |out| write(&mut viewer, &range, format, (&picture, &output), canvas.clone(), out));

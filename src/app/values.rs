@@ -7,7 +7,7 @@ use ratatui::layout::Size;
 use ratatui::style::Color;
 
 use crate::app::terminal::Environment;
-use crate::{Format, Resolution, formats};
+use crate::{Axis, Format, Resolution, Section, formats};
 
 /// A choice among the library's values, which know nothing of clap.
 pub(super) fn one_of<T: Copy + Send + Sync>(
@@ -56,4 +56,10 @@ fn size(text: &str, most: Size) -> Option<Size> {
 
 pub(super) fn format(text: &str) -> Result<Format, String> {
     formats::named(text).ok_or_else(|| format!("expected one of {}", Vec::from_iter(formats::names()).join(", ")))
+}
+
+pub(super) fn section(text: &str) -> Result<Section, &'static str> {
+    let (name, at) = text.split_once('=').map_or((text, None), |(name, at)| (name, Some(finite(at.trim()))));
+    let axis = Axis::ALL.into_iter().find(|axis| axis.name().eq_ignore_ascii_case(name.trim()));
+    Ok(Section { axis: axis.ok_or("expected x, y or z, or such as z=1.5")?, at: at.transpose()? })
 }

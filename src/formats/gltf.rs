@@ -49,6 +49,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         document.scenes.clear();
     }
     let buffers = Buffers::new(&document, binary_chunk, bytes.len(), &side_files);
+    model.facts.unit = Some("m");
     let nodes = Nodes::read(&document, model)?;
     let meshes = survey(&buffers, &nodes)?;
     let morphs;

@@ -7,7 +7,7 @@ mod sides;
 use fold::{Fold, Kind};
 
 use super::weld::HALF_SIZE;
-use super::{Edge, InkCounter, Mesh, Ranked, UnionFind};
+use super::{Closure, Edge, InkCounter, Mesh, Ranked, UnionFind};
 
 /// No picture is so small that a curve wider than this, a fiftieth of the model, is lost between its dots.
 const TIGHT: f64 = HALF_SIZE / 25.0;
@@ -22,9 +22,18 @@ pub(super) fn find(mesh: &mut Mesh) {
     let find_line = |lines: &[(Edge, _)], edge: Edge| lines.binary_search_by_key(&edge, |line| line.0).ok();
 
     let (mut features, mut tight, mut ink) = (Vec::new(), Vec::new(), InkCounter::default());
+    let mut closure = Closure::Wound;
     let mut smooth = Vec::with_capacity(mesh.elements.triangles.len() * 3 / 2);
     sides::for_each_edge(mesh, |from, sides| {
         let edge = [from, sides[0].to];
+        let is_balanced = 2 * sides.iter().filter(|side| side.rises).count() == sides.len();
+        closure = closure.min(if is_balanced {
+            Closure::Wound
+        } else if sides.len() % 2 == 0 {
+            Closure::Closed
+        } else {
+            Closure::Open
+        });
         let fold = Fold::measure(mesh, from, sides);
         match (find_line(&on_faces, edge), fold.kind) {
             (Some(line), kind) => on_faces[line].1 = kind,
@@ -48,7 +57,7 @@ pub(super) fn find(mesh: &mut Mesh) {
     });
     smooth.extend(on_smooth);
     smooth.shrink_to_fit();
-    mesh.smooth = smooth;
+    (mesh.smooth, mesh.closure) = (smooth, closure);
     mesh.features = Ranked::new(loose.into_iter().map(|line| (f32::INFINITY, line)).chain(features).collect());
     mesh.tight = Ranked::new(tight);
     let corners =
@@ -70,4 +79,17 @@ fn limit_to_groups(mesh: &Mesh, edges: &mut [(f32, Edge)]) {
         sizes[group] = sizes[group].max(distance as f32);
     }
     edges.iter_mut().for_each(|(size, edge)| *size = size.min(sizes[groups.root(edge[0]) as usize]));
+}
+
+/// A vertex of each connected group of `lines`, as an edge of no length. The smaller a group, the higher it ranks.
+pub(super) fn one_of_each_group(mesh: &Mesh, lines: &[Edge]) -> Ranked {
+    let (mut sized, mut groups) =
+        (Vec::from_iter(lines.iter().map(|&line| (f32::INFINITY, line))), UnionFind::new(mesh.vertices.len()));
+    limit_to_groups(mesh, &mut sized);
+    lines.iter().for_each(|&[a, b]| groups.join(a, b));
+    let mut marks =
+        Vec::from_iter(sized.into_iter().map(|(size, [vertex, _])| (size.recip(), [groups.root(vertex); 2])));
+    marks.sort_unstable_by_key(|mark| mark.1);
+    marks.dedup();
+    Ranked::new(marks)
 }

@@ -67,25 +67,30 @@ impl Elements {
         }
     }
 
-    /// The elements of the groups with these indices, but of them only those whose first vertex `keep` accepts.
-    pub fn subset(&self, groups: impl Iterator<Item = usize>, keep: impl Fn(u32) -> bool) -> Self {
+    /// The elements of the groups with these indices, but of them only those whose group and first vertex `keep` accepts.
+    pub fn subset(&self, groups: impl Iterator<Item = usize>, keep: impl Fn(usize, u32) -> bool) -> Self {
         let mut subset = Self::default();
         for group in groups {
             let [triangles, lines, points] = self.ranges(group);
-            for triangle in triangles.filter(|&triangle| keep(self.triangles[triangle][0])) {
+            for triangle in triangles.filter(|&triangle| keep(group, self.triangles[triangle][0])) {
                 subset.triangles.push(self.triangles[triangle]);
                 subset.sides.push(self.sides[triangle]);
             }
-            subset.lines.extend(self.lines[lines].iter().filter(|line| keep(line[0])));
-            subset.points.extend(self.points[points].iter().filter(|&&point| keep(point)));
+            subset.lines.extend(self.lines[lines].iter().filter(|line| keep(group, line[0])));
+            subset.points.extend(self.points[points].iter().filter(|&&point| keep(group, point)));
         }
-        subset.armature.extend(self.armature.iter().filter(|line| keep(line[0])));
+        subset.armature.extend(self.armature.iter().filter(|line| keep(0, line[0])));
         subset
     }
 
     /// The part of each group, for [`subset`](Self::subset). The first is that of the elements before any group.
     pub fn group_parts(&self, own: usize) -> impl Iterator<Item = usize> {
         [own].into_iter().chain(self.groups.iter().map(|group| group.part))
+    }
+
+    /// 1 if no element comes before the first group, and else 0.
+    pub fn empty_groups(&self) -> usize {
+        usize::from(self.groups.first().is_some_and(|group| group.first == [0; 3]))
     }
 
     fn ranges(&self, group: usize) -> [Range<usize>; 3] {

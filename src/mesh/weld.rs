@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::Elements;
+use super::{Elements, Triangle, polygons};
 use crate::math::{Extent, Point};
 
 /// Points are less than this from the middle on each axis.
@@ -25,7 +25,18 @@ pub(super) fn cell_code(point: Point) -> u64 {
     spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2
 }
 
+/// The most units by which positions differ that are the same in the file: a ten-millionth of the model.
+const SAME: i32 = 13;
+
+/// A mesh's triangles on the file's own positions.
+pub(crate) struct Unwelded {
+    pub vertices: Vec<Point>,
+    pub triangles: Vec<Triangle>,
+}
+
 pub(crate) struct Welded {
+    /// Only if welding closed a gap that the file does have.
+    pub unwelded: Option<Unwelded>,
     pub vertices: Vec<Point>,
     pub bindings: Vec<u32>,
     /// From vertices to positions.
@@ -58,14 +69,24 @@ pub(crate) fn weld(positions: Vec<DVec3>, bindings: &[u32], elements: &mut Eleme
     order.sort_unstable_by_key(|&(code, binding, _)| u128::from(code) << 32 | u128::from(binding));
 
     let to_file = DAffine3::from_translation(middle) * DAffine3::from_scale(DVec3::splat(scale.recip()));
-    let mut welded = Welded { vertices: Vec::with_capacity(order.len()), bindings: Vec::new(), to_file, bounds };
-    let mut numbers = vec![0; fixed.len()];
+    let mut welded =
+        Welded { vertices: Vec::with_capacity(order.len()), bindings: Vec::new(), to_file, bounds, unwelded: None };
+    let (mut numbers, mut closes_gap) = (vec![0; fixed.len()], false);
     for same in order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         same.iter().for_each(|&(.., index)| numbers[index as usize] = welded.vertices.len() as u32);
-        welded.vertices.push(fixed[same[0].2 as usize]);
+        let kept = fixed[same[0].2 as usize];
+        let is_apart =
+            |other: Point| (other.x - kept.x).abs().max((other.y - kept.y).abs()).max((other.z - kept.z).abs()) > SAME;
+        closes_gap |= same[1..].iter().any(|&(.., index)| is_apart(fixed[index as usize]));
+        welded.vertices.push(kept);
         welded.bindings.extend(bindings.first().map(|_| same[0].1));
     }
     welded.vertices.shrink_to_fit();
+    if closes_gap && bindings.is_empty() && !elements.triangles.is_empty() {
+        let mut elements = elements.clone();
+        polygons::cut_concave(&fixed, &mut elements);
+        welded.unwelded = Some(Unwelded { vertices: fixed, triangles: elements.triangles });
+    }
     elements.indices().for_each(|index| *index = numbers[*index as usize]);
     welded
 }

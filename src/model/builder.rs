@@ -127,8 +127,16 @@ impl ModelBuilder {
         if !parts.iter().any(Part::is_listed) {
             (parts[0].name, parts[0].kind) = (facts.name.clone(), PartKind::Group);
         }
-        let model =
-            Model { tree: Tree::new(parts)?, instances, morph_weights, animations, facts, extent: OnceLock::new() };
+        let model = Model {
+            tree: Tree::new(parts)?,
+            instances,
+            morph_weights,
+            animations,
+            facts,
+            extent: OnceLock::new(),
+            health: OnceLock::new(),
+            is_being_checked: false.into(),
+        };
         within(model.counts().triangles as u64, MOST_TRIANGLES, "triangles")?;
         within(model.counts().vertices as u64, MOST_VERTICES, "vertices")?;
         super::Posture::new(&model).check_reach(&model)?;

@@ -57,6 +57,8 @@ pub(crate) struct Facts {
     pub name: String,
     pub format: Format,
     pub up: UpAxis,
+    /// Of its coordinates, where the format has one.
+    pub unit: Option<&'static str>,
     /// For a skeleton that came without a mesh: the part that the camera follows.
     pub hips: Option<usize>,
     /// Whether the file loaded although it ends early.
@@ -69,6 +71,6 @@ pub(crate) struct Facts {
 impl Facts {
     pub(super) fn new(name: String) -> Self {
         let (hips, cut_short, warning, side_files) = Default::default();
-        Self { name, format: Format::Built, up: UpAxis::Y, hips, cut_short, warning, side_files }
+        Self { name, format: Format::Built, up: UpAxis::Y, unit: None, hips, cut_short, warning, side_files }
     }
 }

@@ -1,5 +1,3 @@
-use std::sync::OnceLock;
-
 use glam::{DAffine3, DVec3};
 
 use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
@@ -133,29 +131,22 @@ impl MeshBuilder {
             elements.points = (0..positions.len() as u32).filter(|&vertex| is_finite(vertex)).collect();
         }
         let points = elements.points.len();
+        let mut unwelded = None;
         let (mesh, to_file, extent, deformer) = if let VertexMotion::Hinges = motion {
             let vertices = positions.iter().copied().map(Point::nearest).collect();
             (Mesh::new(vertices, bindings, elements), DAffine3::IDENTITY, Extent::of(positions), Some(Deformer::Hinges))
         } else {
             let least_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
             let welded = weld(positions, &bindings, &mut elements, least_size);
+            unwelded = welded.unwelded;
             let deformer = match motion {
                 VertexMotion::Skin(skin) => Some(Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into())),
                 _ => None,
             };
             (Mesh::new(welded.vertices, welded.bindings, elements), welded.to_file, welded.bounds, deformer)
         };
-        let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
-        Ok(Some(Shape {
-            mesh,
-            to_file,
-            extent,
-            deformer,
-            counts,
-            is_one_of_many: false,
-            levels: OnceLock::new(),
-            sampling: OnceLock::new(),
-        }))
+        let shape = Shape::new(mesh, to_file, deformer);
+        Ok(Some(Shape { extent, unwelded, counts: Counts { triangles, points, ..shape.counts }, ..shape }))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Where a model's parts and vertices are at a given moment.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DVec3};
 
 use super::hinge::Swing;
@@ -31,6 +33,7 @@ pub(crate) struct Posture {
     /// Each part's transform to the world.
     pub worlds: Vec<DAffine3>,
     skinner: Skinner,
+    scratch: Vec<Point>,
 }
 
 impl Posture {
@@ -45,6 +48,7 @@ impl Posture {
             morph_weights: Vec::new(),
             worlds: vec![DAffine3::IDENTITY; count],
             skinner: Skinner::default(),
+            scratch: Vec::new(),
         };
         posture.pose(model, Moment::default());
         posture
@@ -77,6 +81,11 @@ impl Posture {
             let own = self.overrides[index].unwrap_or(own);
             self.worlds[index] = parent.map_or(own, |parent| self.worlds[parent] * own);
         }
+    }
+
+    /// Whether any pose of it differs from the one at rest.
+    pub fn may_be_moved(&self, model: &Model) -> bool {
+        self.is_overridden || !model.animations.is_empty() || model.is_scene()
     }
 
     /// The map from an instance's own units to the world, as if it were rigid.
@@ -129,20 +138,23 @@ impl Posture {
 
     /// The box around `instances`, to the digits that have survived. A made-up body's is that of its joints.
     pub fn extent(&mut self, model: &Model, instances: &[Instance]) -> Extent {
-        let (mut scratch, mut is_exact) = (Vec::new(), true);
+        let (mut scratch, mut is_exact) = (std::mem::take(&mut self.scratch), true);
         let mut of_instance = |instance: &Instance| {
             let (shape, world) = (&instance.shape, self.world_of(instance));
             let stays_square = world.matrix3.to_cols_array().iter().filter(|&&entry| entry != 0.0).count() <= 3;
             is_exact &= stays_square && shape.deformer.is_none();
             match &shape.deformer {
                 None if stays_square => shape.extent.mapped(world),
-                Some(Deformer::Skin(skin)) if model.facts.hips.is_some() => {
+                Some(Deformer::Skin(skin))
+                    if model.facts.hips.is_some() && Arc::ptr_eq(shape, &model.instances[0].shape) =>
+                {
                     Extent::of(skin.bones.iter().map(|bone| self.worlds[bone.part].translation))
                 }
                 _ => Extent::of(self.positions(instance, &shape.mesh, &mut scratch)),
             }
         };
         let extent = instances.iter().map(&mut of_instance).fold(Extent::EMPTY, Extent::union);
+        self.scratch = scratch;
         let moves = !model.animations.is_empty() || instances.iter().any(|instance| instance.shape.deformer.is_some());
         let steps = 10f64.powf(if moves { 6.0 } else { 7.0 } - extent.size().max_element().max(1e-30).log10().ceil());
         if is_exact && !moves {

@@ -4,7 +4,59 @@ use std::collections::BTreeMap;
 
 use super::{Instance, Model};
 
+/// A way to name parts that holds for the next version of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PartName {
+    pub name: String,
+    /// Which of those that have the name, or else all of them.
+    pub nth: Option<usize>,
+}
+
 impl Model {
+    pub(crate) fn name_of(&self, part: usize) -> PartName {
+        let (parts, name) = (self.tree.parts(), self.tree.parts()[part].name.clone());
+        PartName {
+            nth: Some(parts[..part].iter().filter(|before| before.is_listed() && before.name == name).count()),
+            name,
+        }
+    }
+
+    /// Letter case counts only if some part has the very name.
+    pub(crate) fn parts_named(&self, PartName { name, nth }: &PartName) -> Vec<usize> {
+        let find = |is_it: &dyn Fn(&str) -> bool| {
+            let parts = (0..).zip(self.tree.parts()).filter(|(_, part)| part.is_listed() && is_it(&part.name));
+            Vec::from_iter(parts.map(|(index, _)| index).skip(nth.unwrap_or(0)).take(nth.map_or(usize::MAX, |_| 1)))
+        };
+        let (exact, lower) = (find(&|own| own == name), name.to_lowercase());
+        if exact.is_empty() { find(&|own| own.to_lowercase() == lower) } else { exact }
+    }
+
+    /// What shows `parts` and those below them. Of a skin, that is the faces that they move most.
+    pub(crate) fn instances_of(&self, parts: &[usize]) -> Vec<Instance> {
+        let mut is_wanted = vec![false; self.tree.parts().len()];
+        parts.iter().for_each(|&part| is_wanted[part] = true);
+        self.tree
+            .depth_first()
+            .for_each(|(index, part)| is_wanted[index] |= part.parent.is_some_and(|parent| is_wanted[parent]));
+        let select = |instance: &Instance| {
+            let (shape, elements) = (&instance.shape, &instance.shape.mesh.elements);
+            let is_whole = |group_part: usize| is_wanted[instance.part] || is_wanted[group_part];
+            if elements.group_parts(instance.part).skip(elements.empty_groups()).all(is_whole) {
+                return Some(instance.clone());
+            }
+            let groups = elements
+                .group_parts(instance.part)
+                .enumerate()
+                .filter(|&(_, part)| is_whole(part) || shape.deformer.is_some());
+            let is_moved = |vertex: u32| shape.part_of(vertex).is_some_and(|part| is_wanted[part]);
+            let parts = Vec::from_iter(elements.group_parts(instance.part));
+            let subset = elements
+                .subset(groups.map(|group| group.0), |group, vertex| is_whole(parts[group]) || is_moved(vertex));
+            Some(Instance { shape: shape.excerpt(subset)?.into(), ..*instance })
+        };
+        self.instances.iter().filter_map(select).collect()
+    }
+
     /// All its instances, with each group of a rigid mesh as one of its own, so that its part can move it.
     pub(crate) fn instances_by_group(&self) -> Vec<Instance> {
         let mut instances = Vec::new();
@@ -21,7 +73,7 @@ impl Model {
                 .enumerate()
                 .for_each(|(group, part)| groups.entry(part).or_default().push(group));
             instances.extend(groups.into_iter().filter_map(|(part, groups)| {
-                let shape = shape.excerpt(shape.mesh.elements.subset(groups.into_iter(), |_| true))?.into();
+                let shape = shape.excerpt(shape.mesh.elements.subset(groups.into_iter(), |_, _| true))?.into();
                 Some(Instance { shape, part, ..*instance })
             }));
         }

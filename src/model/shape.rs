@@ -6,7 +6,7 @@ use glam::DAffine3;
 
 use super::{Counts, Skin};
 use crate::math::Extent;
-use crate::mesh::{self, Elements, Level, Mesh};
+use crate::mesh::{self, Elements, Level, Mesh, Unwelded};
 
 pub(crate) struct Shape {
     pub mesh: Mesh,
@@ -17,6 +17,7 @@ pub(crate) struct Shape {
     /// What moves its vertices one by one, unless it is rigid.
     pub deformer: Option<Deformer>,
     pub counts: Counts,
+    pub(super) unwelded: Option<Unwelded>,
     /// Whether it may be one of many, each small in the picture.
     pub(super) is_one_of_many: bool,
     pub(super) levels: OnceLock<Vec<Level>>,
@@ -31,6 +32,19 @@ pub(crate) enum Deformer {
 }
 
 impl Shape {
+    pub(super) fn new(mesh: Mesh, to_file: DAffine3, deformer: Option<Deformer>) -> Self {
+        let extent = Extent::of(mesh.vertices.iter().map(|vertex| vertex.to_float())).mapped(to_file);
+        let (triangles, points) = (mesh.elements.triangles.len(), mesh.elements.points.len());
+        let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
+        let (unwelded, is_one_of_many, levels, sampling) = Default::default();
+        Self { mesh, to_file, extent, deformer, counts, unwelded, is_one_of_many, levels, sampling }
+    }
+
+    /// Another mesh in its space, that moves as it does.
+    pub(super) fn alike(&self, mesh: Mesh) -> Self {
+        Self { is_one_of_many: self.is_one_of_many, ..Self::new(mesh, self.to_file, self.deformer.clone()) }
+    }
+
     /// Coarser and coarser stand-ins for the mesh. A scene has none, to be exact, and nor has a made-up body.
     pub fn levels(&self) -> &[Level] {
         self.levels.get_or_init(|| match &self.deformer {
@@ -54,18 +68,15 @@ impl Shape {
 
     /// A shape of its own for some of its elements, unless there are none.
     pub(super) fn excerpt(&self, elements: Elements) -> Option<Self> {
-        let mesh = self.mesh.excerpt(Some(elements).filter(|elements| !elements.is_empty())?);
-        let extent = Extent::of(mesh.vertices.iter().map(|vertex| vertex.to_float())).mapped(self.to_file);
-        let (triangles, points) = (mesh.elements.triangles.len(), mesh.elements.points.len());
-        let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
-        Some(Self {
-            mesh,
-            extent,
-            counts,
-            deformer: self.deformer.clone(),
-            levels: OnceLock::new(),
-            sampling: OnceLock::new(),
-            ..*self
+        (!elements.is_empty()).then(|| self.alike(self.mesh.excerpt(elements)))
+    }
+
+    /// The part that does most to move a vertex, unless it is rigid.
+    pub(super) fn part_of(&self, vertex: u32) -> Option<usize> {
+        let binding = *self.mesh.bindings.get(vertex as usize)? as usize;
+        Some(match self.deformer.as_ref()? {
+            Deformer::Hinges => binding,
+            Deformer::Skin(skin) => skin.bones[skin.bindings[binding].strongest_bone() as usize].part,
         })
     }
 
@@ -84,12 +95,6 @@ impl Shape {
     /// A copy with no levels of detail, of which nothing is ever out of view.
     pub fn without_shortcuts(&self) -> Self {
         let mesh = Mesh::new(self.mesh.vertices.clone(), self.mesh.bindings.clone(), self.mesh.elements.clone());
-        Self {
-            mesh: mesh.always_in_view(),
-            deformer: self.deformer.clone(),
-            levels: Vec::new().into(),
-            sampling: OnceLock::new(),
-            ..*self
-        }
+        Self { levels: Vec::new().into(), ..self.alike(mesh.always_in_view()) }
     }
 }

@@ -4,29 +4,59 @@ use glam::{DAffine3, DMat4, DVec3};
 
 use crate::math::Extent;
 
-/// The axis of a model's file that points up.
+/// One of the axes of a model's own space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum UpAxis {
-    /// Usual for all formats but STL.
+#[allow(missing_docs, reason = "the names say all")]
+pub enum Axis {
+    X,
     Y,
-    /// Usual for STL.
     Z,
 }
 
-impl UpAxis {
-    pub(crate) const ALL: [Self; 2] = [Self::Y, Self::Z];
+impl Axis {
+    pub(crate) const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
 
     /// The name in lower case, as the command line has it.
     pub fn name(self) -> &'static str {
-        ["y", "z"][self as usize]
+        ["x", "y", "z"][self as usize]
+    }
+}
+
+/// The direction in a model's file that points up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum UpAxis {
+    /// Usual for most formats.
+    Y,
+    /// Usual for those of makers, surveyors and robots.
+    Z,
+    /// Positive x.
+    X,
+    /// Negative x.
+    MinusX,
+    /// Negative y, as in a camera's frame.
+    MinusY,
+    /// Negative z.
+    MinusZ,
+}
+
+impl UpAxis {
+    pub(crate) const ALL: [Self; 6] = [Self::X, Self::Y, Self::Z, Self::MinusX, Self::MinusY, Self::MinusZ];
+
+    /// The name in lower case, as the command line has it.
+    pub fn name(self) -> &'static str {
+        ["y", "z", "x", "-x", "-y", "-z"][self as usize]
     }
 
     /// The directions that are right and up for someone in front of the model.
     pub(crate) fn right_and_up(self) -> (DVec3, DVec3) {
         match self {
+            Self::X => (DVec3::NEG_Y, DVec3::X),
             Self::Y => (DVec3::X, DVec3::Y),
             Self::Z => (DVec3::X, DVec3::Z),
+            Self::MinusX => (DVec3::Y, DVec3::NEG_X),
+            Self::MinusY => (DVec3::X, DVec3::NEG_Y),
+            Self::MinusZ => (DVec3::X, DVec3::NEG_Z),
         }
     }
 }

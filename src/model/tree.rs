@@ -1,5 +1,7 @@
 //! Named parts, each placed on its parent.
 
+use std::sync::OnceLock;
+
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::{Hinge, LoadError};
@@ -78,11 +80,21 @@ pub(crate) struct Tree {
     parts: Vec<Part>,
     /// Depth first, so that one pass without recursion places them all.
     order: Vec<usize>,
+    rows: OnceLock<Vec<Row>>,
+}
+
+/// A part in the tree as people see it, without the inner ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Row {
+    pub part: usize,
+    /// The index of a row.
+    pub parent: Option<usize>,
+    pub depth: usize,
 }
 
 impl Tree {
     pub fn new(parts: Vec<Part>) -> Result<Self, LoadError> {
-        Ok(Self { order: depth_first(&parts)?, parts })
+        Ok(Self { order: depth_first(&parts)?, parts, rows: OnceLock::new() })
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -92,6 +104,21 @@ impl Tree {
     /// Each part after its parent, with its index.
     pub fn depth_first(&self) -> impl DoubleEndedIterator<Item = (usize, &Part)> {
         self.order.iter().map(|&index| (index, &self.parts[index]))
+    }
+
+    /// Depth first.
+    pub fn rows(&self) -> &[Row] {
+        self.rows.get_or_init(|| {
+            // For each part, its own row or else its nearest ancestor's.
+            let (mut rows, mut nearest) = (Vec::<Row>::new(), vec![None; self.parts.len()]);
+            for (index, part) in self.depth_first() {
+                let parent = part.parent.and_then(|parent| nearest[parent]);
+                nearest[index] = if part.is_listed() { Some(rows.len()) } else { parent };
+                let depth = parent.map_or(0, |parent: usize| rows[parent].depth + 1);
+                rows.extend(part.is_listed().then_some(Row { part: index, parent, depth }));
+            }
+            rows
+        })
     }
 
     /// The frames after which the hinges' motion repeats, at most `u64::MAX`; 1 if there are none.

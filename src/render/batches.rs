@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::detail::{self, Chosen};
 use super::lens::{Lens, Projected, Spot};
-use super::{LineStyle, Optics, Subject, cloud, style};
+use super::{Layer, LineStyle, Optics, Subject, cloud, style};
 use crate::math::{Point, largest_scale};
 use crate::mesh::{Edge, HALF_SIZE, Mesh, Sphere, Triangle};
 use crate::model::Instance;
@@ -57,6 +57,7 @@ struct Selection {
     /// Where its ranges of triangles, features, other edges and points begin and end.
     ranges: [usize; 5],
     is_partial: bool,
+    is_cut: bool,
 }
 
 struct Projection {
@@ -68,6 +69,7 @@ struct Projection {
 
 #[derive(Default)]
 pub(super) struct Batches {
+    layer: usize,
     style: LineStyle,
     selections: Vec<Selection>,
     ranges: Vec<Range<usize>>,
@@ -80,8 +82,8 @@ pub(super) struct Batches {
 }
 
 impl Batches {
-    pub fn select(&mut self, subject: &Subject, optics: &Optics, style: LineStyle) {
-        self.style = style;
+    pub fn select(&mut self, subject: &Subject, layer: Layer, optics: &Optics, style: LineStyle) {
+        (self.layer, self.style) = (layer as usize, style);
         for coarsening in 0.. {
             let (cost, could_be_coarser) = self.select_coarser(subject, optics, coarsening);
             if cost <= BUDGET || !could_be_coarser {
@@ -95,11 +97,11 @@ impl Batches {
         self.selections.clear();
         self.ranges.clear();
         self.specks.clear();
-        self.selections.reserve(subject.instances.len().min(1 << 14));
+        self.selections.reserve(subject.layers[self.layer].len().min(1 << 14));
         let (mut cost, mut could_be_coarser) = (0, false);
         let centred = subject.bounds.centring.inverse() * DAffine3::from_scale(DVec3::splat(optics.radius / HALF_SIZE));
         let (centred_lens, to_centred) = (optics.lens(centred), centred.inverse());
-        for (index, instance) in subject.instances.iter().enumerate() {
+        for (index, instance) in subject.layers[self.layer].iter().enumerate() {
             let shape = &*instance.shape;
             let to_world = subject.posture.world_of(instance) * shape.to_file;
             let (unit, is_rigid) = (largest_scale(&to_world), shape.deformer.is_none());
@@ -109,7 +111,8 @@ impl Batches {
                 greatest: optics.greatest_scale(to_world.translation, radius) * unit,
             };
             if is_rigid
-                && subject.instances.len() > 1
+                && self.layer != Layer::Defects as usize
+                && subject.layers[self.layer].len() > 1
                 && shape.mesh.vertices.len() > 1
                 && scale.greatest * HALF_SIZE < SPECK_RADIUS
             {
@@ -129,7 +132,7 @@ impl Batches {
             let level = (fine + coarsening).min(shape.levels().len()).checked_sub(1);
 
             let mesh = shape.mesh_at(level);
-            let lists = style::Lists::of(mesh, self.style, scale.steady);
+            let lists = style::Lists::of(mesh, self.style, optics.section.is_some(), scale.steady);
             let edge_cost = if lists.triangles.is_empty() { 1 } else { HIDDEN_EDGE_COST };
             let mut ranges = [self.ranges.len(); 5];
             for (list, count) in lists.counts().into_iter().enumerate() {
@@ -143,7 +146,14 @@ impl Batches {
                     * self.ranges[ranges[list]..].iter().map(Range::len).sum::<usize>();
             }
             let is_partial = frustum.is_some() || lists.points.len() == mesh.vertices.len();
-            self.selections.push(Selection { instance: index, level, scale, ranges, is_partial });
+            self.selections.push(Selection {
+                instance: index,
+                level,
+                scale,
+                ranges,
+                is_partial,
+                is_cut: optics.section.is_some(),
+            });
         }
         (cost, could_be_coarser)
     }
@@ -154,7 +164,7 @@ impl Batches {
         self.placed.clear();
         let mut first_spot = 0;
         for selection in &self.selections {
-            let instance = &subject.instances[selection.instance];
+            let instance = &subject.layers[self.layer][selection.instance];
             let (mesh, first_placed) = (instance.shape.mesh_at(selection.level), self.placed.len());
             let lens = optics.lens(subject.posture.place(instance, mesh, &mut self.placed));
             let placed = instance.shape.deformer.as_ref().map(|_| first_placed..self.placed.len());
@@ -181,7 +191,7 @@ impl Batches {
 
     pub fn iter<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = Batch<'a>> {
         self.selections.iter().zip(&self.projections).map(|(selection, Projection { lens, first_spot, placed })| {
-            let (instance, scale) = (&subject.instances[selection.instance], selection.scale);
+            let (instance, scale) = (&subject.layers[self.layer][selection.instance], selection.scale);
             let (shape, mesh) = (&instance.shape, instance.shape.mesh_at(selection.level));
             let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
             let projected = lens.with(vertices, &self.spots[*first_spot..]);
@@ -203,7 +213,7 @@ impl Selection {
         style: LineStyle,
         ranges: &'a [Range<usize>],
     ) -> (Chosen<'a, Triangle>, Chosen<'a, Edge>, Chosen<'a, Edge>, Chosen<'a, u32>) {
-        let lists = style::Lists::of(mesh, style, self.scale.steady);
+        let lists = style::Lists::of(mesh, style, self.is_cut, self.scale.steady);
         let ranges = |list: usize| &ranges[self.ranges[list]..self.ranges[list + 1]];
         (
             Chosen { all: lists.triangles, ranges: ranges(0) },

@@ -58,6 +58,38 @@ impl Projection {
     }
 }
 
+/// A side to look at, square on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the names say all")]
+pub enum Side {
+    Front,
+    Back,
+    Left,
+    /// The one that is on the right from the front.
+    Right,
+    Top,
+    Bottom,
+}
+
+impl Side {
+    pub(crate) const ALL: [Self; 6] = [Self::Front, Self::Back, Self::Left, Self::Right, Self::Top, Self::Bottom];
+
+    /// The name in lower case, as the command line has it.
+    pub fn name(self) -> &'static str {
+        ["front", "back", "left", "right", "top", "bottom"][self as usize]
+    }
+
+    pub(crate) fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+
+    pub(crate) fn camera(self) -> Camera {
+        let (yaw, pitch) =
+            [(0.0, 0.0), (180.0, 0.0), (90.0, 0.0), (-90.0, 0.0), (0.0, 90.0), (0.0, -90.0)][self as usize];
+        Camera { yaw, pitch, ..Camera::default() }
+    }
+}
+
 /// Where the model is seen from. The camera orbits the model's centre.
 ///
 /// The default is the original's viewpoint for a scene, and the front for any other model.

@@ -6,9 +6,10 @@ mod surface;
 use raster::Raster;
 pub(super) use surface::Surface;
 
-use super::batches::{Batch, Batches};
+use super::batches::Batch;
 use super::cloud::Cloud;
 use super::lens::{SUBPIXEL_BITS, Spot};
+use super::section::Cuts;
 use super::{LineStyle, Optics};
 use crate::amiga::Pixel;
 
@@ -29,12 +30,24 @@ pub(super) struct Samples {
 
 /// In place of a face's index, for a sample that is on no triangle.
 const NO_FACE: i32 = -1;
+/// Likewise, for one on the cut face of a section.
+const CAP: i32 = -2;
 
 impl Samples {
     #[inline]
     pub fn add_faceless(&mut self, at: usize, nearness: i32) {
+        self.add(at, nearness, NO_FACE);
+    }
+
+    #[inline]
+    pub fn add_cap(&mut self, at: usize, nearness: i32) {
+        self.add(at, nearness, CAP);
+    }
+
+    #[inline]
+    fn add(&mut self, at: usize, nearness: i32, face: i32) {
         if nearness > self.nearness[at] {
-            (self.nearness[at], self.faces[at]) = (nearness, NO_FACE);
+            (self.nearness[at], self.faces[at]) = (nearness, face);
         }
     }
 }
@@ -76,13 +89,15 @@ impl DepthBuffer {
     pub fn draw<'a>(
         &mut self,
         batches: impl Iterator<Item = Batch<'a>>,
-        all: &Batches,
+        specks: &[Spot],
+        cuts: &mut Cuts,
         optics: &Optics,
         style: LineStyle,
     ) -> Option<Surface<'_>> {
         let mut batches =
             batches.filter(|batch| !batch.triangles.all.is_empty() || batch.sampling.is_some()).peekable();
-        if style == LineStyle::Wire || batches.peek().is_none() && all.specks.is_empty() {
+        cuts.clear();
+        if style == LineStyle::Wire && optics.section.is_none() || batches.peek().is_none() && specks.is_empty() {
             return None;
         }
         let window = optics.window;
@@ -97,21 +112,31 @@ impl DepthBuffer {
         self.faces.reserve(USUAL_FACES);
 
         let (mut raster, mut tolerance) = (Raster::new(self.grid, &mut self.samples, &mut self.faces), 0.0f64);
-        for Batch { triangles, points, projected, sinking, sampling, .. } in batches {
+        for Batch { instance, triangles, points, projected, sinking, sampling, .. } in batches {
             if let Some(spacing) = sampling {
                 self.cloud.add(self.grid, points.iter().filter_map(|point| projected.fresh_spot(point)), spacing);
             }
             tolerance = tolerance.max(sinking);
+            let fills = style != LineStyle::Wire;
             for &triangle in triangles.slices().flatten() {
                 match projected.corners(triangle) {
-                    Some(corners) => raster.fill(corners),
-                    None => projected.cut_triangle(triangle, |piece| raster.fill(piece)),
+                    Some(corners) if fills => raster.fill(corners),
+                    Some(_) => {}
+                    None => {
+                        let line = projected.cut_triangle(triangle, |piece| {
+                            if fills {
+                                raster.fill(piece)
+                            }
+                        });
+                        line.into_iter().for_each(|line| cuts.add(self.grid, line));
+                    }
                 }
             }
+            cuts.cap(instance.shape.mesh.closure, self.grid, raster.samples);
         }
         raster.flush();
-        if style.has_contours() && !all.specks.is_empty() {
-            self.cloud.add(self.grid, all.specks.iter().copied(), 1.0);
+        if style.has_contours() && !specks.is_empty() {
+            self.cloud.add(self.grid, specks.iter().copied(), 1.0);
         }
         let scale = optics.lens(glam::DAffine3::IDENTITY).depth_scale();
         let roughness = self.cloud.merge_into(&mut self.samples, scale);

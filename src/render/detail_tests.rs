@@ -22,9 +22,9 @@ fn compare(glb: &Gltf, style: LineStyle, (projection, zoom): (Projection, f64), 
         let staging = Staging::usual(&model);
         Subject::new(model.into(), staging)
     });
-    let shape = &subjects[0].instances[0].shape;
+    let shape = &subjects[0].layers[0][0].shape;
     assert!(shape.levels().last().unwrap().mesh.elements.triangles.len() * 8 < shape.mesh.elements.triangles.len());
-    subjects[1].instances.iter_mut().for_each(|instance| instance.shape = instance.shape.without_shortcuts().into());
+    subjects[1].layers[0].iter_mut().for_each(|instance| instance.shape = instance.shape.without_shortcuts().into());
     for (pitch, frame) in [(20.0, 0.0), (-35.0, 70.0), (5.0, 130.0), (60.0, 260.0), (20.0, 410.0)] {
         let [simplified, full] = subjects.each_mut().map(|subject| {
             let (camera, seconds, mut bitmap) =

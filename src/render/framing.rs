@@ -45,10 +45,10 @@ struct Setup {
 }
 
 impl Framing {
-    /// `travelled` is how far the camera has followed a figure.
-    pub fn optics(&mut self, bounds: &MotionBounds, shot: &Shot, travelled: DVec3) -> Optics {
+    /// `travelled` is how far the camera has followed a figure. A fit leaves `inset` pixels free on each side.
+    pub fn optics(&mut self, bounds: &MotionBounds, shot: &Shot, travelled: DVec3, inset: DVec2) -> Optics {
         let setup = match shot.look.view {
-            View::Fit => self.fitted(bounds, shot),
+            View::Fit => self.fitted(bounds, shot, inset),
             View::Amiga => original(bounds, shot),
         };
         let camera = shot.camera;
@@ -73,12 +73,13 @@ impl Framing {
             divide: setup.divide,
             window: shot.viewport.window,
             reach: bounds.reach,
+            section: None,
             is_whole: bounds.reach <= bounds.radius && camera.zoom <= 1.3 && camera.pan == [0.0; 2],
             scale: setup.steady_focal_length * camera.zoom / setup.sight.z.max(bounds.radius),
         }
     }
 
-    fn fitted(&mut self, bounds: &MotionBounds, shot: &Shot) -> Setup {
+    fn fitted(&mut self, bounds: &MotionBounds, shot: &Shot, inset: DVec2) -> Setup {
         let projection = shot.look.projection;
         let sight = fitted_sight(bounds, projection);
         let fit = |kept: &mut Option<Coverage>, camera: Camera, swept: bool| {
@@ -93,7 +94,9 @@ impl Framing {
         let window = shot.viewport.window;
         let size = DVec2::new(window.width.into(), window.height.into());
         let sampled_margin = if bounds.exact { 1.0 } else { 0.97 };
-        let room = (size - 2.0).max(DVec2::splat(0.5)) * DVec2::new(1.0, shot.viewport.pixel_aspect) * sampled_margin;
+        let room = (size - 2.0 - 2.0 * inset.min(size / 4.0)).max(DVec2::splat(0.5))
+            * DVec2::new(1.0, shot.viewport.pixel_aspect)
+            * sampled_margin;
         // A model seen end on covers nothing, and must not be enlarged without end.
         let least_span = DVec2::splat(0.1 * bounds.radius / sight.z);
         let focal_length = |fit: Coverage| (room / (fit.high - fit.low).max(least_span)).min_element();
@@ -145,7 +148,7 @@ fn original(bounds: &MotionBounds, shot: &Shot) -> Setup {
 }
 
 /// Exactly the identity at whole turns.
-fn rotation(camera: Camera, sight: DVec3) -> DMat3 {
+pub(super) fn rotation(camera: Camera, sight: DVec3) -> DMat3 {
     let radians = |degrees: f64| degrees.rem_euclid(360.0).to_radians();
     DMat3::from_axis_angle(sight.normalize_or(DVec3::Z), radians(camera.roll))
         * DMat3::from_rotation_x(-radians(camera.pitch))

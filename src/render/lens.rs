@@ -57,7 +57,7 @@ impl DepthScale {
 }
 
 /// A projected point near the screen.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Spot {
     pub x: i32,
     pub y: i32,
@@ -67,6 +67,9 @@ pub(super) struct Spot {
 }
 
 impl Spot {
+    /// No spot, for being on the far side of the section.
+    const CUT_AWAY: Self = Self { x: 1, y: 0, nearness: 0 };
+
     #[inline]
     fn narrow([x, y, nearness]: [i64; 3]) -> Self {
         Self { x: x as i32, y: y as i32, nearness: nearness as i32 }
@@ -102,6 +105,8 @@ pub(super) struct Lens {
     focal: [i64; 2],
     /// Where the camera's axis meets the screen, in subpixels.
     axis: [i64; 2],
+    /// A plane in the eye's space, whose normal has 30 fraction bits. What is on its positive side is cut away.
+    section: Option<[i64; 4]>,
     divide: Divide,
 }
 
@@ -117,10 +122,18 @@ impl Lens {
             _ => (f64::from(1 << radius_bits) / optics.radius, radius_bits - 7),
         };
         let (mut to_camera, mut focal) = (DAffine3::from_scale(DVec3::splat(scale)) * to_camera, optics.focal);
+        let mut backing = 0.0;
         if optics.divide == Divide::Parallel {
-            to_camera.translation.z += PARALLEL_DISTANCE as f64 - scale * optics.distance;
+            backing = PARALLEL_DISTANCE as f64 - scale * optics.distance;
+            to_camera.translation.z += backing;
             focal *= optics.radius / optics.distance;
         }
+        let section = optics.section.map(|plane| {
+            let normal = optics.to_camera.matrix3 * plane.truncate();
+            let on_it = optics.to_camera.transform_point3(-plane.w * plane.truncate()) * scale + DVec3::Z * backing;
+            let offset = -normal.dot(on_it).clamp(-2e9, 2e9);
+            normal.extend(offset).to_array().map(|value| (value * f64::from(1 << 30)) as i64)
+        });
         let subpixels = |pixels: DVec2, most: f64| {
             pixels.to_array().map(|value| (value * SUBPIXELS as f64).round().clamp(-most, most) as i64)
         };
@@ -130,6 +143,7 @@ impl Lens {
             radius_bits,
             focal: subpixels(focal, f64::from(u32::MAX)),
             axis: subpixels(optics.axis, 1e11),
+            section,
             divide: optics.divide,
         }
     }
@@ -154,6 +168,9 @@ impl Lens {
     #[inline(always)]
     pub fn project(&self, point: Point) -> Spot {
         let seen = self.view(point);
+        if self.beyond_section(seen) > 0 {
+            return Spot::CUT_AWAY;
+        }
         if seen[2] < self.near() {
             return Spot::default();
         }
@@ -162,6 +179,12 @@ impl Lens {
             return Spot::default();
         }
         Spot::narrow([x, y, nearness])
+    }
+
+    /// Positive for a point that is cut away.
+    #[inline]
+    fn beyond_section(&self, [x, y, z]: [i64; 3]) -> i64 {
+        self.section.map_or(0, |plane| plane[0] * x + plane[1] * y + plane[2] * z + plane[3])
     }
 
     fn near(&self) -> i64 {

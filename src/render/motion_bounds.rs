@@ -44,7 +44,7 @@ impl MotionBounds {
         core: Option<Extent>,
     ) -> Self {
         if let Some(framed) = staging.framed {
-            let bounds = Self::around(model, staging.up, 8, false, |see| framed.corners().into_iter().for_each(see));
+            let bounds = Self::around(model, staging, 8, false, |see| framed.corners().into_iter().for_each(see));
             return bounds.reaching(boxes(model, instances, posture));
         }
         let levels = fitting_levels(instances, core.unwrap_or_else(|| boxes(model, instances, posture)), posture);
@@ -60,7 +60,7 @@ impl MotionBounds {
                     .extend(posture.positions(instance, mesh, &mut scratch).map(|position| core.contains(position)));
             }
         }
-        let mut bounds = Self::around(model, staging.up, moments.len() * count, travel.is_some(), |see| {
+        let mut bounds = Self::around(model, staging, moments.len() * count, travel.is_some(), |see| {
             for &moment in &moments {
                 posture.pose(model, moment);
                 let travelled = travel.map_or(DVec3::ZERO, |travel| travel.at(model, moment.seconds));
@@ -85,7 +85,7 @@ impl MotionBounds {
     /// Around the `count` points that `visit` shows, as often as it is asked.
     fn around(
         model: &Model,
-        up: UpAxis,
+        staging: &Staging,
         count: usize,
         has_ground: bool,
         mut visit: impl FnMut(&mut dyn FnMut(DVec3)),
@@ -97,7 +97,8 @@ impl MotionBounds {
         let mut builder = HullBuilder::new(extent.size() / 2.0, count);
         visit(&mut |point| builder.add(point - centre));
         let (mut hull, exact) = builder.finish();
-        let axes = axes(model.is_scene(), up);
+        let axes = axes(model.is_scene(), staging.up);
+        hull.extend(extent.corners().map(|corner| corner - centre).into_iter().filter(|_| staging.dimensions));
         hull.iter_mut().for_each(|point| *point = axes * *point);
 
         let radius = hull.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().max(least);

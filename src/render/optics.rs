@@ -1,6 +1,6 @@
 //! One frame's camera, in floats. It makes the integer [`Lens`] for each mesh.
 
-use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4, Vec3Swizzles};
 
 use super::lens::{Divide, Frustum, Lens};
 use crate::amiga::Window;
@@ -19,6 +19,8 @@ pub(super) struct Optics {
     pub axis: DVec2,
     pub divide: Divide,
     pub window: Window,
+    /// A plane in the model's space. What is on its positive side is cut away.
+    pub section: Option<DVec4>,
     /// Whether nearly all that is framed is in the window.
     pub is_whole: bool,
     /// The dots to a unit at the centre, reckoned so as not to depend on the camera's angles.
@@ -33,7 +35,13 @@ impl Optics {
 
     /// `None` while it is not worth leaving anything out.
     pub fn frustum(&self, to_world: DAffine3) -> Option<Frustum> {
-        (!self.is_whole).then(|| Frustum::new(self, self.to_camera * to_world))
+        (!self.is_whole).then(|| Frustum::new(self, to_world))
+    }
+
+    /// Whether the eye is on the side that the section takes away.
+    pub fn faces_section(&self) -> bool {
+        let eye = if self.divide == Divide::Parallel { DVec4::NEG_Z } else { DVec4::W };
+        self.section.is_some_and(|plane| plane.dot(DMat4::from(self.to_camera.inverse()) * eye) > 0.0)
     }
 
     /// What x and y are divided by at depth `z`.

@@ -8,7 +8,7 @@ use crate::amiga::RastPort;
 use crate::mesh::RUN;
 
 const CROSS: [(i32, i32); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
-const BLOCK: [(i32, i32); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
+pub(super) const BLOCK: [(i32, i32); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 const DOT: &[(i32, i32)] = &[(0, 0)];
 
 /// So few points on their own need marking with a cross to be noticed.
@@ -41,7 +41,7 @@ pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
         .specks
         .iter()
         .filter(|_| !frame.style.has_contours())
-        .for_each(|&speck| draw_dot(speck, frame.surface.as_ref(), DOT, port));
+        .for_each(|&speck| draw_dot(speck, frame.surface.as_ref().filter(|_| frame.hides()), DOT, port));
 }
 
 /// A larger `share` only adds points.
@@ -80,7 +80,7 @@ pub(super) fn draw_speckles(frame: &Frame, port: &mut RastPort) {
 
 /// Dots on the rim of each hole that is too small for its edges to be sure of showing.
 pub(super) fn draw_openings(frame: &Frame, port: &mut RastPort) {
-    let Some(surface) = &frame.surface else { return };
+    let Some(surface) = frame.surface.as_ref().filter(|_| frame.hides()) else { return };
     // Among a dither, one dot says nothing.
     let shape = if frame.style == LineStyle::Solid { &BLOCK[..] } else { DOT };
     for batch in frame.batches.iter(frame.subject) {

@@ -56,7 +56,10 @@ impl Shading {
             for column in (margin..grid.width - margin).filter(|&column| samples[column] != 0) {
                 let x = grid.corner.x + column as i32;
                 let threshold = thresholds[x as usize % 4];
-                if threshold > AMBIENT + DIFFUSE || above[column] | beside[column] | below[column] {
+                if threshold > AMBIENT + DIFFUSE
+                    || surface.is_cap(row * grid.width + column)
+                    || above[column] | beside[column] | below[column]
+                {
                     continue;
                 }
                 let tone = slopes.tone(surface, column, row);

@@ -74,7 +74,15 @@ pub(super) fn find_core(instances: &[Instance], posture: &mut Posture) -> Option
         };
         ground.iter().all(stands_on)
     });
-    without_ground.or_else(|| gather(core, pieces)).filter(|core| size(all) >= WORTHWHILE * size(core.extent))
+    let core =
+        without_ground.or_else(|| gather(core, pieces)).filter(|core| size(all) >= WORTHWHILE * size(core.extent))?;
+    // It may be shown as a figure, so it is taken from the file's own vertices.
+    let (padded, mut extent) = (core.extent.padded(0.02), Extent::EMPTY);
+    for instance in instances {
+        let positions = posture.positions(instance, &instance.shape.mesh, &mut scratch);
+        extent = extent.union(Extent::of(positions.filter(|&position| padded.contains(position))));
+    }
+    Some(Core { extent, ..core }).filter(|core| core.extent.size() != DVec3::ZERO)
 }
 
 impl Piece {

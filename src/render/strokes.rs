@@ -17,14 +17,14 @@ pub(super) struct Strokes<'a, 'port> {
 
 impl<'a, 'port> Strokes<'a, 'port> {
     pub fn new(projected: Projected<'a>, frame: &'a Frame, port: &'a mut RastPort<'port>) -> Self {
-        Self { projected, surface: frame.surface.as_ref(), directed: false, port }
+        Self { projected, surface: frame.surface.as_ref().filter(|_| frame.hides()), directed: false, port }
     }
 
     pub fn edges(&mut self, edges: impl Iterator<Item = Edge>) {
         for edge in edges {
             let Some([from, to]) = self.ends(edge) else { continue };
             match self.surface {
-                Some(surface) => self.draw_where(from, to, |spot| surface.shows(spot)),
+                Some(surface) => draw_where(from, to, |spot| surface.shows(spot), self.port),
                 None => {
                     self.port.move_to(from.pixel());
                     self.port.draw(to.pixel());
@@ -38,7 +38,7 @@ impl<'a, 'port> Strokes<'a, 'port> {
         let Some(surface) = self.surface else { return };
         for edge in edges {
             let Some([from, to]) = self.ends(edge) else { continue };
-            self.draw_where(from, to, |spot| surface.misses(spot));
+            draw_where(from, to, |spot| surface.misses(spot), self.port);
         }
     }
 
@@ -52,37 +52,38 @@ impl<'a, 'port> Strokes<'a, 'port> {
         let runs_up = (to.pixel().y, to.pixel().x) < (from.pixel().y, from.pixel().x);
         Some(if runs_up && !self.directed { [to, from] } else { [from, to] })
     }
+}
 
-    #[inline]
-    fn light_if(&mut self, pixel: Pixel, shows: impl FnOnce() -> bool) {
-        if !self.port.is_lit(pixel) && shows() {
-            self.port.write_pixel(pixel);
+#[inline]
+fn light_if(port: &mut RastPort, pixel: Pixel, shows: impl FnOnce() -> bool) {
+    if !port.is_lit(pixel) && shows() {
+        port.write_pixel(pixel);
+    }
+}
+
+/// Each of the blitter's pixels stands for a point as far along the true line, and is lit if that point shows.
+#[inline]
+pub(super) fn draw_where(from: WideSpot, to: WideSpot, shows: impl Fn(WideSpot) -> bool, port: &mut RastPort) {
+    const FRACTION_BITS: u32 = 16;
+    let (start, end) = (from.pixel(), to.pixel());
+    // The edges of a fine mesh are mostly no more than their ends.
+    if start.x.abs_diff(end.x) | start.y.abs_diff(end.y) <= 1 {
+        light_if(port, start, || shows(from));
+        return light_if(port, end, || end != start && shows(to));
+    }
+    let line = port.clipped(start, end);
+    let Some((first, last)) = line.progress() else { return };
+    let (mut at, mut step) = (from.0.map(|start| start << FRACTION_BITS), [0; 3]);
+    for axis in 0..3 {
+        let span = (to.0[axis] - from.0[axis]) << FRACTION_BITS;
+        step[axis] = span / last.max(1);
+        if first > 0 {
+            at[axis] += (i128::from(span) * i128::from(first) / i128::from(last)) as i64;
         }
     }
-
-    /// Each of the blitter's pixels stands for a point as far along the true line, and is lit if that point shows.
-    fn draw_where(&mut self, from: WideSpot, to: WideSpot, shows: impl Fn(WideSpot) -> bool) {
-        const FRACTION_BITS: u32 = 16;
-        let (start, end) = (from.pixel(), to.pixel());
-        // The edges of a fine mesh are mostly no more than their ends.
-        if start.x.abs_diff(end.x) | start.y.abs_diff(end.y) <= 1 {
-            self.light_if(start, || shows(from));
-            return self.light_if(end, || end != start && shows(to));
-        }
-        let line = self.port.clipped(start, end);
-        let Some((first, last)) = line.progress() else { return };
-        let (mut at, mut step) = (from.0.map(|start| start << FRACTION_BITS), [0; 3]);
-        for axis in 0..3 {
-            let span = (to.0[axis] - from.0[axis]) << FRACTION_BITS;
-            step[axis] = span / last.max(1);
-            if first > 0 {
-                at[axis] += (i128::from(span) * i128::from(first) / i128::from(last)) as i64;
-            }
-        }
-        for pixel in line {
-            self.light_if(pixel, || shows(WideSpot(at.map(|value| value >> FRACTION_BITS))));
-            at = [0, 1, 2].map(|axis| at[axis] + step[axis]);
-        }
+    for pixel in line {
+        light_if(port, pixel, || shows(WideSpot(at.map(|value| value >> FRACTION_BITS))));
+        at = [0, 1, 2].map(|axis| at[axis] + step[axis]);
     }
 }
 

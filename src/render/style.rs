@@ -53,7 +53,9 @@ pub(super) fn resolve(subject: &Subject, shot: &Shot, optics: &Optics) -> LineSt
         LineStyle::Auto if subject.finest_sampling.is_some_and(|spacing| cloud::closes(spacing * optics.scale)) => {
             LineStyle::Outline
         }
-        LineStyle::Auto if !subject.model.has_faces() || spacing >= WIRE_SPACING => LineStyle::Wire,
+        LineStyle::Auto if !subject.model.has_faces() || spacing >= WIRE_SPACING && shot.look.section.is_none() => {
+            LineStyle::Wire
+        }
         LineStyle::Auto if spacing * leniency >= HIDDEN_SPACING => LineStyle::Hidden,
         LineStyle::Auto => LineStyle::Outline,
         chosen => chosen,
@@ -89,7 +91,8 @@ pub(super) struct Lists<'a> {
 }
 
 impl<'a> Lists<'a> {
-    pub fn of(mesh: &'a Mesh, style: LineStyle, scale: f64) -> Self {
+    /// A wireframe needs its triangles only if it `is_cut` by a section.
+    pub fn of(mesh: &'a Mesh, style: LineStyle, is_cut: bool, scale: f64) -> Self {
         let (features, others) = match style {
             LineStyle::Outline | LineStyle::Solid => {
                 (mesh.features.at_least(SMALLEST_FEATURE / scale), mesh.tight.at_least(scale / THINNEST_RADIUS))
@@ -97,7 +100,7 @@ impl<'a> Lists<'a> {
             LineStyle::Wire if !mesh.elements.armature.is_empty() => (&mesh.elements.armature[..], &[][..]),
             _ => (mesh.features.all(), &mesh.smooth[..]),
         };
-        let triangles = if style == LineStyle::Wire { &[][..] } else { &mesh.elements.triangles };
+        let triangles = if style == LineStyle::Wire && !is_cut { &[][..] } else { &mesh.elements.triangles };
         Self { triangles, features, others, points: &mesh.elements.points }
     }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::motion_bounds::MotionBounds;
-use super::{Fit, Framing, strays, style};
+use super::{Fit, Framing, LineStyle, strays, style};
 use crate::math::Extent;
-use crate::model::{Clip, Instance, Model, Moment, PartKind, Posture, Travel, UpAxis};
+use crate::model::{Clip, Instance, Model, Moment, PartKind, PartName, Posture, Travel, UpAxis};
 
 /// The settings that a subject is measured for. A change to them costs more than a frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,28 +17,65 @@ pub(crate) struct Staging {
     pub fit: Fit,
     /// What to frame in place of the model.
     pub framed: Option<Extent>,
+    /// The parts to draw, if not all.
+    pub only: Vec<PartName>,
+    /// Whether there must be room for dimension lines.
+    pub dimensions: bool,
 }
 
 impl Staging {
     pub fn usual(model: &Model) -> Self {
         let clip = if model.animations().is_empty() { Clip::Rest } else { Clip::One(0) };
-        Self { clip, up: model.facts.up, fit: Fit::default(), framed: None }
+        Self { clip, up: model.facts.up, fit: Fit::default(), framed: None, only: Vec::new(), dimensions: false }
+    }
+}
+
+/// What is drawn over the model.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Overlays {
+    pub defects: bool,
+    /// The part that is picked out.
+    pub chosen: Option<usize>,
+}
+
+/// A list of instances that is drawn in a way of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layer {
+    Body,
+    Chosen,
+    Defects,
+}
+
+impl Layer {
+    pub const ALL: [Self; 3] = [Self::Body, Self::Chosen, Self::Defects];
+
+    /// How it is drawn over a body in this `style`.
+    pub fn style(self, style: LineStyle) -> LineStyle {
+        match self {
+            Self::Body => style,
+            Self::Chosen => LineStyle::Outline,
+            Self::Defects => LineStyle::Wire,
+        }
     }
 }
 
 pub(crate) struct Subject {
     pub model: Arc<Model>,
     pub posture: Posture,
-    staging: Staging,
-    pub(super) instances: Vec<Instance>,
+    pub(super) staging: Staging,
+    pub(super) overlays: Overlays,
+    pub(super) layers: [Vec<Instance>; Layer::ALL.len()],
     pub(super) bounds: MotionBounds,
     pub(super) framing: Framing,
+    /// The box around the body at rest, and around the chosen part.
+    pub extent: Extent,
+    pub chosen_extent: Option<Extent>,
+    /// The box around the body without its strays, if it has any and they are left out of the frame.
+    pub core: Option<Extent>,
     /// The usual distance between neighbouring edges, in the model's units.
     pub(super) spacing: f64,
     /// The least distance between the points of a cloud that samples a surface, if there are no faces besides.
     pub(super) finest_sampling: Option<f64>,
-    /// Whether strays are left out of the frame.
-    pub has_strays: bool,
     /// The path of the camera, if it follows a figure.
     travel: Option<Travel>,
     /// Whether groups have been cut apart, as one has been moved.
@@ -51,49 +88,66 @@ impl Subject {
     }
 
     fn measure(mut posture: Posture, has_loose_groups: bool, model: Arc<Model>, staging: Staging) -> Self {
-        let instances = if has_loose_groups { model.instances_by_group() } else { model.instances.clone() };
+        let only = Vec::from_iter(staging.only.iter().flat_map(|name| model.parts_named(name)));
+        let body = Some(only)
+            .filter(|only| !only.is_empty())
+            .map(|only| model.instances_of(&only))
+            .filter(|body| !body.is_empty());
+        let body =
+            body.unwrap_or_else(|| if has_loose_groups { model.instances_by_group() } else { model.instances.clone() });
         let travel = model.facts.hips.map(|hips| Travel::of(hips, &model, &mut posture, staging.clip, staging.up));
+        posture.pose(&model, Moment::default());
+        let extent = posture.extent(&model, &body);
+
         posture.pose(&model, Moment { clip: staging.clip, ..Moment::default() });
         let may_leave_out =
             staging.fit == Fit::Subject && staging.framed.is_none() && !model.is_scene() && model.facts.hips.is_none();
-        let core = may_leave_out.then(|| strays::find_core(&instances, &mut posture)).flatten();
-        let sampling =
-            instances.iter().filter_map(|instance| Some(instance.shape.sampling()? * posture.scale_of(instance)));
+        let core = may_leave_out.then(|| strays::find_core(&body, &mut posture)).flatten();
+        let sampling = body.iter().filter_map(|instance| Some(instance.shape.sampling()? * posture.scale_of(instance)));
         let finest_sampling = sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces());
-        let bounds = MotionBounds::measure(
-            &model,
-            &instances,
-            &mut posture,
-            &staging,
-            travel.as_ref(),
-            core.as_ref().map(|core| core.extent),
-        );
-        let spacing = style::spacing(&model, &instances, &mut posture, staging.clip);
-        let (spacing, has_strays) = (core.as_ref().map_or(spacing, |core| core.spacing.min(spacing)), core.is_some());
+        let spacing = style::spacing(&model, &body, &mut posture, staging.clip);
+        let (spacing, core) = core.map_or((spacing, None), |core| (core.spacing.min(spacing), Some(core.extent)));
+        let bounds = MotionBounds::measure(&model, &body, &mut posture, &staging, travel.as_ref(), core);
+
+        let (overlays, mut layers, framing, chosen_extent): (_, [_; Layer::ALL.len()], _, _) = Default::default();
+        layers[Layer::Body as usize] = body;
         Self {
             model,
             posture,
             staging,
-            instances,
+            overlays,
+            layers,
             bounds,
-            framing: Framing::default(),
+            framing,
+            extent,
+            chosen_extent,
+            core,
             spacing,
+            finest_sampling,
             travel,
             has_loose_groups,
-            finest_sampling,
-            has_strays,
         }
     }
 
-    /// Measures it anew if `staging` is not what it was measured for.
-    pub fn restage(&mut self, staging: &Staging) {
+    /// Makes anew whatever was made for other settings than these.
+    pub fn update(&mut self, staging: &Staging, mut overlays: Overlays) {
         if self.staging != *staging {
-            *self = Self::measure(
-                std::mem::take(&mut self.posture),
-                self.has_loose_groups,
-                self.model.clone(),
-                staging.clone(),
-            );
+            let posture = std::mem::take(&mut self.posture);
+            *self = Self::measure(posture, self.has_loose_groups, self.model.clone(), staging.clone());
+        }
+        let health = overlays.defects.then(|| self.model.health_unless_busy()).flatten();
+        overlays.defects = health.is_some();
+        let before = std::mem::replace(&mut self.overlays, overlays);
+        if before.defects != overlays.defects {
+            self.layers[Layer::Defects as usize] = health.map_or(Vec::new(), |health| health.defects.clone());
+        }
+        if before.chosen != overlays.chosen {
+            let chosen = overlays.chosen.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
+            self.posture.pose(&self.model, Moment::default());
+            self.chosen_extent = (!chosen.is_empty()).then(|| self.posture.extent(&self.model, &chosen));
+            // Shown alone, it needs no picking out.
+            let is_alone = overlays.chosen.is_some_and(|part| staging.only == [self.model.name_of(part)]);
+            self.layers[Layer::Chosen as usize] = if is_alone { Vec::new() } else { chosen };
         }
     }
 
@@ -101,8 +155,8 @@ impl Subject {
     pub fn set_transform(&mut self, part: usize, transform: DAffine3) {
         self.posture.set_override(part, transform);
         let is_group = self.model.tree.parts().get(part).is_some_and(|part| part.kind == PartKind::Group);
-        if is_group && !std::mem::replace(&mut self.has_loose_groups, true) {
-            self.instances = self.model.instances_by_group();
+        if is_group && !std::mem::replace(&mut self.has_loose_groups, true) && self.staging.only.is_empty() {
+            self.layers[Layer::Body as usize] = self.model.instances_by_group();
         }
     }
 
@@ -112,5 +166,15 @@ impl Subject {
 
     pub(super) fn travelled(&self, moment: Moment) -> DVec3 {
         self.travel.as_ref().map_or(DVec3::ZERO, |travel| travel.at(&self.model, moment.seconds))
+    }
+
+    /// The box that dimension lines measure: around what is framed, as it is posed.
+    pub(super) fn measured(&mut self) -> Extent {
+        let body = &self.layers[Layer::Body as usize];
+        match self.core {
+            Some(core) => core,
+            None if self.posture.may_be_moved(&self.model) => self.posture.extent(&self.model, body),
+            None => self.extent,
+        }
     }
 }

@@ -1,5 +1,6 @@
 use super::{Glyphs, Viewer};
-use crate::render::{Fit, LineStyle, Projection, View};
+use crate::model::UpAxis;
+use crate::render::{Fit, LineStyle, Projection, Side, View};
 
 /// Something a person asks of a [`Viewer`]. All of them act while paused too.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +38,24 @@ pub enum Action {
     NextProjection,
     /// Switches to the next [`Fit`].
     NextFit,
+    /// Turns to a side, as [`Viewer::look_from`] does; or to its opposite, if that side is on show.
+    LookFrom(Side),
+    /// Stops the turntable where it is, or starts it.
+    ToggleTurntable,
+    /// Switches to the next [`UpAxis`].
+    NextUpAxis,
+    /// Shows or hides the [dimensions](Viewer::set_dimensions).
+    ToggleDimensions,
+    /// Shows or hides the [defects](Viewer::set_defects).
+    ToggleDefects,
+    /// Cuts through the middle along x, y, z, and then not at all.
+    NextSection,
+    /// Moves the section so many steps up its axis, each about a fiftieth of the model.
+    MoveSection(i32),
+    /// Chooses the part so many rows down the tree.
+    ChoosePart(i32),
+    /// Shows the chosen part alone, or all parts again.
+    ToggleAlone,
 }
 
 impl Viewer {
@@ -51,10 +70,25 @@ impl Viewer {
             Action::Pan(right, up) => orbit.steer(|camera| {
                 camera.pan = [camera.pan[0] + right / camera.zoom, camera.pan[1] + up / camera.zoom];
             }),
-            Action::ResetCamera => {
-                orbit.current.yaw += playback.set_turntable(0.0);
-                orbit.reset();
+            Action::ResetCamera => self.reset_camera(),
+            Action::LookFrom(side) => {
+                self.face(if self.side() == Some(side) && self.projection() == Projection::Orthographic {
+                    side.opposite()
+                } else {
+                    side
+                })
             }
+            Action::ToggleTurntable => self.toggle_turntable(),
+            Action::NextUpAxis => {
+                cycle(&mut self.staging.up, &UpAxis::ALL);
+                self.set_up(self.staging.up);
+            }
+            Action::ToggleDimensions => self.staging.dimensions ^= true,
+            Action::ToggleDefects => self.overlays.defects ^= true,
+            Action::NextSection => self.next_section(),
+            Action::MoveSection(steps) => self.move_section(steps),
+            Action::ChoosePart(steps) => self.choose_next_part(steps),
+            Action::ToggleAlone => self.toggle_alone(),
             Action::TogglePause => playback.paused ^= true,
             Action::Step(frames) => {
                 playback.paused = true;

@@ -3,6 +3,9 @@ use crate::render::Camera;
 /// A camera that glides to where it was last asked to be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Orbit {
+    /// Where it was last put, and where a reset takes it.
+    pub start: Camera,
+    /// What the picture is fitted for: the start, or a side.
     pub home: Camera,
     pub current: Camera,
     pub target: Camera,
@@ -11,7 +14,7 @@ pub(crate) struct Orbit {
 impl Orbit {
     pub fn at(home: Camera) -> Self {
         let home = home.limited();
-        Self { home, current: home, target: home }
+        Self { start: home, home, current: home, target: home }
     }
 
     pub fn steer(&mut self, change: impl FnOnce(&mut Camera)) {
@@ -19,8 +22,9 @@ impl Orbit {
         self.target = self.target.limited();
     }
 
-    /// Heads home the short way, however many turns were made.
-    pub fn reset(&mut self) {
+    /// Makes `home` its home, and heads there the short way, however many turns were made.
+    pub fn head_for(&mut self, home: Camera) {
+        self.home = home;
         let unwind = |angle: &mut f64, home: f64| *angle -= ((*angle - home) / 360.0).round() * 360.0;
         unwind(&mut self.current.yaw, self.home.yaw);
         unwind(&mut self.current.pitch, self.home.pitch);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Viewer;
+use super::{USUAL_SPIN, Viewer};
 use crate::amiga::VideoStandard;
 use crate::model::{Clip, Moment};
 
@@ -21,6 +21,8 @@ pub(crate) struct Playback {
     pub(super) clip_start: f64,
     /// Of the turntable, in degrees a second.
     spin: f64,
+    /// The speed that it had when it last turned.
+    last_spin: f64,
     /// The angle that it would have had at time 0.
     turntable_start: f64,
     /// What [`Viewer::advance`] has been given.
@@ -37,6 +39,7 @@ impl Playback {
             paused: false,
             clip_start: 0.0,
             spin,
+            last_spin: USUAL_SPIN,
             turntable_start: 0.0,
             clock,
         }
@@ -151,10 +154,18 @@ impl Viewer {
     /// Once a frame has been drawn, it turns on from where it is.
     pub fn set_spin(&mut self, degrees_per_second: f64) {
         let angle = self.playback.turntable().unwrap_or(0.0);
+        if self.spin() != 0.0 {
+            self.playback.last_spin = self.spin();
+        }
         self.playback.spin = if degrees_per_second.is_finite() { degrees_per_second.clamp(-1e6, 1e6) } else { 0.0 };
         if self.screen.drawn_style.is_some() {
             self.playback.set_turntable(angle);
         }
+    }
+
+    pub(super) fn toggle_turntable(&mut self) {
+        let spin = if self.spin() == 0.0 { self.playback.last_spin } else { 0.0 };
+        self.set_spin(spin);
     }
 
     /// Sets the frame rate: a frame lasts one field.

@@ -1,10 +1,11 @@
 //! Drawing a viewer's frame into its display.
 
+use glam::DVec2;
 use ratatui::layout::Size;
 
 use super::{Resolution, Viewer};
 use crate::amiga::{BitMap, Display, Window};
-use crate::render::{LineStyle, Renderer, Shot, Subject, View, Viewport};
+use crate::render::{Lettering, LineStyle, Renderer, Shot, Subject, View, Viewport};
 
 /// What a picture will be shown on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +19,7 @@ pub(crate) enum Output {
 #[derive(Default)]
 pub(crate) struct Screen {
     pub display: Display,
-    renderer: Renderer,
+    pub renderer: Renderer,
     /// The part of the bitmap that the last picture was drawn for.
     pub window: Window,
     /// What the line style came to in the last picture, if there has been one.
@@ -55,7 +56,7 @@ impl Viewer {
     /// The model as the settings have it. It is measured when first needed, so a run of changes costs one measuring.
     pub(crate) fn subject(&mut self) -> &mut Subject {
         let subject = self.subject.get_or_insert_with(|| Subject::new(self.model.clone(), self.staging.clone()));
-        subject.restage(&self.staging);
+        subject.update(&self.staging, self.overlays);
         subject
     }
 
@@ -72,15 +73,28 @@ impl Viewer {
             self.settings.resolution == Resolution::Growing && (look.view == View::Amiga || self.model().is_scene());
         let (width, height) = self.settings.resolution.pixels(dots.filter(|_| !keeps_the_screen));
         let whole = Window::new(0, 0, width, height);
-        let square = Viewport { window: whole, pixel_aspect: 1.0, ..Viewport::default() };
+        let square = Viewport {
+            window: whole,
+            pixel_aspect: 1.0,
+            shown_height: None,
+            lettering: Lettering::Drawn((i32::from(width.min(height)) / 128).max(1)),
+        };
+        let cell = DVec2::new(glyphs.dots().0.into(), glyphs.dots().1.into());
         let viewport = match (dots, look.view) {
             (None, _) => square,
-            (Some((across, down)), View::Fit) => {
-                Viewport { window: whole.middle(across, down), pixel_aspect: glyphs.dot_aspect(), ..square }
-            }
+            (Some((across, down)), View::Fit) => Viewport {
+                window: whole.middle(across, down),
+                pixel_aspect: glyphs.dot_aspect(),
+                lettering: Lettering::Cells(cell),
+                ..square
+            },
             (Some((across, down)), View::Amiga) => {
                 let height_to_fit_width = f64::from(across) * f64::from(height) / f64::from(width);
-                Viewport { shown_height: Some(height_to_fit_width.min(down.into())), ..square }
+                let shown_height = height_to_fit_width.min(down.into());
+                let (width, aspect) = (f64::from(width), glyphs.dot_aspect());
+                let shrink = (width / f64::from(across)).max(f64::from(height) / aspect / f64::from(down)).max(1.0);
+                let lettering = Lettering::Cells(cell * DVec2::new(1.0, aspect) * shrink);
+                Viewport { shown_height: Some(shown_height), lettering, ..square }
             }
         };
         let (camera, home, turntable) = (self.orbit.current, self.orbit.home, self.playback.turntable());

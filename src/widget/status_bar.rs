@@ -6,7 +6,9 @@ use ratatui::style::Style;
 use ratatui::widgets::{Clear, Paragraph, Widget, Wrap};
 
 use super::line_writer::{LineWriter, width_of};
-use crate::render::{LineStyle, Projection};
+use crate::model::PartName;
+use crate::render::{LineStyle, Projection, Side};
+use crate::text::{Dimensions, Figure};
 use crate::viewer::{Glyphs, Viewer};
 
 /// The player's help has the rest of a long message.
@@ -89,12 +91,7 @@ impl fmt::Display for State<'_> {
             (LineStyle::Auto, _) => {}
             (chosen, _) => write!(f, "  {}", chosen.name())?,
         }
-        if viewer.subject.as_ref().is_some_and(|subject| subject.has_strays) {
-            f.write_str("  more outside (w)")?;
-        }
-        if viewer.projection() != Projection::Perspective {
-            write!(f, "  {}", viewer.projection().name())?;
-        }
+        self.0.write_inspection(f)?;
         if viewer.playback.speed() != 1.0 {
             write!(f, "  {}x", viewer.playback.speed())?;
         }
@@ -113,13 +110,52 @@ impl fmt::Display for State<'_> {
     }
 }
 
+impl StatusBar<'_> {
+    /// What is being looked at, and how.
+    fn write_inspection(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (viewer, model) = (self.viewer, self.viewer.model());
+        let Some(subject) = &viewer.subject else { return Ok(()) };
+        if let Some(section) = viewer.section() {
+            // What rounding leaves of a zero is not shown.
+            let (at, size) = (section.coordinate(subject), subject.extent.size().max_element());
+            write!(f, "  cut {}={}", section.axis.name(), Figure(if at.abs() < 1e-7 * size { 0.0 } else { at }))?;
+        }
+        if viewer.overlays.defects {
+            match model
+                .health_unless_busy()
+                .map(|health| health.open_edges + health.nonmanifold_edges + health.flipped_edges)
+            {
+                None => f.write_str("  checking...")?,
+                Some(0) => f.write_str("  no defects")?,
+                Some(count) => write!(f, "  bad edges: {count}")?,
+            }
+        }
+        if let [PartName { name, .. }, others @ ..] = &viewer.staging.only[..] {
+            write!(f, "  only {:.16}{}", name, if others.is_empty() { "" } else { "..." })?;
+        }
+        if subject.core.is_some() {
+            f.write_str("  more outside (w)")?;
+        }
+        if !model.is_scene() {
+            write!(f, "  {}", Dimensions(subject.extent.size().into(), model.facts.unit))?;
+        }
+        if viewer.projection() != Projection::Perspective {
+            write!(f, "  {}", viewer.side().map_or(viewer.projection().name(), Side::name))?;
+        }
+        if viewer.staging.up != model.facts.up {
+            write!(f, "  up {}", viewer.staging.up.name())?;
+        }
+        Ok(())
+    }
+}
+
 impl Widget for StatusBar<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let mut line = LineWriter::new(area, buffer, self.viewer.glyphs() == Glyphs::Ascii);
         let width = line.rest.width;
         line.skip_to_last(width.saturating_sub(1).max(1));
-        // A long name gives way to the state, down to a third of the line.
-        let name_room = width.saturating_sub(width_of(State(&self)).saturating_add(9)).max(width / 3);
+        // A long name gives way to the state, down to a fifth of the line.
+        let name_room = width.saturating_sub(width_of(State(&self)).saturating_add(9)).max(width / 5);
         match self.message {
             Some(message) if width_of(message) >= width => {
                 line.put_within(message, width.saturating_sub(1 + MORE.len() as u16));

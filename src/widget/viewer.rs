@@ -30,8 +30,19 @@ impl Viewer {
         self.front().laid_out_for(shot.viewport.window).cell_of((pixel.x as i32, pixel.y as i32).into(), area)
     }
 
+    /// Puts the front bitmap and its labels into `area`.
+    pub(crate) fn paint(&self, style: Style, area: Rect, buffer: &mut Buffer) {
+        self.front().style(style).render(area, buffer);
+        for (pixel, text) in self.screen.renderer.labels.for_cells() {
+            if let Some(at) = self.front().cell_of(pixel, area) {
+                let x = at.x.min(area.right().saturating_sub(text.len() as u16)).max(area.x);
+                buffer.set_stringn(x, at.y, text, (area.right() - x).into(), style);
+            }
+        }
+    }
+
     /// The front bitmap, as cells.
-    pub(crate) fn front(&self) -> BitMapWidget<'_> {
+    fn front(&self) -> BitMapWidget<'_> {
         let widget = BitMapWidget::new(self.screen.display.front())
             .window(self.screen.window)
             .glyphs(self.glyphs())
@@ -51,6 +62,6 @@ impl Widget for ViewerWidget<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let area = area.intersection(buffer.area);
         self.viewer.draw_and_show(Output::Cells(area.as_size()));
-        self.viewer.front().style(self.style).render(area, buffer);
+        self.viewer.paint(self.style, area, buffer);
     }
 }

@@ -8,6 +8,7 @@ mod costly_files;
 mod export;
 mod form;
 mod gltf;
+mod inspection;
 mod manual;
 mod mesh_files;
 mod mesh_pictures;

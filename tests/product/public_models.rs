@@ -92,3 +92,25 @@ fn the_teapot_and_the_bunny_are_closed_steady_line_drawings() {
         assert!(sparkles * 200 < lit, "{file}: {sparkles} of {lit} dots sparkle");
     }
 }
+
+#[test]
+#[ignore = "needs the public models"]
+fn each_mesh_has_its_health() {
+    let text = std::fs::read_to_string(folder().join("../cases/health.tsv")).unwrap();
+    let rows = Vec::from_iter(text.lines().map(|line| Vec::from_iter(line.split('\t'))));
+    assert!(rows.len() > 10);
+    for row in &rows[1..] {
+        let output =
+            wirebird().args(["info", "--check", "--json"]).arg(folder().join("..").join(row[0])).output().unwrap();
+        let health = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["health"];
+        for (key, expected) in rows[0].iter().zip(row).skip(1) {
+            let (found, expected) = (health[key].as_f64(), expected.parse::<f64>().ok());
+            assert!(
+                found.zip(expected).map_or(found == expected, |(a, b)| (a - b).abs() <= 1e-5 * b),
+                "{}: {key} {health}",
+                row[0]
+            );
+        }
+        assert_eq!(output.status.code(), Some(if health["volume"].is_null() { 3 } else { 0 }));
+    }
+}

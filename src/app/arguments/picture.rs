@@ -8,7 +8,7 @@ use ratatui::style::{Color, Style};
 use crate::amiga::{ColorMap, Copper, Pen, VideoStandard};
 use crate::app::terminal::Environment;
 use crate::app::{loading, palette, values};
-use crate::{Fit, Glyphs, LineStyle, LoadError, Model, Projection, Resolution, UpAxis, View, Viewer};
+use crate::{Fit, Glyphs, LineStyle, LoadError, Model, Projection, Resolution, Section, Side, UpAxis, View, Viewer};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Picture")]
@@ -35,6 +35,9 @@ pub(crate) struct Picture {
     /// Frame the subject without strays and ground planes, or everything
     #[arg(long, default_value = "subject", help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Fit::ALL, Fit::name))]
     pub fit: Fit,
+    /// Look at a side: square on, orthographic and still
+    #[arg(long, value_name = "SIDE", help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Side::ALL, Side::name))]
+    from: Option<Side>,
     /// With ortho, parallel lines stay parallel [default: perspective]
     #[arg(long, help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Projection::ALL, Projection::name))]
     pub projection: Option<Projection>,
@@ -51,8 +54,21 @@ pub(crate) struct Picture {
     #[arg(long, value_name = "X", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::positive)]
     pub zoom: Option<f64>,
     /// The file's up axis [default: z for STL, else y]
-    #[arg(long, value_name = "AXIS", help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&UpAxis::ALL, UpAxis::name))]
+    #[arg(long, value_name = "AXIS", help_heading = "Camera", allow_hyphen_values = true, ignore_case = true, value_parser = values::one_of(&UpAxis::ALL, UpAxis::name))]
     pub up: Option<UpAxis>,
+
+    /// Draw dimension lines with their figures, and the axes
+    #[arg(long, help_heading = "Inspection")]
+    dimensions: bool,
+    /// Cut at this coordinate [default: the middle], and take away the camera's side
+    #[arg(long, value_name = "AXIS[=VALUE]", help_heading = "Inspection", value_parser = values::section)]
+    section: Option<Section>,
+    /// Mark open, non-manifold and flipped edges, hidden or not
+    #[arg(long, help_heading = "Inspection")]
+    defects: bool,
+    /// Draw only this part and those below it; repeatable
+    #[arg(long, value_name = "PART", help_heading = "Inspection")]
+    only: Vec<String>,
 
     /// The animation to play [default: the first]
     #[arg(long, value_name = "NAME|INDEX", help_heading = "Motion")]
@@ -96,16 +112,24 @@ impl Picture {
         self.color.map_or(usual, |color| usual.fg(color))
     }
 
-    /// Fails if the viewer's model has not got the one that was asked for.
-    pub fn choose_animation(&self, viewer: &mut Viewer) -> Result<(), LoadError> {
+    /// Fails if the viewer's model has not got an animation or a part that was asked for.
+    pub fn choose_by_name(&self, viewer: &mut Viewer) -> Result<(), LoadError> {
         loading::find_animation(viewer.model(), self.animation.as_deref())?
             .inspect(|&index| viewer.set_animation(index));
         viewer.seek(self.start);
+        self.only.iter().try_for_each(|name| loading::check_part(viewer.model(), name))?;
+        viewer.set_only(&Vec::from_iter(self.only.iter().map(String::as_str)));
         Ok(())
     }
 
     pub fn viewer(&self, model: impl Into<Arc<Model>>, usual_glyphs: Glyphs) -> Viewer {
         let mut viewer = Viewer::new(model);
+        self.from.inspect(|&side| viewer.look_from(side));
+        // That side is the start, which a reset comes back to.
+        viewer.before_side = None;
+        viewer.set_dimensions(self.dimensions);
+        viewer.set_section(self.section);
+        viewer.set_defects(self.defects);
         let mut camera = viewer.camera();
         camera.yaw = self.yaw.unwrap_or(camera.yaw);
         camera.pitch = self.pitch.unwrap_or(camera.pitch);
@@ -113,7 +137,7 @@ impl Picture {
         camera.zoom = self.zoom.unwrap_or(camera.zoom);
         viewer.set_camera(camera);
         viewer.set_view(self.view);
-        viewer.set_projection(self.projection.unwrap_or_default());
+        viewer.set_projection(self.projection.unwrap_or(viewer.projection()));
         viewer.set_line_style(self.style);
         if let Some(up) = self.up {
             viewer.set_up(up);

@@ -5,7 +5,6 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
-use ratatui::widgets::Widget;
 
 use crate::amiga::Beam;
 use crate::{Action, LoadError, Model, Viewer};
@@ -32,7 +31,7 @@ pub(crate) struct Picture<'a> {
 impl Picture<'_> {
     /// As glyphs.
     pub fn paint(self, buffer: &mut Buffer) {
-        self.viewer.front().style(self.style).render(self.area, buffer);
+        self.viewer.paint(self.style, self.area, buffer);
     }
 }
 
@@ -81,7 +80,8 @@ pub(crate) enum Command {
     /// So many models on, or back.
     Browse(isize),
     ToggleHelp,
-    /// Closes the help, or else clears the message.
+    TogglePanel,
+    /// Closes the help, or else clears the message, or else closes the panel.
     Dismiss,
     Quit,
     /// Ctrl-C.

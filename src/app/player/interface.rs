@@ -12,11 +12,16 @@ use super::meter::Meter;
 use super::{Command, Ending, Event, Host, News, Picture, Position};
 use crate::app::keys;
 use crate::app::playlist::Request;
+use crate::app::terminal::Notifier;
 use crate::viewer::Output;
-use crate::{Help, StatusBar, View, Viewer};
+use crate::{Action, Help, Panel, StatusBar, View, Viewer};
+
+const PANEL_WIDTH: u16 = 30;
+/// Checking so many triangles does not hold up a key.
+const QUICKLY_CHECKED: usize = 100_000;
 
 /// What the command line says about playing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Options {
     /// End after this many frames of the motion, shown or dropped.
     pub frames: Option<u64>,
@@ -30,6 +35,7 @@ pub(crate) struct Options {
     pub message: Option<String>,
     /// Takes the steps through the list of models that keys ask for.
     pub browser: Option<Sender<Request>>,
+    pub notifier: Option<Notifier>,
 }
 
 pub(super) struct Interface {
@@ -39,12 +45,21 @@ pub(super) struct Interface {
     message: Option<String>,
     help_rows: Vec<(&'static str, &'static str)>,
     shows_help: bool,
+    shows_panel: bool,
 }
 
 impl Interface {
     pub fn new(options: Options) -> Self {
         let (position, message) = (options.position, options.message.clone());
-        Self { options, meter: Meter::default(), position, message, help_rows: keys::help_rows(), shows_help: false }
+        Self {
+            options,
+            meter: Meter::default(),
+            position,
+            message,
+            help_rows: keys::help_rows(),
+            shows_help: false,
+            shows_panel: false,
+        }
     }
 
     pub fn handle(&mut self, event: Event, viewer: &mut Viewer) -> Option<Ending> {
@@ -59,19 +74,44 @@ impl Interface {
             Event::News(news) => self.hear(news, viewer),
             Event::Repaint => {}
         }
+        self.check_aside(viewer);
         None
     }
 
     fn obey(&mut self, command: Command, viewer: &mut Viewer) {
         match command {
-            Command::Act(action) => viewer.apply(action),
+            Command::Act(action) => {
+                self.shows_panel |= matches!(action, Action::ChoosePart(_));
+                viewer.apply(action);
+            }
+            Command::TogglePanel => self.show_panel(!self.shows_panel, viewer),
             Command::ToggleHelp => self.shows_help ^= true,
             Command::Dismiss if self.shows_help => self.shows_help = false,
-            Command::Dismiss => self.message = None,
+            Command::Dismiss if self.message.is_some() => self.message = None,
+            Command::Dismiss => self.show_panel(false, viewer),
             Command::Browse(steps) => {
                 _ = self.options.browser.as_ref().map(|browser| browser.send(Request::Step(steps)))
             }
             Command::Quit | Command::Interrupt | Command::Unbound => {}
+        }
+    }
+
+    fn show_panel(&mut self, shown: bool, viewer: &mut Viewer) {
+        self.shows_panel = shown;
+        viewer.choose_part(viewer.chosen_part().filter(|_| shown));
+    }
+
+    /// Has a large model checked on another thread, if its health is to be shown.
+    pub fn check_aside(&self, viewer: &Viewer) {
+        let is_wanted =
+            (self.shows_panel || viewer.overlays.defects) && viewer.model().counts().triangles > QUICKLY_CHECKED;
+        if let Some(notifier) = self.options.notifier.clone().filter(|_| is_wanted && viewer.model().undertake_check())
+        {
+            let model = viewer.model.clone();
+            std::thread::spawn(move || {
+                model.health();
+                notifier.post(Event::Repaint);
+            });
         }
     }
 
@@ -88,11 +128,15 @@ impl Interface {
         self.message = viewer.model().warning().map(str::to_owned);
     }
 
-    /// The picture's area, and the status bar's.
-    fn layout(&self, screen: Size) -> [Rect; 2] {
-        let status_rows = u16::from(!self.options.screensaver && screen.height > 1);
-        let picture = Rect::new(0, 0, screen.width, screen.height - status_rows);
-        [picture, Rect::new(0, picture.height, screen.width, status_rows)]
+    /// The areas of the picture, the panel and the status bar.
+    fn layout(&self, screen: Size) -> [Rect; 3] {
+        let height = screen.height - u16::from(!self.options.screensaver && screen.height > 1);
+        let width = screen.width - if self.shows_panel { PANEL_WIDTH.min(screen.width / 2) } else { 0 };
+        [
+            Rect::new(0, 0, width, height),
+            Rect::new(width, 0, screen.width - width, height),
+            Rect::new(0, height, screen.width, screen.height - height),
+        ]
     }
 
     /// What the picture is to be drawn for.
@@ -101,7 +145,7 @@ impl Interface {
     }
 
     pub fn present(&self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
-        let [area, status] = self.layout(host.size());
+        let [area, panel, status] = self.layout(host.size());
         let style = if viewer.view() == View::Amiga { self.options.amiga_style } else { self.options.fit_style };
         let mut bar = StatusBar::new(viewer).hints(keys::HINTS);
         bar.message = self.message.as_deref();
@@ -109,9 +153,12 @@ impl Interface {
         bar.rate = self.meter.reading().map(|reading| (reading.frames_per_second, reading.link_limited));
         host.present(Picture { viewer, area, style }, |buffer| {
             bar.render(status, buffer);
+            if self.shows_panel {
+                Panel::new(viewer).render(panel, buffer);
+            }
             if self.shows_help {
-                Help::new(&self.help_rows).render(area, buffer);
-                bar.render_whole_message(Rect { height: status.bottom(), ..area }, buffer);
+                Help::new(&self.help_rows).render(area.union(panel), buffer);
+                bar.render_whole_message(area.union(status), buffer);
             }
         })
     }

@@ -12,6 +12,8 @@ pub(super) struct Side {
     /// By cutting a polygon.
     pub added: bool,
     pub of_polygon: bool,
+    /// Whether its triangle runs from the lower point to the higher.
+    pub rises: bool,
 }
 
 /// Calls `visit` with each edge's lower point and its sides, in time that is linear but for sorting around a point.
@@ -40,6 +42,7 @@ pub(super) fn for_each_edge(mesh: &Mesh, mut visit: impl FnMut(u32, &[Side])) {
             Side {
                 to: a ^ b ^ c ^ from ^ wing,
                 wing,
+                rises: [a, b, c][side] == from,
                 added: sides[index].is_added(side),
                 of_polygon: sides[index] != Sides::TRIANGLE,
             }

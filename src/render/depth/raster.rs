@@ -22,7 +22,7 @@ pub(super) fn twice_area(a: Spot, b: Spot, x: i64, y: i64) -> i64 {
 /// Samples on an edge are filled from both sides, so a mesh has no cracks.
 pub(super) struct Raster<'a> {
     grid: Grid,
-    samples: &'a mut Samples,
+    pub samples: &'a mut Samples,
     faces: &'a mut Vec<[Spot; 3]>,
     waiting: [Small; BATCH],
     count: usize,

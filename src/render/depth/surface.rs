@@ -5,7 +5,7 @@
 //! lies in the planes of its own faces, however steep they are.
 
 use super::raster::twice_area;
-use super::{DepthBuffer, Grid, NO_FACE};
+use super::{CAP, DepthBuffer, Grid, NO_FACE};
 use crate::render::lens::{DepthScale, SUBPIXELS, Spot, WideSpot};
 
 // Depths, in subpixels.
@@ -67,6 +67,11 @@ impl<'a> Surface<'a> {
         self.scale.fall(nearness, depth)
     }
 
+    #[inline]
+    pub fn is_cap(&self, at: usize) -> bool {
+        self.nearness[at] != 0 && self.faces[at] == CAP
+    }
+
     /// Whether a point stands well in front of nearly all the nine samples about it. On the silhouette of anything
     /// wider than a pixel, three or more are on its own surface.
     #[inline]
@@ -94,8 +99,8 @@ impl<'a> Surface<'a> {
         for (index, sample) in around.into_iter().enumerate() {
             if sample == 0 {
                 clear = true;
-            } else if faces[index] == NO_FACE {
-                clear |= sample <= nearness + self.fall(nearness, FACELESS);
+            } else if faces[index] < 0 {
+                clear |= faces[index] != CAP && sample <= nearness + self.fall(nearness, FACELESS);
             } else if !(0..index).any(|earlier| faces[earlier] == faces[index] && around[earlier] != 0) {
                 match self.judge(faces[index] as usize, spot) {
                     Verdict::Covered => return false,

@@ -6,11 +6,14 @@ use crate::render::Optics;
 use crate::render::depth::MARGIN;
 
 /// The four planes through the sides of the window, and the eye's own, in a mesh's space.
-pub(crate) struct Frustum([Vec4; 5]);
+pub(crate) struct Frustum {
+    sides: [Vec4; 5],
+    section: Option<Vec4>,
+}
 
 impl Frustum {
-    /// For vertices that `to_camera` takes into the eye's space.
-    pub fn new(optics: &Optics, to_camera: DAffine3) -> Self {
+    /// For vertices that `to_world` takes into the model's space.
+    pub fn new(optics: &Optics, to_world: DAffine3) -> Self {
         let (margin, window, focal) = (f64::from(MARGIN + 1), optics.window, optics.focal);
         let corner = DVec2::new(window.left.into(), window.top.into()) - optics.axis;
         let (low, high) = (corner - margin, corner + DVec2::new(window.width.into(), window.height.into()) + margin);
@@ -23,15 +26,23 @@ impl Frustum {
             divisor * high.y - DVec4::Y * focal.y,
             divisor,
         ];
-        Self(inward.map(|plane| {
-            let normal = plane.truncate();
-            let turned = to_camera.matrix3.transpose() * normal;
-            (DVec4::from((turned, normal.dot(to_camera.translation) + plane.w)) / turned.length().max(1e-300)).as_vec4()
-        }))
+        let before = |map: DAffine3, plane: DVec4| {
+            let turned = map.matrix3.transpose() * plane.truncate();
+            (turned.extend(plane.dot(map.translation.extend(1.0))) / turned.length().max(1e-300)).as_vec4()
+        };
+        let to_camera = optics.to_camera * to_world;
+        Self {
+            sides: inward.map(|plane| before(to_camera, plane)),
+            section: optics.section.map(|plane| before(to_world, plane)),
+        }
     }
 
+    /// All that a section cuts counts, in view or not, as its loops must be whole to be filled.
     #[inline]
     pub fn touches(&self, sphere: &Sphere) -> bool {
-        self.0.iter().all(|plane| plane.dot(sphere.centre.extend(1.0)) >= -sphere.radius)
+        let distance = |plane: &Vec4| plane.dot(sphere.centre.extend(1.0));
+        let beyond = self.section.as_ref().map_or(f32::NEG_INFINITY, distance);
+        beyond <= sphere.radius
+            && (beyond >= -sphere.radius || self.sides.iter().all(|plane| distance(plane) >= -sphere.radius))
     }
 }

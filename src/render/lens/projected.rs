@@ -38,30 +38,49 @@ impl Projected<'_> {
     }
 
     fn cut_segment(&self, edge: Edge) -> Option<[WideSpot; 2]> {
-        let ([from, to], near) = (edge.map(|point| self.view(point)), self.lens.near());
-        let ends = match (from[2] < near, to[2] < near) {
-            (true, true) => return None,
-            (true, false) => [crossing(to, from, 2, near), to],
-            (false, true) => [from, crossing(from, to, 2, near)],
-            (false, false) => [from, to],
-        };
-        Some(ends.map(|end| self.lens.divide(end)))
+        if self.is_cut_away(&edge) {
+            return None;
+        }
+        let kept = cut_ends(edge.map(|point| self.view(point)), |end| self.lens.beyond_section(end))?;
+        self.in_front(kept).map(|(ends, _)| ends)
     }
 
-    /// Cuts a triangle at the near plane and the guard band, and gives what is left to `piece`, as triangles.
-    pub fn cut_triangle(&self, triangle: Triangle, mut piece: impl FnMut([Spot; 3])) {
+    #[inline]
+    fn is_cut_away(&self, vertices: &[u32]) -> bool {
+        vertices.iter().all(|&vertex| self.spots[vertex as usize] == Spot::CUT_AWAY)
+    }
+
+    /// As much of a line in the eye's space as is in front of the near plane, and whether each end had to be cut.
+    fn in_front(&self, ends: [[i64; 3]; 2]) -> Option<([WideSpot; 2], [bool; 2])> {
+        let behind = |end: [i64; 3]| self.lens.near() - end[2];
+        Some((cut_ends(ends, behind)?.map(|end| self.lens.divide(end)), ends.map(|end| behind(end) > 0)))
+    }
+
+    /// Cuts a triangle at the section, the near plane and the guard band, and gives what is left to `piece`, as
+    /// triangles. Returns the line along which the section cut it, if it did, as [`in_front`](Self::in_front) does.
+    #[inline]
+    pub fn cut_triangle(
+        &self,
+        triangle: Triangle,
+        mut piece: impl FnMut([Spot; 3]),
+    ) -> Option<([WideSpot; 2], [bool; 2])> {
+        if self.is_cut_away(&triangle) {
+            return None;
+        }
         let mut polygon = Polygon::default();
         triangle.into_iter().for_each(|point| polygon.push(self.view(point)));
-        polygon = polygon.cut(2, self.lens.near(), -1);
+        polygon = polygon.cut(|corner| self.lens.beyond_section(corner));
+        let section = polygon.new_side.and_then(|ends| self.in_front(ends));
+        polygon = polygon.cut(|corner| self.lens.near() - corner[2]);
         polygon.corners[..polygon.count].iter_mut().for_each(|corner| *corner = self.lens.divide(*corner).0);
         for (axis, side) in [(0, -1), (0, 1), (1, -1), (1, 1)] {
-            if polygon.count == 0 {
-                return;
+            if polygon.corners[..polygon.count].iter().any(|corner| side * corner[axis] > GUARD_BAND) {
+                polygon = polygon.cut(|corner| side * corner[axis] - GUARD_BAND);
             }
-            polygon = polygon.cut(axis, side * GUARD_BAND, side);
         }
         (2..polygon.count)
             .for_each(|next| piece([0, next - 1, next].map(|corner| Spot::narrow(polygon.corners[corner]))));
+        section
     }
 
     fn view(&self, point: u32) -> [i64; 3] {
@@ -69,11 +88,13 @@ impl Projected<'_> {
     }
 }
 
-/// A triangle gains a corner from each of five cuts, at most.
+/// A triangle gains a corner from each of six cuts, at most.
 #[derive(Default)]
 struct Polygon {
-    corners: [[i64; 3]; 8],
+    corners: [[i64; 3]; 9],
     count: usize,
+    /// The side that the last cut made, running the way that the others do.
+    new_side: Option<[[i64; 3]; 2]>,
 }
 
 impl Polygon {
@@ -85,28 +106,42 @@ impl Polygon {
         }
     }
 
-    /// Removes what lies beyond `bound` on `axis`, in the direction of the sign of `side`.
-    fn cut(&self, axis: usize, bound: i64, side: i64) -> Self {
-        let is_inside = |corner: [i64; 3]| (corner[axis] - bound) * side <= 0;
+    /// Removes the part in which `beyond` is positive.
+    fn cut(&self, beyond: impl Fn([i64; 3]) -> i64) -> Self {
         let mut kept = Self::default();
         for index in 0..self.count {
-            let (from, to) = (self.corners[index], self.corners[(index + 1) % self.count]);
-            if is_inside(from) {
-                kept.push(from);
-            }
-            // Always from the inside out, so that neighbours get the same point on the side that they share.
-            match (is_inside(from), is_inside(to)) {
-                (true, false) => kept.push(crossing(from, to, axis, bound)),
-                (false, true) => kept.push(crossing(to, from, axis, bound)),
-                _ => {}
+            let side = [self.corners[index], self.corners[(index + 1) % self.count]];
+            let Some([from, to]) = cut_ends(side, &beyond) else { continue };
+            kept.push(from);
+            if beyond(side[1]) > 0 {
+                kept.push(to);
+                kept.new_side.get_or_insert([to; 2])[0] = to;
+            } else if beyond(side[0]) > 0 {
+                kept.new_side.get_or_insert([from; 2])[1] = from;
             }
         }
         kept
     }
 }
 
-/// Where the line from `inside` to `outside` has the coordinate `bound` on `axis`.
-pub(crate) fn crossing(inside: [i64; 3], outside: [i64; 3], axis: usize, bound: i64) -> [i64; 3] {
-    let (part, whole) = (i128::from(bound - inside[axis]), i128::from(outside[axis] - inside[axis]));
-    [0, 1, 2].map(|along| inside[along] + (i128::from(outside[along] - inside[along]) * part / whole) as i64)
+/// The part of a line in which `beyond` is not positive.
+fn cut_ends([from, to]: [[i64; 3]; 2], beyond: impl Fn([i64; 3]) -> i64) -> Option<[[i64; 3]; 2]> {
+    // Always from the inside out, so that neighbours get the same point on the side that they share.
+    match (beyond(from), beyond(to)) {
+        (1.., 1..) => None,
+        (outside @ 1.., inside) => Some([between(to, from, inside, outside), to]),
+        (inside, outside @ 1..) => Some([from, between(from, to, inside, outside)]),
+        _ => Some([from, to]),
+    }
+}
+
+/// The point at which something is zero that goes evenly from `start` at `from` to `end` at `to`.
+fn between(from: [i64; 3], to: [i64; 3], start: i64, end: i64) -> [i64; 3] {
+    let (part, whole) = (-i128::from(start), i128::from(end) - i128::from(start));
+    [0, 1, 2].map(|along| from[along] + (i128::from(to[along] - from[along]) * part / whole) as i64)
+}
+
+/// Where the line from `from` to `to` has the coordinate `bound` on `axis`.
+pub(crate) fn crossing(from: [i64; 3], to: [i64; 3], axis: usize, bound: i64) -> [i64; 3] {
+    between(from, to, from[axis] - bound, to[axis] - bound)
 }

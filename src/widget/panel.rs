@@ -1,0 +1,121 @@
+use std::fmt::Display;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::widgets::{Block, Borders, Clear, Widget};
+
+use super::help::BORDER;
+use super::line_writer::LineWriter;
+use crate::text::{Dimensions, Figure};
+use crate::viewer::{Glyphs, Viewer};
+
+/// Deeper parts are indented no further.
+const DEEPEST: usize = 8;
+/// So many rows are kept for the tree, however short the panel is.
+const LEAST_TREE: u16 = 4;
+
+/// The facts of a [`Viewer`]'s model, its health, and its tree of parts, scrolled to the
+/// [chosen one](Viewer::choose_part).
+///
+/// Rendering it for the first time checks the model. It suits an area about 30 cells wide.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Panel<'a> {
+    viewer: &'a Viewer,
+}
+
+impl<'a> Panel<'a> {
+    /// The sizes in it are as of the viewer's last frame.
+    pub fn new(viewer: &'a Viewer) -> Self {
+        Self { viewer }
+    }
+
+    fn facts(self, rows: &mut Rows) {
+        let (model, counts) = (self.viewer.model(), self.viewer.model().counts());
+        rows.put(Dimensions(model.extent().size().into(), model.facts.unit));
+        let (count, things) = [(counts.triangles, "triangles"), (counts.points, "points"), (counts.edges, "edges")]
+            .into_iter()
+            .find(|kind| kind.0 > 0)
+            .unwrap_or((counts.vertices, "vertices"));
+        rows.put(format_args!("{}, {count} {things}", model.format().name()));
+        if counts.triangles == 0 {
+            return;
+        }
+        rows.heading("Health");
+        let Some(health) = model.health_unless_busy() else { return rows.put("checking...") };
+        rows.put(format_args!(
+            "{}, {} shell{}",
+            health.verdict(),
+            health.shells,
+            if health.shells == 1 { "" } else { "s" }
+        ));
+        health
+            .faults()
+            .into_iter()
+            .filter(|fault| fault.0 > 0)
+            .for_each(|(count, kind)| rows.put(format_args!("{kind}: {count}")));
+        match health.volume {
+            Some(volume) => rows.put(format_args!("area {}, volume {}", Figure(health.area), Figure(volume))),
+            None => rows.put(format_args!("area {}", Figure(health.area))),
+        }
+    }
+
+    fn tree(self, rows: &mut Rows) {
+        let (viewer, tree, chosen) = (self.viewer, &self.viewer.model().tree, self.viewer.chosen_row());
+        match chosen {
+            Some(chosen) => rows.heading(format_args!("Part {} of {}; Enter: alone", chosen + 1, tree.rows().len())),
+            None => rows.heading(format_args!("Parts: {}; Tab chooses", tree.rows().len())),
+        }
+        let extent = viewer.subject.as_ref().and_then(|subject| subject.chosen_extent).filter(|_| chosen.is_some());
+        let height = usize::from(rows.rest.height).saturating_sub(usize::from(extent.is_some()));
+        let first = chosen.unwrap_or(0).saturating_sub(height / 2).min(tree.rows().len().saturating_sub(height));
+        for (index, row) in tree.rows().iter().enumerate().skip(first).take(height) {
+            let (mark, indent) = (if Some(index) == chosen { '>' } else { ' ' }, row.depth.min(DEEPEST));
+            rows.put(format_args!("{mark}{:indent$}{}", "", tree.parts()[row.part].name));
+            if let Some(extent) = extent.filter(|_| Some(index) == chosen) {
+                rows.put(format_args!("  {}", Dimensions(extent.size().into(), viewer.model().facts.unit)));
+            }
+        }
+    }
+}
+
+impl Widget for Panel<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let (area, block) = (area.intersection(buffer.area), Block::new().borders(Borders::LEFT).border_set(BORDER));
+        let inner = block.inner(area);
+        Clear.render(area, buffer);
+        block.border_style(Style::new().dim()).render(area, buffer);
+        let rest = Rect { height: inner.height.saturating_sub(LEAST_TREE), ..inner };
+        let mut rows = Rows { rest, buffer, ascii: self.viewer.glyphs() == Glyphs::Ascii };
+        self.facts(&mut rows);
+        rows.rest.height = inner.bottom() - rows.rest.y;
+        self.tree(&mut rows);
+    }
+}
+
+/// Writes one line after another, while there is room.
+struct Rows<'a> {
+    rest: Rect,
+    buffer: &'a mut Buffer,
+    ascii: bool,
+}
+
+impl Rows<'_> {
+    fn put(&mut self, text: impl Display) {
+        self.put_styled(text, Style::new());
+    }
+
+    fn heading(&mut self, text: impl Display) {
+        self.put_styled(text, Style::new().dim());
+    }
+
+    fn put_styled(&mut self, text: impl Display, style: Style) {
+        if self.rest.height > 0 {
+            let mut line = LineWriter::new(self.rest, self.buffer, self.ascii);
+            line.style = style;
+            line.put(text);
+            (self.rest.y, self.rest.height) = (self.rest.y + 1, self.rest.height - 1);
+        }
+    }
+}
