@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 pub use action::Action;
 pub use glyphs::Glyphs;
+pub(crate) use glyphs::ascii_tone;
 use orbit::Orbit;
 use playback::Playback;
 pub use resolution::Resolution;

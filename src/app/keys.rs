@@ -36,7 +36,7 @@ const GROUPS: &[(&str, &[Row])] = &[
         Row("z x", "roll", &[(Char('z'), Act(Roll(TURN))), (Char('x'), Act(Roll(-TURN)))]),
         Row("r", "reset", &[(Char('r'), Act(ResetCamera))]),
         Row("o", "ortho: or perspective", &[(Char('o'), Act(NextProjection))]),
-        Row("F S T", "sides: front, side, top", &[
+        Row("F S T", "face: front, side, top", &[
             (Char('F'), Act(LookFrom(Side::Front))), (Char('S'), Act(LookFrom(Side::Right))), (Char('T'), Act(LookFrom(Side::Top))),
         ]),
         Row("t", "spin: on, off", &[(Char('t'), Act(ToggleTurntable))]),
@@ -53,8 +53,8 @@ const GROUPS: &[(&str, &[Row])] = &[
         Row("X", "section: x, y, z, off", &[(Char('X'), Act(NextSection))]),
         Row("{ }", "move it", &[(Char('{'), Act(MoveSection(-1))), (Char('}'), Act(MoveSection(1)))]),
         Row("e", "defects", &[(Char('e'), Act(ToggleDefects))]),
-        Row("i", "panel: health and parts", &[(Char('i'), Command::TogglePanel)]),
-        Row("Tab, shift-Tab", "part: next, previous", &[(Tab, Act(ChoosePart(1))), (BackTab, Act(ChoosePart(-1)))]),
+        Row("i", "panel: health, parts", &[(Char('i'), Command::TogglePanel)]),
+        Row("Tab", "part: shift for back", &[(Tab, Act(ChoosePart(1))), (BackTab, Act(ChoosePart(-1)))]),
         Row("Enter", "alone: or all again", &[(Enter, Act(ToggleAlone))]),
     ]),
     ("Motion", &[

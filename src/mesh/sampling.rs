@@ -25,6 +25,10 @@ pub(crate) fn surface_spacing(mesh: &Mesh) -> Option<f64> {
     if points.len() < FEWEST_POINTS || mesh.elements.points.len() < points.len() || mesh.edge_count() > 0 {
         return None;
     }
+    // A plot in a plane is no scan, and its outline would hide what it shows.
+    if spread(points.iter().step_by(points.len().div_ceil(ENOUGH))).1 < 1e-7 || is_trajectory(mesh) {
+        return None;
+    }
     // Neighbours in the order share a cell of so many bits, and no smaller one. The middle half has no strays.
     let shared = |a: Point, b: Point| GRAIN_BITS + (64 - (cell_code(a) ^ cell_code(b)).leading_zeros()).div_ceil(3);
     let starts = || (0..points.len() - POINTS_A_CELL).step_by((points.len() / ENOUGH).max(1));
@@ -50,6 +54,13 @@ pub(crate) fn surface_spacing(mesh: &Mesh) -> Option<f64> {
     }
     let is_surface = counts.len() as f64 >= SURFACE_SHARE * f64::from(looked_at);
     is_surface.then(|| f64::from(1 << (bits - 1)) * (256.0 / f64::from(median(counts))).sqrt())
+}
+
+/// Whether its points, in the file's order, run on without a turn. A scan has one at the end of each of its lines.
+fn is_trajectory(mesh: &Mesh) -> bool {
+    let at = |point: u32| mesh.vertices[point as usize].to_float();
+    let turns = |three: &&[u32]| (at(three[1]) - at(three[0])).angle_between(at(three[2]) - at(three[1])) > 1.0;
+    mesh.elements.points.windows(3).take(1 << 15).filter(turns).nth(3).is_none()
 }
 
 /// How many eighths of their cell `members` are in, if they lie on a surface and fill it.

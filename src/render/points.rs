@@ -24,16 +24,13 @@ pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
     });
     let (count, edges) =
         batches().fold((0, 0), |sum, batch| (sum.0 + batch.points.all.len(), sum.1 + batch.mesh.edge_count()));
+    let is_for_reading = is_auto || frame.style.has_contours();
     let radius = frame.optics.radius * frame.optics.scale;
-    let share = if is_auto || frame.style.has_contours() {
-        ((0.7 * radius * radius).max(1100.0) / count as f64).min(1.0)
-    } else {
-        1.0
-    };
+    let share = if is_for_reading { ((0.7 * radius * radius).max(1100.0) / count as f64).min(1.0) } else { 1.0 };
     for batch in batches().filter(|_| count > 0) {
         let spots = thinned(batch.points, share).filter_map(|point| batch.projected.fresh_spot(point));
         Strokes::new(batch.projected, frame, port)
-            .dots(spots, if is_auto && edges == 0 && count <= FEW { &CROSS } else { DOT });
+            .dots(spots, if is_for_reading && edges == 0 && count <= FEW { &CROSS } else { DOT });
     }
     // With contours, they are a part of the surface.
     frame

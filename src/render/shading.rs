@@ -10,13 +10,16 @@ use crate::amiga::{Pixel, RastPort};
 /// Bayer's matrix, as the tone out of 256 above which each pixel is lit.
 const THRESHOLDS: [[i32; 4]; 4] = [[8, 136, 40, 168], [200, 72, 232, 104], [56, 184, 24, 152], [248, 120, 216, 88]];
 /// Toward the light, from the upper left of the eye: right, down and near. Its length is 64.
-const LIGHT: [i64; 3] = [-29, -35, 45];
+const LIGHT: [i64; 3] = [-24, -42, 42];
 /// The tone is the first of these, and the second times the square of the cosine. Lines stay brighter than any face.
 const AMBIENT: i32 = 14;
 const DIFFUSE: i32 = 186;
 /// The tone lost for each pixel of depth by which a sample lies below those about it, and the most that can be.
 const CAVITY: i64 = 90;
 const DEEPEST_CAVITY: i64 = 110;
+
+/// Facets of up to twice this many pixels are smoothed.
+const WIDEST_FACET: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Shading {
@@ -31,6 +34,8 @@ struct Slopes {
     /// Pixels down to a unit over pixels across, of 256.
     rows_per_column: i64,
     focal: i64,
+    /// Half the width of a facet, in pixels.
+    facet: usize,
 }
 
 impl Shading {
@@ -42,6 +47,7 @@ impl Shading {
         let slopes = Slopes {
             axis: (optics.divide != Divide::Parallel).then_some(axis),
             rows_per_column: (-256.0 * optics.focal.y / optics.focal.x) as i64,
+            facet: ((0.6 * frame.subject.spacing * optics.scale) as usize).min(WIDEST_FACET),
             focal: (optics.focal.x as i64).max(1),
         };
         let reach = ((optics.radius * optics.scale / 24.0) as usize).clamp(2, 12);
@@ -104,7 +110,23 @@ impl Slopes {
                 2 * if before.abs() < after.abs() { before } else { after }
             }
         };
-        let (across, down) = (rise(1), rise(width));
+        // Over the width of a facet where the surface only bends, so that what is meant to be round looks it.
+        let smoothed = |stride: usize, place: usize, length: usize| {
+            let (own, facet) = (rise(stride), self.facet);
+            if facet < 2 || place < facet || place + facet >= length {
+                return own;
+            }
+            let sample = |steps: usize| i64::from(surface.nearness[at + steps * stride - facet * stride]);
+            let wide = (sample(2 * facet) - sample(0)) / facet as i64;
+            // The tangent of the angle between two slopes is under a half.
+            let bends = |other: i64| {
+                i128::from(4 * pixel) * i128::from((other - own).abs())
+                    < i128::from(4 * pixel * pixel) + i128::from(own) * i128::from(other)
+            };
+            let ends = [2 * (sample(1) - sample(0)), 2 * (sample(2 * facet) - sample(2 * facet - 1))];
+            if bends(wide) && ends.into_iter().all(bends) { wide } else { own }
+        };
+        let (across, down) = (smoothed(1, column, width), smoothed(width, row, surface.grid.height));
         let off_axis =
             self.axis.map_or(0, |[x, y]| ((column as i64 - x) * across + (row as i64 - y) * down) / self.focal);
         let normal = [-across, (-down * self.rows_per_column) >> 8, 2 * pixel - off_axis];

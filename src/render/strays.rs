@@ -13,6 +13,9 @@ const POINT_SHARE: f64 = 0.98;
 const CLOUD: usize = 50;
 /// What comes within this share of the subject's size is a part of it.
 const NEAR: f64 = 0.3;
+/// A piece of this share of the size that is no sliver is an object, and belongs even at the second distance.
+const OBJECT: f64 = 0.02;
+const OBJECT_NEAR: f64 = 5.0;
 /// Nothing is left out unless that enlarges the subject this much, or the second for a ground plane.
 const WORTHWHILE: f64 = 1.6;
 const GROUND_WORTHWHILE: f64 = 3.0;
@@ -36,7 +39,7 @@ struct Piece {
 }
 
 /// `None` if all is subject. `posture` is posed.
-pub(super) fn find_core(instances: &[Instance], posture: &mut Posture) -> Option<Core> {
+pub(super) fn find_core(instances: &[Instance], posture: &mut Posture, up: DVec3) -> Option<Core> {
     let (mut pieces, mut scratch, mut core) = (Vec::new(), Vec::new(), Extent::EMPTY);
     for instance in instances {
         let (shape, world) = (&instance.shape, posture.world_of(instance));
@@ -66,10 +69,11 @@ pub(super) fn find_core(instances: &[Instance], posture: &mut Posture) -> Option
     let all = pieces.iter().fold(core, |all, piece| all.union(piece.extent));
     let size = |extent: Extent| extent.size().max_element();
     let (ground, rest): (Vec<_>, Vec<_>) =
-        pieces.iter().partition(|piece| piece.is_flat() && size(piece.extent) >= size(all) / 4.0);
+        pieces.iter().partition(|piece| piece.is_level(up) && size(piece.extent) >= size(all) / 4.0);
     let without_ground = Some(rest).filter(|_| !ground.is_empty()).and_then(|rest| gather(core, rest)).filter(|core| {
         let stands_on = |ground: &Piece| {
-            distance(ground.extent, core.extent) <= size(core.extent)
+            (core.extent.middle() - ground.extent.middle()).dot(up) > 0.0
+                && distance(ground.extent, core.extent) <= size(core.extent)
                 && size(ground.extent) >= GROUND_WORTHWHILE * size(core.extent)
         };
         ground.iter().all(stands_on)
@@ -86,11 +90,11 @@ pub(super) fn find_core(instances: &[Instance], posture: &mut Posture) -> Option
 }
 
 impl Piece {
-    /// A sheet square to an axis, or a thin slab of a few faces.
-    fn is_flat(&self) -> bool {
+    /// A level sheet, or a very thin slab of a few faces. A thicker one may well be a board.
+    fn is_level(&self, up: DVec3) -> bool {
         let size = self.extent.size();
         self.triangles > 0.0
-            && size.min_element() <= size.max_element() * if self.triangles <= 12.0 { 0.011 } else { 1e-5 }
+            && size.dot(up).abs() <= size.max_element() * if self.triangles <= 12.0 { 0.003 } else { 1e-5 }
     }
 }
 
@@ -153,7 +157,12 @@ fn gather(mut extent: Extent, mut pieces: Vec<Piece>) -> Option<Core> {
     pieces.sort_by_cached_key(|piece| distance(start, piece.extent).to_bits());
     for piece in pieces {
         // A lone point must be near the bulk itself, or a few strays could lead on from one to the next.
-        let reach = NEAR * if piece.area > 0.0 { extent } else { start }.size().max_element();
+        let (size, own) = (start.size().max_element(), piece.extent.size().max_element());
+        let reach = match piece.area > 0.0 {
+            true if own >= OBJECT * size && piece.area > own * own / 4.0 => OBJECT_NEAR * size,
+            true => NEAR * extent.size().max_element(),
+            false => NEAR * size,
+        };
         if distance(extent, piece.extent) <= reach {
             extent = extent.union(piece.extent);
         }

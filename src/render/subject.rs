@@ -102,7 +102,7 @@ impl Subject {
         posture.pose(&model, Moment { clip: staging.clip, ..Moment::default() });
         let may_leave_out =
             staging.fit == Fit::Subject && staging.framed.is_none() && !model.is_scene() && model.facts.hips.is_none();
-        let core = may_leave_out.then(|| strays::find_core(&body, &mut posture)).flatten();
+        let core = may_leave_out.then(|| strays::find_core(&body, &mut posture, staging.up.right_and_up().1)).flatten();
         let sampling = body.iter().filter_map(|instance| Some(instance.shape.sampling()? * posture.scale_of(instance)));
         let finest_sampling = sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces());
         let spacing = style::spacing(&model, &body, &mut posture, staging.clip);

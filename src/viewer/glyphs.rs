@@ -58,6 +58,11 @@ impl Glyphs {
     }
 }
 
+/// Reads the dots as a tone.
+pub(crate) fn ascii_tone(pattern: u8) -> char {
+    [' ', '.', ':', '-', '=', '+', '*', '#', '@'][pattern.count_ones() as usize]
+}
+
 /// Reads the dots as a stroke: how tall, how high in the cell, and which way it leans.
 fn ascii_stroke(pattern: u8) -> char {
     if pattern == 0 {

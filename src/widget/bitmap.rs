@@ -8,7 +8,7 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use crate::amiga::{BitMap, Copper, Pixel, Window};
-use crate::viewer::Glyphs;
+use crate::viewer::{Glyphs, ascii_tone};
 
 /// Shows a rectangle of a [`BitMap`] in the middle of an area, one dot a pixel if it fits and shrunk if not.
 ///
@@ -35,6 +35,7 @@ pub struct BitMapWidget<'a> {
     style: Style,
     copper: Option<&'a Copper>,
     square_pixels: bool,
+    is_dithered: bool,
 }
 
 impl<'a> BitMapWidget<'a> {
@@ -47,6 +48,7 @@ impl<'a> BitMapWidget<'a> {
             style: Style::new(),
             copper: None,
             square_pixels: true,
+            is_dithered: false,
         }
     }
 
@@ -68,6 +70,11 @@ impl<'a> BitMapWidget<'a> {
     /// Colours the dots row by row, in place of the style's foreground.
     pub fn copper(self, copper: Option<&'a Copper>) -> Self {
         Self { copper, ..self }
+    }
+
+    /// In ASCII, a dither is shown as tones and not as strokes.
+    pub(super) fn dithered(self, is_dithered: bool) -> Self {
+        Self { is_dithered, ..self }
     }
 
     /// For a picture that was drawn for the shape of the glyphs' dots.
@@ -165,6 +172,7 @@ impl Widget for BitMapWidget<'_> {
         if area.is_empty() || self.window.width == 0 || self.window.height == 0 {
             return;
         }
+        let as_tones = self.is_dithered && self.glyphs == Glyphs::Ascii;
         let layout @ [across, down] = &self.layout(area);
         for row in 0..down.cells {
             let style = self
@@ -176,7 +184,8 @@ impl Widget for BitMapWidget<'_> {
                 self.gather(layout, columns.clone(), row, &mut patterns);
                 for (column, &pattern) in columns.zip(&patterns).filter(|(_, pattern)| **pattern != 0) {
                     let cell = &mut buffer[(across.first_cell + column as u16, down.first_cell + row as u16)];
-                    cell.set_char(self.glyphs.symbol(pattern)).set_style(style);
+                    cell.set_char(if as_tones { ascii_tone(pattern) } else { self.glyphs.symbol(pattern) })
+                        .set_style(style);
                 }
             }
         }

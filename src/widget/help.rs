@@ -21,7 +21,7 @@ pub(super) const BORDER: border::Set = border::Set {
 /// A box that lists keys, in the middle of its area and in as many columns as that needs.
 ///
 /// Each row is some keys and what they do. A row with no keys is a heading. Where the area is too small for them all,
-/// headings go first, then all but the first words of each meaning, and then the last rows.
+/// what follows a comma in the keys or a colon in the meaning goes first, then the headings, and then the last rows.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Help<'a> {
@@ -82,7 +82,7 @@ impl Widget for Help<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let area = area.intersection(buffer.area);
         let most = usize::from(area.height.saturating_sub(2)).max(1);
-        let layouts = [(true, false), (false, false), (false, true)].map(|(has_headings, is_brief)| {
+        let layouts = [(true, false), (true, true), (false, true)].map(|(has_headings, is_brief)| {
             let tallest = Columns { rows: self.rows, has_headings, is_brief, height: most };
             // As even as so many columns can be.
             let even = (1..most)

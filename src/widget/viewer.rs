@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::BitMapWidget;
-use crate::render::View;
+use crate::render::{LineStyle, View};
 use crate::viewer::{Output, Viewer};
 
 /// Draws a [`Viewer`]'s present frame. [`Viewer::widget`] makes one.
@@ -47,6 +47,7 @@ impl Viewer {
             .window(self.screen.window)
             .glyphs(self.glyphs())
             .copper(self.screen.display.copper());
+        let widget = widget.dithered(self.line_style() == LineStyle::Solid);
         if self.view() == View::Fit { widget.dot_shaped_pixels() } else { widget }
     }
 }

@@ -35,7 +35,7 @@ fn a_sphere_is_shaded_by_lamberts_law_as_a_mesh_and_as_a_cloud() {
             (-3..=3).flat_map(|column| (-3..=3).map(move |row| (column, row))).filter(|(x, y)| x * x + y * y < 13)
         {
             let [x, y] = [column, row].map(|step| 0.23 * f64::from(step));
-            let lambert = ((-29.0 * x - 35.0 * y + 45.0 * (1.0 - x * x - y * y).sqrt()) / 64.0).max(0.0);
+            let lambert = ((-24.0 * x - 42.0 * y + 42.0 * (1.0 - x * x - y * y).sqrt()) / 64.0).max(0.0);
             let corner = (left + (radius * (1.0 + x)) as i32 - 4, top + (radius * (1.0 + y)) as i32 - 4);
             let (found, expected) = (tone(&drawn, corner, 8), 0.055 + 0.727 * lambert * lambert);
             assert!((found - expected).abs() < most_error, "at {x}, {y}: {found}, not {expected}");
@@ -77,11 +77,18 @@ fn a_cloud_on_a_surface_is_outlined_and_any_other_stays_dots() {
     assert!(pieces(&outline).len() == 1 && inner(&outline).is_empty() && enclosed(&outline).len() > 5000);
     assert!(dots(&ball, "--style wire").len() > 5000);
     let trajectory = Shape::cloud(20_000, |[t, ..]| [(40.0 * t).cos(), 3.0 * t, (40.0 * t).sin()]);
+    let lorenz = |&[x, y, z]: &[f64; 3]| {
+        Some([x + 0.05 * (y - x), y + 0.005 * (x * (28.0 - z) - y), z + 0.005 * (x * y - 8.0 / 3.0 * z)])
+    };
+    let attractor =
+        Shape { points: std::iter::successors(Some([1.0; 3]), lorenz).take(40_000).collect(), faces: Vec::new() };
     let sweep = Shape::cloud(30_000, |[turn, beam, _]| {
         let ((sin, cos), rise) = ((TAU * turn).sin_cos(), ((16.0 * beam).floor() - 8.0) * 0.035);
         [cos, rise, sin].map(|along| along * (20.0 / sin.abs().max(cos.abs())).min(1.7 / (-rise).max(1e-9)))
     });
-    for shape in [Shape::cloud(20_000, |at| at), trajectory, sweep] {
+    for shape in
+        [Shape::cloud(20_000, |at| at), Shape::cloud(20_000, |[x, y, _]| [x, y, 0.0]), attractor, trajectory, sweep]
+    {
         assert!(dots(&shape, "--style outline").is_subset(&dots(&shape, "--style wire")));
         assert_eq!(dots(&shape, ""), dots(&shape, "--style outline"));
     }
@@ -136,8 +143,11 @@ fn strays_and_ground_are_left_outside_but_real_parts_are_not() {
         assert!(height(&shape, "") > 85);
         assert!(dots(&shape, "--fit all") != dots(&shape, ""));
     }
-    for shape in [ring().and(block([0.01, 4.0, 0.01], [0.0, 5.2, 0.0])), ring().and(block([0.3; 3], [12.0, 0.0, 0.0]))]
-    {
+    for shape in [
+        ring().and(block([0.01, 4.0, 0.01], [0.0, 5.2, 0.0])),
+        ring().and(block([0.04; 3], [6.0, 0.0, 0.0])),
+        ring().and(block([9.0, 20.0, 0.001], [0.0, 0.0, -0.3])),
+    ] {
         assert_eq!(dots(&shape, ""), dots(&shape, "--fit all"));
     }
     let folder = Folder::with("a.obj", ring().and(block([0.001; 3], [500.0, 0.0, 0.0])).obj());

@@ -40,7 +40,7 @@ impl Decoder {
             [0x1b] => inputs.push_back(Input::Command(Command::Dismiss)),
             // Part of a character that no key is bound to, in whatever encoding.
             [0x80..=0xff] => inputs.push_back(Input::Command(Command::Unbound)),
-            [0x1b, b'[', b'M', ..] | [0x1b, b']' | b'P' | b'_' | b'^', ..] => {}
+            [0x1b, b'[', b'M', ..] | [0x1b, b']' | b'P' | b'_', ..] => {}
             [0x1b, b'[', b'?', .., b'c'] => on_reply(Query::Fence),
             // F3 with a modifier is spelt as row 1 and a column from 2 to 16, so the cursor is never left there.
             [0x1b, b'[', b'1', b';', b'2'..=b'9', b'R'] | [0x1b, b'[', b'1', b';', b'1', b'0'..=b'6', b'R'] => {
@@ -136,7 +136,8 @@ mod tests {
 
     #[test]
     fn what_is_no_key_does_nothing_and_leaves_the_next_key() {
-        let noises: [&[u8]; 8] = [
+        let noises: [&[u8]; 9] = [
+            b"\x1b]",
             b"\x1b[200~quite a paste \x1b[A\x1b[201~",
             b"\x1b[M qq",
             b"\x1b[M\x20\xe9\xff",

@@ -23,6 +23,8 @@ enum State {
     Control,
     /// So many bytes to go: one after SS3, or three in a mouse report of the X10 kind.
     Counted(u8),
+    /// After what begins a string, unless it was a key with Alt. Replies go on with a digit or one of a few signs.
+    TextStart,
     /// An OSC, DCS or APC string, and whether its last byte was an escape.
     Text(bool),
     /// How much of the paste's end has just come.
@@ -52,7 +54,9 @@ impl Sequences {
             State::Ground => self.begin(byte, found),
             State::Escape | State::EscapeGiven if byte == b'[' => self.keep(byte, State::Control),
             State::Escape | State::EscapeGiven if byte == b'O' => self.keep(byte, State::Counted(1)),
-            State::Escape if b"]P_^".contains(&byte) => self.keep(byte, State::Text(false)),
+            State::Escape if b"]P_".contains(&byte) => self.keep(byte, State::TextStart),
+            State::TextStart if byte.is_ascii_digit() || b"G>!".contains(&byte) => self.keep(byte, State::Text(false)),
+            State::TextStart => self.begin(byte, found),
             State::Escape => {
                 found(&[ESCAPE]);
                 self.begin(byte, found)
