@@ -3,7 +3,9 @@
 mod ansi;
 mod arguments;
 mod benchmark;
+mod catalog;
 mod export;
+mod feed;
 mod info;
 mod keys;
 mod loading;
@@ -13,7 +15,6 @@ mod output;
 mod palette;
 mod play;
 mod player;
-mod playlist;
 mod progress;
 mod render;
 mod terminal;

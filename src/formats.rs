@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use side_files::SideFiles;
 pub(crate) use source::Progress;
 use source::Source;
-pub(crate) use table::{extensions, named, names};
+pub(crate) use table::{extensions, has_known_extension, named, names};
 
 use crate::model::{Format, LoadError, LoadErrorKind, Model, ModelBuilder};
 

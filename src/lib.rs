@@ -53,7 +53,7 @@ pub use model::{
 };
 pub use render::{Camera, Fit, LineStyle, Projection, Section, Side, View};
 pub use viewer::{Action, Glyphs, Resolution, Viewer};
-pub use widget::{BitMapWidget, Help, Panel, StatusBar, ViewerWidget};
+pub use widget::{BitMapWidget, Help, Panel, StatusBar, Timeline, ViewerWidget};
 
 /// Compiles the README's example.
 #[cfg(doctest)]

@@ -8,4 +8,4 @@ mod transform;
 pub(crate) use angle::{Angle, Angles};
 pub(crate) use extent::Extent;
 pub(crate) use point::Point;
-pub(crate) use transform::{FixedTransform, largest_scale};
+pub(crate) use transform::{FixedTransform, invertible, largest_scale};

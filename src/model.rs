@@ -12,8 +12,10 @@ mod mesh_builder;
 mod posture;
 mod selection;
 mod shape;
+mod skeleton;
 mod skin;
 mod space;
+mod together;
 mod travel;
 mod tree;
 
@@ -67,6 +69,15 @@ pub(crate) struct Instance {
     pub part: usize,
     /// Where it is within its part.
     pub offset: DAffine3,
+    pub origin: Origin,
+}
+
+/// Which of several files an instance came from, and where that file's parts and morph weights begin in the model.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Origin {
+    pub file: usize,
+    pub first_part: usize,
+    pub first_weight: usize,
 }
 
 impl Model {
@@ -118,6 +129,17 @@ impl Model {
     pub fn counts(&self) -> Counts {
         let parts = self.tree.parts().iter().filter(|part| part.kind == PartKind::Jointed).count().max(1);
         self.instances.iter().fold(Counts { parts, ..Counts::default() }, |sum, each| sum.plus(each.shape.counts))
+    }
+
+    fn new(
+        tree: Tree,
+        instances: Vec<Instance>,
+        morph_weights: Vec<f64>,
+        animations: Vec<Animation>,
+        facts: Facts,
+    ) -> Self {
+        let (extent, health, is_being_checked) = Default::default();
+        Self { tree, instances, morph_weights, animations, facts, extent, health, is_being_checked }
     }
 
     pub(crate) fn extent(&self) -> Extent {

@@ -99,10 +99,15 @@ impl Frame<'_> {
     }
 }
 
+/// The layers that are drawn over the body, and the style that each is selected for.
+const OVERLAYS: [(Layer, LineStyle); 3] =
+    [(Layer::Chosen, LineStyle::Outline), (Layer::Defects, LineStyle::Wire), (Layer::Bones, LineStyle::Wire)];
+
 /// The passes, each with the working memory that it keeps from frame to frame.
 #[derive(Default)]
 pub(crate) struct Renderer {
-    batches: [Batches; Layer::ALL.len()],
+    body: Batches,
+    overlays: [Batches; OVERLAYS.len()],
     cuts: Cuts,
     chosen_depth: DepthBuffer,
     /// The text of the last picture.
@@ -126,36 +131,64 @@ impl Renderer {
         let optics = &subject.optics(shot);
         let style = style::resolve(subject, shot, optics);
         subject.pose(shot.moment);
-        for (batches, layer) in self.batches.iter_mut().zip(Layer::ALL) {
-            batches.select(subject, layer, optics, layer.style(style));
-            batches.project(subject, optics);
-        }
-        let measured = subject.staging.dimensions.then(|| subject.measured());
-        let [batches, chosen, defects] = &self.batches;
-        lap("pose");
-
-        let surface = self.depth.draw(batches.iter(subject), &batches.specks, &mut self.cuts, optics, style);
-        lap("depth");
-
-        let frame = &Frame { subject, shot, optics, style, batches, surface };
         port.clear();
         port.set_window(shot.viewport.window);
-        points::draw(frame, port);
-        edges::draw(frame, port);
-        self.cuts.draw_lines(frame, port);
-        self.contours.draw(frame, port);
-        self.valleys.draw(frame, port);
-        points::draw_openings(frame, port);
-        points::draw_speckles(frame, port);
-        self.ground.draw(frame, port);
-        section::draw_hatching(frame, port);
-        self.shading.draw(frame, port);
-        overlays::draw_chosen(frame, chosen, &mut self.chosen_depth, port);
-        overlays::draw_defects(frame, defects, port);
-        dimensions::draw(frame, measured, &mut self.labels, port);
+        // Files that share a space do not hide each other's lines, or one that lay over another would not show.
+        let sheets = if style == LineStyle::Solid { 1 } else { subject.files.len() };
+        for sheet in 0..sheets {
+            let body = &subject.layers[Layer::Body as usize];
+            let instances = if sheets == 1 { 0..body.len() } else { subject.files[sheet].clone() };
+            port.set_line_pattern(line_pattern(body[instances.start].origin.file));
+            self.body.select(subject, Layer::Body, instances, optics, style);
+            self.body.project(subject, optics);
+            lap("pose");
+            self.depth.draw(self.body.iter(subject), &self.body.specks, &mut self.cuts, optics, style);
+            lap("depth");
+
+            let frame = &Frame { subject, shot, optics, style, batches: &self.body, surface: self.depth.surface() };
+            points::draw(frame, port);
+            edges::draw(frame, port);
+            self.cuts.draw_lines(frame, port);
+            self.contours.draw(frame, port);
+            self.valleys.draw(frame, port);
+            points::draw_openings(frame, port);
+            points::draw_speckles(frame, port);
+            self.ground.draw(frame, port);
+            section::draw_hatching(frame, port);
+            self.shading.draw(frame, port);
+        }
+        port.set_line_pattern(u16::MAX);
+        self.draw_overlays(subject, shot, optics, style, port);
         lap("lines");
         style
     }
+
+    fn draw_overlays(
+        &mut self,
+        subject: &mut Subject,
+        shot: &Shot,
+        optics: &Optics,
+        style: LineStyle,
+        port: &mut RastPort,
+    ) {
+        for (batches, (layer, style)) in self.overlays.iter_mut().zip(OVERLAYS) {
+            batches.select(subject, layer, 0..subject.layers[layer as usize].len(), optics, style);
+            batches.project(subject, optics);
+        }
+        let measured = subject.staging.dimensions.then(|| subject.measured());
+        let frame = &Frame { subject, shot, optics, style, batches: &self.body, surface: self.depth.surface() };
+        let [chosen, defects, bones] = &self.overlays;
+        overlays::draw_chosen(frame, chosen, &mut self.chosen_depth, port);
+        overlays::draw_defects(frame, defects, port);
+        overlays::draw_bones(frame, bones, port);
+        dimensions::draw(frame, measured, &mut self.labels, port);
+    }
+}
+
+/// The pattern of the file with this number, among those that share a space: whole, dashed, dotted, and so on.
+pub(crate) fn line_pattern(file: usize) -> u16 {
+    const PATTERNS: [u16; 6] = [0xffff, 0xf8f8, 0x8888, 0xff18, 0xcccc, 0xfc00];
+    PATTERNS[file % PATTERNS.len()]
 }
 
 impl Subject {
@@ -188,7 +221,7 @@ mod tests {
         let mut drawn = vec!["frame\tx0\ty0\tx1\ty1".to_owned()];
         for frame in 0..200 {
             subject.pose(Moment { frame, ..Moment::default() });
-            batches.select(&subject, Layer::Body, &optics, LineStyle::Wire);
+            batches.select(&subject, Layer::Body, 0..1, &optics, LineStyle::Wire);
             batches.project(&mut subject, &optics);
             let bird = batches.iter(&subject).next().unwrap();
             for edge in bird.features.iter() {

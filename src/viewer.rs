@@ -8,6 +8,7 @@ mod playback;
 mod resolution;
 mod screen;
 mod settings;
+mod timeline;
 
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ pub use resolution::Resolution;
 pub(crate) use screen::Output;
 use screen::Screen;
 use settings::Settings;
+pub(crate) use timeline::{Film, Timeline};
 
 use crate::model::{Bounds, Model, PartId, Transform, UpAxis};
 use crate::render::{Camera, Fit, Overlays, Projection, Staging, Subject};
@@ -90,10 +92,12 @@ impl Viewer {
     /// It is fitted anew, unless the [framed bounds](Self::set_framed_bounds) are fixed.
     pub fn set_model(&mut self, model: impl Into<Arc<Model>>) {
         let chosen = self.overlays.chosen.map(|part| self.model.name_of(part));
+        let had_none = self.model.animations().is_empty();
         self.model = model.into();
         self.overlays.chosen = chosen.and_then(|name| self.model.parts_named(&name).first().copied());
         let usual = Staging::usual(&self.model);
-        if self.animation().is_none_or(|index| index >= self.model.animations().len()) {
+        let count = self.model.animations().len();
+        if count == 0 || had_none || self.animation().is_some_and(|index| index >= count) {
             self.staging.clip = usual.clip;
         }
         self.staging.up = self.chosen_up.unwrap_or(usual.up);
@@ -104,6 +108,7 @@ impl Viewer {
     pub(crate) fn take_settings_from(&mut self, previous: &Self) {
         (self.settings, self.staging.fit) = (previous.settings.clone(), previous.staging.fit);
         (self.staging.dimensions, self.overlays.defects) = (previous.staging.dimensions, previous.overlays.defects);
+        (self.overlays.bones, self.staging.follow) = (previous.overlays.bones, previous.staging.follow);
         // Another model has other coordinates.
         self.settings.look.section.iter_mut().for_each(|section| section.at = None);
         previous.before_side.inspect(|&(projection, _)| self.set_projection(projection));
@@ -120,9 +125,19 @@ impl Viewer {
         self.staging.fit = fit;
     }
 
+    /// Whether to draw the skeleton through the skin.
+    pub fn set_bones(&mut self, shown: bool) {
+        self.overlays.bones = shown;
+    }
+
+    /// Whether the camera travels with the root of the motion. Unless told, it does so for a skeleton with no mesh.
+    pub fn set_follow(&mut self, follows: bool) {
+        self.staging.follow = Some(follows);
+    }
+
     /// Frames this box of the model's space, whatever the model and its motion; or with `None`, the model again.
     pub fn set_framed_bounds(&mut self, bounds: Option<Bounds>) {
-        self.staging.framed = bounds.and_then(Bounds::extent);
+        self.staging.framed = bounds.and_then(Bounds::extent).map(|extent| extent.corners().into());
     }
 
     /// Puts a part at this place on its parent, in place of its rest pose and its animation.

@@ -41,6 +41,12 @@ impl Line {
         Self { start, major, minor, steps: 0..major.length + 1, next: start, error: 2 * minor.length - major.length }
     }
 
+    /// Whether it goes further down than across.
+    #[inline]
+    pub(crate) fn is_steep(&self) -> bool {
+        self.major.unit.x == 0
+    }
+
     /// The number of the next step, if there is one, and of the whole line's last.
     pub(crate) fn progress(&self) -> Option<(i64, i64)> {
         (!self.steps.is_empty()).then_some((self.steps.start, self.major.length))

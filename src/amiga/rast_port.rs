@@ -16,13 +16,20 @@ pub struct RastPort<'a> {
     bitmap: &'a mut BitMap,
     window: Window,
     pen: Pen,
+    line_pattern: u16,
     position: Pixel,
 }
 
 impl<'a> RastPort<'a> {
     /// The foreground pen at the top left corner, free to draw on the whole bitmap.
     pub fn new(bitmap: &'a mut BitMap) -> Self {
-        Self { window: bitmap.window(), bitmap, pen: Pen::default(), position: Pixel::default() }
+        Self {
+            window: bitmap.window(),
+            bitmap,
+            pen: Pen::default(),
+            line_pattern: u16::MAX,
+            position: Pixel::default(),
+        }
     }
 
     /// Confines drawing to `window`.
@@ -33,6 +40,27 @@ impl<'a> RastPort<'a> {
     /// `SetAPen`: chooses the colour to draw in.
     pub fn set_pen(&mut self, pen: Pen) {
         self.pen = pen;
+    }
+
+    /// `SetDrPt`: sets `LinePtrn`, whose 16 bits say which pixels of a line are drawn, the highest first.
+    ///
+    /// The Amiga counted from the start of each line. Here the count is the column, or the row for a steep line, so
+    /// that a curve of many short lines is dashed evenly.
+    pub fn set_line_pattern(&mut self, pattern: u16) {
+        self.line_pattern = pattern;
+    }
+
+    /// Draws one pixel of a line, if the pattern has it.
+    #[inline]
+    pub(crate) fn write_line_pixel(&mut self, pixel: Pixel, is_steep: bool) {
+        if self.pattern_has(pixel, is_steep) {
+            self.write_pixel(pixel);
+        }
+    }
+
+    #[inline]
+    fn pattern_has(&self, pixel: Pixel, is_steep: bool) -> bool {
+        self.line_pattern.rotate_left(if is_steep { pixel.y } else { pixel.x } as u32) >= 0x8000
     }
 
     /// Darkens the whole bitmap, whatever the window.
@@ -50,8 +78,12 @@ impl<'a> RastPort<'a> {
     #[inline]
     pub fn draw(&mut self, pixel: impl Into<Pixel>) {
         let to = pixel.into();
-        for pixel in self.clipped(self.position, to) {
-            self.bitmap.set(pixel, self.pen == Pen::Foreground);
+        let line = self.clipped(self.position, to);
+        let is_steep = line.is_steep();
+        for pixel in line {
+            if self.pattern_has(pixel, is_steep) {
+                self.bitmap.set(pixel, self.pen == Pen::Foreground);
+            }
         }
         self.position = to;
     }

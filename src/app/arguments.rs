@@ -74,19 +74,47 @@ impl Input {
 }
 
 #[derive(Debug, Args)]
+pub(super) struct Several {
+    /// Play the models as the frames of one film, so many a second [default: 10]
+    #[arg(long, value_name = "FPS", help_heading = "Input", num_args = 0..=1, require_equals = true, default_missing_value = "10")]
+    #[arg(value_parser = values::frame_rate, conflicts_with = "together")]
+    sequence: Option<f64>,
+    /// Put the models in one space, each in a line pattern of its own
+    #[arg(long, help_heading = "Input")]
+    together: bool,
+}
+
+/// What several models make.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Arrangement {
+    List,
+    /// At so many frames a second.
+    Sequence(f64),
+    Together,
+}
+
+impl Several {
+    pub fn arrangement(&self) -> Arrangement {
+        self.sequence
+            .map_or(if self.together { Arrangement::Together } else { Arrangement::List }, Arrangement::Sequence)
+    }
+}
+
+#[derive(Debug, Args)]
 pub(super) struct Info {
-    /// A model file, - for standard input, or the name of a built-in scene [default: bird]
-    pub model: Option<PathBuf>,
+    /// Model files or folders, - for standard input, or names of built-in scenes [default: bird]
+    #[arg(value_name = "MODEL")]
+    pub models: Vec<PathBuf>,
     #[command(flatten)]
     pub input: Input,
-    /// Print JSON
+    /// Print JSON, a line for each model
     #[arg(long)]
     pub json: bool,
     /// Say whether it is a closed solid, and if not why; then exit 3
     #[arg(long)]
     pub check: bool,
     /// The animation that --time is in [default: the first]
-    #[arg(long, value_name = "NAME|INDEX")]
+    #[arg(long, value_name = "NAME|INDEX|all")]
     pub animation: Option<String>,
     /// Give the bounds as posed at this time, and not at rest
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
@@ -95,11 +123,13 @@ pub(super) struct Info {
 
 #[derive(Debug, Args)]
 pub(super) struct Play {
-    /// Model files, - for standard input, or names of built-in scenes; n and p go through them [default: bird]
+    /// Model files or folders, - for standard input, or names of built-in scenes; n and p go through them [default: bird]
     #[arg(value_name = "MODEL")]
     pub models: Vec<PathBuf>,
     #[command(flatten)]
     pub input: Input,
+    #[command(flatten)]
+    pub several: Several,
     #[command(flatten)]
     pub picture: Picture,
     #[command(flatten)]
@@ -131,10 +161,13 @@ pub(super) struct Player {
 
 #[derive(Debug, Args)]
 pub(super) struct Render {
-    /// A model file, - for standard input, or the name of a built-in scene [default: bird]
-    pub model: Option<PathBuf>,
+    /// Model files or folders, - for standard input, or names of built-in scenes [default: bird]
+    #[arg(value_name = "MODEL")]
+    pub models: Vec<PathBuf>,
     #[command(flatten)]
     pub input: Input,
+    #[command(flatten)]
+    pub several: Several,
     #[command(flatten)]
     pub picture: Picture,
     #[command(flatten)]

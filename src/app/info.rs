@@ -1,12 +1,14 @@
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use serde::Serialize;
 
 use super::arguments::Info;
-use super::{Failure, loading, output};
+use super::catalog::Catalog;
+use super::{Failure, loading, output, say};
 use crate::amiga::VideoStandard;
-use crate::model::{self, Clip, Model, Moment};
+use crate::model::{self, Model, Moment};
 
 /// Its keys are a promise to scripts: add to them, but change none.
 #[derive(Serialize)]
@@ -60,17 +62,50 @@ struct Animation<'a> {
 /// The exit status when `--check` finds a model that is no solid.
 const NOT_SOLID: u8 = 3;
 
-pub(super) fn run(Info { model, input, json, check, animation, time }: Info) -> Result<ExitCode, Failure> {
-    let model = loading::load_or_bird(model.as_deref(), &input.options())?;
-    let animation = loading::find_animation(&model, animation.as_deref())?.filter(|_| time.is_some());
-    let (time, clip) = (time.unwrap_or_default(), animation.map_or(Clip::Rest, Clip::One));
+/// It goes on past a model that fails.
+pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
+    let catalog = Catalog::new(info.models.clone());
+    let paths = if catalog.is_unnamed() {
+        vec![None]
+    } else {
+        catalog.paths().iter().map(|path| Some(path.as_path())).collect()
+    };
+    let (mut has_failed, mut are_solid) = (paths.is_empty(), true);
+    if paths.is_empty() {
+        say(catalog.emptiness());
+    }
+    for (index, path) in paths.into_iter().enumerate() {
+        match report(path, &info, index > 0) {
+            Ok(is_solid) => are_solid &= is_solid,
+            Err(Failure::Load(error)) => {
+                say(error);
+                has_failed = true;
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+    Ok(ExitCode::from(if has_failed {
+        1
+    } else if are_solid {
+        0
+    } else {
+        NOT_SOLID
+    }))
+}
+
+/// Returns false if it was checked, and is no solid.
+fn report(path: Option<&Path>, info: &Info, follows_another: bool) -> Result<bool, Failure> {
+    let model = loading::load_or_bird(path, &info.input.options())?;
+    let clip = loading::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.usual_clip());
+    let (time, clip) = info.time.map_or(Default::default(), |time| (time, clip));
     let moment = Moment { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() };
-    let health = check.then(|| model.health());
+    let health = info.check.then(|| model.health());
     let report = Report::new(&model, moment, health);
-    output::write_to(None, |out| {
-        if json { writeln!(out, "{}", serde_json::to_string(&report)?) } else { report.describe(health, out) }
+    output::write_to(None, |out| match info.json {
+        true => writeln!(out, "{}", serde_json::to_string(&report)?),
+        false => write!(out, "{}", if follows_another { "\n" } else { "" }).and_then(|()| report.describe(health, out)),
     })?;
-    Ok(ExitCode::from(if health.is_none_or(model::Health::is_solid) { 0 } else { NOT_SOLID }))
+    Ok(health.is_none_or(model::Health::is_solid))
 }
 
 impl<'a> Report<'a> {

@@ -2,7 +2,7 @@
 //!
 //! Digits, `[`, `;`, `R`, `c` and `A` to `D` stay unbound: they are what is left of a sequence that lost its start.
 
-use termina::event::KeyCode::{self, BackTab, Char, Enter, Tab};
+use termina::event::KeyCode::{self, BackTab, Char, End, Enter, Home, PageDown, PageUp, Tab};
 
 use super::player::Command::{self, Act};
 use crate::Action::*;
@@ -59,9 +59,13 @@ const GROUPS: &[(&str, &[Row])] = &[
     ]),
     ("Motion", &[
         Row("space", "pause", &[(Char(' '), Act(TogglePause))]),
-        Row(". ,", "step: on, back", &[(Char('.'), Act(Step(1))), (Char(','), Act(Step(-1)))]),
+        Row(". ,", "step: on, back", &[(Char('.'), Act(StepOwnFrames(1))), (Char(','), Act(StepOwnFrames(-1)))]),
         Row("< >", "speed", &[(Char('<'), Act(Slower)), (Char('>'), Act(Faster))]),
-        Row("a", "animation", &[(Char('a'), Act(NextAnimation))]),
+        Row("a", "animation", &[(Char('a'), Act(NextClip))]),
+        Row("Home End", "seek: to an end", &[(Home, Act(SeekTo(0.0))), (End, Act(SeekTo(1.0)))]),
+        Row("PgUp PgDn", "skip: or click the bar", &[(PageUp, Act(SeekBy(-0.1))), (PageDown, Act(SeekBy(0.1)))]),
+        Row("b", "bones", &[(Char('b'), Act(ToggleBones))]),
+        Row("f", "follow", &[(Char('f'), Act(ToggleFollow))]),
     ]),
 ];
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{memory, progress, say};
 use crate::formats::{LoadOptions, Progress};
-use crate::model::PartName;
+use crate::model::{Clip, PartName};
 use crate::text::quoted;
 use crate::{LoadError, LoadErrorKind, Model};
 
@@ -35,15 +35,16 @@ pub(super) fn load_or_bird(path: Option<&Path>, options: &LoadOptions) -> Result
     Ok(model)
 }
 
-/// By its name, its index, or its name in another letter case. With none `asked` for, the first if there is one.
-pub(super) fn find_animation(model: &Model, asked: Option<&str>) -> Result<Option<usize>, LoadError> {
+/// By its name, its index, or its name in another letter case. `all` is all, unless one has that name.
+pub(super) fn find_clip(model: &Model, asked: Option<&str>) -> Result<Option<Clip>, LoadError> {
     let names = || model.animations().iter().map(|animation| animation.name());
-    let Some(asked) = asked else { return Ok(names().next().map(|_| 0)) };
+    let Some(asked) = asked else { return Ok(None) };
     let found = names()
         .position(|name| name == asked)
         .or_else(|| asked.parse().ok().filter(|&index| index < names().len()))
         .or_else(|| names().position(|name| name.to_lowercase() == asked.to_lowercase()));
-    found.map(Some).ok_or_else(|| {
+    let all = (asked.eq_ignore_ascii_case("all") && names().len() > 0).then_some(Clip::All);
+    found.map(Clip::One).or(all).map(Some).ok_or_else(|| {
         let known = names().enumerate().map(|(index, name)| format!("{index} {}", quoted(name))).collect::<Vec<_>>();
         let known = if known.is_empty() { "none".into() } else { known.join(", ") };
         let cause = format!("there is no animation {}: the model has {known}", quoted(asked));

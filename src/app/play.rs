@@ -8,8 +8,9 @@ use ratatui::layout::Size;
 use ratatui::style::Style;
 
 use super::arguments::Play;
+use super::catalog::Catalog;
+use super::feed::{Feed, Request};
 use super::player::{Command, Ending, Event, Host, News, Options, Player, Position};
-use super::playlist::{Plan, Playlist, Request};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
 use super::{Failure, output, render, say};
 use crate::amiga::Beam;
@@ -21,16 +22,22 @@ const SCREENSAVER_DWELL: Duration = Duration::from_secs(30);
 
 type First = (Viewer, Position);
 
-pub(super) fn run(Play { models, input, picture, player }: Play) -> Result<ExitCode, Failure> {
+pub(super) fn run(Play { models, input, several, picture, player }: Play) -> Result<ExitCode, Failure> {
     let environment = Environment::of_process();
     let [fit_style, amiga_style] = [View::Fit, View::Amiga].map(|view| picture.colors(view, &environment));
     let (frames, duration, screensaver) = (picture.frames, player.duration, player.screensaver);
     let dwell = screensaver.then_some(SCREENSAVER_DWELL);
-    let plan = Plan { options: input.options(), picture, glyphs: environment.glyphs(), dwell };
     let (notifier, inbox) = Notifier::new().map_err(of_terminal)?;
-    let browser = Playlist::start(models, plan, notifier.clone()).map_err(of_terminal)?;
-
     let can_play = io::stdout().is_terminal() && !environment.is_dumb();
+    let feed = Feed {
+        options: input.options(),
+        picture,
+        glyphs: environment.glyphs(),
+        dwell,
+        waits: can_play,
+        notifier: notifier.clone(),
+    };
+    let browser = feed.start(Catalog::new(models), several.arrangement()).map_err(of_terminal)?;
     let first = wait_unseen(&inbox, if can_play { MOMENT } else { Duration::MAX })?;
     let mut first = match first {
         Some((mut viewer, _)) if !can_play => {
@@ -93,8 +100,10 @@ fn wait_in_view(
     browser: &Sender<Request>,
     any_key_quits: bool,
 ) -> Result<ControlFlow<Event, First>, Failure> {
-    let mut message = String::new();
+    let mut message = " loading  q quit".to_owned();
     loop {
+        let row = console.size().height - 1;
+        console.show_text(|buffer| buffer.set_string(0, row, &message, Style::new())).map_err(of_terminal)?;
         match console.wait(None).map_err(of_terminal)? {
             Some(Event::News(News::Model(viewer, position))) => return Ok(Continue((*viewer, position))),
             Some(Event::News(News::Failed(error))) => return Err(error.into()),
@@ -104,8 +113,6 @@ fn wait_in_view(
             Some(Event::Key(Command::Browse(steps))) => _ = browser.send(Request::Step(steps)),
             _ => {}
         }
-        let row = console.size().height - 1;
-        console.show_text(|buffer| buffer.set_string(0, row, &message, Style::new())).map_err(of_terminal)?;
     }
 }
 

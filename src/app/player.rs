@@ -36,7 +36,6 @@ impl Player {
 
     pub fn run(&mut self, host: &mut impl Host) -> io::Result<Ending> {
         let end = self.interface.options.duration.map(|duration| host.now().saturating_add(duration));
-        self.interface.check_aside(&self.viewer);
         while end.is_none_or(|end| host.now() < end) {
             let is_busy =
                 self.stale || self.viewer.is_moving() || self.last_frame.is_some() && !self.viewer.is_paused();
@@ -59,7 +58,7 @@ impl Player {
             if draws_left > 0 && self.stale || admission == Admission::Send && self.viewer.screen.drawn_style.is_none()
             {
                 self.viewer.orbit.glide(u64::from(draws_left == 1));
-                self.viewer.draw(self.interface.output(host), &mut |_| {});
+                self.viewer.draw(self.interface.lay_out(&self.viewer, host), &mut |_| {});
                 self.viewer.screen.display.load_view();
                 (top, draws_left, self.stale) = (host.next_top(standard), draws_left - 1, false);
             }
@@ -80,6 +79,7 @@ impl Player {
         let field = self.viewer.playback.standard.field_at(now) + 1;
         // Fields that were missed pass all the same, so the motion keeps its speed.
         self.viewer.advance_fields(self.field.replace(field).map_or(0, |before| field - before));
+        self.interface.keep_up(&self.viewer);
         self.stale = true;
         let last = self.last_frame.filter(|&last| self.viewer.playback.frame() >= last && !self.viewer.is_paused());
         last.inspect(|&last| self.viewer.playback.go_to(last)).is_some()

@@ -1,6 +1,7 @@
 mod frame_range;
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
 use clap::ValueEnum;
 use frame_range::FrameRange;
@@ -9,18 +10,21 @@ use ratatui::layout::Size;
 use ratatui::style::Color;
 use ratatui::widgets::Widget;
 
-use super::arguments::{Format, Output, Picture, Render};
+use super::arguments::{Arrangement, Format, Output, Picture, Render};
+use super::catalog::Catalog;
+use super::feed::Sequence;
 use super::loading::load_or_bird;
 use super::{Failure, output, progress};
 use crate::amiga::{ColorMap, Pen};
 use crate::app::export::{self, Canvas, CastWriter, GifWriter, PngWriter};
 use crate::app::terminal::Environment;
-use crate::{Glyphs, Viewer};
+use crate::formats::LoadOptions;
+use crate::{Glyphs, Model, Viewer};
 
 /// APNG numbers its chunks in 31 bits, and a frame has two.
 const MOST_PNG_FRAMES: u64 = 1 << 30;
 
-pub(super) fn run(Render { model, input, picture, output }: Render) -> Result<(), Failure> {
+pub(super) fn run(Render { models, input, several, picture, output }: Render) -> Result<(), Failure> {
     let file = output.file.as_deref().filter(|file| !output::is_standard_output(file));
     let by_extension = || Format::from_str(output.file.as_ref()?.extension()?.to_str()?, true).ok();
     let format = output.format.or_else(by_extension).unwrap_or(Format::Text);
@@ -40,13 +44,36 @@ pub(super) fn run(Render { model, input, picture, output }: Render) -> Result<()
         return Err(Failure::Usage(format!("a PNG can hold {MOST_PNG_FRAMES} frames: lower --frames")));
     }
 
-    let model = load_or_bird(model.as_deref(), &input.options())?;
-    let mut viewer = picture.viewer(model, Glyphs::default());
-    picture.choose_by_name(&mut viewer)?;
-    let range = FrameRange::new(&mut viewer, &picture, format);
+    let (mut viewer, sequence) = open(Catalog::new(models), several.arrangement(), input.options(), &picture)?;
+    let range = FrameRange::new(&mut viewer, sequence, &picture, format);
     let mut work =
         || output::write_to(file, |out| write(&mut viewer, &range, format, (&picture, &output), canvas.clone(), out));
     if to_terminal { work() } else { progress::with_bar("drawing", || range.percent(), work) }
+}
+
+fn open(
+    catalog: Catalog,
+    arrangement: Arrangement,
+    options: LoadOptions,
+    picture: &Picture,
+) -> Result<(Viewer, Option<Sequence>), Failure> {
+    let model = match (arrangement, catalog.paths()) {
+        _ if catalog.is_unnamed() => load_or_bird(None, &options)?,
+        (_, []) => return Err(catalog.emptiness().into()),
+        (Arrangement::List, [path]) => load_or_bird(Some(path), &options)?,
+        (Arrangement::List, _) => return Err(Failure::Usage("several models need --sequence or --together".into())),
+        (Arrangement::Together, paths) => {
+            let models = paths.iter().map(|path| load_or_bird(Some(path), &options).map(Arc::new));
+            Model::together(&models.collect::<Result<Vec<_>, _>>()?)?
+        }
+        (Arrangement::Sequence(rate), _) => {
+            let mut sequence = Sequence::new(catalog, options, rate);
+            return Ok((sequence.open(picture, Glyphs::default())?, Some(sequence)));
+        }
+    };
+    let mut viewer = picture.viewer(model, Glyphs::default());
+    picture.choose_by_name(&mut viewer)?;
+    Ok((viewer, None))
 }
 
 fn write(

@@ -63,3 +63,7 @@ pub(super) fn section(text: &str) -> Result<Section, &'static str> {
     let axis = Axis::ALL.into_iter().find(|axis| axis.name().eq_ignore_ascii_case(name.trim()));
     Ok(Section { axis: axis.ok_or("expected x, y or z, or such as z=1.5")?, at: at.transpose()? })
 }
+
+pub(super) fn frame_rate(text: &str) -> Result<f64, &'static str> {
+    finite(text).ok().filter(|rate| (1e-3..=1e4).contains(rate)).ok_or("expected frames a second, from 0.001 to 10000")
+}

@@ -31,7 +31,10 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     for (index, Limb { name, parent, offset, degrees, is_end }) in limbs.into_iter().enumerate() {
         let (socket, turning) = (socket_part(index), turning_part(index));
         let posed = |translation, part| Part { joint: Joint::Posed(Pose { translation, ..Pose::IDENTITY }), ..part };
-        model.push_part(posed(offset, Part::new("", parent.map(turning_part), PartKind::Inner)));
+        model.push_part(posed(
+            offset,
+            Part { is_bone: true, ..Part::new("", parent.map(turning_part), PartKind::Inner) },
+        ));
         let kind = if is_end { PartKind::Inner } else { PartKind::Jointed };
         model.push_part(posed(DVec3::ZERO, Part::new(name, Some(socket), kind)));
         let slides = degrees.iter().any(|degree| matches!(degree, Degree::Position(_)));
@@ -109,7 +112,12 @@ impl Frames {
                 channels.push(Channel { target, keys });
             }
         }
-        Some(Animation { name: "motion".into(), seconds, channels })
+        Some(Animation {
+            name: "motion".into(),
+            seconds,
+            frame_seconds: Some(self.seconds_each).filter(|&each| each > 0.0),
+            channels,
+        })
     }
 }
 

@@ -59,6 +59,12 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         model.warn("its animations show and hide nodes, which is not played");
     }
 
+    if meshes.iter().all(Vec::is_empty)
+        && !(model.animations.is_empty() && document.skins.is_empty())
+        && !nodes.shown.is_empty()
+    {
+        return model.add_figure_on_bones(&nodes.shown);
+    }
     let deforms = |&index: &usize| !morphs[index].is_empty() || document.nodes[index].skin.is_some();
     let (deforming, rigid): (Vec<_>, Vec<_>) = nodes.shown.iter().copied().partition(deforms);
     let deforming = assemble_deforming(&buffers, &deforming, &meshes, &morphs, model)?;

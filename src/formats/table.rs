@@ -79,6 +79,11 @@ pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
     READERS.iter().flat_map(|reader| reader.extensions).copied()
 }
 
+/// Whether a file of this name is taken for a model.
+pub(crate) fn has_known_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| READERS.iter().any(|reader| reader.has_extension(extension)))
+}
+
 /// The name of each format that is read.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     READERS.iter().map(|reader| reader.name)

@@ -1,4 +1,4 @@
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 
 use super::Point;
 
@@ -43,6 +43,15 @@ impl FixedTransform {
 pub(crate) fn largest_scale(map: &DAffine3) -> f64 {
     let matrix = &map.matrix3;
     matrix.x_axis.length_squared().max(matrix.y_axis.length_squared()).max(matrix.z_axis.length_squared()).sqrt()
+}
+
+/// `map`, unless it flattens and so has no inverse: then one of about its size.
+pub(crate) fn invertible(map: DAffine3) -> DAffine3 {
+    let size = map.matrix3.to_cols_array().into_iter().fold(0.0, |most: f64, entry| most.max(entry.abs()));
+    if (map.matrix3 / size).determinant().abs() > 1e-9 {
+        return map;
+    }
+    DAffine3::from_mat3_translation(DMat3::IDENTITY * if size > 0.0 { size } else { 1.0 }, map.translation)
 }
 
 #[cfg(test)]

@@ -83,11 +83,6 @@ impl Elements {
         subset
     }
 
-    /// The part of each group, for [`subset`](Self::subset). The first is that of the elements before any group.
-    pub fn group_parts(&self, own: usize) -> impl Iterator<Item = usize> {
-        [own].into_iter().chain(self.groups.iter().map(|group| group.part))
-    }
-
     /// 1 if no element comes before the first group, and else 0.
     pub fn empty_groups(&self) -> usize {
         usize::from(self.groups.first().is_some_and(|group| group.first == [0; 3]))

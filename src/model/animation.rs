@@ -1,11 +1,13 @@
 //! Keyframes, as glTF defines them. BVH's frames are turned into the same.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{DQuat, DVec3, DVec4};
 
 use super::{Model, Pose};
+use crate::math::Extent;
 
 /// Which of a model's animations plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -13,12 +15,15 @@ pub(crate) enum Clip {
     #[default]
     Rest,
     One(usize),
+    /// All at once, each holding its end until the longest is over.
+    All,
 }
 
 impl Clip {
     pub fn animations(self, model: &Model) -> &[Animation] {
         match self {
             Self::Rest => &[],
+            Self::All => &model.animations,
             Self::One(index) => &model.animations[index..=index],
         }
     }
@@ -38,9 +43,12 @@ impl Clip {
 }
 
 /// One of a model's named motions. [`Model::animations`](crate::Model::animations) lists them.
+#[derive(Clone)]
 pub struct Animation {
     pub(crate) name: String,
     pub(crate) seconds: f64,
+    /// The seconds from one of the file's own frames to the next, if it counts in frames.
+    pub(crate) frame_seconds: Option<f64>,
     pub(crate) channels: Vec<Channel>,
 }
 
@@ -70,6 +78,19 @@ impl Animation {
     }
 }
 
+impl Model {
+    /// Whether there are several animations, of which no two move the same thing.
+    pub(crate) fn has_separate_clips(&self) -> bool {
+        let mut movers = HashMap::new();
+        let mut targets = self
+            .animations
+            .iter()
+            .enumerate()
+            .flat_map(|(index, each)| each.channels.iter().map(move |channel| (index, channel.target)));
+        self.animations.len() > 1 && targets.all(|(index, target)| *movers.entry(target).or_insert(index) == index)
+    }
+}
+
 impl std::fmt::Debug for Animation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Animation")
@@ -79,13 +100,14 @@ impl std::fmt::Debug for Animation {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Channel {
     pub target: Target,
     pub keys: Keys,
 }
 
 /// What a channel sets: something of the part with this index, or a run of morph weights.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
     Translation(usize),
     Rotation(usize),
@@ -102,6 +124,7 @@ pub(crate) enum Interpolation {
 }
 
 /// At least one key, with `width` numbers in each value.
+#[derive(Clone)]
 pub(crate) struct Keys {
     pub times: Arc<[f32]>,
     pub values: Arc<[f32]>,
@@ -124,10 +147,9 @@ impl Keys {
         [0, 1, 2].map(|axis| self.blend(span, axis)).into()
     }
 
-    /// The largest magnitude that each of the first three numbers has at any key.
-    pub fn largest(&self) -> DVec3 {
-        let at = |key| DVec3::from([0, 1, 2].map(|axis| self.value(key, 1, axis)));
-        (0..self.times.len()).fold(DVec3::ZERO, |most, key| most.max(at(key).abs()))
+    /// The box around the first three numbers of its keys.
+    pub fn extent(&self) -> Extent {
+        Extent::of((0..self.times.len()).map(|key| DVec3::from([0, 1, 2].map(|axis| self.value(key, 1, axis)))))
     }
 
     fn span(&self, seconds: f64) -> Span {

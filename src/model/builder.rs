@@ -1,4 +1,4 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::DAffine3;
 
@@ -114,7 +114,7 @@ impl ModelBuilder {
         let share = |shape: Shape| Arc::new(Shape { is_one_of_many, ..shape });
         let shapes = Vec::from_iter(shapes.into_iter().map(|shape| shape.map(share)));
         let instances = Vec::from_iter(attachments.into_iter().filter_map(|(PartId(part), MeshId(mesh), offset)| {
-            Some(Instance { shape: shapes[mesh].clone()?, part, offset })
+            Some(Instance { shape: shapes[mesh].clone()?, part, offset, origin: Default::default() })
         }));
         if instances.is_empty() && skipped.vertices > 0 {
             return Err(LoadError::invalid(format!("{skipped}: there is nothing left to draw")));
@@ -127,16 +127,7 @@ impl ModelBuilder {
         if !parts.iter().any(Part::is_listed) {
             (parts[0].name, parts[0].kind) = (facts.name.clone(), PartKind::Group);
         }
-        let model = Model {
-            tree: Tree::new(parts)?,
-            instances,
-            morph_weights,
-            animations,
-            facts,
-            extent: OnceLock::new(),
-            health: OnceLock::new(),
-            is_being_checked: false.into(),
-        };
+        let model = Model::new(Tree::new(parts)?, instances, morph_weights, animations, facts);
         within(model.counts().triangles as u64, MOST_TRIANGLES, "triangles")?;
         within(model.counts().vertices as u64, MOST_VERTICES, "vertices")?;
         super::Posture::new(&model).check_reach(&model)?;

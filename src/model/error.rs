@@ -4,7 +4,7 @@ use std::{fmt, io};
 use crate::text::printable;
 
 /// Why a model could not be loaded or built. It displays as the file, the place in it and the cause, free of control codes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LoadError {
     kind: LoadErrorKind,
     path: Option<PathBuf>,

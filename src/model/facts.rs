@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::UpAxis;
+use super::{Clip, UpAxis};
 
 /// A kind of model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,10 @@ pub(crate) struct Facts {
     pub unit: Option<&'static str>,
     /// For a skeleton that came without a mesh: the part that the camera follows.
     pub hips: Option<usize>,
+    /// What plays unless another is chosen, if it has animations.
+    pub usual_clip: Clip,
+    /// How many files are in it.
+    pub files: usize,
     /// Whether the file loaded although it ends early.
     pub cut_short: bool,
     pub warning: Option<String>,
@@ -71,6 +75,17 @@ pub(crate) struct Facts {
 impl Facts {
     pub(super) fn new(name: String) -> Self {
         let (hips, cut_short, warning, side_files) = Default::default();
-        Self { name, format: Format::Built, up: UpAxis::Y, unit: None, hips, cut_short, warning, side_files }
+        Self {
+            name,
+            format: Format::Built,
+            up: UpAxis::Y,
+            unit: None,
+            usual_clip: Clip::One(0),
+            files: 1,
+            hips,
+            cut_short,
+            warning,
+            side_files,
+        }
     }
 }

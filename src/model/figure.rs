@@ -7,6 +7,7 @@ use std::f64::consts::{FRAC_PI_4, TAU};
 use glam::{DAffine3, DVec3};
 
 use super::{Binding, Bone, Counts, LoadError, MeshBuilder, ModelBuilder, Part, Skin, VertexMotion};
+use crate::math::invertible;
 use crate::mesh::Edge;
 
 // As shares of a person's height.
@@ -49,11 +50,11 @@ impl ModelBuilder {
         *(if has_body { &mut mesh.elements.armature } else { &mut mesh.elements.lines }) = armature;
 
         // Two bones for each limb, as `socket` and `turning` number them.
-        let bone = |part: usize| Bone { part, from_reference: reference[part].inverse() };
+        let bone = |part: usize| Bone { part, from_reference: invertible(reference[part]).inverse() };
         let bones = limbs.iter().flat_map(|limb| [limb.socket, limb.turning].map(bone)).collect();
         mesh.motion = VertexMotion::Skin(Skin { bones, bindings: (0..2 * limbs.len()).map(Binding::rigid).collect() });
         self.add_at_root(mesh)?;
-        self.facts.hips = Some(limbs[hips].socket);
+        self.facts.hips = Some(limbs[hips].turning);
         if let Some(Some(shape)) = self.shapes.last_mut() {
             let edges = limbs.iter().filter(|limb| limb.parent.is_some()).count();
             shape.counts = Counts { vertices: limbs.len(), edges, ..Counts::default() };
@@ -83,7 +84,7 @@ struct Branch {
 
 impl Figure {
     fn build(limbs: &[Limb], reference: &[DAffine3]) -> Self {
-        let at: Vec<_> = limbs.iter().map(|limb| reference[limb.socket].translation).collect();
+        let at: Vec<_> = limbs.iter().map(|limb| reference[limb.turning].translation).collect();
         let mut branches = vec![Branch::default(); limbs.len()];
         limbs.iter().filter_map(|limb| limb.parent).for_each(|parent| branches[parent].children += 1);
         let hips = branches

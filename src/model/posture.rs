@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3};
 use super::hinge::Swing;
 use super::limits::coordinate;
 use super::skin::Skinner;
-use super::{Clip, Deformer, Instance, Joint, LoadError, Model, Part, Pose};
+use super::{Clip, Deformer, Instance, Joint, LoadError, Model, Origin, Part, Pose};
 use crate::math::{Extent, Point, largest_scale};
 use crate::mesh::Mesh;
 
@@ -103,20 +103,27 @@ impl Posture {
     /// rigid shape are its own; any others are added to `placed`.
     pub fn place(&mut self, instance: &Instance, mesh: &Mesh, placed: &mut Vec<Point>) -> DAffine3 {
         let (shape, bound) = (&instance.shape, mesh.vertices.iter().zip(&mesh.bindings));
+        let Origin { first_part, first_weight, .. } = instance.origin;
         match &shape.deformer {
             None => self.world_of(instance) * shape.to_file,
             Some(Deformer::Hinges) if self.is_overridden => {
-                let moved =
-                    |(vertex, &part): (&Point, &u32)| self.worlds[part as usize].transform_point3(vertex.to_float());
+                let moved = |(vertex, &part): (&Point, &u32)| {
+                    self.worlds[first_part + part as usize].transform_point3(vertex.to_float())
+                };
                 placed.extend(bound.map(moved).map(Point::nearest));
                 DAffine3::IDENTITY
             }
             Some(Deformer::Hinges) => {
-                placed.extend(bound.map(|(&vertex, &part)| self.swings[part as usize].place(vertex)));
+                placed.extend(bound.map(|(&vertex, &part)| self.swings[first_part + part as usize].place(vertex)));
                 self.world_of(instance)
             }
             Some(Deformer::Skin(skin)) => {
-                let to_world = self.skinner.pose(skin, shape.to_file, &self.worlds, &self.morph_weights);
+                let to_world = self.skinner.pose(
+                    skin,
+                    shape.to_file,
+                    &self.worlds[first_part..],
+                    &self.morph_weights[first_weight..],
+                );
                 self.skinner.place(skin, mesh, placed);
                 to_world
             }

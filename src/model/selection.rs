@@ -12,6 +12,14 @@ pub(crate) struct PartName {
     pub nth: Option<usize>,
 }
 
+impl Instance {
+    /// The part of each group of its mesh. The first is that of the elements before any group.
+    fn group_parts(&self) -> impl Iterator<Item = usize> {
+        let groups = self.shape.mesh.elements.groups.iter();
+        [self.part].into_iter().chain(groups.map(|group| self.origin.first_part + group.part))
+    }
+}
+
 impl Model {
     pub(crate) fn name_of(&self, part: usize) -> PartName {
         let (parts, name) = (self.tree.parts(), self.tree.parts()[part].name.clone());
@@ -41,15 +49,14 @@ impl Model {
         let select = |instance: &Instance| {
             let (shape, elements) = (&instance.shape, &instance.shape.mesh.elements);
             let is_whole = |group_part: usize| is_wanted[instance.part] || is_wanted[group_part];
-            if elements.group_parts(instance.part).skip(elements.empty_groups()).all(is_whole) {
+            if instance.group_parts().skip(elements.empty_groups()).all(is_whole) {
                 return Some(instance.clone());
             }
-            let groups = elements
-                .group_parts(instance.part)
-                .enumerate()
-                .filter(|&(_, part)| is_whole(part) || shape.deformer.is_some());
-            let is_moved = |vertex: u32| shape.part_of(vertex).is_some_and(|part| is_wanted[part]);
-            let parts = Vec::from_iter(elements.group_parts(instance.part));
+            let groups =
+                instance.group_parts().enumerate().filter(|&(_, part)| is_whole(part) || shape.deformer.is_some());
+            let is_moved =
+                |vertex: u32| shape.part_of(vertex).is_some_and(|part| is_wanted[instance.origin.first_part + part]);
+            let parts = Vec::from_iter(instance.group_parts());
             let subset = elements
                 .subset(groups.map(|group| group.0), |group, vertex| is_whole(parts[group]) || is_moved(vertex));
             Some(Instance { shape: shape.excerpt(subset)?.into(), ..*instance })
@@ -66,12 +73,7 @@ impl Model {
                 instances.push(instance.clone());
                 continue;
             }
-            shape
-                .mesh
-                .elements
-                .group_parts(instance.part)
-                .enumerate()
-                .for_each(|(group, part)| groups.entry(part).or_default().push(group));
+            instance.group_parts().enumerate().for_each(|(group, part)| groups.entry(part).or_default().push(group));
             instances.extend(groups.into_iter().filter_map(|(part, groups)| {
                 let shape = shape.excerpt(shape.mesh.elements.subset(groups.into_iter(), |_, _| true))?.into();
                 Some(Instance { shape, part, ..*instance })

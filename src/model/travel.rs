@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::{Clip, Interpolation, Keys, Model, Moment, Posture, UpAxis};
+use super::{Clip, Interpolation, Keys, Model, Moment, Posture, Target, UpAxis};
+use crate::math::largest_scale;
 
 /// The camera heads for where the figure is on average over this long, so that a sway moves the figure, not the ground.
 const SMOOTHING_SECONDS: f64 = 0.8;
@@ -17,9 +18,26 @@ pub(crate) struct Travel {
 }
 
 impl Travel {
+    /// The part to follow: a figure's hips, or else the one nearest the root of those that `clip` takes furthest.
+    pub fn leader(model: &Model, posture: &Posture, clip: Clip) -> Option<usize> {
+        if model.facts.hips.is_some() {
+            return model.facts.hips;
+        }
+        let mut ways = vec![0.0f64; model.tree.parts().len()];
+        for channel in clip.animations(model).iter().flat_map(|animation| &animation.channels) {
+            if let Target::Translation(part) = channel.target {
+                let scale =
+                    model.tree.parts()[part].parent.map_or(1.0, |parent| largest_scale(&posture.worlds[parent]));
+                ways[part] = ways[part].max(scale * channel.keys.extent().size().length());
+            }
+        }
+        let longest = ways.iter().copied().fold(0.0, f64::max);
+        model.tree.depth_first().map(|(index, _)| index).find(|&part| ways[part] > longest / 2.0)
+    }
+
     pub fn of(part: usize, model: &Model, posture: &mut Posture, clip: Clip, up: UpAxis) -> Self {
         let (seconds, up) = (clip.seconds(model), up.right_and_up().1);
-        let steps = ((seconds * KEYS_A_SECOND).ceil() as usize).clamp(1, BUDGET / model.tree.parts().len());
+        let steps = ((seconds * KEYS_A_SECOND).ceil() as usize).min(BUDGET / model.tree.parts().len()).max(1);
         let time = |step: usize| seconds * step as f64 / steps as f64;
         let path: Vec<DVec3> = Vec::from_iter((0..=steps).map(|step| {
             posture.pose(model, Moment { frame: 0, clip, seconds: time(step) });

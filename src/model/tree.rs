@@ -18,6 +18,8 @@ pub(crate) struct Part {
     pub parent: Option<usize>,
     pub kind: PartKind,
     pub joint: Joint,
+    /// Whether it is a joint of a skeleton.
+    pub is_bone: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +66,7 @@ impl Pose {
 
 impl Part {
     pub fn new(name: impl Into<String>, parent: Option<usize>, kind: PartKind) -> Self {
-        Self { name: name.into(), parent, kind, joint: Joint::Fixed(DAffine3::IDENTITY) }
+        Self { name: name.into(), parent, kind, joint: Joint::Fixed(DAffine3::IDENTITY), is_bone: false }
     }
 
     pub fn is_listed(&self) -> bool {

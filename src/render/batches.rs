@@ -70,6 +70,8 @@ struct Projection {
 #[derive(Default)]
 pub(super) struct Batches {
     layer: usize,
+    /// Which of the layer's it is for.
+    instances: Range<usize>,
     style: LineStyle,
     selections: Vec<Selection>,
     ranges: Vec<Range<usize>>,
@@ -82,8 +84,15 @@ pub(super) struct Batches {
 }
 
 impl Batches {
-    pub fn select(&mut self, subject: &Subject, layer: Layer, optics: &Optics, style: LineStyle) {
-        (self.layer, self.style) = (layer as usize, style);
+    pub fn select(
+        &mut self,
+        subject: &Subject,
+        layer: Layer,
+        instances: Range<usize>,
+        optics: &Optics,
+        style: LineStyle,
+    ) {
+        (self.layer, self.instances, self.style) = (layer as usize, instances, style);
         for coarsening in 0.. {
             let (cost, could_be_coarser) = self.select_coarser(subject, optics, coarsening);
             if cost <= BUDGET || !could_be_coarser {
@@ -97,11 +106,14 @@ impl Batches {
         self.selections.clear();
         self.ranges.clear();
         self.specks.clear();
+        if self.instances.is_empty() {
+            return (0, false);
+        }
         self.selections.reserve(subject.layers[self.layer].len().min(1 << 14));
         let (mut cost, mut could_be_coarser) = (0, false);
         let centred = subject.bounds.centring.inverse() * DAffine3::from_scale(DVec3::splat(optics.radius / HALF_SIZE));
         let (centred_lens, to_centred) = (optics.lens(centred), centred.inverse());
-        for (index, instance) in subject.layers[self.layer].iter().enumerate() {
+        for (index, instance) in self.instances.clone().zip(&subject.layers[self.layer][self.instances.clone()]) {
             let shape = &*instance.shape;
             let to_world = subject.posture.world_of(instance) * shape.to_file;
             let (unit, is_rigid) = (largest_scale(&to_world), shape.deformer.is_none());

@@ -58,7 +58,7 @@ impl Contours {
             self.follow(self.seeds[seed], surface.grid.width);
         }
         self.join_lines(surface, port);
-        self.run.iter().for_each(|&index| port.write_pixel(surface.grid.pixel(index)));
+        self.run.iter().for_each(|&index| port.write_line_pixel(surface.grid.pixel(index), is_steep(surface, index)));
     }
 
     /// Marks where a visible line passes between two samples that are neighbours along `axis`.
@@ -131,6 +131,12 @@ impl Contours {
             self.run.push(index);
         }
     }
+}
+
+/// Whether the depth steps more across a sample than down it.
+fn is_steep(surface: &Surface, at: usize) -> bool {
+    let [a, b, c, d, e, f, g, h] = neighbours(at, surface.grid.width).map(|near| i64::from(surface.nearness[near]));
+    (a + d + f - c - e - h).abs() > (a + b + c - f - g - h).abs()
 }
 
 pub(super) fn neighbours(index: usize, width: usize) -> [usize; 8] {

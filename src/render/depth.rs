@@ -8,7 +8,7 @@ pub(super) use surface::Surface;
 
 use super::batches::Batch;
 use super::cloud::Cloud;
-use super::lens::{SUBPIXEL_BITS, Spot};
+use super::lens::{DepthScale, SUBPIXEL_BITS, Spot};
 use super::section::Cuts;
 use super::{LineStyle, Optics};
 use crate::amiga::Pixel;
@@ -82,10 +82,16 @@ pub(super) struct DepthBuffer {
     /// The triangles, or pieces of them, that may cover a sample.
     faces: Vec<[Spot; 3]>,
     cloud: Cloud,
+    /// What a [`Surface`] needs to know of the last drawing.
+    drawn: Option<(DepthScale, f64, i64)>,
 }
 
 impl DepthBuffer {
-    /// `None` if there are no faces, or the style is one that they hide nothing in.
+    /// `None` if the last drawing had no faces, or was in a style in which they hide nothing.
+    pub fn surface(&self) -> Option<Surface<'_>> {
+        self.drawn.map(|(scale, tolerance, roughness)| Surface::new(self, scale, tolerance, roughness))
+    }
+
     pub fn draw<'a>(
         &mut self,
         batches: impl Iterator<Item = Batch<'a>>,
@@ -93,12 +99,12 @@ impl DepthBuffer {
         cuts: &mut Cuts,
         optics: &Optics,
         style: LineStyle,
-    ) -> Option<Surface<'_>> {
+    ) {
         let mut batches =
             batches.filter(|batch| !batch.triangles.all.is_empty() || batch.sampling.is_some()).peekable();
         cuts.clear();
         if style == LineStyle::Wire && optics.section.is_none() || batches.peek().is_none() && specks.is_empty() {
-            return None;
+            return self.drawn = None;
         }
         let window = optics.window;
         let with_margins = |side: u16| usize::from(side) + 2 * MARGIN as usize;
@@ -140,6 +146,6 @@ impl DepthBuffer {
         }
         let scale = optics.lens(glam::DAffine3::IDENTITY).depth_scale();
         let roughness = self.cloud.merge_into(&mut self.samples, scale);
-        Some(Surface::new(self, scale, tolerance, roughness))
+        self.drawn = Some((scale, tolerance, roughness));
     }
 }

@@ -43,8 +43,10 @@ impl MotionBounds {
         travel: Option<&Travel>,
         core: Option<Extent>,
     ) -> Self {
-        if let Some(framed) = staging.framed {
-            let bounds = Self::around(model, staging, 8, false, |see| framed.corners().into_iter().for_each(see));
+        if let Some(framed) = &staging.framed {
+            let bounds = Self::around(model, staging, framed.len(), false, |see| framed.iter().copied().for_each(see));
+            // Other frames of a sequence may well stand a little proud of these.
+            let bounds = Self { exact: framed.len() == 8, ..bounds };
             return bounds.reaching(boxes(model, instances, posture));
         }
         let levels = fitting_levels(instances, core.unwrap_or_else(|| boxes(model, instances, posture)), posture);

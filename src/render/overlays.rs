@@ -5,6 +5,7 @@ use super::depth::DepthBuffer;
 use super::lens::{SUBPIXELS, WideSpot};
 use super::points::BLOCK;
 use super::section::Cuts;
+use super::strokes::draw_dot;
 use super::{Frame, LineStyle};
 use crate::amiga::{Pen, Pixel, RastPort};
 
@@ -16,7 +17,8 @@ const AROUND: [(i32, i32); 4] = [(-1, -1), (2, -1), (-1, 2), (2, 2)];
 pub(super) fn draw_chosen(frame: &Frame, batches: &Batches, depth: &mut DepthBuffer, port: &mut RastPort) {
     let Some(part) = frame.subject.overlays.chosen else { return };
     let each = || batches.iter(frame.subject);
-    if let Some(own) = depth.draw(each(), &batches.specks, &mut Cuts::default(), frame.optics, LineStyle::Outline) {
+    depth.draw(each(), &batches.specks, &mut Cuts::default(), frame.optics, LineStyle::Outline);
+    if let Some(own) = depth.surface() {
         let width = own.grid.width;
         for at in width..width * (own.grid.height - 1) {
             let nearness = i64::from(own.nearness[at]);
@@ -38,10 +40,7 @@ pub(super) fn draw_chosen(frame: &Frame, batches: &Batches, depth: &mut DepthBuf
     }
     for batch in each().filter(|batch| batch.triangles.all.is_empty() && batch.sampling.is_none()) {
         draw_lines(&batch, &BLOCK, port);
-        for spot in batch.points.iter().filter_map(|point| batch.projected.fresh_spot(point)) {
-            let Pixel { x, y } = WideSpot::from(spot).pixel();
-            BLOCK.iter().for_each(|(right, down)| port.write_pixel((x + right, y + down)));
-        }
+        draw_points(&batch, port);
     }
     // What has no size in the picture, or none at all, is ringed.
     let (posed, size) = (
@@ -72,6 +71,25 @@ pub(super) fn draw_defects(frame: &Frame, batches: &Batches, port: &mut RastPort
             draw_ring(WideSpot::from(spot).pixel(), port);
         }
     }
+}
+
+/// Each bone as a line with a dark edge, and each joint as a block.
+pub(super) fn draw_bones(frame: &Frame, batches: &Batches, port: &mut RastPort) {
+    for batch in batches.iter(frame.subject) {
+        port.set_pen(Pen::Background);
+        draw_lines(&batch, &[(-1, 0), (1, 0), (0, -1), (0, 1)], port);
+        port.set_pen(Pen::Foreground);
+        draw_lines(&batch, &[(0, 0)], port);
+        draw_points(&batch, port);
+    }
+}
+
+fn draw_points(batch: &Batch, port: &mut RastPort) {
+    batch
+        .points
+        .iter()
+        .filter_map(|point| batch.projected.fresh_spot(point))
+        .for_each(|spot| draw_dot(spot, None, &BLOCK, port));
 }
 
 /// Draws each of its features once at each offset.

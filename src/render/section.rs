@@ -35,9 +35,7 @@ impl Section {
     }
 
     pub(crate) fn coordinate(self, subject: &Subject) -> f64 {
-        self.at
-            .filter(|at| at.is_finite())
-            .unwrap_or_else(|| subject.core.unwrap_or(subject.extent).middle()[self.axis as usize])
+        self.at.filter(|at| at.is_finite()).unwrap_or_else(|| subject.framed_extent().middle()[self.axis as usize])
     }
 
     /// Positive on the side of `home`.

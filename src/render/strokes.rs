@@ -55,9 +55,9 @@ impl<'a, 'port> Strokes<'a, 'port> {
 }
 
 #[inline]
-fn light_if(port: &mut RastPort, pixel: Pixel, shows: impl FnOnce() -> bool) {
+fn light_if(port: &mut RastPort, pixel: Pixel, is_steep: bool, shows: impl FnOnce() -> bool) {
     if !port.is_lit(pixel) && shows() {
-        port.write_pixel(pixel);
+        port.write_line_pixel(pixel, is_steep);
     }
 }
 
@@ -66,10 +66,11 @@ fn light_if(port: &mut RastPort, pixel: Pixel, shows: impl FnOnce() -> bool) {
 pub(super) fn draw_where(from: WideSpot, to: WideSpot, shows: impl Fn(WideSpot) -> bool, port: &mut RastPort) {
     const FRACTION_BITS: u32 = 16;
     let (start, end) = (from.pixel(), to.pixel());
+    let is_steep = (to.0[1] - from.0[1]).abs() > (to.0[0] - from.0[0]).abs();
     // The edges of a fine mesh are mostly no more than their ends.
     if start.x.abs_diff(end.x) | start.y.abs_diff(end.y) <= 1 {
-        light_if(port, start, || shows(from));
-        return light_if(port, end, || end != start && shows(to));
+        light_if(port, start, is_steep, || shows(from));
+        return light_if(port, end, is_steep, || end != start && shows(to));
     }
     let line = port.clipped(start, end);
     let Some((first, last)) = line.progress() else { return };
@@ -82,7 +83,7 @@ pub(super) fn draw_where(from: WideSpot, to: WideSpot, shows: impl Fn(WideSpot) 
         }
     }
     for pixel in line {
-        light_if(port, pixel, || shows(WideSpot(at.map(|value| value >> FRACTION_BITS))));
+        light_if(port, pixel, is_steep, || shows(WideSpot(at.map(|value| value >> FRACTION_BITS))));
         at = [0, 1, 2].map(|axis| at[axis] + step[axis]);
     }
 }

@@ -1,11 +1,12 @@
 //! A model made ready for the camera: what of it is drawn, and the room that this takes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
 use super::motion_bounds::MotionBounds;
-use super::{Fit, Framing, LineStyle, strays, style};
+use super::{Fit, Framing, strays, style};
 use crate::math::Extent;
 use crate::model::{Clip, Instance, Model, Moment, PartKind, PartName, Posture, Travel, UpAxis};
 
@@ -15,8 +16,10 @@ pub(crate) struct Staging {
     pub clip: Clip,
     pub up: UpAxis,
     pub fit: Fit,
-    /// What to frame in place of the model.
-    pub framed: Option<Extent>,
+    /// Points to frame in place of the model.
+    pub framed: Option<Arc<[DVec3]>>,
+    /// Whether the camera travels with the root. Unless told, it does so for a figure.
+    pub follow: Option<bool>,
     /// The parts to draw, if not all.
     pub only: Vec<PartName>,
     /// Whether there must be room for dimension lines.
@@ -25,8 +28,16 @@ pub(crate) struct Staging {
 
 impl Staging {
     pub fn usual(model: &Model) -> Self {
-        let clip = if model.animations().is_empty() { Clip::Rest } else { Clip::One(0) };
-        Self { clip, up: model.facts.up, fit: Fit::default(), framed: None, only: Vec::new(), dimensions: false }
+        let clip = model.usual_clip();
+        Self {
+            clip,
+            up: model.facts.up,
+            fit: Fit::default(),
+            framed: None,
+            follow: None,
+            only: Vec::new(),
+            dimensions: false,
+        }
     }
 }
 
@@ -34,6 +45,7 @@ impl Staging {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Overlays {
     pub defects: bool,
+    pub bones: bool,
     /// The part that is picked out.
     pub chosen: Option<usize>,
 }
@@ -44,27 +56,19 @@ pub(super) enum Layer {
     Body,
     Chosen,
     Defects,
+    Bones,
 }
 
-impl Layer {
-    pub const ALL: [Self; 3] = [Self::Body, Self::Chosen, Self::Defects];
-
-    /// How it is drawn over a body in this `style`.
-    pub fn style(self, style: LineStyle) -> LineStyle {
-        match self {
-            Self::Body => style,
-            Self::Chosen => LineStyle::Outline,
-            Self::Defects => LineStyle::Wire,
-        }
-    }
-}
+const LAYERS: usize = Layer::Bones as usize + 1;
 
 pub(crate) struct Subject {
     pub model: Arc<Model>,
     pub posture: Posture,
     pub(super) staging: Staging,
     pub(super) overlays: Overlays,
-    pub(super) layers: [Vec<Instance>; Layer::ALL.len()],
+    pub(super) layers: [Vec<Instance>; LAYERS],
+    /// Where the instances of each file are in the body.
+    pub(super) files: Vec<Range<usize>>,
     pub(super) bounds: MotionBounds,
     pub(super) framing: Framing,
     /// The box around the body at rest, and around the chosen part.
@@ -74,7 +78,7 @@ pub(crate) struct Subject {
     pub core: Option<Extent>,
     /// The usual distance between neighbouring edges, in the model's units.
     pub(super) spacing: f64,
-    /// The least distance between the points of a cloud that samples a surface, if there are no faces besides.
+    /// The least distance between the points of a cloud that samples a surface, unless its file has faces besides.
     pub(super) finest_sampling: Option<f64>,
     /// The path of the camera, if it follows a figure.
     travel: Option<Travel>,
@@ -95,7 +99,12 @@ impl Subject {
             .filter(|body| !body.is_empty());
         let body =
             body.unwrap_or_else(|| if has_loose_groups { model.instances_by_group() } else { model.instances.clone() });
-        let travel = model.facts.hips.map(|hips| Travel::of(hips, &model, &mut posture, staging.clip, staging.up));
+        let leader = staging
+            .follow
+            .unwrap_or(model.facts.hips.is_some())
+            .then(|| Travel::leader(&model, &posture, staging.clip))
+            .flatten();
+        let travel = leader.map(|leader| Travel::of(leader, &model, &mut posture, staging.clip, staging.up));
         posture.pose(&model, Moment::default());
         let extent = posture.extent(&model, &body);
 
@@ -104,14 +113,16 @@ impl Subject {
             staging.fit == Fit::Subject && staging.framed.is_none() && !model.is_scene() && model.facts.hips.is_none();
         let core = may_leave_out.then(|| strays::find_core(&body, &mut posture, staging.up.right_and_up().1)).flatten();
         let sampling = body.iter().filter_map(|instance| Some(instance.shape.sampling()? * posture.scale_of(instance)));
-        let finest_sampling = sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces());
+        let finest_sampling = sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces() || model.facts.files > 1);
         let spacing = style::spacing(&model, &body, &mut posture, staging.clip);
         let (spacing, core) = core.map_or((spacing, None), |core| (core.spacing.min(spacing), Some(core.extent)));
         let bounds = MotionBounds::measure(&model, &body, &mut posture, &staging, travel.as_ref(), core);
 
-        let (overlays, mut layers, framing, chosen_extent): (_, [_; Layer::ALL.len()], _, _) = Default::default();
+        let (overlays, mut layers, framing, chosen_extent): (_, [_; LAYERS], _, _) = Default::default();
+        let files = files_of(&body);
         layers[Layer::Body as usize] = body;
         Self {
+            files,
             model,
             posture,
             staging,
@@ -141,6 +152,10 @@ impl Subject {
         if before.defects != overlays.defects {
             self.layers[Layer::Defects as usize] = health.map_or(Vec::new(), |health| health.defects.clone());
         }
+        if before.bones != overlays.bones {
+            self.layers[Layer::Bones as usize] =
+                Vec::from_iter(overlays.bones.then(|| self.model.skeleton()).flatten());
+        }
         if before.chosen != overlays.chosen {
             let chosen = overlays.chosen.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
             self.posture.pose(&self.model, Moment::default());
@@ -157,11 +172,31 @@ impl Subject {
         let is_group = self.model.tree.parts().get(part).is_some_and(|part| part.kind == PartKind::Group);
         if is_group && !std::mem::replace(&mut self.has_loose_groups, true) && self.staging.only.is_empty() {
             self.layers[Layer::Body as usize] = self.model.instances_by_group();
+            self.files = files_of(&self.layers[Layer::Body as usize]);
         }
     }
 
     pub fn pose(&mut self, moment: Moment) {
         self.posture.pose(&self.model, moment);
+    }
+
+    /// The outermost points of what is framed, in the model's space.
+    pub fn hull(&self) -> impl Iterator<Item = DVec3> {
+        let uncentring = self.bounds.centring.inverse();
+        self.bounds.hull.iter().map(move |&point| uncentring.transform_point3(point))
+    }
+
+    /// The box around what is framed, at rest.
+    pub fn framed_extent(&self) -> Extent {
+        self.staging
+            .framed
+            .as_ref()
+            .map_or(self.core.unwrap_or(self.extent), |points| Extent::of(points.iter().copied()))
+    }
+
+    /// Whether the camera follows something.
+    pub fn is_followed(&self) -> bool {
+        self.travel.is_some()
     }
 
     pub(super) fn travelled(&self, moment: Moment) -> DVec3 {
@@ -177,4 +212,9 @@ impl Subject {
             None => self.extent,
         }
     }
+}
+
+fn files_of(body: &[Instance]) -> Vec<Range<usize>> {
+    let lengths = body.chunk_by(|a, b| a.origin == b.origin).map(<[Instance]>::len);
+    lengths.scan(0, |end, length| Some(std::mem::replace(end, *end + length)..*end)).collect()
 }

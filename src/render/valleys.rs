@@ -70,7 +70,7 @@ impl Valleys {
             if !(port.is_lit((x - 1, y)) | port.is_lit((x + 1, y)))
                 | !(port.is_lit((x, y - 1)) | port.is_lit((x, y + 1)))
             {
-                port.write_pixel((x, y));
+                port.write_line_pixel(Pixel { x, y }, self.turns[at].1 == 0);
             }
         }
         for at in self.candidates.drain(..) {

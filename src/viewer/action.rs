@@ -56,6 +56,18 @@ pub enum Action {
     ChoosePart(i32),
     /// Shows the chosen part alone, or all parts again.
     ToggleAlone,
+    /// As `NextAnimation`, but after the last it plays all at once if they move different parts.
+    NextClip,
+    /// As `Step`, but by the file's own frames where it counts in frames, as BVH does.
+    StepOwnFrames(i32),
+    /// Goes to this share of the clip, from 0 to 1. At 1 it pauses.
+    SeekTo(f64),
+    /// Goes on or back by this share of the clip, as far as its ends.
+    SeekBy(f64),
+    /// Shows or hides the [skeleton](Viewer::set_bones).
+    ToggleBones,
+    /// Makes the camera [follow](Viewer::set_follow), or stay.
+    ToggleFollow,
 }
 
 impl Viewer {
@@ -101,6 +113,12 @@ impl Viewer {
             Action::NextLineStyle => cycle(&mut settings.look.style, &LineStyle::ALL),
             Action::NextProjection => cycle(&mut settings.look.projection, &Projection::ALL),
             Action::NextFit => cycle(&mut self.staging.fit, &Fit::ALL),
+            Action::NextClip => self.next_clip(),
+            Action::StepOwnFrames(steps) => self.step_own_frames(steps),
+            Action::SeekTo(share) => self.seek_share(share),
+            Action::SeekBy(share) => self.seek_share(self.progress() + share),
+            Action::ToggleBones => self.overlays.bones ^= true,
+            Action::ToggleFollow => self.set_follow(!self.staging.follow.unwrap_or(self.model.facts.hips.is_some())),
             Action::NextAnimation => {
                 let count = self.model().animations().len().max(1);
                 self.set_animation(self.animation().map_or(0, |index| (index + 1) % count));

@@ -70,7 +70,7 @@ impl Viewer {
     pub(super) fn move_section(&mut self, steps: i32) {
         let Some(section) = self.section() else { return };
         let (subject, axis) = (self.subject(), section.axis as usize);
-        let extent = subject.core.unwrap_or(subject.extent);
+        let extent = subject.framed_extent();
         let rough = extent.size()[axis].max(1e-6 * extent.size().max_element()).max(1e-90) / SECTION_STEPS;
         let power = 10f64.powf(rough.log10().floor());
         let step = [5.0, 2.0].map(|digit| digit * power).into_iter().find(|&step| step <= 1.5 * rough).unwrap_or(power);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{USUAL_SPIN, Viewer};
+use super::{Film, USUAL_SPIN, Viewer};
 use crate::amiga::VideoStandard;
 use crate::model::{Clip, Moment};
 
@@ -17,8 +17,10 @@ pub(crate) struct Playback {
     position: i128,
     parts_per_field: i128,
     pub paused: bool,
-    /// When the clip was started, in [`seconds`](Self::seconds).
-    pub(super) clip_start: f64,
+    /// A time in [`seconds`](Self::seconds), and the time that the clip had then.
+    clip_anchor: (f64, f64),
+    /// What the clip is, if it is not the model's own.
+    pub film: Option<Film>,
     /// Of the turntable, in degrees a second.
     spin: f64,
     /// The speed that it had when it last turned.
@@ -37,7 +39,8 @@ impl Playback {
             position: 0,
             parts_per_field: PARTS,
             paused: false,
-            clip_start: 0.0,
+            clip_anchor: (0.0, 0.0),
+            film: None,
             spin,
             last_spin: USUAL_SPIN,
             turntable_start: 0.0,
@@ -52,6 +55,15 @@ impl Playback {
     /// With the fraction of a frame that slow motion gives.
     fn seconds(&self) -> f64 {
         self.position as f64 / PARTS as f64 / self.standard.fields_per_second()
+    }
+
+    /// Counted on past the clip's end.
+    pub(super) fn clip_seconds(&self) -> f64 {
+        self.seconds() - self.clip_anchor.0 + self.clip_anchor.1
+    }
+
+    pub(super) fn set_clip_seconds(&mut self, seconds: f64) {
+        self.clip_anchor = (self.seconds(), seconds);
     }
 
     pub fn go_to(&mut self, frame: i128) {
@@ -110,18 +122,16 @@ impl Viewer {
 
     /// The frames after which the model's own motion repeats.
     pub(crate) fn motion_frames(&self) -> f64 {
-        match self.staging.clip {
-            Clip::Rest => self.model().tree.loop_frames() as f64,
-            clip => clip.seconds(self.model()) * self.playback.standard.fields_per_second(),
-        }
+        let rate = self.playback.standard.fields_per_second();
+        self.timeline().map_or_else(|| self.model().tree.loop_frames() as f64, |timeline| timeline.length * rate)
     }
 
     pub(crate) fn moment(&self) -> Moment {
         let playback = &self.playback;
-        Moment { frame: playback.frame(), clip: self.staging.clip, seconds: playback.seconds() - playback.clip_start }
+        Moment { frame: playback.frame(), clip: self.staging.clip, seconds: playback.clip_seconds() }
     }
 
-    /// The index of the animation on show, among the [model's](crate::Model::animations).
+    /// The index of the animation on show, among the [model's](crate::Model::animations), if just one is.
     pub fn animation(&self) -> Option<usize> {
         if let Clip::One(index) = self.staging.clip { Some(index) } else { None }
     }
@@ -129,14 +139,37 @@ impl Viewer {
     /// Plays the model's animation with this index from its start, if it has one.
     pub fn set_animation(&mut self, index: usize) {
         if index < self.model().animations().len() {
-            (self.staging.clip, self.playback.clip_start) = (Clip::One(index), self.playback.seconds());
+            self.play(Clip::One(index));
         }
+    }
+
+    /// Plays all the model's animations at once from their start, for a file that has one for each object.
+    pub fn set_all_animations(&mut self) {
+        if !self.model().animations().is_empty() {
+            self.play(Clip::All);
+        }
+    }
+
+    fn play(&mut self, clip: Clip) {
+        self.staging.clip = clip;
+        self.playback.set_clip_seconds(0.0);
+    }
+
+    pub(super) fn next_clip(&mut self) {
+        let (model, count) = (self.model(), self.model().animations().len());
+        self.play(match self.staging.clip {
+            _ if count == 0 => return,
+            Clip::One(index) if index + 1 < count => Clip::One(index + 1),
+            Clip::One(_) if model.has_separate_clips() => Clip::All,
+            Clip::One(_) if model.usual_clip() == Clip::Rest => Clip::Rest,
+            _ => Clip::One(0),
+        });
     }
 
     /// Goes to a frame, at once however far it is.
     pub fn seek(&mut self, frame: u64) {
         self.playback.go_to(frame.into());
-        (self.playback.clip_start, self.playback.turntable_start) = (0.0, 0.0);
+        (self.playback.clip_anchor, self.playback.turntable_start) = Default::default();
     }
 
     /// Whether the motion is paused.

@@ -1,4 +1,4 @@
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -7,6 +7,7 @@ use ratatui::widgets::{Block, Borders, Clear, Widget};
 
 use super::help::BORDER;
 use super::line_writer::LineWriter;
+use crate::render::line_pattern;
 use crate::text::{Dimensions, Figure};
 use crate::viewer::{Glyphs, Viewer};
 
@@ -72,7 +73,9 @@ impl<'a> Panel<'a> {
         let first = chosen.unwrap_or(0).saturating_sub(height / 2).min(tree.rows().len().saturating_sub(height));
         for (index, row) in tree.rows().iter().enumerate().skip(first).take(height) {
             let (mark, indent) = (if Some(index) == chosen { '>' } else { ' ' }, row.depth.min(DEEPEST));
-            rows.put(format_args!("{mark}{:indent$}{}", "", tree.parts()[row.part].name));
+            let file = (row.depth == 0 && viewer.model().facts.files > 1)
+                .then(|| tree.rows()[..index].iter().filter(|row| row.depth == 0).count());
+            rows.put(format_args!("{mark}{:indent$}{}{}", "", PatternSample(file), tree.parts()[row.part].name));
             if let Some(extent) = extent.filter(|_| Some(index) == chosen) {
                 rows.put(format_args!("  {}", Dimensions(extent.size().into(), viewer.model().facts.unit)));
             }
@@ -91,6 +94,17 @@ impl Widget for Panel<'_> {
         self.facts(&mut rows);
         rows.rest.height = inner.bottom() - rows.rest.y;
         self.tree(&mut rows);
+    }
+}
+
+/// A few characters in the line pattern of one of several files.
+struct PatternSample(Option<usize>);
+
+impl Display for PatternSample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(pattern) = self.0.map(line_pattern) else { return Ok(()) };
+        (0..8).rev().try_for_each(|pair| f.write_str([" ", ".", ".", "-"][usize::from(pattern >> (2 * pair) & 3)]))?;
+        f.write_str(" ")
     }
 }
 

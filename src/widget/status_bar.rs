@@ -75,15 +75,6 @@ impl fmt::Display for State<'_> {
         if let Some((number, count)) = place_in_list {
             write!(f, " ({number}/{count})")?;
         }
-        if let [animation] = moment.clip.animations(model) {
-            write!(
-                f,
-                "  {:.20} {:.2}/{:.2} s",
-                animation.name(),
-                moment.clip.looped(model, moment.seconds),
-                animation.seconds
-            )?;
-        }
         match (viewer.line_style(), viewer.screen.drawn_style) {
             (LineStyle::Auto, Some(drawn)) if model.has_faces() || drawn != LineStyle::Wire => {
                 write!(f, "  auto: {}", drawn.name())?
@@ -95,7 +86,7 @@ impl fmt::Display for State<'_> {
         if viewer.playback.speed() != 1.0 {
             write!(f, "  {}x", viewer.playback.speed())?;
         }
-        if viewer.is_paused() && viewer.animation().is_some() {
+        if viewer.is_paused() && viewer.timeline().is_some() {
             f.write_str("  paused")?;
         } else if viewer.is_paused() {
             write!(f, "  paused at {}", moment.frame)?;
@@ -132,6 +123,9 @@ impl StatusBar<'_> {
         }
         if let [PartName { name, .. }, others @ ..] = &viewer.staging.only[..] {
             write!(f, "  only {:.16}{}", name, if others.is_empty() { "" } else { "..." })?;
+        }
+        if subject.is_followed() && model.facts.hips.is_none() {
+            f.write_str("  following")?;
         }
         if subject.core.is_some() {
             f.write_str("  more outside (w)")?;

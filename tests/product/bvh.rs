@@ -9,7 +9,7 @@ use crate::support::mutation::{mutations, survives};
 use crate::support::picture::{Dots, braille_dots};
 use crate::support::{Folder, assert_bounds, seeded};
 
-const CHAIN: &str = "\
+pub const CHAIN: &str = "\
 HIERARCHY
 ROOT rig:Root
 {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use wirebird::Format;
 
-use crate::player::{play, until_picture};
+use crate::player::{play, until_picture_of};
 use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
 use crate::support::mutation::{mutations, survives};
@@ -30,7 +30,7 @@ fn rod() -> Gltf {
 }
 
 /// A bar from x = -1 to 3, whose far end follows a joint at x = 1 and whose middle half does. It bends up, and swells.
-fn arm() -> Gltf {
+pub fn arm() -> Gltf {
     let bar = Shape::wrapped(3, 4, |u, v| [(u * 0.955).round() - 1.0, 0.5 * v.cos(), 0.5 * v.sin()]);
     let mut gltf = Gltf::of(&Shape { faces: bar.faces[..8].into(), ..bar });
     let joints = gltf.accessor("VEC4", 5121, 12, &[0, 1, 0, 0].repeat(12));
@@ -251,10 +251,10 @@ fn a_goes_to_the_next_animation_and_a_saved_side_file_reloads() {
     terminal.until_shown("Wave 1.98/2.00 s");
     terminal.press("a.....");
     terminal.until_shown("Hi\\u{1b} 0.10/2.00 s");
-    until_picture(&mut terminal, &format!("{path} --spin 0 --animation 1 --start 5"));
+    until_picture_of(&mut terminal, 22, &format!("{path} --spin 0 --animation 1 --start 5"));
     gltf.buffer[..4].copy_from_slice(&(-4f32).to_le_bytes());
     folder.write("a.bin", &gltf.buffer);
-    until_picture(&mut terminal, &format!("{path} --spin 0 --animation 1 --start 5"));
+    until_picture_of(&mut terminal, 22, &format!("{path} --spin 0 --animation 1 --start 5"));
 }
 
 proptest! {

@@ -16,7 +16,13 @@ pub fn play(line: &str) -> Terminal {
 /// Waits for the screen to show what `render` prints with these flags.
 #[track_caller]
 pub fn until_picture(terminal: &mut Terminal, flags: &str) {
-    let expected = braille_dots(&text(&format!("render --size 80x23 {flags}")));
+    until_picture_of(terminal, 23, flags);
+}
+
+/// A timeline takes a row from the picture.
+#[track_caller]
+pub fn until_picture_of(terminal: &mut Terminal, rows: u16, flags: &str) {
+    let expected = braille_dots(&text(&format!("render --size 80x{rows} {flags}")));
     terminal.until(flags, |terminal| braille_dots(&terminal.screen()) == expected);
 }
 

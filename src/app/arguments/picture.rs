@@ -1,6 +1,7 @@
 //! The flags that playing and rendering share, and the viewer that they ask for.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 use ratatui::style::{Color, Style};
@@ -71,7 +72,7 @@ pub(crate) struct Picture {
     only: Vec<String>,
 
     /// The animation to play [default: the first]
-    #[arg(long, value_name = "NAME|INDEX", help_heading = "Motion")]
+    #[arg(long, value_name = "NAME|INDEX|all", help_heading = "Motion")]
     pub animation: Option<String>,
     /// The turntable's speed [default: 30; 0 for scenes]
     #[arg(long, value_name = "DEG_PER_S", help_heading = "Motion", allow_negative_numbers = true, value_parser = values::finite)]
@@ -79,6 +80,15 @@ pub(crate) struct Picture {
     /// The first frame
     #[arg(long, value_name = "N", help_heading = "Motion", default_value_t = 0)]
     pub start: u64,
+    /// Where in the clip or the sequence to start
+    #[arg(long, value_name = "SECONDS", help_heading = "Motion", value_parser = values::seconds, conflicts_with = "start")]
+    time: Option<Duration>,
+    /// Show the skeleton through the skin
+    #[arg(long, help_heading = "Motion")]
+    bones: bool,
+    /// Travel with the root, to keep a character large
+    #[arg(long, help_heading = "Motion")]
+    follow: bool,
     /// How many frames [default: endless; render: 1, or one loop for gif and cast]
     #[arg(long, value_name = "COUNT", help_heading = "Motion", value_parser = clap::value_parser!(u64).range(1..))]
     pub frames: Option<u64>,
@@ -112,11 +122,13 @@ impl Picture {
         self.color.map_or(usual, |color| usual.fg(color))
     }
 
-    /// Fails if the viewer's model has not got an animation or a part that was asked for.
+    /// Chooses the clip, its time and the parts. Fails if the viewer's model has not got an animation or a part that was asked for.
     pub fn choose_by_name(&self, viewer: &mut Viewer) -> Result<(), LoadError> {
-        loading::find_animation(viewer.model(), self.animation.as_deref())?
-            .inspect(|&index| viewer.set_animation(index));
+        let clip = loading::find_clip(viewer.model(), self.animation.as_deref());
+        viewer.staging.clip = clip.clone().ok().flatten().unwrap_or(viewer.staging.clip);
         viewer.seek(self.start);
+        self.time.inspect(|&time| viewer.set_time(time));
+        clip?;
         self.only.iter().try_for_each(|name| loading::check_part(viewer.model(), name))?;
         viewer.set_only(&Vec::from_iter(self.only.iter().map(String::as_str)));
         Ok(())
@@ -130,6 +142,8 @@ impl Picture {
         viewer.set_dimensions(self.dimensions);
         viewer.set_section(self.section);
         viewer.set_defects(self.defects);
+        viewer.set_bones(self.bones);
+        viewer.staging.follow = self.follow.then_some(true);
         let mut camera = viewer.camera();
         camera.yaw = self.yaw.unwrap_or(camera.yaw);
         camera.pitch = self.pitch.unwrap_or(camera.pitch);
@@ -150,7 +164,6 @@ impl Picture {
         viewer.set_copper(self.copper());
         viewer.set_fit(self.fit);
         viewer.set_standard(self.standard());
-        viewer.seek(self.start);
         viewer
     }
 }

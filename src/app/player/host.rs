@@ -2,11 +2,13 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use glam::DVec3;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
 
 use crate::amiga::Beam;
+use crate::viewer::Film;
 use crate::{Action, LoadError, Model, Viewer};
 
 /// The world as the frame loop sees it: a beam whose waits are cut short by events, and a screen.
@@ -62,6 +64,10 @@ pub(crate) enum News {
     Model(Box<Viewer>, Position),
     /// A new version of the model on show.
     Version(Arc<Model>),
+    /// The list has changed, and the model on show has this place in it.
+    Position(Position),
+    /// The sequence has changed: its length, and the points that its fit holds.
+    Film(Film, Arc<[DVec3]>),
     /// No model could be loaded at all.
     Failed(LoadError),
 }
@@ -79,6 +85,14 @@ pub(crate) enum Command {
     Act(Action),
     /// So many models on, or back.
     Browse(isize),
+    /// The left button goes down on a cell.
+    Press(ratatui::layout::Position),
+    /// It is dragged to a column, and by so much of a turn.
+    Drag {
+        column: u16,
+        yaw: f64,
+        pitch: f64,
+    },
     ToggleHelp,
     TogglePanel,
     /// Closes the help, or else clears the message, or else closes the panel.

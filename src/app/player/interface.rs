@@ -10,11 +10,11 @@ use ratatui::widgets::Widget;
 
 use super::meter::Meter;
 use super::{Command, Ending, Event, Host, News, Picture, Position};
+use crate::app::feed::Request;
 use crate::app::keys;
-use crate::app::playlist::Request;
 use crate::app::terminal::Notifier;
 use crate::viewer::Output;
-use crate::{Action, Help, Panel, StatusBar, View, Viewer};
+use crate::{Action, Help, Panel, StatusBar, Timeline, View, Viewer};
 
 const PANEL_WIDTH: u16 = 30;
 /// Checking so many triangles does not hold up a key.
@@ -46,6 +46,19 @@ pub(super) struct Interface {
     help_rows: Vec<(&'static str, &'static str)>,
     shows_help: bool,
     shows_panel: bool,
+    layout: Layout,
+    /// Whether the mouse went down on the timeline.
+    is_seeking: bool,
+    /// The frame of a sequence that was last asked for.
+    wanted_frame: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Layout {
+    picture: Rect,
+    panel: Rect,
+    timeline: Rect,
+    status: Rect,
 }
 
 impl Interface {
@@ -59,6 +72,9 @@ impl Interface {
             help_rows: keys::help_rows(),
             shows_help: false,
             shows_panel: false,
+            layout: Layout::default(),
+            is_seeking: false,
+            wanted_frame: None,
         }
     }
 
@@ -74,7 +90,7 @@ impl Interface {
             Event::News(news) => self.hear(news, viewer),
             Event::Repaint => {}
         }
-        self.check_aside(viewer);
+        self.keep_up(viewer);
         None
     }
 
@@ -89,8 +105,21 @@ impl Interface {
             Command::Dismiss if self.shows_help => self.shows_help = false,
             Command::Dismiss if self.message.is_some() => self.message = None,
             Command::Dismiss => self.show_panel(false, viewer),
-            Command::Browse(steps) => {
-                _ = self.options.browser.as_ref().map(|browser| browser.send(Request::Step(steps)))
+            Command::Browse(steps) if viewer.playback.film.is_some() => {
+                viewer.apply(Action::StepOwnFrames(steps as i32))
+            }
+            Command::Browse(steps) => self.ask(Request::Step(steps)),
+            Command::Press(at) => {
+                self.is_seeking = self.layout.timeline.contains(at);
+                self.obey(Command::Drag { column: at.x, yaw: 0.0, pitch: 0.0 }, viewer);
+            }
+            Command::Drag { column, .. } if self.is_seeking => {
+                if let Some(share) = Timeline::new(viewer).share_at(column, self.layout.timeline) {
+                    viewer.apply(Action::SeekTo(share));
+                }
+            }
+            Command::Drag { yaw, pitch, .. } => {
+                [Action::Yaw(yaw), Action::Pitch(pitch)].into_iter().for_each(|turn| viewer.apply(turn))
             }
             Command::Quit | Command::Interrupt | Command::Unbound => {}
         }
@@ -101,10 +130,24 @@ impl Interface {
         viewer.choose_part(viewer.chosen_part().filter(|_| shown));
     }
 
+    fn ask(&self, request: Request) {
+        let _ = self.options.browser.as_ref().map(|browser| browser.send(request));
+    }
+
+    /// Sets other threads to what the viewer's state needs of them.
+    pub fn keep_up(&mut self, viewer: &Viewer) {
+        self.check_aside(viewer);
+        let frame = viewer.playback.film.and_then(|_| Some(viewer.timeline()?.frame()?.0));
+        if std::mem::replace(&mut self.wanted_frame, frame) != frame {
+            frame.into_iter().for_each(|frame| self.ask(Request::Frame(frame)));
+        }
+    }
+
     /// Has a large model checked on another thread, if its health is to be shown.
-    pub fn check_aside(&self, viewer: &Viewer) {
-        let is_wanted =
-            (self.shows_panel || viewer.overlays.defects) && viewer.model().counts().triangles > QUICKLY_CHECKED;
+    fn check_aside(&self, viewer: &Viewer) {
+        let is_wanted = (self.shows_panel || viewer.overlays.defects)
+            && viewer.playback.film.is_none()
+            && viewer.model().counts().triangles > QUICKLY_CHECKED;
         if let Some(notifier) = self.options.notifier.clone().filter(|_| is_wanted && viewer.model().undertake_check())
         {
             let model = viewer.model.clone();
@@ -123,29 +166,37 @@ impl Interface {
                 (*viewer, self.position) = (*next, position);
             }
             News::Version(model) => viewer.set_model(model),
+            News::Position(position) => return self.position = position,
+            News::Film(film, hull) => {
+                viewer.staging.framed = Some(hull);
+                return viewer.set_film(film);
+            }
             News::Failed(error) => return self.message = Some(error.to_string()),
         }
         self.message = viewer.model().warning().map(str::to_owned);
     }
 
-    /// The areas of the picture, the panel and the status bar.
-    fn layout(&self, screen: Size) -> [Rect; 3] {
-        let height = screen.height - u16::from(!self.options.screensaver && screen.height > 1);
-        let width = screen.width - if self.shows_panel { PANEL_WIDTH.min(screen.width / 2) } else { 0 };
-        [
-            Rect::new(0, 0, width, height),
-            Rect::new(width, 0, screen.width - width, height),
-            Rect::new(0, height, screen.width, screen.height - height),
-        ]
-    }
-
-    /// What the picture is to be drawn for.
-    pub fn output(&self, host: &impl Host) -> Output {
-        Output::Cells(self.layout(host.size())[0].as_size())
+    /// Divides the screen, and says what the picture is to be drawn for.
+    pub fn lay_out(&mut self, viewer: &Viewer, host: &impl Host) -> Output {
+        let Size { width, mut height } = host.size();
+        let mut last_row = |is_wanted: bool| {
+            let rows = u16::from(is_wanted && !self.options.screensaver && height > 1);
+            height -= rows;
+            Rect::new(0, height, width, rows)
+        };
+        let (status, timeline) = (last_row(true), last_row(viewer.timeline().is_some()));
+        let left = width - if self.shows_panel { PANEL_WIDTH.min(width / 2) } else { 0 };
+        self.layout = Layout {
+            picture: Rect::new(0, 0, left, height),
+            panel: Rect::new(left, 0, width - left, height),
+            timeline,
+            status,
+        };
+        Output::Cells(self.layout.picture.as_size())
     }
 
     pub fn present(&self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
-        let [area, panel, status] = self.layout(host.size());
+        let Layout { picture: area, panel, timeline, status } = self.layout;
         let style = if viewer.view() == View::Amiga { self.options.amiga_style } else { self.options.fit_style };
         let mut bar = StatusBar::new(viewer).hints(keys::HINTS);
         bar.message = self.message.as_deref();
@@ -153,12 +204,13 @@ impl Interface {
         bar.rate = self.meter.reading().map(|reading| (reading.frames_per_second, reading.link_limited));
         host.present(Picture { viewer, area, style }, |buffer| {
             bar.render(status, buffer);
+            Timeline::new(viewer).render(timeline, buffer);
             if self.shows_panel {
                 Panel::new(viewer).render(panel, buffer);
             }
             if self.shows_help {
-                Help::new(&self.help_rows).render(area.union(panel), buffer);
-                bar.render_whole_message(area.union(status), buffer);
+                Help::new(&self.help_rows).render(area.union(panel).union(timeline).intersection(buffer.area), buffer);
+                bar.render_whole_message(buffer.area, buffer);
             }
         })
     }

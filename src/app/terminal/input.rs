@@ -51,9 +51,7 @@ impl Decoder {
                 parser.parse(sequence, false);
                 match parser.pop() {
                     Some(Event::Key(key)) => inputs.extend(meaning(key)),
-                    Some(Event::Mouse(event)) => {
-                        inputs.extend(mouse.actions(event).map(Command::Act).map(Input::Command))
-                    }
+                    Some(Event::Mouse(event)) => inputs.extend(mouse.command(event).map(Input::Command)),
                     Some(_) => {}
                     // It must not wait for more of a sequence that it does not know.
                     None => *parser = Parser::default(),

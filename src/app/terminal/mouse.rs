@@ -1,9 +1,11 @@
 //! What the mouse means.
 
+use ratatui::layout::Position;
 use termina::event::{MouseButton, MouseEvent, MouseEventKind};
 
 use crate::Action;
 use crate::app::keys::ZOOM;
+use crate::app::player::Command;
 
 const DRAG_DEGREES_PER_COLUMN: f64 = 3.0;
 const DRAG_PAN_PER_COLUMN: f64 = 0.02;
@@ -13,22 +15,24 @@ const DRAG_PAN_PER_COLUMN: f64 = 0.02;
 pub(super) struct Mouse(Option<(f64, f64)>);
 
 impl Mouse {
-    /// The left button rotates, the others pan, and the wheel zooms.
-    pub fn actions(&mut self, event: MouseEvent) -> impl Iterator<Item = Action> + use<> {
+    /// The left button rotates or seeks, the others pan, and the wheel zooms.
+    pub fn command(&mut self, event: MouseEvent) -> Option<Command> {
         // A row is two columns tall.
         let at = (f64::from(event.column), 2.0 * f64::from(event.row));
         let (right, down) = self.0.replace(at).map_or((0.0, 0.0), |from| (at.0 - from.0, at.1 - from.1));
-        let actions = match event.kind {
-            MouseEventKind::ScrollUp => [Some(Action::Zoom(ZOOM)), None],
-            MouseEventKind::ScrollDown => [Some(Action::Zoom(1.0 / ZOOM)), None],
-            MouseEventKind::Drag(MouseButton::Left) => {
-                [Action::Yaw(right * DRAG_DEGREES_PER_COLUMN), Action::Pitch(down * DRAG_DEGREES_PER_COLUMN)].map(Some)
-            }
+        Some(match event.kind {
+            MouseEventKind::ScrollUp => Command::Act(Action::Zoom(ZOOM)),
+            MouseEventKind::ScrollDown => Command::Act(Action::Zoom(1.0 / ZOOM)),
+            MouseEventKind::Down(MouseButton::Left) => Command::Press(Position::new(event.column, event.row)),
+            MouseEventKind::Drag(MouseButton::Left) => Command::Drag {
+                column: event.column,
+                yaw: right * DRAG_DEGREES_PER_COLUMN,
+                pitch: down * DRAG_DEGREES_PER_COLUMN,
+            },
             MouseEventKind::Drag(_) => {
-                [Some(Action::Pan(right * DRAG_PAN_PER_COLUMN, -down * DRAG_PAN_PER_COLUMN)), None]
+                Command::Act(Action::Pan(right * DRAG_PAN_PER_COLUMN, -down * DRAG_PAN_PER_COLUMN))
             }
-            _ => [None, None],
-        };
-        actions.into_iter().flatten()
+            _ => return None,
+        })
     }
 }

@@ -46,7 +46,7 @@ impl Reader<'_> {
     fn animation(&mut self, index: usize, given: &schema::Animation) -> Result<Animation, LoadError> {
         let name = given.name.as_deref().filter(|name| !name.is_empty());
         let name = name.map_or_else(|| format!("animation {index}"), printable);
-        let mut animation = Animation { name, seconds: 0.0, channels: Vec::new() };
+        let mut animation = Animation { name, seconds: 0.0, frame_seconds: None, channels: Vec::new() };
         for channel in &given.channels {
             let sampler = channel.sampler.of(&given.samplers, "sampler")?;
             let Some(&end) = self.floats(sampler.input, Shape::Scalar)?.last() else { continue };

@@ -32,6 +32,9 @@ impl Nodes {
                 }
             }
         }
+        for joint in document.skins.iter().flat_map(|skin| &skin.joints) {
+            model.parts.get_mut(joint.0).into_iter().for_each(|part| part.is_bone = true);
+        }
         let mut open: Vec<Whole> = match document.scenes.is_empty() {
             true => (0..nodes.len()).filter(|&node| model.parts[node].parent.is_none()).map(Whole).collect(),
             false => document.scene.unwrap_or(Whole(0)).of(&document.scenes, "scene")?.nodes.clone(),

@@ -10,6 +10,7 @@ use super::accessors::Shape;
 use super::buffers::Buffers;
 use super::nodes::affine;
 use super::schema::{Primitive, Whole};
+use crate::math::invertible;
 use crate::mesh::Interner;
 use crate::model::LoadError;
 use crate::model::{Binding, Bone, JointWeight, ModelBuilder, Part, ShiftBits, Skin, Target};
@@ -36,23 +37,16 @@ pub(super) struct Binder<'a> {
     bindings: Interner<Binding<ShiftBits>>,
 }
 
-/// It must have an inverse, which a transform that flattens has not.
-fn invertible(map: DAffine3) -> DAffine3 {
-    let size = map.matrix3.to_cols_array().into_iter().fold(0.0, |most: f64, entry| most.max(entry.abs()));
-    if (map.matrix3 / size).determinant().abs() > 1e-9 {
-        return map;
-    }
-    DAffine3::from_mat3_translation(DMat3::IDENTITY * if size > 0.0 { size } else { 1.0 }, map.translation)
-}
-
 impl<'a> Binder<'a> {
     /// The reference pose is the rest pose, but with parts that grow at their largest, or they would lose their shape.
     pub fn new(buffers: &'a Buffers, model: &ModelBuilder) -> Result<Self, LoadError> {
         let mut poses = Vec::from_iter(model.parts.iter().map(Part::rest));
         for channel in model.animations.iter().flat_map(|animation| &animation.channels) {
             if let Target::Scale(part) = channel.target {
+                let reach = channel.keys.extent();
                 buffers.spend(channel.keys.times.len() as u64)?;
-                poses[part].scale = poses[part].scale.abs().max(channel.keys.largest()).copysign(poses[part].scale);
+                poses[part].scale =
+                    poses[part].scale.abs().max(reach.low.abs().max(reach.high.abs())).copysign(poses[part].scale);
             }
         }
         let reference = model.compose(&poses)?;

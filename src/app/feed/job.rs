@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
 
+use super::Request;
 use super::file_version::FileVersion;
-use super::{Request, Watch};
+use super::watch::Watch;
 use crate::app::loading;
 use crate::formats::{LoadOptions, Progress};
 use crate::{LoadError, Model};
+
+const MOMENT: Duration = Duration::from_millis(150);
 
 type Outcome = Result<Arc<Model>, LoadError>;
 
@@ -19,13 +23,20 @@ pub(super) struct Job {
     version: Option<FileVersion>,
     progress: Arc<Progress>,
     outcome: Receiver<Outcome>,
+    started: Instant,
 }
 
 impl Job {
     /// `wake` is told when it ends. With a `known` model, nothing is read.
     pub fn start(path: &Path, known: Option<Arc<Model>>, options: &LoadOptions, wake: Sender<Request>) -> Self {
         let (ended, outcome) = mpsc::channel();
-        let job = Self { path: path.to_owned(), version: FileVersion::of(path), progress: Arc::default(), outcome };
+        let job = Self {
+            path: path.to_owned(),
+            version: FileVersion::of(path),
+            progress: Arc::default(),
+            outcome,
+            started: Instant::now(),
+        };
         let (path, options, progress) = (job.path.clone(), options.clone(), job.progress.clone());
         let end = move |outcome: Outcome| _ = ended.send(outcome).map(|()| wake.send(Request::Wake));
         let (load, end_too) =
@@ -43,8 +54,10 @@ impl Job {
         self.outcome.try_recv().ok()
     }
 
-    pub fn describe(&self) -> String {
-        format!("{} {}%", loading::label(&self.path), self.progress.percent())
+    /// Its progress, unless it has only just begun.
+    pub fn describe(&self) -> Option<String> {
+        (self.started.elapsed() > MOMENT)
+            .then(|| format!("{} {}%", loading::label(&self.path), self.progress.percent()))
     }
 
     /// Whether the file has been saved again.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::file_version::FileVersion;
-use crate::Model;
+use crate::{LoadError, Model};
 
 /// A changed file is read once it has stayed the same for this long.
 const SETTLE: Duration = Duration::from_millis(60);
@@ -43,8 +43,14 @@ impl Watch {
         has_settled
     }
 
-    /// A file that is still being written can be valid as far as it goes. It then lacks what its last version had.
-    pub fn is_as_complete_as(&self, before: &Self) -> bool {
-        self.has_edges >= before.has_edges && self.has_its_end >= before.has_its_end
+    /// Becomes the watch on the next version, unless that is still being written: it can then be valid as far as it
+    /// goes, but lacks what the last version had.
+    pub fn give_way_to(&mut self, next: Self) -> Result<(), LoadError> {
+        if next.has_edges < self.has_edges || next.has_its_end < self.has_its_end {
+            let path = self.files.first().map_or("".as_ref(), |file| file.0.as_path());
+            return Err(LoadError::invalid("the file is cut off, or still being written").in_file(path));
+        }
+        *self = next;
+        Ok(())
     }
 }

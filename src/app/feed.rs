@@ -1,0 +1,106 @@
+//! Where the player's models come from. A thread loads them and watches their files, so keys answer meanwhile.
+
+mod file_version;
+mod job;
+mod playlist;
+mod sequence;
+mod together;
+mod watch;
+
+use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+pub(super) use sequence::Sequence;
+
+use super::arguments::{Arrangement, Picture};
+use super::catalog::Catalog;
+use super::loading;
+use super::player::{Event, News, Position};
+use super::terminal::Notifier;
+use crate::formats::LoadOptions;
+use crate::{Glyphs, LoadError, Model, Viewer};
+
+/// Files are polled, because change notification is scarce on a shared server and absent on network file systems.
+const POLL: Duration = Duration::from_millis(200);
+
+pub(crate) enum Request {
+    /// So many models on in a list, or back.
+    Step(isize),
+    /// This frame of a sequence.
+    Frame(usize),
+    /// Some job has ended.
+    Wake,
+}
+
+/// How the models are to be opened and shown.
+pub(super) struct Feed {
+    pub options: LoadOptions,
+    pub picture: Picture,
+    pub glyphs: Glyphs,
+    /// How long each of a list is shown, if it goes on by itself.
+    pub dwell: Option<Duration>,
+    /// Whether an empty folder is waited on, or is a failure.
+    pub waits: bool,
+    pub notifier: Notifier,
+}
+
+impl Feed {
+    /// Starts its thread, which posts the first model or else a failure.
+    pub fn start(self, mut catalog: Catalog, arrangement: Arrangement) -> io::Result<Sender<Request>> {
+        let (requests, received) = mpsc::channel();
+        if catalog.is_unnamed() {
+            // It is the bird, whatever files are about.
+            self.show(Model::built_in("bird").and_then(|bird| self.viewer(bird.into())));
+            return Ok(requests);
+        }
+        let wake = requests.clone();
+        let serve = move || {
+            while catalog.paths().is_empty() {
+                if !self.waits {
+                    return self.tell(News::Failed(catalog.emptiness()));
+                }
+                self.tell(News::Message(format!("{}; waiting", catalog.emptiness())));
+                std::thread::sleep(POLL);
+                catalog.refresh();
+            }
+            match arrangement {
+                Arrangement::List => playlist::serve(self, catalog, &received, wake),
+                Arrangement::Sequence(rate) => sequence::serve(&self, catalog, rate, &received),
+                Arrangement::Together => together::serve(&self, catalog),
+            }
+        };
+        std::thread::Builder::new().name("feed".into()).spawn(serve)?;
+        Ok(requests)
+    }
+
+    fn tell(&self, news: News) {
+        self.notifier.post(Event::News(news));
+    }
+
+    fn viewer(&self, model: Arc<Model>) -> Result<Viewer, LoadError> {
+        let mut viewer = self.picture.viewer(model, self.glyphs);
+        self.picture.choose_by_name(&mut viewer).map(|()| viewer)
+    }
+
+    /// Posts the one viewer that there will be. Returns whether there is one.
+    fn show(&self, viewer: Result<Viewer, LoadError>) -> bool {
+        let is_there = viewer.is_ok();
+        self.tell(viewer.map_or_else(News::Failed, |viewer| News::Model(viewer.into(), Position::default())));
+        is_there
+    }
+}
+
+/// For the status bar, which has no room for the folder.
+fn brief(error: LoadError) -> String {
+    match error.path().map(loading::short_name) {
+        Some(name) => error.in_file(name.as_ref()).to_string(),
+        None => error.to_string(),
+    }
+}
+
+/// All that has been asked for, waiting up to `patience` for the first.
+fn gather(requests: &Receiver<Request>, patience: Duration) -> impl Iterator<Item = Request> {
+    requests.recv_timeout(patience).ok().into_iter().chain(requests.try_iter())
+}

@@ -1,0 +1,61 @@
+//! Several models in one space.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+
+use super::{Clip, Facts, Format, Instance, Joint, LoadError, Model, Origin, Part, PartKind, Target, Tree};
+
+impl Model {
+    /// Each becomes a part of its own name, and plays its usual animation. Their meshes are shared, not copied.
+    pub(crate) fn together(models: &[Arc<Self>]) -> Result<Self, LoadError> {
+        let (mut parts, mut instances, mut weights, mut animations) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (file, model) in models.iter().enumerate() {
+            let (root, origin) =
+                (parts.len(), Origin { file, first_part: parts.len() + 1, first_weight: weights.len() });
+            let handedness = DAffine3::from_scale(DVec3::new(1.0, 1.0, if model.is_scene() { -1.0 } else { 1.0 }));
+            parts.push(Part { joint: Joint::Fixed(handedness), ..Part::new(model.name(), None, PartKind::Jointed) });
+            parts.extend(model.tree.parts().iter().map(|part| Part {
+                parent: Some(part.parent.map_or(root, |parent| origin.first_part + parent)),
+                kind: if model.tree.rows().len() == 1 { PartKind::Inner } else { part.kind },
+                ..part.clone()
+            }));
+            instances.extend(model.instances.iter().map(|own| Instance {
+                part: origin.first_part + own.part,
+                origin,
+                ..own.clone()
+            }));
+            weights.extend(&model.morph_weights);
+            for mut animation in model.usual_clip().animations(model).iter().cloned() {
+                animation.channels.iter_mut().for_each(|channel| match &mut channel.target {
+                    Target::Translation(part) | Target::Rotation(part) | Target::Scale(part) => {
+                        *part += origin.first_part
+                    }
+                    Target::MorphWeights { first } => *first += origin.first_weight,
+                });
+                animations.push(animation);
+            }
+        }
+        let [first, others @ ..] = models else { return Err(LoadError::invalid("there is no model to show")) };
+        let warnings =
+            Vec::from_iter(models.iter().filter_map(|model| Some(format!("{}: {}", model.name(), model.warning()?))));
+        let facts = Facts {
+            format: if first.is_scene() { Format::Built } else { first.format() },
+            up: first.facts.up,
+            unit: first.facts.unit.filter(|&unit| others.iter().all(|other| other.facts.unit == Some(unit))),
+            usual_clip: Clip::All,
+            files: models.len(),
+            warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
+            ..Facts::new(if others.is_empty() {
+                first.name().into()
+            } else {
+                format!("{} +{}", first.name(), others.len())
+            })
+        };
+        Ok(Self::new(Tree::new(parts)?, instances, weights, animations, facts))
+    }
+
+    pub(crate) fn usual_clip(&self) -> Clip {
+        if self.animations.is_empty() { Clip::Rest } else { self.facts.usual_clip }
+    }
+}

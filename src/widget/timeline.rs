@@ -1,0 +1,62 @@
+use std::fmt;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::widgets::Widget;
+
+use super::line_writer::{LineWriter, width_of};
+use crate::viewer::{self, Glyphs, Viewer};
+
+/// One line about the clip that a [`Viewer`] plays: its name, time and frame, and a bar. With no clip it is blank.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Timeline<'a> {
+    viewer: &'a Viewer,
+}
+
+impl<'a> Timeline<'a> {
+    /// For this viewer.
+    pub fn new(viewer: &'a Viewer) -> Self {
+        Self { viewer }
+    }
+
+    /// The share of the clip that a `column` stands for in `area`, for [`Action::SeekTo`](crate::Action::SeekTo).
+    pub fn share_at(self, column: u16, area: Rect) -> Option<f64> {
+        let (first, width) = bar(self.viewer.timeline()?, area);
+        (width > 1).then(|| (f64::from(column.saturating_sub(first)) / f64::from(width - 1)).min(1.0))
+    }
+}
+
+/// Its first column and its width, which stay the same as the clip plays.
+fn bar(timeline: viewer::Timeline, area: Rect) -> (u16, u16) {
+    let label = width_of(Label(timeline)).saturating_add(2);
+    (area.x.saturating_add(label), area.width.saturating_sub(label.saturating_add(1)))
+}
+
+struct Label<'a>(viewer::Timeline<'a>);
+
+impl fmt::Display for Label<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let viewer::Timeline { name, time, length, .. } = self.0;
+        write!(f, " {name:.20} {time:0$.2}/{length:.2} s", width_of(format_args!("{length:.2}")).into())?;
+        self.0
+            .frame()
+            .map_or(Ok(()), |(frame, count)| write!(f, "  frame {:1$}/{count}", frame + 1, width_of(count).into()))
+    }
+}
+
+impl Widget for Timeline<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let Some(timeline) = self.viewer.timeline() else { return };
+        let (mut line, (_, width)) =
+            (LineWriter::new(area, buffer, self.viewer.glyphs() == Glyphs::Ascii), bar(timeline, area));
+        line.put(format_args!("{}  ", Label(timeline)));
+        let done = ((timeline.time / timeline.last()).min(1.0) * f64::from(width.saturating_sub(1))).round() as usize;
+        if width > 1 {
+            line.put(format_args!("{:=<done$}|", ""));
+            line.style = Style::new().dim();
+            line.put(format_args!("{:-<1$}", "", usize::from(width - 1) - done));
+        }
+    }
+}
