@@ -22,6 +22,22 @@ pub enum Format {
     Bvh,
     /// No file: the model was made with a [`ModelBuilder`](super::ModelBuilder).
     Built,
+    /// The 3D Manufacturing Format, as slicers save it.
+    ThreeMf,
+    /// COLLADA's static geometry.
+    Collada,
+    /// A robot in the Unified Robot Description Format.
+    Urdf,
+    /// Geomview's Object File Format.
+    Off,
+    /// A table of points as text: XYZ, CSV or PTS.
+    Xyz,
+    /// The Point Cloud Library's PCD.
+    Pcd,
+    /// A NumPy array of points.
+    Npy,
+    /// A lidar survey, as LAS or LAZ.
+    Las,
 }
 
 /// How much a model has of each kind of element.

@@ -14,12 +14,12 @@ use crate::amiga::{Pixel, RastPort};
 /// Curvature is measured over this share of the model's radius, and at least two pixels.
 const REACH: f64 = 1.0 / 19.0;
 /// A valley starts where the curvature is the first of these over the model's radius, and is followed to the second.
-const STRONG: f64 = 2.5;
-const WEAK: f64 = 1.4;
+const STRONG: f64 = 3.2;
+const WEAK: f64 = 1.3;
 /// Where depth changes by more than this for each pixel, too little of the surface is seen.
 const STEEPEST: i64 = 3;
 /// In reaches.
-const SHORTEST: usize = 3;
+const SHORTEST: usize = 4;
 const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
 #[derive(Default)]
