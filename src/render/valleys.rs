@@ -14,12 +14,12 @@ use crate::amiga::{Pixel, RastPort};
 /// Curvature is measured over this share of the model's radius, and at least two pixels.
 const REACH: f64 = 1.0 / 19.0;
 /// A valley starts where the curvature is the first of these over the model's radius, and is followed to the second.
-const STRONG: f64 = 3.2;
-const WEAK: f64 = 1.3;
+const STRONG: f64 = 2.5;
+const WEAK: f64 = 1.4;
 /// Where depth changes by more than this for each pixel, too little of the surface is seen.
 const STEEPEST: i64 = 3;
 /// In reaches.
-const SHORTEST: usize = 4;
+const SHORTEST: usize = 3;
 const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
 #[derive(Default)]
@@ -147,11 +147,13 @@ impl Valleys {
                 || port.is_lit((x + step * right + right * down, y + step * down))
         };
         (1..=gauge.reach + gauge.blur).map(beside).all(|[before, after]| turn > before && turn >= after)
-            && beside(2 * gauge.reach).into_iter().min().is_some_and(|far| far <= turn / 2)
+            && [0, 1]
+                .into_iter()
+                .all(|side| [2, 3].into_iter().any(|reaches| beside(reaches * gauge.reach)[side] <= turn / 2))
             && !(-border..=border).any(is_line)
     }
 
-    /// Adds the ridge that runs through `seed` to the run, if it has at least `shortest` pixels.
+    /// Adds the ridge that runs through `seed` to the run, if it has more than `shortest` pixels.
     fn follow(&mut self, seed: usize, width: usize, shortest: usize) {
         let start = self.run.len();
         let mut next = start;
@@ -162,7 +164,7 @@ impl Valleys {
                 .extend(neighbours(at, width).into_iter().filter(|&near| std::mem::take(&mut self.is_on_ridge[near])));
             next += 1;
         }
-        if self.run.len() - start < shortest {
+        if self.run.len() - start <= shortest {
             self.run.truncate(start);
         }
     }
