@@ -4,6 +4,7 @@ mod bvh;
 mod detect;
 mod gltf;
 mod groups;
+mod gzip;
 mod obj;
 mod ply;
 mod scanner;
@@ -116,7 +117,8 @@ impl Model {
 }
 
 fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, LoadError> {
-    let reader = detect::reader_for(&source, format, name)?;
+    let source = gzip::unpack(source)?;
+    let reader = detect::reader_for(&source, format, gzip::inner_name(name))?;
     let (mut model, side_files) = (ModelBuilder::new(name), source.side_files.clone());
     (model.facts.format, model.facts.up) = (reader.format, reader.up);
     (reader.read)(source, &mut model)?;

@@ -4,6 +4,7 @@ mod accessors;
 mod animations;
 mod buffers;
 mod container;
+mod draco;
 mod nodes;
 mod primitives;
 mod schema;
@@ -48,6 +49,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
             (0..document.meshes.len()).map(|mesh| Node { mesh: Some(Whole(mesh)), ..Node::default() }).collect();
         document.scenes.clear();
     }
+    draco::redirect_accessors(&mut document)?;
     let buffers = Buffers::new(&document, binary_chunk, bytes.len(), &side_files);
     model.facts.unit = Some("m");
     let nodes = Nodes::read(&document, model)?;

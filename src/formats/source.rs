@@ -56,6 +56,14 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// What `filter` makes of it. Progress is still told in the bytes of the file.
+    #[cfg(feature = "gzip")]
+    pub fn filtered<R: Read + 'a>(self, filter: impl FnOnce(Self) -> R) -> io::Result<Self> {
+        static UNWATCHED: std::sync::LazyLock<Progress> = std::sync::LazyLock::new(Progress::default);
+        let side_files = self.side_files.clone();
+        Ok(Self { side_files, ..Self::new(filter(self), None, &UNWATCHED)? })
+    }
+
     /// The first bytes.
     pub fn head(&self) -> &[u8] {
         self.head.get_ref()

@@ -81,7 +81,9 @@ pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
 
 /// Whether a file of this name is taken for a model.
 pub(crate) fn has_known_extension(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| READERS.iter().any(|reader| reader.has_extension(extension)))
+    super::gzip::inner_name(name)
+        .rsplit_once('.')
+        .is_some_and(|(_, extension)| READERS.iter().any(|reader| reader.has_extension(extension)))
 }
 
 /// The name of each format that is read.

@@ -90,8 +90,11 @@ impl LoadError {
 
 impl From<io::Error> for LoadError {
     fn from(error: io::Error) -> Self {
-        let missing = error.kind() == io::ErrorKind::NotFound;
-        Self::new(if missing { LoadErrorKind::NotFound } else { LoadErrorKind::Io }, error)
+        // A reader that unpacks passes its own faults on this way.
+        error.downcast().unwrap_or_else(|error| {
+            let missing = error.kind() == io::ErrorKind::NotFound;
+            Self::new(if missing { LoadErrorKind::NotFound } else { LoadErrorKind::Io }, error)
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::support::{Folder, WIREBIRD};
 /// The number of triangles, or words of the refusal. The cap is on processor time, so a busy machine does not matter,
 /// and it allows for a build that is not optimised.
 #[track_caller]
-fn assert_outcome(name: &str, content: impl AsRef<[u8]>, expected: Result<u64, &str>) {
+pub fn assert_outcome(name: &str, content: impl AsRef<[u8]>, expected: Result<u64, &str>) {
     let folder = Folder::with(name, content);
     let script = "ulimit -v 1000000 && ulimit -t 20 && exec \"$0\" info --json \"$1\"";
     let output = Command::new("sh").args(["-c", script, WIREBIRD]).arg(folder.path(name)).output().unwrap();

@@ -204,7 +204,6 @@ fn a_broken_or_unreadable_file_is_refused_with_the_cause() {
         ("/accessors/0/count", json!(-1), &["line 1", "-1 is not a count"]),
         ("/bufferViews/1/byteOffset", json!(4_000_000_000u32), &["accessor 1", "past the end of buffer 0"]),
         ("/asset/version", json!("1.0"), &["glTF 1.0", "convert"]),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), &["Draco", "convert"]),
         ("/extensionsRequired", json!(["EXT_new_shapes"]), &["`EXT_new_shapes`"]),
     ] {
         let mut gltf = Gltf::of(&ring);

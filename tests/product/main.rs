@@ -15,6 +15,7 @@ mod mesh_files;
 mod mesh_pictures;
 mod motion;
 mod odd_files;
+mod packed_files;
 mod player;
 mod playlist;
 mod public_models;

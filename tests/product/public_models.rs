@@ -47,8 +47,9 @@ fn check_bounds(info: &Value, row: &HashMap<String, String>, tolerance: f64) {
 fn each_file_has_its_counts_and_bounds_and_a_picture() {
     for row in table("manifest.tsv") {
         let file = row["file"].as_str();
-        if let Some(kind) = ["Draco", "glTF 1.0"].into_iter().find(|kind| row["interesting"].starts_with(kind)) {
-            Folder::with("a.glb", std::fs::read(folder().join(file)).unwrap()).refuses("a.glb", &[kind, "convert"]);
+        if row["interesting"].starts_with("glTF 1.0") {
+            Folder::with("a.glb", std::fs::read(folder().join(file)).unwrap())
+                .refuses("a.glb", &["glTF 1.0", "convert"]);
             continue;
         }
         let info: Value = serde_json::from_str(&output(file, "info --json")).unwrap();
@@ -60,6 +61,28 @@ fn each_file_has_its_counts_and_bounds_and_a_picture() {
         let agree = |(found, expected): (&Value, &f64)| (found["duration"].as_f64().unwrap() - expected).abs() < 1e-4;
         assert!(animations.len() == durations.len() && animations.iter().zip(&durations).all(agree), "{info}");
         assert!(braille_dots(&output(file, "render")).len() >= 10, "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs the public models"]
+fn each_file_of_the_other_formats_has_its_counts_and_bounds_and_a_picture() {
+    for row in table("../formats/manifest.tsv") {
+        let file = &format!("../formats/{}", row["file"]);
+        if row["interesting"].starts_with("refuse:") {
+            let output = wirebird().arg("info").arg(folder().join(file)).output().unwrap();
+            assert_eq!(output.status.code(), Some(1), "{file}");
+            continue;
+        }
+        let info: Value = serde_json::from_str(&output(file, "info --json")).unwrap();
+        for key in ["triangles", "points"] {
+            if let [count] = numbers(&row[key])[..] {
+                assert_eq!(info[key].as_f64(), Some(count), "{file}: {key}");
+            }
+        }
+        // A robot's cylinders and spheres have facets.
+        check_bounds(&info, &row, if info["format"] == "urdf" { 0.01 } else { 1e-4 });
+        assert!(braille_dots(&output(file, "render")).len() >= 2, "{file}");
     }
 }
 

@@ -24,14 +24,25 @@ struct Run<'a> {
     stride: usize,
 }
 
+/// An integer as a share of the greatest that its type holds.
+fn normalize(value: f64, component_type: usize) -> f64 {
+    match component_type {
+        5120 => (value / 127.0).max(-1.0),
+        5121 => value / 255.0,
+        5122 => (value / 32767.0).max(-1.0),
+        5123 => value / 65535.0,
+        _ => value,
+    }
+}
+
 impl Run<'_> {
     fn convert<T>(&self, normalized: bool, narrow: impl Fn(f64) -> T) -> Vec<T> {
-        let unit = |value: f64, most: f64| narrow(if normalized { (value / most).max(-1.0) } else { value });
+        let unit = |value: f64| narrow(if normalized { normalize(value, self.component_type) } else { value });
         match self.component_type {
-            5120 => self.map(|bytes| unit(i8::from_le_bytes(bytes).into(), 127.0)),
-            5121 => self.map(|bytes| unit(u8::from_le_bytes(bytes).into(), 255.0)),
-            5122 => self.map(|bytes| unit(i16::from_le_bytes(bytes).into(), 32767.0)),
-            5123 => self.map(|bytes| unit(u16::from_le_bytes(bytes).into(), 65535.0)),
+            5120 => self.map(|bytes| unit(i8::from_le_bytes(bytes).into())),
+            5121 => self.map(|bytes| unit(u8::from_le_bytes(bytes).into())),
+            5122 => self.map(|bytes| unit(i16::from_le_bytes(bytes).into())),
+            5123 => self.map(|bytes| unit(u16::from_le_bytes(bytes).into())),
             5126 => self.map(|bytes| narrow(f32::from_le_bytes(bytes).into())),
             _ => self.map(|bytes| narrow(u32::from_le_bytes(bytes).into())),
         }
@@ -102,6 +113,12 @@ impl Buffers<'_> {
             )));
         }
         within(count as u64 * width as u64, 4 * MOST_VERTICES, "numbers")?;
+        if let Some(packed) = accessor.packed {
+            let convert =
+                |value| narrow(if accessor.normalized { normalize(value, accessor.component_type.0) } else { value });
+            let numbers = self.draco_stream(packed)?.numbers(packed.attribute, width, convert)?;
+            return self.spend(numbers.len() as u64).map(|()| numbers);
+        }
         let values = |view, offset, count| {
             let run = self.run(view, offset, accessor.component_type, count, width)?;
             Ok::<_, LoadError>(run.convert(accessor.normalized, narrow))

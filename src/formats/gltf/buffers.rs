@@ -13,7 +13,8 @@ use meshoptimizer_rs::{Error, Workspace};
 use percent_encoding::percent_decode_str;
 
 use super::MOST_MEGABYTES;
-use super::schema::{Document, Meshopt, Whole};
+use super::draco::Stream;
+use super::schema::{Document, Meshopt, Packed, Whole};
 use crate::formats::side_files::SideFiles;
 use crate::model::LoadError;
 use crate::model::limits::within;
@@ -32,6 +33,7 @@ pub(super) struct Buffers<'a> {
     side_files: &'a SideFiles,
     buffers: Vec<OnceCell<Vec<u8>>>,
     unpacked_views: Vec<OnceCell<Vec<u8>>>,
+    draco_streams: Vec<OnceCell<Box<Stream>>>,
     bytes_held: Cell<u64>,
     file_length: u64,
     numbers_made: Cell<u64>,
@@ -56,6 +58,7 @@ impl<'a> Buffers<'a> {
             side_files,
             buffers,
             unpacked_views,
+            draco_streams: document.buffer_views.iter().map(|_| OnceCell::new()).collect(),
             bytes_held: Cell::new(0),
             file_length: file_length as u64,
             numbers_made: Cell::new(0),
@@ -70,6 +73,13 @@ impl<'a> Buffers<'a> {
             None => self.slice(view.buffer, view.byte_offset, view.byte_length),
         };
         Ok((bytes?, view.byte_stride.0))
+    }
+
+    pub fn draco_stream(&self, packed: Packed) -> Result<&Stream, LoadError> {
+        let (bytes, _) = self.view(packed.view)?;
+        let decode =
+            || Stream::decode(bytes, packed.most).and_then(|stream| self.hold(stream.bytes()).map(|()| stream.into()));
+        once(&self.draco_streams[packed.view.0], decode).map(Box::as_ref)
     }
 
     fn slice(&self, buffer: Whole, Whole(start): Whole, Whole(length): Whole) -> Result<&[u8], LoadError> {

@@ -13,6 +13,7 @@ const READ: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
@@ -70,9 +71,6 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), LoadError>
     }
     let document: Document = parse(text)?;
     for name in &document.extensions_required {
-        if name == "KHR_draco_mesh_compression" {
-            return Err(draco());
-        }
         if !READ.iter().chain(HARMLESS).any(|known| known == name) {
             return Err(LoadError::unsupported(format!(
                 "the file needs the extension {}, which is not read",
@@ -81,12 +79,6 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), LoadError>
         }
     }
     Ok((document, binary))
-}
-
-pub(super) fn draco() -> LoadError {
-    LoadError::unsupported(
-        "Draco compression is not read: convert the file with `gltf-transform copy in.glb out.glb`, or export it again without",
-    )
 }
 
 fn version_one() -> LoadError {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::accessors::Shape;
 use super::buffers::Buffers;
-use super::container::draco;
 use super::schema::{Mesh, Primitive, Whole};
 use crate::mesh::Elements;
 use crate::model::LoadError;
@@ -46,9 +45,6 @@ pub(super) fn survey<'a>(mesh: &'a Mesh, buffers: &Buffers) -> Result<(Vec<Batch
     for primitive in &mesh.primitives {
         let Some(&positions) = primitive.attributes.get("POSITION") else { continue };
         let accessor = positions.of(&buffers.document.accessors, "accessor")?;
-        if primitive.extensions.draco.is_some() && accessor.buffer_view.is_none() {
-            return Err(draco());
-        }
         let number = *numbers.entry((&primitive.attributes, &primitive.targets)).or_insert(batches.len());
         let mut cost = Census::default();
         if number == batches.len() {

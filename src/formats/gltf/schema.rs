@@ -58,7 +58,7 @@ pub(super) struct Extensions {
     #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
     pub meshopt: Option<Box<Meshopt>>,
     #[serde(rename = "KHR_draco_mesh_compression")]
-    pub draco: Option<serde::de::IgnoredAny>,
+    pub draco: Option<Box<Draco>>,
     #[serde(rename = "KHR_animation_pointer")]
     pub pointer: Option<Pointer>,
     #[serde(rename = "KHR_node_visibility")]
@@ -158,7 +158,7 @@ pub(super) struct Sampler {
     pub interpolation: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
     pub buffer_view: Option<Whole>,
@@ -171,6 +171,25 @@ pub(super) struct Accessor {
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Box<Sparse>>,
+    #[serde(skip)]
+    pub packed: Option<Packed>,
+}
+
+/// Where an accessor's numbers are in a Draco stream.
+#[derive(Clone, Copy)]
+pub(super) struct Packed {
+    pub view: Whole,
+    /// None for the indices.
+    pub attribute: Option<Whole>,
+    /// The number of points or of corners that the stream should have, whichever is greater.
+    pub most: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub buffer_view: Whole,
+    pub attributes: Attributes,
 }
 
 #[derive(Deserialize)]
