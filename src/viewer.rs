@@ -91,9 +91,16 @@ impl Viewer {
     ///
     /// It is fitted anew, unless the [framed bounds](Self::set_framed_bounds) are fixed.
     pub fn set_model(&mut self, model: impl Into<Arc<Model>>) {
-        let chosen = self.overlays.chosen.map(|part| self.model.name_of(part));
+        let mut chosen = self.overlays.chosen.map(|part| self.model.name_of(part));
         let had_none = self.model.animations().is_empty();
-        self.model = model.into();
+        let before = std::mem::replace(&mut self.model, model.into());
+        // A file's unnamed part takes the file's name.
+        let renamed = self.model.name_of_unnamed_part();
+        for part in chosen.iter_mut().chain(&mut self.staging.only) {
+            if let Some(new) = renamed.filter(|_| before.name_of_unnamed_part() == Some(&part.name)) {
+                part.name = new.into();
+            }
+        }
         self.overlays.chosen = chosen.and_then(|name| self.model.parts_named(&name).first().copied());
         let usual = Staging::usual(&self.model);
         let count = self.model.animations().len();

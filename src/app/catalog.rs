@@ -9,6 +9,7 @@ use crate::{LoadError, LoadErrorKind, Model, formats};
 /// A folder's date can be this coarse, so one that has just changed is read again.
 const COARSE_DATES: Duration = Duration::from_secs(2);
 
+#[derive(Clone)]
 pub(super) struct Catalog {
     /// Each with its date, if it is a folder.
     arguments: Vec<(PathBuf, Option<SystemTime>)>,

@@ -7,6 +7,7 @@ mod sequence;
 mod together;
 mod watch;
 
+use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -24,6 +25,9 @@ use crate::{Glyphs, LoadError, Model, Viewer};
 
 /// Files are polled, because change notification is scarce on a shared server and absent on network file systems.
 const POLL: Duration = Duration::from_millis(200);
+
+/// How serving ends: only if no first model could be shown.
+type Served = Result<Infallible, LoadError>;
 
 pub(crate) enum Request {
     /// So many models on in a list, or back.
@@ -52,23 +56,28 @@ impl Feed {
         let (requests, received) = mpsc::channel();
         if catalog.is_unnamed() {
             // It is the bird, whatever files are about.
-            self.show(Model::built_in("bird").and_then(|bird| self.viewer(bird.into())));
+            let bird = Model::built_in("bird").and_then(|bird| self.viewer(bird.into()));
+            bird.map_or_else(|fault| self.tell(News::Failed(fault)), |bird| self.show(bird));
             return Ok(requests);
         }
         let wake = requests.clone();
         let serve = move || {
-            while catalog.paths().is_empty() {
-                if !self.waits {
-                    return self.tell(News::Failed(catalog.emptiness()));
+            // Each serves for good once it has a model. Until then, a folder's first file may be half written.
+            let mut waits = false;
+            loop {
+                let Err(fault) = match arrangement {
+                    _ if catalog.paths().is_empty() => Err(catalog.emptiness()),
+                    Arrangement::List => playlist::serve(&self, catalog.clone(), &received, wake.clone()),
+                    Arrangement::Sequence(rate) => sequence::serve(&self, catalog.clone(), rate, &received),
+                    Arrangement::Together => together::serve(&self, catalog.clone()),
+                };
+                waits |= self.waits && catalog.has_folders() && catalog.paths().len() <= 1;
+                if !waits {
+                    return self.tell(News::Failed(fault));
                 }
-                self.tell(News::Message(format!("{}; waiting", catalog.emptiness())));
+                self.tell(News::Message(format!("{}; waiting", brief(fault))));
                 std::thread::sleep(POLL);
                 catalog.refresh();
-            }
-            match arrangement {
-                Arrangement::List => playlist::serve(self, catalog, &received, wake),
-                Arrangement::Sequence(rate) => sequence::serve(&self, catalog, rate, &received),
-                Arrangement::Together => together::serve(&self, catalog),
             }
         };
         std::thread::Builder::new().name("feed".into()).spawn(serve)?;
@@ -84,11 +93,9 @@ impl Feed {
         self.picture.choose_by_name(&mut viewer).map(|()| viewer)
     }
 
-    /// Posts the one viewer that there will be. Returns whether there is one.
-    fn show(&self, viewer: Result<Viewer, LoadError>) -> bool {
-        let is_there = viewer.is_ok();
-        self.tell(viewer.map_or_else(News::Failed, |viewer| News::Model(viewer.into(), Position::default())));
-        is_there
+    /// Posts the one viewer that there will be.
+    fn show(&self, viewer: Viewer) {
+        self.tell(News::Model(viewer.into(), Position::default()));
     }
 }
 

@@ -64,6 +64,14 @@ fn open(
         (Arrangement::List, _) => return Err(Failure::Usage("several models need --sequence or --together".into())),
         (Arrangement::Together, paths) => {
             let models = paths.iter().map(|path| load_or_bird(Some(path), &options).map(Arc::new));
+            // A bad file in a folder costs a warning.
+            let models = models.filter(|model| match model {
+                Err(fault) if catalog.has_folders() => {
+                    super::say(format_args!("warning: {fault}"));
+                    false
+                }
+                _ => true,
+            });
             Model::together(&models.collect::<Result<Vec<_>, _>>()?)?
         }
         (Arrangement::Sequence(rate), _) => {

@@ -74,10 +74,17 @@ impl Health {
             }
         }
         let extent = Extent::of(positions.iter().copied());
-        let numbers = join_near(&positions, extent);
+        // Files that are shown together are checked each by itself.
+        let mut numbers = Vec::with_capacity(positions.len());
+        for (index, instance) in instances.iter().enumerate() {
+            if instances.get(index + 1).is_none_or(|next| next.origin.file != instance.origin.file) {
+                let (first, end) = (numbers.len(), starts.get(index + 1).map_or(positions.len(), |&end| end as usize));
+                numbers.extend(join_near(&positions[first..end], extent).into_iter().map(|own| first as u32 + own));
+            }
+        }
 
         let (mut health, mut sides, mut shells) = (Self::default(), Vec::new(), UnionFind::new(positions.len()));
-        let (mut volume, mut is_used) = (0.0, vec![false; positions.len()]);
+        let (mut volume, mut is_used, middle) = (0.0, vec![false; positions.len()], extent.middle());
         for (instance, &start) in instances.iter().zip(&starts) {
             let is_mirrored = posture.world_of(instance).matrix3.determinant() < 0.0;
             health.degenerate_triangles +=
@@ -90,7 +97,7 @@ impl Health {
                     continue;
                 }
                 let (b, c) = if is_mirrored { (c, b) } else { (b, c) };
-                let [p, q, r] = [a, b, c].map(|corner| positions[corner as usize] - extent.middle());
+                let [p, q, r] = [a, b, c].map(|corner| positions[corner as usize] - middle);
                 health.area += (q - p).cross(r - p).length() / 2.0;
                 volume += p.dot(q.cross(r)) / 6.0;
                 is_used[a as usize] = true;

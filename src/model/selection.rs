@@ -29,6 +29,11 @@ impl Model {
         }
     }
 
+    /// The first part's name, if it is only the model's own.
+    pub(crate) fn name_of_unnamed_part(&self) -> Option<&str> {
+        self.tree.parts().first().map(|part| part.name.as_str()).filter(|&name| name == self.name())
+    }
+
     /// Letter case counts only if some part has the very name.
     pub(crate) fn parts_named(&self, PartName { name, nth }: &PartName) -> Vec<usize> {
         let find = |is_it: &dyn Fn(&str) -> bool| {

@@ -13,7 +13,7 @@ use crate::amiga::{Pen, Pixel, RastPort};
 const RING_RADIUS: i32 = 6;
 const AROUND: [(i32, i32); 4] = [(-1, -1), (2, -1), (-1, 2), (2, 2)];
 
-/// Fills the chosen part: wholly where it is in view, and thinly where it is hidden.
+/// Rims the chosen part and stipples it, more thinly where it is hidden. Lines and hatching still show through.
 pub(super) fn draw_chosen(frame: &Frame, batches: &Batches, depth: &mut DepthBuffer, port: &mut RastPort) {
     let Some(part) = frame.subject.overlays.chosen else { return };
     let each = || batches.iter(frame.subject);
@@ -31,9 +31,11 @@ pub(super) fn draw_chosen(frame: &Frame, batches: &Batches, depth: &mut DepthBuf
                     .as_ref()
                     .is_some_and(|all| i64::from(all.nearness[at]) > nearness + all.fall(nearness, 2 * SUBPIXELS));
                 let pixel = own.grid.pixel(at);
-                let is_lit = nearness != 0 && (is_rim || !is_hidden || (pixel.x | pixel.y) & 1 == 0);
-                port.set_pen(if is_lit { Pen::Foreground } else { Pen::Background });
-                port.write_pixel(pixel);
+                let is_stipple = (pixel.x | pixel.y) & if is_hidden { 3 } else { 1 } == 0;
+                if is_rim || is_stipple {
+                    port.set_pen(if nearness != 0 { Pen::Foreground } else { Pen::Background });
+                    port.write_pixel(pixel);
+                }
             }
         }
         port.set_pen(Pen::Foreground);

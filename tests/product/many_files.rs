@@ -37,8 +37,10 @@ fn files_join_and_leave_a_folders_list() {
     let folder = Folder::new();
     let mut terminal = play(&format!("--paused {}", folder.path("").display()));
     terminal.until_shown("waiting");
+    folder.write("e2.obj", "");
+    terminal.until_shown("the file is empty; waiting");
     folder.write("e2.obj", square(2));
-    terminal.until_shown("e2.obj");
+    terminal.until_shown("2 × 2 × 1");
     folder.write("e1.obj", square(1));
     folder.write("e3.obj", "f 1 2 3");
     folder.write("e10.obj", square(10));
@@ -99,6 +101,10 @@ fn files_together_keep_their_places_have_their_patterns_and_reload_alone() {
     // The one inside shows, in dashes of five.
     let sizes = pieces(&drawn);
     assert!(sizes[0] > 350 && sizes.iter().filter(|&&size| size == 5).count() > 15, "{sizes:?}");
+
+    folder.write("half.obj", "f 1 2 3");
+    assert!(String::from_utf8(folder.run("render --together .").stderr).unwrap().contains("warning: ./half.obj"));
+    std::fs::remove_file(folder.path("half.obj")).unwrap();
 
     folder.write("scan.obj", Shape::cloud(100, |at| at.map(|along| 12.0 * along)).obj());
     let mut terminal = play(&format!("--together --paused {}", folder.path("").display()));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::job::Job;
 use super::watch::Watch;
-use super::{Feed, POLL, Request, brief, gather};
+use super::{Feed, POLL, Request, Served, brief, gather};
 use crate::app::catalog::Catalog;
 use crate::app::player::{News, Position};
 use crate::{LoadError, Model};
@@ -16,8 +16,8 @@ use crate::{LoadError, Model};
 /// So many loads in a row may give way to a newer save. The next is finished, or a busy job would never show.
 const MOST_RESTARTS: u32 = 3;
 
-struct Playlist {
-    feed: Feed,
+struct Playlist<'a> {
+    feed: &'a Feed,
     catalog: Catalog,
     wake: Sender<Request>,
     shown: Option<Shown>,
@@ -49,7 +49,7 @@ struct Loading {
     passed: (usize, Option<String>),
 }
 
-pub(super) fn serve(feed: Feed, catalog: Catalog, requests: &Receiver<Request>, wake: Sender<Request>) {
+pub(super) fn serve(feed: &Feed, catalog: Catalog, requests: &Receiver<Request>, wake: Sender<Request>) -> Served {
     let mut list = Playlist { feed, catalog, wake, shown: None, loading: None, kept: HashMap::new() };
     list.load(Entry { index: 0, path: list.catalog.paths()[0].clone() }, 1, (0, None));
     let mut polled = Instant::now();
@@ -59,7 +59,7 @@ pub(super) fn serve(feed: Feed, catalog: Catalog, requests: &Receiver<Request>, 
         let is_idle = list.loading.is_none() && list.feed.dwell.is_none() && !is_watching;
         let steps = gather(requests, if is_idle { Duration::MAX } else { POLL });
         list.browse(steps.map(|request| if let Request::Step(steps) = request { steps } else { 0 }).sum());
-        list.finish_loading();
+        list.finish_loading()?;
         if polled.elapsed() >= POLL {
             list.poll();
             polled = Instant::now();
@@ -67,7 +67,7 @@ pub(super) fn serve(feed: Feed, catalog: Catalog, requests: &Receiver<Request>, 
     }
 }
 
-impl Playlist {
+impl Playlist<'_> {
     fn browse(&mut self, steps: isize) {
         let from =
             self.loading.as_ref().map(|loading| &loading.entry).or(self.shown.as_ref().map(|shown| &shown.entry));
@@ -134,18 +134,21 @@ impl Playlist {
             index: entry.index.min(paths.len().saturating_sub(1)),
             count: paths.len(),
         }));
-        if has_gone && self.loading.is_none() {
+        if paths.is_empty() {
+            self.feed.tell(News::Message(brief(self.catalog.emptiness())));
+        } else if has_gone && self.loading.is_none() {
             self.browse(if entry.index < paths.len() { 1 } else { -1 });
         }
     }
 
-    fn finish_loading(&mut self) {
-        let Some(outcome) = self.loading.as_ref().and_then(|loading| loading.job.outcome()) else { return };
-        let Some(loading) = self.loading.take() else { return };
+    /// Fails if the whole list has been tried, and nothing is on show.
+    fn finish_loading(&mut self) -> Result<(), LoadError> {
+        let Some(outcome) = self.loading.as_ref().and_then(|loading| loading.job.outcome()) else { return Ok(()) };
+        let Some(loading) = self.loading.take() else { return Ok(()) };
         let outcome = outcome.and_then(|model| {
             if loading.direction == 0 { self.renew(model, &loading) } else { self.show(model, &loading) }
         });
-        let Err(error) = outcome else { return };
+        let Err(error) = outcome else { return Ok(()) };
         let passed = loading.passed.0 + 1;
         let is_new = |next: &Entry| {
             passed < self.catalog.paths().len()
@@ -153,7 +156,7 @@ impl Playlist {
         };
         let next = self.after(&loading.entry, loading.direction).filter(|next| loading.direction != 0 && is_new(next));
         if next.is_none() && self.shown.is_none() {
-            return self.feed.tell(News::Failed(error));
+            return Err(error);
         }
         if loading.direction != 0 {
             self.feed.notifier.report(&error);
@@ -162,10 +165,11 @@ impl Playlist {
             Some(next) => self.load(next, loading.direction, (passed, Some(brief(error)))),
             None => self.feed.tell(News::Message(brief(error))),
         }
+        Ok(())
     }
 
     fn show(&mut self, model: Arc<Model>, Loading { entry, job, passed, .. }: &Loading) -> Result<(), LoadError> {
-        let (feed, count) = (&self.feed, self.catalog.paths().len());
+        let (feed, count) = (self.feed, self.catalog.paths().len());
         let mut viewer = feed.picture.viewer(model.clone(), feed.glyphs);
         let lack = match feed.picture.choose_by_name(&mut viewer) {
             Err(error) if count == 1 && !self.catalog.has_folders() => return Err(error),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use glam::DVec3;
 
 use super::file_version::FileVersion;
-use super::{Feed, POLL, Request, brief, gather};
+use super::{Feed, POLL, Request, Served, brief, gather};
 use crate::app::arguments::Picture;
 use crate::app::catalog::Catalog;
 use crate::app::loading;
@@ -119,16 +119,20 @@ fn hull(model: Arc<Model>, fit: Fit) -> Vec<DVec3> {
     Subject::new(model, staging).hull().collect()
 }
 
-pub(super) fn serve(feed: &Feed, catalog: Catalog, frames_per_second: f64, requests: &Receiver<Request>) {
+/// The farthest of `points` in each of 342 directions, so that a fit that only ever grows stays small.
+fn outermost(points: Vec<DVec3>) -> Arc<[DVec3]> {
+    let directions = (0..343).map(|n| DVec3::from([n % 7, n / 7 % 7, n / 49].map(f64::from)) - 3.0);
+    let farthest = |towards: DVec3| points.iter().copied().max_by(|a, b| a.dot(towards).total_cmp(&b.dot(towards)));
+    directions.filter(|&towards| towards != DVec3::ZERO).filter_map(farthest).collect()
+}
+
+pub(super) fn serve(feed: &Feed, catalog: Catalog, frames_per_second: f64, requests: &Receiver<Request>) -> Served {
     let mut sequence = Sequence::new(catalog, feed.options.clone(), frames_per_second);
-    let viewer = sequence.open(&feed.picture, feed.glyphs);
-    let (mut wanted, start) =
-        viewer.as_ref().map_or((0, None), |viewer| (frame_of(viewer), viewer.staging.framed.clone()));
+    let viewer = sequence.open(&feed.picture, feed.glyphs)?;
+    let (mut wanted, mut framed) = (frame_of(&viewer), viewer.staging.framed.clone().unwrap_or_default());
     let mut last = sequence.last_good().map(|model| Arc::downgrade(&model));
-    if !feed.show(viewer) {
-        return;
-    }
-    let (mut posted, mut stride, mut polled, mut framed) = (None, 1, Instant::now(), start.clone().unwrap_or_default());
+    feed.show(viewer);
+    let (mut posted, mut stride, mut polled) = (None, 1, Instant::now());
     loop {
         let path = sequence.catalog.paths().get(wanted).cloned();
         let present = path.map(|path| (FileVersion::of(&path), path));
@@ -162,11 +166,7 @@ pub(super) fn serve(feed: &Feed, catalog: Catalog, frames_per_second: f64, reque
             let newest = newest.filter(|model| last.as_ref().is_none_or(|last| last.as_ptr() != Arc::as_ptr(model)));
             if let Some(model) = &newest {
                 last = Some(Arc::downgrade(model));
-                framed = start
-                    .iter()
-                    .flat_map(|start| start.iter().copied())
-                    .chain(hull(model.clone(), feed.picture.fit))
-                    .collect();
+                framed = outermost(framed.iter().copied().chain(hull(model.clone(), feed.picture.fit)).collect());
             }
             if is_longer || newest.is_some() {
                 feed.tell(News::Film(sequence.film(), framed.clone()));

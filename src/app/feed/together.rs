@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::file_version::FileVersion;
 use super::watch::Watch;
-use super::{Feed, POLL, brief};
+use super::{Feed, POLL, Served, brief};
 use crate::app::catalog::Catalog;
 use crate::app::loading;
 use crate::app::player::News;
@@ -44,14 +44,12 @@ fn joined(members: &[Member]) -> Result<Arc<Model>, LoadError> {
         .map(Arc::new)
 }
 
-pub(super) fn serve(feed: &Feed, mut catalog: Catalog) {
+pub(super) fn serve(feed: &Feed, mut catalog: Catalog) -> Served {
     let mut members = Vec::from_iter(catalog.paths().iter().map(|path| Member::new(path)));
     let mut faults = Vec::from_iter(members.iter_mut().filter_map(|member| member.load(feed).err()));
-    let first = joined(&members).map_err(|none| faults.pop().unwrap_or(none));
+    let first = joined(&members).map_err(|none| faults.pop().unwrap_or(none))?;
     faults.iter().for_each(|fault| feed.notifier.report(fault));
-    if !feed.show(first.and_then(|model| feed.viewer(model))) {
-        return;
-    }
+    feed.show(feed.viewer(first)?);
     loop {
         faults.drain(..).for_each(|fault| feed.tell(News::Message(brief(fault))));
         std::thread::sleep(POLL);
