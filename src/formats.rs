@@ -1,6 +1,9 @@
 //! From bytes to a [`Model`], one module a format and one table of them.
 
+#[cfg(any(feature = "3mf", feature = "collada"))]
+mod assembly;
 mod bvh;
+mod collada;
 mod detect;
 mod gltf;
 mod groups;
@@ -13,6 +16,10 @@ mod side_files;
 mod source;
 mod stl;
 mod table;
+mod three_mf;
+#[cfg(any(feature = "3mf", feature = "collada"))]
+#[cfg_attr(not(feature = "collada"), allow(dead_code))]
+mod xml;
 
 use std::fs::File;
 use std::io::Read;

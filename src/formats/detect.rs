@@ -7,9 +7,13 @@ use super::table::{READERS, Reader, extensions};
 use crate::model::{Format, LoadError, Place};
 use crate::text::quoted;
 
+pub(super) const ZIP_IS_NO_MODEL: &str = "this is a ZIP archive, not a model: unpack it first";
+
 /// By the format that was `asked` for, or else a signature, or else the extension of `name`, or else grammar.
 pub(super) fn reader_for(source: &Source, asked: Option<Format>, name: &str) -> Result<&'static Reader, LoadError> {
     let signed = READERS.iter().find(|reader| (reader.has_signature)(source));
+    // Any ZIP archive has the signature of 3MF, and no other reader can do anything with one.
+    let signed = signed.filter(|reader| reader.format != Format::ThreeMf || asked.is_none_or(|it| it == reader.format));
     let by_content = signed.or_else(|| READERS.iter().find(|reader| (reader.fits_grammar)(source)));
     if let (None, Some(error)) = (by_content, stand_in(source)) {
         return Err(error);
@@ -29,7 +33,7 @@ pub(super) fn reader_for(source: &Source, asked: Option<Format>, name: &str) -> 
 /// What a download can leave under a model's name.
 fn stand_in(source: &Source) -> Option<LoadError> {
     if [b"PK\x03\x04", b"PK\x05\x06"].iter().any(|signature| source.head().starts_with(*signature)) {
-        return Some(LoadError::unsupported("this is a ZIP archive, not a model: unpack it first"));
+        return Some(LoadError::unsupported(ZIP_IS_NO_MODEL));
     }
     let opening = source.opening().trim_start();
     let is_markup = opening.starts_with('<') && opening.contains('>') && !opening.contains('\0');

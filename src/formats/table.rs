@@ -1,7 +1,7 @@
 //! The table of formats. Loading, help and messages all follow from it.
 
 use super::source::Source;
-use super::{bvh, gltf, obj, ply, scene, stl};
+use super::{bvh, collada, gltf, obj, ply, scene, stl, three_mf};
 use crate::model::{Format, LoadError, ModelBuilder, UpAxis};
 
 pub(super) struct Reader {
@@ -53,6 +53,24 @@ pub(super) const READERS: &[Reader] = &[
         has_signature: ply::has_signature,
         fits_grammar: |_| false,
         read: ply::read,
+    },
+    Reader {
+        format: Format::ThreeMf,
+        name: "3mf",
+        extensions: &["3mf"],
+        up: UpAxis::Z,
+        has_signature: three_mf::has_signature,
+        fits_grammar: |_| false,
+        read: three_mf::read,
+    },
+    Reader {
+        format: Format::Collada,
+        name: "collada",
+        extensions: &["dae"],
+        up: UpAxis::Y,
+        has_signature: collada::has_signature,
+        fits_grammar: |_| false,
+        read: collada::read,
     },
     Reader {
         format: Format::Scene,

@@ -1,0 +1,130 @@
+//! Nodes that place one another any number of times, as 3MF's components and COLLADA's instances do.
+//!
+//! A few lines can ask for billions of parts, so all is counted before any part is made.
+
+use glam::DAffine3;
+
+use crate::model::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
+use crate::model::{Joint, LoadError, MeshBuilder, MeshId, ModelBuilder, Part, PartKind};
+use crate::text::quoted;
+
+/// What something costs, in the order of [`LIMITS`].
+#[derive(Clone, Copy, Default)]
+struct Cost([u64; 6]);
+
+const LIMITS: [(u64, &str); 6] = [
+    (MOST_TRIANGLES, "triangles"),
+    (MOST_TRIANGLES, "lines"),
+    (MOST_VERTICES, "vertices"),
+    (MOST_INSTANCES, "instances"),
+    (MOST_PARTS, "parts"),
+    (64 << 20, "bytes of names"),
+];
+
+impl Cost {
+    fn of_part(name: &str) -> Self {
+        Self([0, 0, 0, 0, 1, name.len() as u64])
+    }
+
+    fn add(&mut self, other: Self) -> Result<(), LoadError> {
+        (0..LIMITS.len()).try_for_each(|index| {
+            self.0[index] += other.0[index];
+            within(self.0[index], LIMITS[index].0, LIMITS[index].1)
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SharedMesh(MeshId, Cost);
+
+/// One placing of a node.
+pub(super) struct Link {
+    pub node: usize,
+    pub transform: DAffine3,
+    /// If not empty, it takes the place of the node's.
+    pub name: String,
+}
+
+#[derive(Default)]
+pub(super) struct Node {
+    pub name: String,
+    /// Stands in for an empty name.
+    pub label: String,
+    pub transform: DAffine3,
+    pub meshes: Vec<(SharedMesh, DAffine3)>,
+    pub links: Vec<Link>,
+    /// It has one link and nothing else, and makes one part with what it links to.
+    pub is_wrapper: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Assembly {
+    pub nodes: Vec<Node>,
+    /// Of each mesh once.
+    stored: Cost,
+}
+
+impl Assembly {
+    pub fn share(&mut self, mesh: MeshBuilder, model: &mut ModelBuilder) -> Result<SharedMesh, LoadError> {
+        let counts = [mesh.elements.triangles.len(), mesh.elements.lines.len(), mesh.positions.len(), 1, 0, 0];
+        let cost = Cost(counts.map(|count| count as u64));
+        self.stored.add(cost)?;
+        Ok(SharedMesh(model.add_mesh(mesh)?, cost))
+    }
+
+    /// Adds a part for each placing of each node below `roots`.
+    pub fn place(mut self, roots: Vec<Link>, model: &mut ModelBuilder) -> Result<(), LoadError> {
+        let top = self.nodes.len();
+        self.nodes.push(Node { links: roots, ..Node::default() });
+        self.check_cost(top)?;
+        let mut waiting = Vec::from_iter(self.nodes[top].links.iter().rev().map(|link| (link, None)));
+        while let Some((mut link, parent)) = waiting.pop() {
+            let (mut name, mut transform) = (None, DAffine3::IDENTITY);
+            let node = loop {
+                let node = &self.nodes[link.node];
+                name = name.or([&link.name, &node.name].into_iter().find(|name| !name.is_empty()));
+                transform = transform * link.transform * node.transform;
+                match &node.links[..] {
+                    [only] if node.is_wrapper => link = only,
+                    _ => break node,
+                }
+            };
+            let part = Part::new(name.unwrap_or(&node.label), parent, PartKind::Jointed);
+            let index = model.parts.len();
+            let part = model.push_part(Part { joint: Joint::Fixed(transform), ..part });
+            node.meshes.iter().for_each(|&(mesh, offset)| model.attach_at(part, mesh.0, offset));
+            waiting.extend(node.links.iter().rev().map(|link| (link, Some(index))));
+        }
+        Ok(())
+    }
+
+    /// Visits each node once, and without recursion, as a chain can be of any length.
+    fn check_cost(&self, top: usize) -> Result<(), LoadError> {
+        let (mut costs, mut is_begun) = (vec![None; self.nodes.len()], vec![false; self.nodes.len()]);
+        let mut path = vec![(top, 0, Cost::default())];
+        while let Some((index, links_done, cost)) = path.last_mut() {
+            let node = &self.nodes[*index];
+            let Some(link) = node.links.get(*links_done) else {
+                node.meshes.iter().try_for_each(|(mesh, _)| cost.add(mesh.1))?;
+                costs[*index] = Some(*cost);
+                path.pop();
+                continue;
+            };
+            let Node { name, label, .. } = &self.nodes[link.node];
+            if let Some(known) = costs[link.node] {
+                cost.add(known)?;
+                cost.add(Cost::of_part([&link.name, name, label].into_iter().fold("", longer)))?;
+                *links_done += 1;
+            } else if std::mem::replace(&mut is_begun[link.node], true) {
+                return Err(LoadError::invalid(format!("{} contains itself: that is a cycle", quoted(label))));
+            } else {
+                path.push((link.node, 0, Cost::default()));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn longer<'a>(one: &'a str, other: &'a String) -> &'a str {
+    if other.len() > one.len() { other } else { one }
+}

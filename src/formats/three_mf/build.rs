@@ -1,0 +1,189 @@
+//! From the items of the build, through their components, to parts.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use glam::DAffine3;
+
+use super::document::{Document, Object, Reference, Tally};
+use super::package::{Package, normal};
+use super::slicer::{self, Settings, Volume};
+use crate::formats::assembly::{Assembly, Link, Node, SharedMesh};
+use crate::formats::source::Source;
+use crate::model::{LoadError, MeshBuilder, ModelBuilder};
+
+/// The index of the model that has the build.
+const ROOT: usize = 0;
+/// Characters kept of a volume's name, which any number of components can take.
+const MOST_NAME: usize = 200;
+
+pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    model.facts.unit = Some("mm");
+    let mut package = Package::open(source)?;
+    let root = package.root_path()?;
+    let settings = slicer::read(&mut package)?;
+    let (tally, documents, paths, indices, waiting, assembly, left_out) = Default::default();
+    let mut build = Build { package, model, settings, tally, documents, paths, indices, waiting, assembly, left_out };
+    build.document(&root)?;
+    let items = std::mem::take(&mut build.documents[ROOT].items);
+    if items.is_empty() {
+        return Err(LoadError::invalid(if build.package.has_gcode() {
+            "this is a sliced file, with G-code and no mesh: open the project that it was sliced from"
+        } else {
+            "its build has no items: there is nothing to draw"
+        }));
+    }
+    let roots = items.iter().map(|item| build.link(item, ROOT)).collect::<Result<_, _>>()?;
+    let mut has_bases = false;
+    while let Some(found) = build.waiting.pop_front() {
+        has_bases |= found.object.is_only_a_base;
+        let index = found.node;
+        build.assembly.nodes[index] = build.node(found)?;
+    }
+    let Build { assembly, left_out, .. } = build;
+    if !left_out.is_empty() {
+        let counted = |(kind, count): (&str, u32)| format!("{count} {kind}{}", if count == 1 { "" } else { "s" });
+        model.warn(format!(
+            "left out what is not printed: {}",
+            Vec::from_iter(left_out.into_iter().map(counted)).join(", ")
+        ));
+    }
+    if has_bases {
+        model.warn("displacements and Boolean operations are not carried out: their base shapes are shown");
+    }
+    assembly.place(roots, model)
+}
+
+/// An object that is placed, and whose node is yet to be filled in.
+struct Found {
+    object: Object,
+    document: usize,
+    id: u32,
+    node: usize,
+}
+
+struct Build<'m> {
+    package: Package,
+    model: &'m mut ModelBuilder,
+    settings: HashMap<u32, Settings>,
+    tally: Tally,
+    documents: Vec<Document>,
+    /// Indices of `documents`.
+    paths: HashMap<String, usize>,
+    /// The node of each document's objects.
+    indices: HashMap<(usize, u32), usize>,
+    waiting: VecDeque<Found>,
+    assembly: Assembly,
+    left_out: BTreeMap<&'static str, u32>,
+}
+
+impl Build<'_> {
+    fn document(&mut self, path: &str) -> Result<usize, LoadError> {
+        if let Some(&index) = self.paths.get(&normal(path)) {
+            return Ok(index);
+        }
+        self.documents.push(self.package.unpack(path, |bytes| Document::read(bytes, &mut self.tally))?);
+        self.paths.insert(normal(path), self.documents.len() - 1);
+        Ok(self.documents.len() - 1)
+    }
+
+    fn link(&mut self, reference: &Reference, from: usize) -> Result<Link, LoadError> {
+        let (document, id) = (reference.path.as_ref().map_or(Ok(from), |path| self.document(path))?, reference.id);
+        if let Some(object) = self.documents[document].objects.remove(&id) {
+            let node = self.add_node(Node::default());
+            self.indices.insert((document, id), node);
+            self.waiting.push_back(Found { object, document, id, node });
+        }
+        let missing = || LoadError::invalid(format!("object {id} is placed, but there is no such object"));
+        let node = *self.indices.get(&(document, id)).ok_or_else(missing)?;
+        Ok(Link { node, transform: reference.transform, name: String::new() })
+    }
+
+    fn add_node(&mut self, node: Node) -> usize {
+        self.assembly.nodes.push(node);
+        self.assembly.nodes.len() - 1
+    }
+
+    fn leave_out(&mut self, kind: &'static str) {
+        *self.left_out.entry(kind).or_default() += 1;
+    }
+
+    fn node(&mut self, Found { object, document, id, .. }: Found) -> Result<Node, LoadError> {
+        let Settings { name, volumes } =
+            (document == ROOT).then(|| self.settings.remove(&id)).flatten().unwrap_or_default();
+        let name = if name.is_empty() { object.name.clone() } else { name };
+        let mut node = Node { name, label: format!("object {id}"), ..Node::default() };
+        if object.is_other {
+            self.leave_out("auxiliary object");
+            return Ok(node);
+        }
+        self.add_meshes(&object, &volumes, &mut node).map_err(|error| error.about(format!("object {id}")))?;
+
+        // Volumes that share a mesh share its id too, and are then told apart by their order.
+        let by_id = HashMap::<_, _>::from_iter(volumes.iter().rev().map(|volume| (volume.id, volume)));
+        for (index, component) in object.components.iter().enumerate() {
+            let id = Some(component.id);
+            let volume = volumes.get(index).filter(|volume| volume.id == id).or_else(|| by_id.get(&id).copied());
+            match volume.and_then(|volume| volume.aid) {
+                Some(kind) => self.leave_out(kind),
+                None => {
+                    let name = volume.map_or(String::new(), |volume| volume.name.chars().take(MOST_NAME).collect());
+                    node.links.push(Link { name, ..self.link(component, document)? });
+                }
+            }
+        }
+        node.is_wrapper = node.meshes.is_empty() && node.links.len() == 1;
+        Ok(node)
+    }
+
+    /// The object's mesh, or a node for each solid volume in it.
+    fn add_meshes(&mut self, object: &Object, volumes: &[Volume], node: &mut Node) -> Result<(), LoadError> {
+        if object.triangles.is_empty() && object.beams.is_empty() {
+            return Ok(());
+        }
+        let mut runs = volumes.iter().filter_map(|volume| Some((volume, volume.triangles.clone()?))).peekable();
+        let mut copies = vec![None; object.vertices.len()];
+        if runs.peek().is_none() {
+            node.meshes.push(self.mesh(object, &object.triangles, &object.beams, &mut copies)?);
+        }
+        let mut total = 0;
+        for (volume, run) in runs {
+            let triangles = object.triangles.get(run).filter(|run| total + run.len() <= object.triangles.len());
+            let triangles =
+                triangles.ok_or_else(|| LoadError::invalid("the slicer's volumes do not fit its triangles"))?;
+            total += triangles.len();
+            if let Some(kind) = volume.aid {
+                self.leave_out(kind);
+                continue;
+            }
+            let meshes = vec![self.mesh(object, triangles, &[], &mut copies)?];
+            let own =
+                self.add_node(Node { name: volume.name.clone(), label: node.label.clone(), meshes, ..Node::default() });
+            node.links.push(Link { node: own, transform: DAffine3::IDENTITY, name: String::new() });
+        }
+        Ok(())
+    }
+
+    /// With only the vertices that it uses. `copies` has room for an index for each, and is left empty again.
+    fn mesh(
+        &mut self,
+        object: &Object,
+        triangles: &[[u32; 3]],
+        beams: &[[u32; 2]],
+        copies: &mut [Option<u32>],
+    ) -> Result<(SharedMesh, DAffine3), LoadError> {
+        let mut mesh = MeshBuilder::new();
+        let mut copy = |index: u32, mesh: &mut MeshBuilder| {
+            *copies[index as usize].get_or_insert_with(|| mesh.add_vertex(object.vertices[index as usize]))
+        };
+        for triangle in triangles {
+            let corners = triangle.map(|index| copy(index, &mut mesh));
+            mesh.add_triangle(corners);
+        }
+        for beam in beams {
+            let ends = beam.map(|index| copy(index, &mut mesh));
+            mesh.add_line(&ends);
+        }
+        triangles.as_flattened().iter().chain(beams.as_flattened()).for_each(|&index| copies[index as usize] = None);
+        Ok((self.assembly.share(mesh, self.model)?, DAffine3::IDENTITY))
+    }
+}

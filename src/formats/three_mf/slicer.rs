@@ -1,0 +1,71 @@
+//! What slicers keep beside the model: names, and which volumes are not solids.
+//!
+//! PrusaSlicer's volumes are runs of an object's triangles. Those of Bambu Studio and OrcaSlicer are its components.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use super::package::Package;
+use crate::formats::xml::{Element, whole_number};
+use crate::model::LoadError;
+
+const FILES: [&str; 2] = ["Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"];
+
+pub(super) struct Volume {
+    pub name: String,
+    /// What it is called, if it is not a solid.
+    pub aid: Option<&'static str>,
+    pub triangles: Option<RangeInclusive<usize>>,
+    /// The object that its component places.
+    pub id: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Settings {
+    pub name: String,
+    pub volumes: Vec<Volume>,
+}
+
+/// By the id of an object in the root model.
+pub(super) fn read(package: &mut Package) -> Result<HashMap<u32, Settings>, LoadError> {
+    let mut settings = HashMap::new();
+    for path in FILES {
+        let Some(config) = package.tree(path)? else { continue };
+        let mut add = |object: &Element| {
+            let volumes = object.all("volume").chain(object.all("part")).map(volume).collect::<Result<_, _>>()?;
+            let name = metadata(object, "name").unwrap_or_default().into();
+            settings.extend(whole_attribute(object, "id")?.map(|id| (id, Settings { name, volumes })));
+            Ok(())
+        };
+        config.all("object").try_for_each(&mut add).map_err(|error: LoadError| error.about(format!("in `{path}`")))?;
+    }
+    Ok(settings)
+}
+
+fn metadata<'a>(of: &'a Element, key: &str) -> Option<&'a str> {
+    of.all("metadata").find(|entry| entry.attribute("key") == Some(key))?.attribute("value")
+}
+
+fn whole_attribute(of: &Element, name: &str) -> Result<Option<u32>, LoadError> {
+    of.attribute(name).map(whole_number).transpose().map_err(|error| of.blame(error))
+}
+
+fn volume(element: &Element) -> Result<Volume, LoadError> {
+    let kind = element.attribute("subtype").or(metadata(element, "volume_type")).or(metadata(element, "part_type"));
+    let aid = match kind {
+        Some("modifier_part" | "ParameterModifier") => Some("modifier"),
+        Some("negative_part" | "NegativeVolume") => Some("negative part"),
+        Some("support_blocker" | "SupportBlocker") => Some("support blocker"),
+        Some("support_enforcer" | "SupportEnforcer") => Some("support enforcer"),
+        // Slic3r had only this flag.
+        None if metadata(element, "modifier") == Some("1") => Some("modifier"),
+        _ => None,
+    };
+    let run = whole_attribute(element, "firstid")?.zip(whole_attribute(element, "lastid")?);
+    Ok(Volume {
+        name: metadata(element, "name").unwrap_or_default().into(),
+        aid,
+        triangles: run.map(|(first, last)| first as usize..=last as usize),
+        id: whole_attribute(element, "id")?,
+    })
+}
