@@ -4,6 +4,7 @@ mod bird;
 mod builder;
 mod bvh;
 mod clipping;
+mod collada;
 mod costly_files;
 mod export;
 mod form;
@@ -23,4 +24,5 @@ mod scenes;
 mod ssh;
 #[path = "../support/mod.rs"]
 mod support;
+mod three_mf;
 mod widget;

@@ -17,13 +17,17 @@ pub fn mutations() -> impl Strategy<Value = Vec<Mutation>> {
     prop::collection::vec((any::<Index>(), select(&[0, 1, 1, 1, 1, 4, 100_000][..]), insert), 1..4)
 }
 
-/// Checks that the changed file is either refused in plain words, or drawn in every style, from outside and in.
-pub fn survives(mut bytes: Vec<u8>, format: Format, changes: &[Mutation]) {
+pub fn mutated(mut bytes: Vec<u8>, changes: &[Mutation]) -> Vec<u8> {
     for (place, removed, inserted) in changes {
         let start = place.index(bytes.len() + 1);
         bytes.splice(start..bytes.len().min(start + removed), inserted.iter().copied());
     }
-    let mut viewer = match Model::from_bytes(&bytes, format) {
+    bytes
+}
+
+/// Checks that the changed file is either refused in plain words, or drawn in every style, from outside and in.
+pub fn survives(bytes: Vec<u8>, format: Format, changes: &[Mutation]) {
+    let mut viewer = match Model::from_bytes(&mutated(bytes, changes), format) {
         Ok(model) => Viewer::new(model),
         Err(error) => return assert!(!error.to_string().contains(char::is_control), "{error:?}"),
     };
