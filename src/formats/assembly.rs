@@ -51,7 +51,7 @@ pub(super) struct Node {
     /// Stands in for an empty name.
     pub label: String,
     pub transform: DAffine3,
-    pub meshes: Vec<(SharedMesh, DAffine3)>,
+    pub meshes: Vec<SharedMesh>,
     pub links: Vec<Link>,
     /// It has one link and nothing else, and makes one part with what it links to.
     pub is_wrapper: bool,
@@ -92,7 +92,7 @@ impl Assembly {
             let part = Part::new(name.unwrap_or(&node.label), parent, PartKind::Jointed);
             let index = model.parts.len();
             let part = model.push_part(Part { joint: Joint::Fixed(transform), ..part });
-            node.meshes.iter().for_each(|&(mesh, offset)| model.attach_at(part, mesh.0, offset));
+            node.meshes.iter().for_each(|mesh| model.attach(part, mesh.0));
             waiting.extend(node.links.iter().rev().map(|link| (link, Some(index))));
         }
         Ok(())
@@ -105,7 +105,7 @@ impl Assembly {
         while let Some((index, links_done, cost)) = path.last_mut() {
             let node = &self.nodes[*index];
             let Some(link) = node.links.get(*links_done) else {
-                node.meshes.iter().try_for_each(|(mesh, _)| cost.add(mesh.1))?;
+                node.meshes.iter().try_for_each(|mesh| cost.add(mesh.1))?;
                 costs[*index] = Some(*cost);
                 path.pop();
                 continue;

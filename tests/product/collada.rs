@@ -43,14 +43,14 @@ fn cart() -> String {
 <skin source="#g"><bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 4 0 0 0 1</bind_shape_matrix></skin></controller>
 </library_controllers>"##;
     let nodes = r##"<node name="café &amp; cart"><translate>2 0 0</translate><instance_node url="#wheel"/>
-<node name="rider"><instance_controller url="#c"/></node></node>"##;
+<node name="rider"><translate>0 0 1</translate><instance_controller url="#c"/></node></node>"##;
     file(r#"<unit meter="0.5"/><up_axis>Z_UP</up_axis>"#, TRIANGLE, libraries, nodes)
 }
 
 #[test]
 fn nodes_instances_and_controllers_are_placed_in_metres() {
     let info = info(cart());
-    assert_bounds(&info, [[1.0, 0.0, 0.0], [1.5, 1.0, 2.0]]);
+    assert_bounds(&info, [[1.0, 0.0, 0.0], [1.5, 1.0, 0.5]]);
     assert_eq!([&info["format"], &info["unit"], &info["triangles"]], [&json!("collada"), &json!("m"), &json!(2)]);
     let part = |name, parent: Option<u8>| json!({"name": name, "parent": parent});
     assert_eq!(info["tree"], json!([part("café & cart", None), part("wheel", Some(0)), part("rider", Some(0))]));

@@ -74,16 +74,13 @@ fn read_asset(root: &Element, model: &mut ModelBuilder) -> Result<f64, LoadError
     }
 }
 
-/// A mesh, and where it is in the node that shows it.
-type Shown = Option<(SharedMesh, DAffine3)>;
-
 struct Scene<'a, 'm> {
     library: Library<'a>,
     model: &'m mut ModelBuilder,
     assembly: Assembly,
     geometries: Geometries,
     /// By geometry or controller.
-    meshes: HashMap<Key, Shown>,
+    meshes: HashMap<Key, Option<SharedMesh>>,
     /// Of each node in `found`, which is its index in the assembly too.
     indices: HashMap<Key, usize>,
     found: Vec<&'a Element>,
@@ -146,8 +143,10 @@ impl<'a> Scene<'a, '_> {
         target.map(Some)
     }
 
-    /// That of a geometry, or of a controller as it was bound. `depth` counts the controllers on the way here.
-    fn mesh(&mut self, of: &'a Element, depth: u32) -> Result<Shown, LoadError> {
+    /// That of a geometry, or the one under a controller. `depth` counts the controllers on the way here.
+    ///
+    /// A bind shape matrix is a step of skinning, so it is left out with the rest, as in assimp and three.js.
+    fn mesh(&mut self, of: &'a Element, depth: u32) -> Result<Option<SharedMesh>, LoadError> {
         if let Some(&known) = self.meshes.get(&(of as Key)) {
             return Ok(known);
         }
@@ -155,13 +154,11 @@ impl<'a> Scene<'a, '_> {
             if depth == MOST_CONTROLLERS {
                 return Err(of.invalid(format!("controllers are in a cycle, or more than {MOST_CONTROLLERS} deep")));
             }
-            let bind = transform::of_node(control)?;
             let base = self.follow(control, "source", &["geometry", "controller"])?;
-            let base = base.map(|base| self.mesh(base, depth + 1)).transpose()?.flatten();
-            base.map(|(mesh, offset)| (mesh, bind * offset))
+            base.map(|base| self.mesh(base, depth + 1)).transpose()?.flatten()
         } else if let Some(mesh) = of.child("mesh").or(of.child("convex_mesh")) {
             let built = self.geometries.read(mesh, &self.library)?;
-            Some((self.assembly.share(built, self.model).map_err(|error| mesh.blame(error))?, DAffine3::IDENTITY))
+            Some(self.assembly.share(built, self.model).map_err(|error| mesh.blame(error))?)
         } else {
             self.has_curves = true;
             None

@@ -15,7 +15,7 @@ pub(super) fn of_node(node: &Element) -> Result<DAffine3, LoadError> {
 fn of_element(element: &Element) -> Result<DAffine3, LoadError> {
     let (text, vector) = (element.text(), DVec3::from_slice);
     let transform = match element.name() {
-        "matrix" | "bind_shape_matrix" => DAffine3::from_mat4(DMat4::from_cols_array(&numbers(text)?).transpose()),
+        "matrix" => DAffine3::from_mat4(DMat4::from_cols_array(&numbers(text)?).transpose()),
         "translate" => DAffine3::from_translation(numbers::<3>(text)?.into()),
         "scale" => DAffine3::from_scale(numbers::<3>(text)?.into()),
         "rotate" => {

@@ -33,11 +33,13 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
         }));
     }
     let roots = items.iter().map(|item| build.link(item, ROOT)).collect::<Result<_, _>>()?;
-    let mut has_bases = false;
+    let (item_nodes, mut has_bases) = (build.assembly.nodes.len(), false);
     while let Some(found) = build.waiting.pop_front() {
         has_bases |= found.object.is_only_a_base;
         let index = found.node;
-        build.assembly.nodes[index] = build.node(found)?;
+        // Ids are a file's own, and a slicer's are those of the root and of the items.
+        let settings = (found.document == ROOT || index < item_nodes).then(|| build.settings.remove(&found.id));
+        build.assembly.nodes[index] = build.node(found, settings.flatten().unwrap_or_default())?;
     }
     let Build { assembly, left_out, .. } = build;
     if !left_out.is_empty() {
@@ -107,9 +109,8 @@ impl Build<'_> {
         *self.left_out.entry(kind).or_default() += 1;
     }
 
-    fn node(&mut self, Found { object, document, id, .. }: Found) -> Result<Node, LoadError> {
-        let Settings { name, volumes } =
-            (document == ROOT).then(|| self.settings.remove(&id)).flatten().unwrap_or_default();
+    fn node(&mut self, Found { object, document, id, .. }: Found, settings: Settings) -> Result<Node, LoadError> {
+        let Settings { name, volumes } = settings;
         let name = if name.is_empty() { object.name.clone() } else { name };
         let mut node = Node { name, label: format!("object {id}"), ..Node::default() };
         if object.is_other {
@@ -170,7 +171,7 @@ impl Build<'_> {
         triangles: &[[u32; 3]],
         beams: &[[u32; 2]],
         copies: &mut [Option<u32>],
-    ) -> Result<(SharedMesh, DAffine3), LoadError> {
+    ) -> Result<SharedMesh, LoadError> {
         let mut mesh = MeshBuilder::new();
         let mut copy = |index: u32, mesh: &mut MeshBuilder| {
             *copies[index as usize].get_or_insert_with(|| mesh.add_vertex(object.vertices[index as usize]))
@@ -184,6 +185,6 @@ impl Build<'_> {
             mesh.add_line(&ends);
         }
         triangles.as_flattened().iter().chain(beams.as_flattened()).for_each(|&index| copies[index as usize] = None);
-        Ok((self.assembly.share(mesh, self.model)?, DAffine3::IDENTITY))
+        self.assembly.share(mesh, self.model)
     }
 }

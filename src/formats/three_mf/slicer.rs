@@ -26,7 +26,7 @@ pub(super) struct Settings {
     pub volumes: Vec<Volume>,
 }
 
-/// By the id of an object in the root model.
+/// By the id of an object in the root model or the build.
 pub(super) fn read(package: &mut Package) -> Result<HashMap<u32, Settings>, LoadError> {
     let mut settings = HashMap::new();
     for path in FILES {
