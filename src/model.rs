@@ -2,6 +2,7 @@
 
 mod animation;
 mod builder;
+mod embedding;
 mod error;
 mod facts;
 mod figure;
@@ -10,6 +11,7 @@ mod hinge;
 pub(crate) mod limits;
 mod mesh_builder;
 mod posture;
+mod robot;
 mod selection;
 mod shape;
 mod skeleton;
@@ -36,6 +38,8 @@ pub(crate) use hinge::{Hinge, SCENE_REACH, Track};
 pub use mesh_builder::MeshBuilder;
 pub(crate) use mesh_builder::VertexMotion;
 pub(crate) use posture::{Moment, Posture};
+pub(crate) use robot::Mimic;
+pub use robot::{JointKind, RobotJoint};
 pub(crate) use selection::PartName;
 pub(crate) use shape::{Deformer, Shape};
 pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
@@ -55,6 +59,7 @@ pub struct Model {
     /// At rest.
     morph_weights: Vec<f64>,
     animations: Vec<Animation>,
+    joints: Vec<RobotJoint>,
     pub(crate) facts: Facts,
     extent: OnceLock<Extent>,
     health: OnceLock<Health>,
@@ -91,7 +96,7 @@ impl Model {
         self.facts.format
     }
 
-    /// Its glTF animations or its BVH motion. A scene has none, though it moves.
+    /// Its glTF animations, its BVH motion, or a robot's sweep. A scene has none, though it moves.
     pub fn animations(&self) -> &[Animation] {
         &self.animations
     }
@@ -113,7 +118,7 @@ impl Model {
         Transform(self.tree.parts().get(part.0).map_or(DAffine3::IDENTITY, |own| match (&own.joint, own.parent) {
             (Joint::Posed(pose), _) => pose.matrix(),
             (Joint::Fixed(matrix), _) => *matrix,
-            (Joint::Summed(_), parent) => {
+            (Joint::Driven(_) | Joint::Summed(_), parent) => {
                 let worlds = Posture::new(self).worlds;
                 parent.map_or(DAffine3::IDENTITY, |parent| worlds[parent].inverse()) * worlds[part.0]
             }
@@ -136,14 +141,15 @@ impl Model {
         instances: Vec<Instance>,
         morph_weights: Vec<f64>,
         animations: Vec<Animation>,
+        joints: Vec<RobotJoint>,
         facts: Facts,
     ) -> Self {
         let (extent, health, is_being_checked) = Default::default();
-        Self { tree, instances, morph_weights, animations, facts, extent, health, is_being_checked }
+        Self { tree, instances, morph_weights, animations, joints, facts, extent, health, is_being_checked }
     }
 
     pub(crate) fn extent(&self) -> Extent {
-        *self.extent.get_or_init(|| self.extent_at(Moment::default()))
+        *self.extent.get_or_init(|| self.extent_at(Moment::default(), &[]))
     }
 
     /// Checked when first asked for.
@@ -161,8 +167,10 @@ impl Model {
         !self.is_being_checked.swap(true, Relaxed)
     }
 
-    pub(crate) fn extent_at(&self, moment: Moment) -> Extent {
+    /// With these joints set to these values.
+    pub(crate) fn extent_at(&self, moment: Moment, joints: &[(usize, f64)]) -> Extent {
         let mut posture = Posture::new(self);
+        joints.iter().for_each(|&(joint, value)| posture.set_joint(joint, value));
         posture.pose(self, moment);
         posture.extent(self, &self.instances)
     }

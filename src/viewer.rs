@@ -3,6 +3,7 @@
 mod action;
 mod glyphs;
 mod inspection;
+mod joints;
 mod orbit;
 mod playback;
 mod resolution;
@@ -53,6 +54,8 @@ pub struct Viewer {
     pub(crate) staging: Staging,
     /// Unlike the usual one for a format, it holds for later models.
     chosen_up: Option<UpAxis>,
+    /// What each of a robot's joints is set to.
+    joint_values: Vec<f64>,
     pub(crate) overlays: Overlays,
     /// The projection and the turntable's speed that looking at a side has put aside.
     pub(crate) before_side: Option<(Projection, f64)>,
@@ -65,7 +68,7 @@ pub struct Viewer {
 impl Viewer {
     /// A viewer at the model's first frame, playing. Pass an [`Arc`] to share a model between viewers.
     pub fn new(model: impl Into<Arc<Model>>) -> Self {
-        let model = model.into();
+        let model: Arc<Model> = model.into();
         let (spin, camera) =
             if model.is_scene() { (0.0, Camera::default()) } else { (USUAL_SPIN, Camera::THREE_QUARTER) };
         Self {
@@ -78,6 +81,7 @@ impl Viewer {
             overlays: Overlays::default(),
             before_side: None,
             chosen_up: None,
+            joint_values: vec![0.0; model.joints().len()],
             model,
         }
     }
@@ -89,11 +93,14 @@ impl Viewer {
 
     /// Shows another model, keeping the camera, the time and all settings, but no [transform](Self::set_transform).
     ///
-    /// It is fitted anew, unless the [framed bounds](Self::set_framed_bounds) are fixed.
+    /// [Joints](Self::set_joint) keep their values by name. It is fitted anew, unless the
+    /// [framed bounds](Self::set_framed_bounds) are fixed.
     pub fn set_model(&mut self, model: impl Into<Arc<Model>>) {
         let mut chosen = self.overlays.chosen.map(|part| self.model.name_of(part));
         let had_none = self.model.animations().is_empty();
-        let before = std::mem::replace(&mut self.model, model.into());
+        let model = model.into();
+        self.joint_values = self.joint_values_for(&model);
+        let before = std::mem::replace(&mut self.model, model);
         // A file's unnamed part takes the file's name.
         let renamed = self.model.name_of_unnamed_part();
         for part in chosen.iter_mut().chain(&mut self.staging.only) {

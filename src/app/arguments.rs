@@ -62,7 +62,7 @@ pub(super) struct Input {
     /// The format of the models, whatever their extensions and content
     #[arg(long, value_name = "NAME", help_heading = "Input", value_parser = values::format)]
     input_format: Option<crate::Format>,
-    /// Let side files lie anywhere below this folder [default: the model's own]
+    /// Let side files lie anywhere below this folder [default: the model's own, or a robot's package]
     #[arg(long, value_name = "DIR", help_heading = "Input")]
     root: Option<PathBuf>,
 }
@@ -119,6 +119,9 @@ pub(super) struct Info {
     /// Give the bounds as posed at this time, and not at rest
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     pub time: Option<Duration>,
+    /// Give the bounds with a robot's joint at this value, in radians or metres, or such as 90deg; repeatable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = values::joint)]
+    pub joint: Vec<values::JointSetting>,
 }
 
 #[derive(Debug, Args)]

@@ -8,6 +8,7 @@ use super::arguments::Info;
 use super::catalog::Catalog;
 use super::{Failure, loading, output, say};
 use crate::amiga::VideoStandard;
+use crate::math::Extent;
 use crate::model::{self, Model, Moment};
 
 /// Its keys are a promise to scripts: add to them, but change none.
@@ -25,6 +26,7 @@ struct Report<'a> {
     unit: Option<&'static str>,
     points: usize,
     tree: Vec<Part<'a>>,
+    joints: Vec<Joint<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     health: Option<Health>,
 }
@@ -33,6 +35,14 @@ struct Report<'a> {
 struct Part<'a> {
     name: &'a str,
     parent: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Joint<'a> {
+    name: &'a str,
+    r#type: &'static str,
+    min: Option<f64>,
+    max: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -100,7 +110,8 @@ fn report(path: Option<&Path>, info: &Info, follows_another: bool) -> Result<boo
     let (time, clip) = info.time.map_or(Default::default(), |time| (time, clip));
     let moment = Moment { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() };
     let health = info.check.then(|| model.health());
-    let report = Report::new(&model, moment, health);
+    let extent = model.extent_at(moment, &loading::find_joints(&model, &info.joint)?);
+    let report = Report::new(&model, extent, health);
     output::write_to(None, |out| match info.json {
         true => writeln!(out, "{}", serde_json::to_string(&report)?),
         false => write!(out, "{}", if follows_another { "\n" } else { "" }).and_then(|()| report.describe(health, out)),
@@ -109,8 +120,12 @@ fn report(path: Option<&Path>, info: &Info, follows_another: bool) -> Result<boo
 }
 
 impl<'a> Report<'a> {
-    fn new(model: &'a Model, moment: Moment, health: Option<&model::Health>) -> Self {
-        let (extent, counts) = (model.extent_at(moment), model.counts());
+    fn new(model: &'a Model, extent: Extent, health: Option<&model::Health>) -> Self {
+        let counts = model.counts();
+        let joint = |joint: &'a model::RobotJoint| {
+            let [min, max] = [0, 1].map(|end| joint.limits.map(|limits| limits[end]));
+            Joint { name: joint.name(), r#type: joint.kind().name(), min, max }
+        };
         let [min, max] = [extent.low, extent.high].map(|corner| corner.to_array().map(tidy));
         let part = |row: &model::Row| Part { name: &model.tree.parts()[row.part].name, parent: row.parent };
         Self {
@@ -130,6 +145,7 @@ impl<'a> Report<'a> {
             unit: model.facts.unit,
             points: counts.points,
             tree: model.tree.rows().iter().map(part).collect(),
+            joints: model.joints().iter().map(joint).collect(),
             health: health.map(|health| Health {
                 degenerate_triangles: health.degenerate_triangles,
                 open_edges: health.open_edges,
@@ -173,6 +189,10 @@ impl Report<'_> {
         row("bounds", &format_args!("{min:?} to {max:?}"))?;
         for (index, Animation { name, duration }) in self.animations.iter().enumerate() {
             row("animation", &format_args!("{index}: {name}, {duration:.3} s"))?;
+        }
+        for Joint { name, r#type, min, max } in &self.joints {
+            let limits = min.zip(*max).map_or(String::new(), |(min, max)| format!(", {min} to {max}"));
+            row("joint", &format_args!("{name}: {}{limits}", r#type))?;
         }
         let Some((health, figures)) = health.zip(self.health.as_ref()) else { return Ok(()) };
         row("health", &health.verdict())?;

@@ -56,6 +56,7 @@ const GROUPS: &[(&str, &[Row])] = &[
         Row("i", "panel: health, parts", &[(Char('i'), Command::TogglePanel)]),
         Row("Tab", "part: shift for back", &[(Tab, Act(ChoosePart(1))), (BackTab, Act(ChoosePart(-1)))]),
         Row("Enter", "alone: or all again", &[(Enter, Act(ToggleAlone))]),
+        Row("( )", "joint: of that part", &[(Char('('), Act(MoveJoint(-1))), (Char(')'), Act(MoveJoint(1)))]),
     ]),
     ("Motion", &[
         Row("space", "pause", &[(Char(' '), Act(TogglePause))]),

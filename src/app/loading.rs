@@ -3,11 +3,15 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use super::values::JointSetting;
 use super::{memory, progress, say};
 use crate::formats::{LoadOptions, Progress};
-use crate::model::{Clip, PartName};
+use crate::model::{Clip, JointKind, PartName};
 use crate::text::quoted;
 use crate::{LoadError, LoadErrorKind, Model};
+
+/// So many names are offered in place of one that is not there.
+const LISTED: usize = 20;
 
 /// The file at `path` or, where there is none, the built-in scene of that name.
 pub(super) fn load(path: &Path, options: &LoadOptions, progress: &Progress) -> Result<Model, LoadError> {
@@ -54,7 +58,6 @@ pub(super) fn find_clip(model: &Model, asked: Option<&str>) -> Result<Option<Cli
 
 /// Fails unless a part of this name has something to draw.
 pub(super) fn check_part(model: &Model, name: &str) -> Result<(), LoadError> {
-    const LISTED: usize = 20;
     let (parts, rows) = (model.parts_named(&PartName { name: name.into(), nth: None }), model.tree.rows());
     let cause = if parts.is_empty() {
         let known =
@@ -70,6 +73,33 @@ pub(super) fn check_part(model: &Model, name: &str) -> Result<(), LoadError> {
         return Ok(());
     };
     Err(LoadError::new(LoadErrorKind::NotFound, cause).in_file(model.name().as_ref()))
+}
+
+/// The index and the value of each joint that is asked for. Letter case counts only if some joint has the very name.
+pub(super) fn find_joints(model: &Model, settings: &[JointSetting]) -> Result<Vec<(usize, f64)>, LoadError> {
+    let joints = model.joints();
+    let find = |JointSetting { name, value, was_in_degrees }: &JointSetting| {
+        let exact = joints.iter().position(|joint| joint.name() == name);
+        let found = exact.or_else(|| joints.iter().position(|joint| joint.name().to_lowercase() == name.to_lowercase()));
+        let name = quoted(name);
+        let cause = match found {
+            None => {
+                let known = Vec::from_iter(joints.iter().take(LISTED).map(|joint| quoted(joint.name())));
+                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+                let more = if joints.len() > LISTED { "..." } else { "" };
+                format!("there is no movable joint {name}: the model has {known}{more}")
+            }
+            Some(index) if joints[index].is_mimic() => {
+                format!("the joint {name} follows {}: set that one", quoted(joints[model.leader_of(index)].name()))
+            }
+            Some(index) if *was_in_degrees && joints[index].kind() == JointKind::Prismatic => {
+                format!("the joint {name} slides: give it metres, not degrees")
+            }
+            Some(index) => return Ok((index, *value)),
+        };
+        Err(LoadError::new(LoadErrorKind::NotFound, cause).in_file(model.name().as_ref()))
+    };
+    settings.iter().map(find).collect()
 }
 
 pub(super) fn label(path: &Path) -> String {

@@ -64,6 +64,25 @@ pub(super) fn section(text: &str) -> Result<Section, &'static str> {
     Ok(Section { axis: axis.ok_or("expected x, y or z, or such as z=1.5")?, at: at.transpose()? })
 }
 
+/// What `--joint` asks for.
+#[derive(Clone, Debug)]
+pub(super) struct JointSetting {
+    pub name: String,
+    /// In radians or metres.
+    pub value: f64,
+    pub was_in_degrees: bool,
+}
+
+pub(super) fn joint(text: &str) -> Result<JointSetting, &'static str> {
+    const EXPECTED: &str = "expected NAME=VALUE in radians or metres, such as elbow=1.2, or elbow=90deg";
+    let (name, value) = text.rsplit_once('=').ok_or(EXPECTED)?;
+    let value = value.trim().to_ascii_lowercase();
+    let degrees = value.strip_suffix("deg").or(value.strip_suffix('°'));
+    let number = finite(degrees.unwrap_or(&value).trim()).ok().filter(|number| number.abs() <= 1e100).ok_or(EXPECTED)?;
+    let value = if degrees.is_some() { number.to_radians() } else { number };
+    Ok(JointSetting { name: name.trim().into(), value, was_in_degrees: degrees.is_some() })
+}
+
 pub(super) fn frame_rate(text: &str) -> Result<f64, &'static str> {
     finite(text).ok().filter(|rate| (1e-3..=1e4).contains(rate)).ok_or("expected frames a second, from 0.001 to 10000")
 }

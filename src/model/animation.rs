@@ -63,12 +63,13 @@ impl Animation {
         Duration::try_from_secs_f64(self.seconds).unwrap_or(Duration::MAX)
     }
 
-    pub(crate) fn apply(&self, seconds: f64, poses: &mut [Pose], morph_weights: &mut [f64]) {
+    pub(crate) fn apply(&self, seconds: f64, poses: &mut [Pose], morph_weights: &mut [f64], sweeps: &mut [f64]) {
         for Channel { target, keys } in &self.channels {
             match *target {
                 Target::Translation(part) => poses[part].translation = keys.vector(seconds),
                 Target::Scale(part) => poses[part].scale = keys.vector(seconds),
                 Target::Rotation(part) => poses[part].rotation = keys.rotation(keys.span(seconds)),
+                Target::Sweep(joint) => sweeps[joint] = keys.blend(keys.span(seconds), 0),
                 Target::MorphWeights { first } => {
                     let span = keys.span(seconds);
                     (0..keys.width).for_each(|target| morph_weights[first + target] = keys.blend(span, target));
@@ -113,6 +114,8 @@ pub(crate) enum Target {
     Rotation(usize),
     Scale(usize),
     MorphWeights { first: usize },
+    /// How far the robot's joint with this index is toward an end of its travel, from -1 to 1.
+    Sweep(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]

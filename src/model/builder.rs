@@ -5,14 +5,14 @@ use glam::DAffine3;
 use super::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
 use super::mesh_builder::Skipped;
 use super::{
-    Animation, Facts, Instance, Joint, LoadError, MeshBuilder, Model, Part, PartId, PartKind, Pose, Shape, Transform,
+    Animation, Facts, Instance, Joint, LoadError, MeshBuilder, Model, Part, PartId, PartKind, Pose, RobotJoint, Shape, Transform,
     Tree, tree,
 };
 use crate::text::printable;
 
 /// A mesh that has been [added](ModelBuilder::add_mesh) to a builder. Any number of its parts can show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MeshId(usize);
+pub struct MeshId(pub(super) usize);
 
 /// Makes a [`Model`] of named parts that show meshes. Every file reader uses it.
 ///
@@ -42,6 +42,7 @@ pub struct ModelBuilder {
     /// At rest.
     pub(crate) morph_weights: Vec<f64>,
     pub(crate) animations: Vec<Animation>,
+    pub(crate) joints: Vec<RobotJoint>,
     /// `None` for a mesh with no vertices.
     pub(super) shapes: Vec<Option<Shape>>,
     /// A part, a mesh, and where the mesh is within the part.
@@ -59,6 +60,7 @@ impl ModelBuilder {
             parts,
             morph_weights,
             animations,
+            joints: Vec::new(),
             shapes,
             attachments,
             has_foreign_id,
@@ -101,7 +103,7 @@ impl ModelBuilder {
         if meshes.peek().is_some() && meshes.all(|mesh| mesh.elements.is_without_substance(&mesh.vertices)) {
             self.warn("no face has any area, so the picture may be blank");
         }
-        let Self { mut facts, mut parts, morph_weights, animations, shapes, attachments, has_foreign_id, skipped } =
+        let Self { mut facts, mut parts, morph_weights, animations, joints, shapes, attachments, has_foreign_id, skipped } =
             self;
         let is_foreign = |&(part, mesh, _): &(PartId, MeshId, _)| part.0 >= parts.len() || mesh.0 >= shapes.len();
         if has_foreign_id || attachments.iter().any(is_foreign) {
@@ -127,7 +129,7 @@ impl ModelBuilder {
         if !parts.iter().any(Part::is_listed) {
             (parts[0].name, parts[0].kind) = (facts.name.clone(), PartKind::Group);
         }
-        let model = Model::new(Tree::new(parts)?, instances, morph_weights, animations, facts);
+        let model = Model::new(Tree::new(parts)?, instances, morph_weights, animations, joints, facts);
         within(model.counts().triangles as u64, MOST_TRIANGLES, "triangles")?;
         within(model.counts().vertices as u64, MOST_VERTICES, "vertices")?;
         super::Posture::new(&model).check_reach(&model)?;

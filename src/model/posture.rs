@@ -30,6 +30,9 @@ pub(crate) struct Posture {
     poses: Vec<Pose>,
     swings: Vec<Swing>,
     morph_weights: Vec<f64>,
+    /// For each of a robot's joints, what it is set to, and how far the clip sweeps it from there.
+    joint_values: Vec<f64>,
+    sweeps: Vec<f64>,
     /// Each part's transform to the world.
     pub worlds: Vec<DAffine3>,
     skinner: Skinner,
@@ -46,6 +49,8 @@ impl Posture {
             poses: vec![Pose::IDENTITY; count],
             swings: vec![Swing::default(); count],
             morph_weights: Vec::new(),
+            joint_values: vec![0.0; model.joints.len()],
+            sweeps: vec![0.0; model.joints.len()],
             worlds: vec![DAffine3::IDENTITY; count],
             skinner: Skinner::default(),
             scratch: Vec::new(),
@@ -61,17 +66,29 @@ impl Posture {
         }
     }
 
+    /// From the next [`pose`](Self::pose) on, the robot's joint with this index has this value.
+    pub fn set_joint(&mut self, joint: usize, value: f64) {
+        self.joint_values[joint] = value;
+    }
+
+    /// As it was last posed.
+    pub fn joint_value(&self, model: &Model, joint: usize) -> f64 {
+        model.joint_value(joint, &self.joint_values, |leader| self.sweeps[leader])
+    }
+
     pub fn pose(&mut self, model: &Model, moment: Moment) {
         self.poses.iter_mut().zip(model.tree.parts()).for_each(|(pose, part)| *pose = part.rest());
         self.morph_weights.clone_from(&model.morph_weights);
+        self.sweeps.fill(0.0);
         let seconds = moment.clip.looped(model, moment.seconds);
         for animation in moment.clip.animations(model) {
-            animation.apply(seconds, &mut self.poses, &mut self.morph_weights);
+            animation.apply(seconds, &mut self.poses, &mut self.morph_weights, &mut self.sweeps);
         }
         for (index, Part { parent, joint, .. }) in model.tree.depth_first() {
             let own = match joint {
                 Joint::Posed(_) => self.poses[index].matrix(),
                 Joint::Fixed(matrix) => *matrix,
+                Joint::Driven(joint) => model.joints[*joint].transform(self.joint_value(model, *joint)),
                 Joint::Summed(hinge) => {
                     let parent = parent.map_or(Swing::default(), |parent| self.swings[parent]);
                     self.swings[index] = hinge.swing(parent, moment.frame);
@@ -85,7 +102,7 @@ impl Posture {
 
     /// Whether any pose of it differs from the one at rest.
     pub fn may_be_moved(&self, model: &Model) -> bool {
-        self.is_overridden || !model.animations.is_empty() || model.is_scene()
+        self.is_overridden || !model.animations.is_empty() || !model.joints.is_empty() || model.is_scene()
     }
 
     /// The map from an instance's own units to the world, as if it were rigid.

@@ -10,14 +10,22 @@ impl Model {
     /// Each becomes a part of its own name, and plays its usual animation. Their meshes are shared, not copied.
     pub(crate) fn together(models: &[Arc<Self>]) -> Result<Self, LoadError> {
         let (mut parts, mut instances, mut weights, mut animations) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut joints = Vec::new();
         for (file, model) in models.iter().enumerate() {
             let (root, origin) =
                 (parts.len(), Origin { file, first_part: parts.len() + 1, first_weight: weights.len() });
+            let first_joint = joints.len();
+            joints.extend(model.joints.iter().cloned());
+            joints[first_joint..].iter_mut().flat_map(|joint| &mut joint.mimic).for_each(|own| own.leader += first_joint);
             let handedness = DAffine3::from_scale(DVec3::new(1.0, 1.0, if model.is_scene() { -1.0 } else { 1.0 }));
             parts.push(Part { joint: Joint::Fixed(handedness), ..Part::new(model.name(), None, PartKind::Jointed) });
             parts.extend(model.tree.parts().iter().map(|part| Part {
                 parent: Some(part.parent.map_or(root, |parent| origin.first_part + parent)),
                 kind: if model.tree.rows().len() == 1 { PartKind::Inner } else { part.kind },
+                joint: match &part.joint {
+                    Joint::Driven(index) => Joint::Driven(first_joint + index),
+                    other => other.clone(),
+                },
                 ..part.clone()
             }));
             instances.extend(model.instances.iter().map(|own| Instance {
@@ -32,6 +40,7 @@ impl Model {
                         *part += origin.first_part
                     }
                     Target::MorphWeights { first } => *first += origin.first_weight,
+                    Target::Sweep(joint) => *joint += first_joint,
                 });
                 animations.push(animation);
             }
@@ -52,7 +61,7 @@ impl Model {
                 format!("{} +{}", first.name(), others.len())
             })
         };
-        Ok(Self::new(Tree::new(parts)?, instances, weights, animations, facts))
+        Ok(Self::new(Tree::new(parts)?, instances, weights, animations, joints, facts))
     }
 
     pub(crate) fn usual_clip(&self) -> Clip {

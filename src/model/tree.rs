@@ -38,6 +38,8 @@ pub(crate) enum Joint {
     Posed(Pose),
     /// Likewise, but no animation moves it.
     Fixed(DAffine3),
+    /// By the value of the model's [`RobotJoint`](super::RobotJoint) with this index.
+    Driven(usize),
     /// As in the original: its angles are added to its parent's.
     Summed(Box<Hinge>),
 }

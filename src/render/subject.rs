@@ -87,8 +87,11 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
-    pub fn new(model: Arc<Model>, staging: Staging) -> Self {
-        Self::measure(Posture::new(&model), false, model, staging)
+    /// `joint_values` are those of a robot's joints, in order.
+    pub fn new(model: Arc<Model>, staging: Staging, joint_values: &[f64]) -> Self {
+        let mut posture = Posture::new(&model);
+        joint_values.iter().enumerate().for_each(|(joint, &value)| posture.set_joint(joint, value));
+        Self::measure(posture, false, model, staging)
     }
 
     fn measure(mut posture: Posture, has_loose_groups: bool, model: Arc<Model>, staging: Staging) -> Self {
@@ -140,11 +143,16 @@ impl Subject {
         }
     }
 
+    /// Fits it as its joints and parts are now placed.
+    pub fn measure_again(&mut self, staging: &Staging) {
+        let posture = std::mem::take(&mut self.posture);
+        *self = Self::measure(posture, self.has_loose_groups, self.model.clone(), staging.clone());
+    }
+
     /// Makes anew whatever was made for other settings than these.
     pub fn update(&mut self, staging: &Staging, mut overlays: Overlays) {
         if self.staging != *staging {
-            let posture = std::mem::take(&mut self.posture);
-            *self = Self::measure(posture, self.has_loose_groups, self.model.clone(), staging.clone());
+            self.measure_again(staging);
         }
         let health = overlays.defects.then(|| self.model.health_unless_busy()).flatten();
         overlays.defects = health.is_some();

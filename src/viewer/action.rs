@@ -68,6 +68,8 @@ pub enum Action {
     ToggleBones,
     /// Makes the camera [follow](Viewer::set_follow), or stay.
     ToggleFollow,
+    /// Moves the chosen part's [joint](Viewer::set_joint) by so many steps within its limits, and fits the robot anew.
+    MoveJoint(i32),
 }
 
 impl Viewer {
@@ -101,6 +103,7 @@ impl Viewer {
             Action::MoveSection(steps) => self.move_section(steps),
             Action::ChoosePart(steps) => self.choose_next_part(steps),
             Action::ToggleAlone => self.toggle_alone(),
+            Action::MoveJoint(steps) => self.move_joint(steps),
             Action::TogglePause => playback.paused ^= true,
             Action::Step(frames) => {
                 playback.paused = true;

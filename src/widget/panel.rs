@@ -7,6 +7,7 @@ use ratatui::widgets::{Block, Borders, Clear, Widget};
 
 use super::help::BORDER;
 use super::line_writer::LineWriter;
+use crate::model::JointKind;
 use crate::render::line_pattern;
 use crate::text::{Dimensions, Figure};
 use crate::viewer::{Glyphs, Viewer};
@@ -70,7 +71,9 @@ impl<'a> Panel<'a> {
             None => rows.heading(format_args!("Parts: {}; Tab chooses", tree.rows().len())),
         }
         let extent = viewer.subject.as_ref().and_then(|subject| subject.chosen_extent).filter(|_| chosen.is_some());
-        let height = usize::from(rows.rest.height).saturating_sub(usize::from(extent.is_some()));
+        let joint = viewer.chosen_joint();
+        let details = usize::from(extent.is_some()) + 2 * usize::from(joint.is_some());
+        let height = usize::from(rows.rest.height).saturating_sub(details).max(1);
         let first = chosen.unwrap_or(0).saturating_sub(height / 2).min(tree.rows().len().saturating_sub(height));
         for (index, row) in tree.rows().iter().enumerate().skip(first).take(height) {
             let (mark, indent) = (if Some(index) == chosen { '>' } else { ' ' }, row.depth.min(DEEPEST));
@@ -79,6 +82,12 @@ impl<'a> Panel<'a> {
             rows.put(format_args!("{mark}{:indent$}{}{}", "", PatternSample(file), tree.parts()[row.part].name));
             if let Some(extent) = extent.filter(|_| Some(index) == chosen) {
                 rows.put(format_args!("  {}", Dimensions(extent.size().into(), viewer.model().facts.unit)));
+            }
+            if let Some((joint, value)) = joint.filter(|_| Some(index) == chosen) {
+                let slides = joint.kind() == JointKind::Prismatic;
+                let (value, unit) = if slides { (value, "m") } else { (value.to_degrees(), "deg") };
+                rows.put(format_args!("  {}", joint.name()));
+                rows.put(format_args!("  {} {unit}; ( ) {}", Figure(value), if slides { "slide" } else { "turn" }));
             }
         }
     }

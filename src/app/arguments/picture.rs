@@ -71,9 +71,12 @@ pub(crate) struct Picture {
     #[arg(long, value_name = "PART", help_heading = "Inspection")]
     only: Vec<String>,
 
-    /// The animation to play [default: the first]
+    /// The animation to play [default: the first; none for a robot]
     #[arg(long, value_name = "NAME|INDEX|all", help_heading = "Motion")]
     pub animation: Option<String>,
+    /// Set a robot's joint, in radians or metres, or such as 90deg; repeatable
+    #[arg(long, value_name = "NAME=VALUE", help_heading = "Motion", value_parser = values::joint)]
+    joint: Vec<values::JointSetting>,
     /// The turntable's speed [default: 30; 0 for scenes]
     #[arg(long, value_name = "DEG_PER_S", help_heading = "Motion", allow_negative_numbers = true, value_parser = values::finite)]
     pub spin: Option<f64>,
@@ -122,13 +125,16 @@ impl Picture {
         self.color.map_or(usual, |color| usual.fg(color))
     }
 
-    /// Chooses the clip, its time and the parts. Fails if the viewer's model has not got an animation or a part that was asked for.
+    /// Chooses the clip, its time, the joints' values and the parts. Fails if the viewer's model lacks one that was asked for.
     pub fn choose_by_name(&self, viewer: &mut Viewer) -> Result<(), LoadError> {
         let clip = loading::find_clip(viewer.model(), self.animation.as_deref());
         viewer.staging.clip = clip.clone().ok().flatten().unwrap_or(viewer.staging.clip);
         viewer.seek(self.start);
         self.time.inspect(|&time| viewer.set_time(time));
         clip?;
+        for (joint, value) in loading::find_joints(viewer.model(), &self.joint)? {
+            viewer.set_joint_at(joint, value);
+        }
         self.only.iter().try_for_each(|name| loading::check_part(viewer.model(), name))?;
         viewer.set_only(&Vec::from_iter(self.only.iter().map(String::as_str)));
         Ok(())

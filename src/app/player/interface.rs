@@ -97,7 +97,7 @@ impl Interface {
     fn obey(&mut self, command: Command, viewer: &mut Viewer) {
         match command {
             Command::Act(action) => {
-                self.shows_panel |= matches!(action, Action::ChoosePart(_));
+                self.shows_panel |= matches!(action, Action::ChoosePart(_) | Action::MoveJoint(_));
                 viewer.apply(action);
             }
             Command::TogglePanel => self.show_panel(!self.shows_panel, viewer),
