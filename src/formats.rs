@@ -17,6 +17,8 @@ mod source;
 mod stl;
 mod table;
 mod three_mf;
+#[cfg(feature = "urdf")]
+mod urdf;
 #[cfg(any(feature = "3mf", feature = "collada"))]
 #[cfg_attr(not(feature = "collada"), allow(dead_code))]
 mod xml;

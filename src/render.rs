@@ -214,7 +214,7 @@ mod tests {
     fn the_birds_lines_have_the_originals_end_points_in_its_order() {
         let model = Model::built_in("bird").unwrap();
         let (staging, mut batches) = (Staging::usual(&model), Batches::default());
-        let mut subject = Subject::new(model.into(), staging);
+        let mut subject = Subject::new(model.into(), staging, &[]);
         let viewport = Viewport { window: Window::new(0, 0, 320, 256), pixel_aspect: 1.0, ..Viewport::default() };
         let optics =
             subject.optics(&Shot { look: Look { view: View::Amiga, ..Look::default() }, viewport, ..Shot::default() });

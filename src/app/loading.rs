@@ -80,7 +80,8 @@ pub(super) fn find_joints(model: &Model, settings: &[JointSetting]) -> Result<Ve
     let joints = model.joints();
     let find = |JointSetting { name, value, was_in_degrees }: &JointSetting| {
         let exact = joints.iter().position(|joint| joint.name() == name);
-        let found = exact.or_else(|| joints.iter().position(|joint| joint.name().to_lowercase() == name.to_lowercase()));
+        let found =
+            exact.or_else(|| joints.iter().position(|joint| joint.name().to_lowercase() == name.to_lowercase()));
         let name = quoted(name);
         let cause = match found {
             None => {

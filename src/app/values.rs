@@ -78,7 +78,8 @@ pub(super) fn joint(text: &str) -> Result<JointSetting, &'static str> {
     let (name, value) = text.rsplit_once('=').ok_or(EXPECTED)?;
     let value = value.trim().to_ascii_lowercase();
     let degrees = value.strip_suffix("deg").or(value.strip_suffix('°'));
-    let number = finite(degrees.unwrap_or(&value).trim()).ok().filter(|number| number.abs() <= 1e100).ok_or(EXPECTED)?;
+    let number =
+        finite(degrees.unwrap_or(&value).trim()).ok().filter(|number| number.abs() <= 1e100).ok_or(EXPECTED)?;
     let value = if degrees.is_some() { number.to_radians() } else { number };
     Ok(JointSetting { name: name.trim().into(), value, was_in_degrees: degrees.is_some() })
 }

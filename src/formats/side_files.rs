@@ -18,6 +18,8 @@ pub(super) struct SideFiles {
     allowed: Vec<PathBuf>,
     /// Where the model really is. Download caches and Nix link it and its side files into one other folder.
     store: Option<PathBuf>,
+    /// Whether the model is itself a side file of another.
+    pub is_nested: bool,
     opened: Rc<RefCell<Vec<PathBuf>>>,
 }
 
@@ -70,6 +72,32 @@ impl SideFiles {
         }
         self.opened.borrow_mut().push(path);
         Ok(SideFile { file: File::open(real).map_err(unreadable)?, length: about.len() })
+    }
+
+    /// The folder that the model was named in, and then the one that it really is in.
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.folder.iter().flat_map(|folder| folder.canonicalize()).chain(self.store.clone())
+    }
+
+    /// Where `name` leads, with links followed.
+    pub fn real_path(&self, name: &str) -> std::io::Result<PathBuf> {
+        self.folder.clone().unwrap_or_default().join(name).canonicalize()
+    }
+
+    /// The same, with names taken from another folder.
+    pub fn named_from(&self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..self.clone() }
+    }
+
+    /// Lets side files be in or below `folder` too.
+    pub fn allow(&mut self, folder: &Path) {
+        self.allowed.extend(folder.canonicalize().ok().filter(|real| !self.allowed.contains(real)));
+    }
+
+    /// Those of a model that is the side file `name`.
+    pub fn of_side_file(&self, name: &str) -> Self {
+        let folder = self.folder.as_ref().and_then(|folder| Some(folder.join(name).parent()?.to_owned()));
+        Self { folder, is_nested: true, ..self.clone() }
     }
 
     /// For a player to watch.

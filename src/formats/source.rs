@@ -36,7 +36,7 @@ pub(super) struct Source<'a> {
     /// Unknown for a pipe, unless it is short.
     pub length: Option<u64>,
     pub side_files: SideFiles,
-    progress: &'a Progress,
+    pub progress: &'a Progress,
 }
 
 impl<'a> Source<'a> {

@@ -1,6 +1,8 @@
 //! The table of formats. Loading, help and messages all follow from it.
 
 use super::source::Source;
+#[cfg(feature = "urdf")]
+use super::urdf;
 use super::{bvh, collada, gltf, obj, ply, scene, stl, three_mf};
 use crate::model::{Format, LoadError, ModelBuilder, UpAxis};
 
@@ -90,6 +92,15 @@ pub(super) const READERS: &[Reader] = &[
         fits_grammar: obj::fits_grammar,
         read: obj::read,
     },
+    Reader {
+        format: Format::Urdf,
+        name: "urdf",
+        extensions: &["urdf"],
+        up: UpAxis::Z,
+        has_signature: urdf::has_signature,
+        fits_grammar: |_| false,
+        read: urdf::read,
+    },
 ];
 
 /// All that are read, in lower case and without their dots.
@@ -129,5 +140,18 @@ impl Format {
 
     pub(super) fn reader(self) -> Option<&'static Reader> {
         READERS.iter().find(|reader| reader.format == self)
+    }
+}
+
+#[cfg(not(feature = "urdf"))]
+mod urdf {
+    use super::{LoadError, ModelBuilder, Source};
+
+    pub fn has_signature(source: &Source) -> bool {
+        source.opening().trim_start().starts_with('<') && source.opening().contains("<robot")
+    }
+
+    pub fn read(_: Source, _: &mut ModelBuilder) -> Result<(), LoadError> {
+        Err(LoadError::unsupported("reading URDF needs wirebird's `urdf` feature"))
     }
 }

@@ -193,6 +193,7 @@ impl<'a> Stream<'a> {
 /// An element, with all that is in it.
 pub(super) struct Element {
     name: Box<str>,
+    prefix: Option<Box<str>>,
     attributes: Box<[(Box<str>, Box<str>)]>,
     text: String,
     children: Vec<Element>,
@@ -215,7 +216,15 @@ impl Element {
                         tag.attributes().map(|found| count().and(found).map(owned)).collect()
                     });
                     let (name, attributes) = (tag.name().into(), attributes.map_err(|error| error.at(place))?);
-                    open.push(Self { name, attributes, text: String::new(), children: Vec::new(), line: stream.line });
+                    let prefix = tag.0.name().prefix().map(|prefix| prefix.into_inner().into());
+                    open.push(Self {
+                        name,
+                        prefix,
+                        attributes,
+                        text: String::new(),
+                        children: Vec::new(),
+                        line: stream.line,
+                    });
                 }
                 Event::Text(text) => match open.last_mut() {
                     Some(element) if !(element.text.is_empty() && text.trim_ascii().is_empty()) => {
@@ -244,6 +253,11 @@ impl Element {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What stood before the colon in its name.
+    pub fn prefix(&self) -> Option<&str> {
+        self.prefix.as_deref()
     }
 
     pub fn attribute(&self, name: &str) -> Option<&str> {

@@ -113,7 +113,9 @@ pub(crate) enum Target {
     Translation(usize),
     Rotation(usize),
     Scale(usize),
-    MorphWeights { first: usize },
+    MorphWeights {
+        first: usize,
+    },
     /// How far the robot's joint with this index is toward an end of its travel, from -1 to 1.
     Sweep(usize),
 }

@@ -5,8 +5,8 @@ use glam::DAffine3;
 use super::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
 use super::mesh_builder::Skipped;
 use super::{
-    Animation, Facts, Instance, Joint, LoadError, MeshBuilder, Model, Part, PartId, PartKind, Pose, RobotJoint, Shape, Transform,
-    Tree, tree,
+    Animation, Facts, Instance, Joint, LoadError, MeshBuilder, Model, Part, PartId, PartKind, Pose, RobotJoint, Shape,
+    Transform, Tree, tree,
 };
 use crate::text::printable;
 
@@ -103,8 +103,17 @@ impl ModelBuilder {
         if meshes.peek().is_some() && meshes.all(|mesh| mesh.elements.is_without_substance(&mesh.vertices)) {
             self.warn("no face has any area, so the picture may be blank");
         }
-        let Self { mut facts, mut parts, morph_weights, animations, joints, shapes, attachments, has_foreign_id, skipped } =
-            self;
+        let Self {
+            mut facts,
+            mut parts,
+            morph_weights,
+            animations,
+            joints,
+            shapes,
+            attachments,
+            has_foreign_id,
+            skipped,
+        } = self;
         let is_foreign = |&(part, mesh, _): &(PartId, MeshId, _)| part.0 >= parts.len() || mesh.0 >= shapes.len();
         if has_foreign_id || attachments.iter().any(is_foreign) {
             return Err(LoadError::invalid("a part or a mesh is out of range: it is not of this builder"));

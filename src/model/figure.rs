@@ -43,7 +43,7 @@ impl ModelBuilder {
     /// Gives `limbs` a body, as they are in the first frame of the first animation. The camera will follow it.
     pub(crate) fn add_figure(&mut self, limbs: &[Limb]) -> Result<(), LoadError> {
         let mut poses = Vec::from_iter(self.parts.iter().map(Part::rest));
-        self.animations.first().inspect(|first| first.apply(0.0, &mut poses, &mut self.morph_weights.clone()));
+        self.animations.first().inspect(|first| first.apply(0.0, &mut poses, &mut self.morph_weights.clone(), &mut []));
         let reference = self.compose(&poses)?;
         let Figure { hips, mut mesh, armature } = Figure::build(limbs, &reference);
         let has_body = !mesh.elements.triangles.is_empty();

@@ -16,7 +16,10 @@ impl Model {
                 (parts.len(), Origin { file, first_part: parts.len() + 1, first_weight: weights.len() });
             let first_joint = joints.len();
             joints.extend(model.joints.iter().cloned());
-            joints[first_joint..].iter_mut().flat_map(|joint| &mut joint.mimic).for_each(|own| own.leader += first_joint);
+            joints[first_joint..]
+                .iter_mut()
+                .flat_map(|joint| &mut joint.mimic)
+                .for_each(|own| own.leader += first_joint);
             let handedness = DAffine3::from_scale(DVec3::new(1.0, 1.0, if model.is_scene() { -1.0 } else { 1.0 }));
             parts.push(Part { joint: Joint::Fixed(handedness), ..Part::new(model.name(), None, PartKind::Jointed) });
             parts.extend(model.tree.parts().iter().map(|part| Part {

@@ -20,7 +20,7 @@ fn compare(glb: &Gltf, style: LineStyle, (projection, zoom): (Projection, f64), 
     let load = || Model::from_bytes(&glb.glb(), Format::Gltf).unwrap();
     let mut subjects = [load(), load()].map(|model| {
         let staging = Staging::usual(&model);
-        Subject::new(model.into(), staging)
+        Subject::new(model.into(), staging, &[])
     });
     let shape = &subjects[0].layers[0][0].shape;
     assert!(shape.levels().last().unwrap().mesh.elements.triangles.len() * 8 < shape.mesh.elements.triangles.len());

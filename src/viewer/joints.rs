@@ -56,7 +56,8 @@ impl Viewer {
         let index = self.model.leader_of(chosen);
         let (joint, value) = (&self.model.joints()[index], self.joint_values[index]);
         let [low, high] = joint.travel(0.0);
-        let step = if joint.kind == JointKind::Prismatic { (high - low) / SLIDE_STEPS } else { STEP_DEGREES.to_radians() };
+        let step =
+            if joint.kind == JointKind::Prismatic { (high - low) / SLIDE_STEPS } else { STEP_DEGREES.to_radians() };
         let moved = value + step * f64::from(steps);
         // So that stepping there and back gives zero, and not what rounding leaves.
         let moved = if moved.abs() < 1e-9 * step { 0.0 } else { moved };

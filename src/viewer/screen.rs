@@ -55,7 +55,9 @@ impl Viewer {
 
     /// The model as the settings have it. It is measured when first needed, so a run of changes costs one measuring.
     pub(crate) fn subject(&mut self) -> &mut Subject {
-        let subject = self.subject.get_or_insert_with(|| Subject::new(self.model.clone(), self.staging.clone(), &self.joint_values));
+        let subject = self
+            .subject
+            .get_or_insert_with(|| Subject::new(self.model.clone(), self.staging.clone(), &self.joint_values));
         subject.update(&self.staging, self.overlays);
         subject
     }

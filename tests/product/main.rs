@@ -20,6 +20,7 @@ mod packed_files;
 mod player;
 mod playlist;
 mod public_models;
+mod robots;
 mod scenes;
 mod ssh;
 #[path = "../support/mod.rs"]

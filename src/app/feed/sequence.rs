@@ -116,7 +116,7 @@ fn frame_of(viewer: &Viewer) -> usize {
 
 fn hull(model: Arc<Model>, fit: Fit) -> Vec<DVec3> {
     let staging = Staging { fit, ..Staging::usual(&model) };
-    Subject::new(model, staging).hull().collect()
+    Subject::new(model, staging, &[]).hull().collect()
 }
 
 /// The farthest of `points` in each of 342 directions, so that a fit that only ever grows stays small.

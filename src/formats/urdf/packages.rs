@@ -1,0 +1,149 @@
+//! Finding the files that a robot names, among ROS packages.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+
+use super::Element;
+use crate::formats::has_known_extension;
+use crate::formats::side_files::SideFiles;
+use crate::model::{LoadError, LoadErrorKind};
+use crate::text::quoted;
+
+/// Each lists prefixes that have packages installed in `share`.
+const PREFIX_VARIABLES: [&str; 3] = ["AMENT_PREFIX_PATH", "COLCON_PREFIX_PATH", "CMAKE_PREFIX_PATH"];
+/// How far the folders of `ROS_PACKAGE_PATH` are searched.
+const MOST_DEPTH: usize = 4;
+const MOST_FOLDERS: usize = 20_000;
+const MOST_MANIFEST_BYTES: u64 = 1 << 20;
+
+pub(super) struct Packages {
+    side_files: SideFiles,
+    /// The robot's folder and all above it, the nearest first, with the name of each that is a package.
+    around: Vec<(PathBuf, Option<String>)>,
+    /// The folders that hold the robot's own files.
+    own: Vec<PathBuf>,
+    /// Those of `ROS_PACKAGE_PATH`, once it has been searched.
+    sourced: Option<HashMap<String, PathBuf>>,
+}
+
+impl Packages {
+    pub fn new(mut side_files: SideFiles) -> Self {
+        let (mut folders, mut around, mut own) = (Vec::from_iter(side_files.folders()), Vec::new(), Vec::new());
+        folders.dedup();
+        for folder in &folders {
+            around.extend(folder.ancestors().map(|above| (above.to_owned(), package_name(above))));
+            // Copied out of its package, a robot usually keeps `urdf` beside `meshes`.
+            let by_layout = folder.parent().filter(|_| folder.ends_with("urdf"));
+            own.extend(folder.ancestors().find(|above| is_package(above)).or(by_layout).map(Path::to_owned));
+        }
+        own.iter().for_each(|package| side_files.allow(package));
+        Self { side_files, around, own, sourced: None }
+    }
+
+    /// The side files to open a mesh with, and its name among them.
+    pub fn locate(&mut self, name: &str) -> Result<(SideFiles, String), LoadError> {
+        let name = name.replace('\\', "/");
+        if !has_known_extension(&name) {
+            return Err(LoadError::unsupported("its extension is of no format that wirebird reads"));
+        }
+        let Some((scheme, rest)) = name.split_once("://") else { return Ok((self.side_files.clone(), name)) };
+        let decoded = percent_decode_str(rest).decode_utf8_lossy();
+        match scheme.to_ascii_lowercase().as_str() {
+            "file" => Ok((self.side_files.clone(), decoded.into())),
+            "package" | "model" => self.in_package(decoded.trim_start_matches('/')),
+            _ => Err(LoadError::unsupported("it is a URL, and nothing is fetched")),
+        }
+    }
+
+    fn in_package(&mut self, uri: &str) -> Result<(SideFiles, String), LoadError> {
+        let (package, name) = uri.split_once('/').unwrap_or((".", uri));
+        let name = name.trim_start_matches('/');
+        let (mut side_files, holds_it) = (self.side_files.clone(), |folder: &PathBuf| folder.join(name).exists());
+        // A package may be read. So may a folder that the robot is in and calls its package, unless it is as wide as /home.
+        let is_named = |(folder, known): &&(PathBuf, Option<String>)| match known {
+            Some(known) => known == package || folder.ends_with(package),
+            None => folder.ends_with(package) && folder.components().count() > 2,
+        };
+        let beside = Vec::from_iter(self.around.iter().map(|(folder, _)| folder.join(package)).filter(holds_it));
+        let above = self.around.iter().filter(is_named).map(|(folder, _)| folder.clone()).find(holds_it);
+        let folder = if let Some(folder) = above.or_else(|| beside.iter().find(|folder| is_package(folder)).cloned()) {
+            side_files.allow(&folder);
+            folder
+        } else if let Some(folder) = self.in_environment(package).into_iter().find(holds_it) {
+            side_files.allow(&folder);
+            // What the user has installed is trusted with its links, which `colcon build --symlink-install` makes.
+            let real = folder.join(name).canonicalize().ok().filter(|_| leads_down(package) && leads_down(name));
+            real.as_deref().and_then(Path::parent).inspect(|source| side_files.allow(source));
+            folder
+        } else {
+            // Any folder of that name, or the robot's own under another name, if it may be read already.
+            let own = self.own.iter().cloned().chain(self.side_files.folders());
+            beside.into_iter().chain(own).find(holds_it).ok_or_else(|| {
+                let cause = format!(
+                    "found no package {} that has it, around the file or by ROS_PACKAGE_PATH and AMENT_PREFIX_PATH",
+                    quoted(package)
+                );
+                LoadError::new(LoadErrorKind::NotFound, cause)
+            })?
+        };
+        Ok((side_files.named_from(&folder), name.into()))
+    }
+
+    /// Where the environment says that a package may be.
+    fn in_environment(&mut self, package: &str) -> Vec<PathBuf> {
+        if self.around.is_empty() || !leads_down(package) {
+            return Vec::new();
+        }
+        let searched = self.sourced.get_or_insert_with(|| search(folders_in("ROS_PACKAGE_PATH"))).get(package).cloned();
+        let listed = folders_in("ROS_PACKAGE_PATH").into_iter().map(|folder| match folder.ends_with(package) {
+            true => folder,
+            false => folder.join(package),
+        });
+        let prefixes = PREFIX_VARIABLES.into_iter().flat_map(folders_in);
+        let installed = prefixes.flat_map(|prefix| [prefix.join("share"), prefix.join(package).join("share")]);
+        searched.into_iter().chain(listed).chain(installed.map(|share| share.join(package))).collect()
+    }
+}
+
+fn leads_down(name: &str) -> bool {
+    Path::new(name).components().all(|step| matches!(step, Component::Normal(_)))
+}
+
+fn folders_in(variable: &str) -> Vec<PathBuf> {
+    let list = std::env::var_os(variable).unwrap_or_default();
+    std::env::split_paths(&list).filter(|folder| !folder.as_os_str().is_empty()).collect()
+}
+
+fn is_package(folder: &Path) -> bool {
+    ["package.xml", "manifest.xml"].iter().any(|manifest| folder.join(manifest).is_file())
+}
+
+/// As its manifest has it, or else its folder's.
+fn package_name(folder: &Path) -> Option<String> {
+    let declared = || {
+        let manifest = Some(folder.join("package.xml")).filter(|manifest| manifest.is_file())?;
+        let manifest = Element::read(File::open(manifest).ok()?.take(MOST_MANIFEST_BYTES)).ok()?;
+        Some(manifest.child("name")?.text().to_owned())
+    };
+    is_package(folder).then(|| declared().or_else(|| Some(folder.file_name()?.to_string_lossy().into())))?
+}
+
+/// The packages in and below `roots`, by name. Of two with one name, that of the earlier root wins.
+fn search(roots: Vec<PathBuf>) -> HashMap<String, PathBuf> {
+    let (mut found, mut open) = (HashMap::new(), Vec::from_iter(roots.into_iter().rev().map(|root| (root, 0))));
+    for _ in 0..MOST_FOLDERS {
+        let Some((folder, depth)) = open.pop() else { break };
+        if let Some(name) = package_name(&folder) {
+            found.entry(name).or_insert(folder);
+        } else if depth < MOST_DEPTH {
+            let entries = folder.read_dir().into_iter().flatten().flatten();
+            let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            open.extend(shown.map(|entry| (entry.path(), depth + 1)).filter(|(path, _)| path.is_dir()));
+        }
+    }
+    found
+}

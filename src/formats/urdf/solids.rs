@@ -1,0 +1,61 @@
+//! URDF's solids at unit size, about the origin. Their faces are wound outward.
+
+use std::f64::consts::{PI, TAU};
+
+use crate::model::MeshBuilder;
+
+/// Around the z axis. This keeps a circle within 0.5% of its radius.
+const SIDES: u32 = 32;
+
+/// Of side 1.
+pub(super) fn cube() -> MeshBuilder {
+    let mut mesh = MeshBuilder::new();
+    for corner in 0..8 {
+        mesh.add_vertex([0, 1, 2].map(|axis| f64::from(corner >> axis & 1) - 0.5));
+    }
+    for face in [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]] {
+        mesh.add_polygon(&face);
+    }
+    mesh
+}
+
+/// Of radius 1 and length 1, along z.
+pub(super) fn cylinder() -> MeshBuilder {
+    let mut mesh = bands([(1.0, -0.5), (1.0, 0.5)]);
+    mesh.add_polygon(&Vec::from_iter((0..SIDES).rev()));
+    mesh.add_polygon(&Vec::from_iter(SIDES..2 * SIDES));
+    mesh
+}
+
+/// Of radius 1.
+pub(super) fn sphere() -> MeshBuilder {
+    let rings = SIDES / 2 - 1;
+    let from_south = (1..=rings).map(|ring| PI * f64::from(ring) / f64::from(rings + 1));
+    let mut mesh = bands(from_south.map(|angle| (angle.sin(), -angle.cos())));
+    let ([south, north], top) = ([-1.0, 1.0].map(|z| mesh.add_vertex([0.0, 0.0, z])), (rings - 1) * SIDES);
+    for (side, next) in sides() {
+        mesh.add_triangle([south, next, side]);
+        mesh.add_triangle([north, top + side, top + next]);
+    }
+    mesh
+}
+
+/// The surface through rings of these radii and heights, from the bottom up.
+fn bands(rings: impl IntoIterator<Item = (f64, f64)>) -> MeshBuilder {
+    let mut mesh = MeshBuilder::new();
+    for (ring, (radius, z)) in (0u32..).zip(rings) {
+        for side in 0..SIDES {
+            let (sin, cos) = (TAU * f64::from(side) / f64::from(SIDES)).sin_cos();
+            mesh.add_vertex([radius * cos, radius * sin, z]);
+        }
+        let Some(below) = ring.checked_sub(1).map(|below| below * SIDES) else { continue };
+        for (side, next) in sides() {
+            mesh.add_polygon(&[below + side, below + next, below + SIDES + next, below + SIDES + side]);
+        }
+    }
+    mesh
+}
+
+fn sides() -> impl Iterator<Item = (u32, u32)> {
+    (0..SIDES).map(|side| (side, (side + 1) % SIDES))
+}
