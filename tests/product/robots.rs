@@ -105,6 +105,25 @@ fn a_mesh_is_scaled_then_rolled_pitched_and_yawed_about_fixed_axes() {
 }
 
 #[test]
+fn a_collada_mesh_keeps_its_unit_but_not_its_up_axis() {
+    let collada = r##"<COLLADA><asset><unit meter="0.1"/><up_axis>Y_UP</up_axis></asset>
+      <library_geometries><geometry id="g"><mesh>
+        <source id="s"><float_array id="f" count="9">0 0 0 10 0 0 0 20 30</float_array>
+          <technique_common><accessor source="#f" count="3" stride="3">
+            <param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>
+          </accessor></technique_common></source>
+        <vertices id="v"><input semantic="POSITION" source="#s"/></vertices>
+        <triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+      </mesh></geometry></library_geometries>
+      <library_visual_scenes><visual_scene id="all">
+        <node><translate>10 0 0</translate><instance_geometry url="#g"/></node>
+      </visual_scene></library_visual_scenes>
+      <scene><instance_visual_scene url="#all"/></scene></COLLADA>"##;
+    let folder = tree(&[("a.urdf", &showing(&[&mesh("t.DAE")])), ("t.DAE", collada)]);
+    assert_bounds(&folder.info("a.urdf"), [[1.0, 0.0, 0.0], [2.0, 2.0, 3.0]]);
+}
+
+#[test]
 fn the_flag_poses_joints_and_their_mimics_whatever_the_limits() {
     let folder = Folder::with("a.urdf", ARM);
     assert_bounds(&folder.info("a.urdf --joint épaule=90deg"), [[-0.1, -0.1, 0.0], [0.2, 2.1, 1.1]]);
