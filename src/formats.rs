@@ -8,8 +8,13 @@ mod detect;
 mod gltf;
 mod groups;
 mod gzip;
+mod las;
+mod npy;
 mod obj;
+mod off;
+mod pcd;
 mod ply;
+mod records;
 mod scanner;
 mod scene;
 mod side_files;
@@ -22,6 +27,7 @@ mod urdf;
 #[cfg(any(feature = "3mf", feature = "collada"))]
 #[cfg_attr(not(feature = "collada"), allow(dead_code))]
 mod xml;
+mod xyz;
 
 use std::fs::File;
 use std::io::Read;

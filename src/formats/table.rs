@@ -3,7 +3,7 @@
 use super::source::Source;
 #[cfg(feature = "urdf")]
 use super::urdf;
-use super::{bvh, collada, gltf, obj, ply, scene, stl, three_mf};
+use super::{bvh, collada, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, xyz};
 use crate::model::{Format, LoadError, ModelBuilder, UpAxis};
 
 pub(super) struct Reader {
@@ -100,6 +100,51 @@ pub(super) const READERS: &[Reader] = &[
         has_signature: urdf::has_signature,
         fits_grammar: |_| false,
         read: urdf::read,
+    },
+    Reader {
+        format: Format::Off,
+        name: "off",
+        extensions: &["off"],
+        up: UpAxis::Y,
+        has_signature: off::has_signature,
+        fits_grammar: |_| false,
+        read: off::read,
+    },
+    Reader {
+        format: Format::Pcd,
+        name: "pcd",
+        extensions: &["pcd"],
+        up: UpAxis::Y,
+        has_signature: pcd::has_signature,
+        fits_grammar: |_| false,
+        read: pcd::read,
+    },
+    Reader {
+        format: Format::Npy,
+        name: "npy",
+        extensions: &["npy"],
+        up: UpAxis::Y,
+        has_signature: npy::has_signature,
+        fits_grammar: |_| false,
+        read: npy::read,
+    },
+    Reader {
+        format: Format::Las,
+        name: "las",
+        extensions: &["las", "laz"],
+        up: UpAxis::Z,
+        has_signature: las::has_signature,
+        fits_grammar: |_| false,
+        read: las::read,
+    },
+    Reader {
+        format: Format::Xyz,
+        name: "xyz",
+        extensions: &["xyz", "csv", "pts", "tsv"],
+        up: UpAxis::Y,
+        has_signature: |_| false,
+        fits_grammar: xyz::fits_grammar,
+        read: xyz::read,
     },
 ];
 

@@ -5,6 +5,7 @@ mod builder;
 mod bvh;
 mod clipping;
 mod collada;
+mod clouds;
 mod costly_files;
 mod export;
 mod form;
@@ -26,4 +27,5 @@ mod ssh;
 #[path = "../support/mod.rs"]
 mod support;
 mod three_mf;
+mod tables;
 mod widget;

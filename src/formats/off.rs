@@ -1,0 +1,241 @@
+//! Geomview's OFF, as text or binary. Normals, colours and texture coordinates are passed over.
+
+use std::io::{BufRead, BufReader, Read};
+
+use glam::DVec3;
+
+use super::records::cut_off_in;
+use super::scanner::Scanner;
+use super::source::Source;
+use crate::model::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
+use crate::model::{LoadError, MeshBuilder, ModelBuilder, Place};
+
+const MOST_DIMENSIONS: u64 = 1000;
+
+/// `[ST][C][N][4][n]OFF`, and perhaps `BINARY`. A file without one is plain OFF.
+#[derive(Default)]
+struct Keyword {
+    length: usize,
+    has_texture: bool,
+    has_colour: bool,
+    has_normal: bool,
+    is_homogeneous: bool,
+    has_dimension: bool,
+    is_binary: bool,
+}
+
+impl Keyword {
+    fn of(source: &Source) -> Option<Self> {
+        let (prefix, rest) = source.statements().next()?.split_once("off")?;
+        let rest = rest.trim_start();
+        let is_binary = rest.starts_with("binary");
+        // ModelNet runs the first count into the keyword.
+        let ends_well = is_binary || rest.chars().next().is_none_or(|next| next == '#' || next.is_ascii_digit());
+        let letters = prefix.strip_prefix("st").unwrap_or(prefix);
+        if !ends_well || letters.len() > 4 || letters.contains(|letter| !"cn4".contains(letter)) {
+            return None;
+        }
+        // Only here does letter case count: `NOFF` has normals and `nOFF` a dimension. A file that is all in lower case
+        // has a dimension if a lone number follows.
+        let text = encoding_rs::UTF_8.decode(source.head()).0;
+        let as_written = &text[prefix.as_ptr() as usize - source.opening().as_ptr() as usize..][..prefix.len() + 3];
+        let mut lines = std::iter::once(rest).chain(source.statements().skip(1)).map(word_count);
+        let has_dimension = letters.ends_with('n')
+            && (as_written.ends_with("nOFF") || letters.ends_with("4n") || lines.find(|&words| words > 0) == Some(1));
+        Some(Self {
+            length: as_written.len(),
+            has_texture: letters != prefix,
+            has_colour: letters.contains('c'),
+            has_normal: letters.matches('n').count() > has_dimension.into(),
+            is_homogeneous: letters.contains('4'),
+            has_dimension,
+            is_binary,
+        })
+    }
+}
+
+fn word_count(line: &str) -> u64 {
+    line.split('#').next().unwrap_or("").split_whitespace().count() as u64
+}
+
+pub(super) fn has_signature(source: &Source) -> bool {
+    Keyword::of(source).is_some()
+}
+
+pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let keyword = Keyword::of(&source).unwrap_or_default();
+    if keyword.is_binary {
+        let (mut reader, mut line, mut offset) = (BufReader::new(source), Vec::new(), 0);
+        while line.trim_ascii_start().first().is_none_or(|&first| first == b'#') {
+            line.clear();
+            offset += reader.by_ref().take(1 << 16).read_until(b'\n', &mut line)? as u64;
+            if !line.ends_with(b"\n") {
+                return Err(cut_off_in("header"));
+            }
+        }
+        return read_body(&keyword, Binary { reader, offset }, model);
+    }
+    let lines = source.opening().replace("\r\n", "\n").split(['\n', '\r']).map(word_count).collect();
+    let mut text = Text { scanner: Scanner::new(source.decoded(), 1), opening_words: lines };
+    text.find_word()?;
+    let length =
+        text.scanner.peek().iter().take(keyword.length).take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    text.scanner.skip(length);
+    read_body(&keyword, text, model)
+}
+
+fn read_body(keyword: &Keyword, mut values: impl Values, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    read_mesh(keyword, &mut values).and_then(|mesh| model.add_file_mesh(mesh)).map_err(|error| error.at(values.place()))
+}
+
+fn read_mesh(keyword: &Keyword, values: &mut impl Values) -> Result<MeshBuilder, LoadError> {
+    let dimensions = if keyword.has_dimension { values.whole()? } else { 3 };
+    within(dimensions, MOST_DIMENSIONS, "dimensions")?;
+    if dimensions == 0 {
+        return Err(LoadError::invalid("the vertices have no dimensions"));
+    }
+    let (vertices, faces) = (values.whole()?, values.whole()?);
+    within(vertices, MOST_VERTICES, "vertices in the header")?;
+    within(faces, MOST_TRIANGLES, "faces in the header")?;
+    let looks = [(keyword.has_normal, dimensions), (keyword.has_colour, 4), (keyword.has_texture, 2)];
+    let looks = looks.iter().filter(|look| look.0).map(|look| look.1).sum();
+    let by_line = values.begin_vertices(vertices, dimensions + u64::from(keyword.is_homogeneous), looks)?;
+    let (mut mesh, mut corners) = (MeshBuilder::new(), Vec::new());
+    for _ in 0..vertices {
+        let mut position = DVec3::ZERO;
+        for axis in 0..dimensions as usize {
+            let value = coordinate_or_gap(values.real()?)?;
+            if axis < 3 {
+                position[axis] = value;
+            }
+        }
+        mesh.positions.push(if keyword.is_homogeneous { position / values.real()? } else { position });
+        if by_line { values.end_record()? } else { (0..looks).try_for_each(|_| values.real().map(drop))? }
+    }
+    for _ in 0..faces {
+        let count = values.whole()?;
+        within(count, MOST_CORNERS, "corners in one face")?;
+        corners.clear();
+        for _ in 0..count {
+            let index = values.whole()?;
+            if index >= vertices {
+                let cause = format!("index {index} is out of range: the file has {vertices} vertices, from 0");
+                return Err(LoadError::invalid(cause));
+            }
+            corners.push(index as u32);
+        }
+        match corners[..] {
+            [point] => mesh.add_point(point),
+            [_, _] => mesh.add_line(&corners),
+            _ => mesh.add_polygon(&corners),
+        }
+        mesh.check_size()?;
+        values.end_record()?;
+    }
+    Ok(mesh)
+}
+
+trait Values {
+    fn whole(&mut self) -> Result<u64, LoadError>;
+
+    fn real(&mut self) -> Result<f64, LoadError>;
+
+    /// Passes over the count of edges. Returns whether each vertex has a line to itself.
+    fn begin_vertices(&mut self, count: u64, coordinates: u64, looks: u64) -> Result<bool, LoadError>;
+
+    /// Passes over a colour.
+    fn end_record(&mut self) -> Result<(), LoadError>;
+
+    fn place(&self) -> Place;
+}
+
+struct Text<R> {
+    scanner: Scanner<R>,
+    /// How many words each of the first lines has.
+    opening_words: Vec<u64>,
+}
+
+impl<R: Read> Text<R> {
+    fn find_word(&mut self) -> Result<(), LoadError> {
+        while self.scanner.find_word()? && self.scanner.peek()[0] == b'#' {
+            self.scanner.rest_of_line();
+        }
+        Ok(())
+    }
+}
+
+impl<R: Read> Values for Text<R> {
+    fn whole(&mut self) -> Result<u64, LoadError> {
+        let value = self.real()?;
+        if value as u64 as f64 == value {
+            return Ok(value as u64);
+        }
+        Err(LoadError::invalid(format!("expected a count or an index, found {value:?}")))
+    }
+
+    fn real(&mut self) -> Result<f64, LoadError> {
+        self.find_word().and_then(|()| self.scanner.number())
+    }
+
+    /// The format is free, but writers add colours that the keyword does not promise, and leave out alpha.
+    fn begin_vertices(&mut self, count: u64, coordinates: u64, looks: u64) -> Result<bool, LoadError> {
+        if self.scanner.peek()[0].is_ascii_digit() {
+            self.whole()?;
+        }
+        let Place::Line(line) = self.scanner.place() else { return Ok(false) };
+        if !self.scanner.at_line_end() && self.scanner.peek()[0] != b'#' {
+            return Ok(false);
+        }
+        // The last line of the opening may be a part of one.
+        let known = self.opening_words.get(line as usize..self.opening_words.len() - 1).unwrap_or(&[]);
+        let mut lines = known.iter().copied().filter(|&words| words > 0).take(count as usize).peekable();
+        let first = lines.peek().copied().unwrap_or(0);
+        let with_looks = coordinates + 1..=coordinates + looks;
+        Ok(first > coordinates && lines.all(|words| words == first || with_looks.contains(&words)))
+    }
+
+    fn end_record(&mut self) -> Result<(), LoadError> {
+        self.scanner.rest_of_line();
+        Ok(())
+    }
+
+    fn place(&self) -> Place {
+        self.scanner.place()
+    }
+}
+
+/// Big-endian words of 32 bits.
+struct Binary<R> {
+    reader: R,
+    offset: u64,
+}
+
+impl<R: Read> Values for Binary<R> {
+    fn whole(&mut self) -> Result<u64, LoadError> {
+        let mut word = [0; 4];
+        self.reader.read_exact(&mut word).map_err(|error| match error.kind() {
+            std::io::ErrorKind::UnexpectedEof => cut_off_in("vertices or faces"),
+            _ => error.into(),
+        })?;
+        self.offset += 4;
+        Ok(u32::from_be_bytes(word).into())
+    }
+
+    fn real(&mut self) -> Result<f64, LoadError> {
+        self.whole().map(|bits| f32::from_bits(bits as u32).into())
+    }
+
+    fn begin_vertices(&mut self, _: u64, _: u64, _: u64) -> Result<bool, LoadError> {
+        self.whole().map(|_| false)
+    }
+
+    fn end_record(&mut self) -> Result<(), LoadError> {
+        let components = self.whole()?;
+        within(components, 4, "numbers in a colour")?;
+        (0..components).try_for_each(|_| self.whole().map(drop))
+    }
+
+    fn place(&self) -> Place {
+        Place::Byte(self.offset)
+    }
+}

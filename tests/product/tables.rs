@@ -1,0 +1,126 @@
+//! Tables of points, and OFF: the text formats as people save them.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use wirebird::{Format, Model};
+
+use crate::support::mutation::{mutations, survives};
+use crate::support::seeded;
+use crate::support::{Folder, assert_bounds};
+
+/// Each holds the same two points.
+const TABLES: &[&str] = &[
+    "665171.375 5648340.499 -3\n4 5 6\n",
+    "Scan of the caf\u{e9}, 2 May\n\n665171.375 5648340.499 -3 255 0 0 # first\n# more\n4 5 6 0 0 0",
+    "id,z,\"name, full\",y,x\n7,-3,\"a, b\",5648340.499,665171.375\n8,6,,5,4\n,,,,\n",
+    "sep=;\nX (m);Y (m);Z (m)\n665171,375;5648340,499;-3\n4;5;6\n",
+    "x,y,z\nm,m,m\n\"665171,375\",\"5648340,499\",\"-3\"\n4,5,6\n",
+    "4 5 6\n665171,375 5648340,499 -3\n",
+    "//t,pos_x,pos_y,pos_z\n2\n0 , 665171.375 , 5648340.499 , -3\n9,4,5,6\n",
+    "Point ID\tNorthing\tEasting\tElevation\nA 1\t5648340.499\t665171.375\t-3\n\t5\t4\t6\n",
+    "# saved as x y z\n665171.375|5648340.499|-3\n4|5|6\n",
+    "1\n665171.375 5648340.499 -3 -1035\n1\n4e0 5 +6 12\n",
+    "P1,665171.375,5648340.499,-3\nP2,4,5,6\n",
+];
+
+/// Each is the same square.
+const MESHES: &[&str] = &[
+    "OFF\n4 1 4\n0 0 0\n2 0 0\n2 2 0\n0 2 0\n4 0 1 2 3\n",
+    "OFF4 2 0\n0 0 0\n2 0 0\n2 2 0\n0 2 0\n3 0 1 2 255 0 0\n3 0 2 3 .5 .5 .5 1",
+    "# no keyword\n4 1 0 # counts\n0 0 0 2 0 0\n2 2 0 0 2 0\n4 0 1 2 3\n",
+    "OFF\n4 1\n0 0 0 9 9 9\n2 0 0 9 9 9\n2 2 0 9 9 9\n0 2 0 9 9 9\n4 0 1 2 3\n",
+    "COFF 4 1 0\n0 0 0 9 9 9\n2 0 0 9 9 9 9\n2 2 0 9 9 9\n0 2 0 9 9 9\n4 0 1 2 3\n",
+    "STNOFF\n4 1 0\n0 0 0\n0 0 1 7 7\n2 0 0\n0 0 1 7 7\n2 2 0\n0 0 1 7 7\n0 2 0\n0 0 1 7 7\n4 0 1 2 3\n",
+    "NOFF\n4 1 0\n0 0 0 0 0 1\n2 0 0 0 0 1\n2 2 0 0 0 1\n0 2 0 0 0 1\n4 0 1 2 3\n",
+    "4OFF\n4 1 0\n0 0 0 1\n4 0 0 2\n1 1 0 .5\n0 2 0 1\n4 0 1 2 3\n",
+    "nOFF\n2\n4 1 0\n0 0\n2 0\n2 2\n0 2\n4 0 1 2 3\n",
+];
+
+/// The same text as other editors and systems save it.
+pub fn variants(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let tabs = if text.contains('\t') { text.into() } else { text.replace(' ', "\t") };
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let texts = [text.into(), windows, tabs, text.to_uppercase(), text.to_lowercase(), text.replace('\n', " \n\n")];
+    texts.into_iter().map(String::into_bytes).chain([utf16]).collect()
+}
+
+fn binary_off() -> Vec<u8> {
+    let two = 2f32.to_bits();
+    let words = [4, 2, 0, 0, 0, 0, two, 0, 0, two, two, 0, 0, two, 0, 3, 0, 1, 2, 3, 0, 0, 0, 3, 0, 2, 3, 0];
+    [b"OFF BINARY\n", words.map(u32::to_be_bytes).as_flattened()].concat()
+}
+
+#[test]
+fn a_table_is_read_however_it_was_saved() {
+    for bytes in TABLES.iter().flat_map(|table| variants(table)) {
+        println!("{}", String::from_utf8_lossy(&bytes));
+        let info = Folder::with("a.CSV", bytes).info("a.CSV");
+        assert_eq!((info["format"].as_str(), info["points"].as_u64()), (Some("xyz"), Some(2)));
+        assert_bounds(&info, [[4.0, 5.0, -3.0], [665171.375, 5648340.499, 6.0]]);
+    }
+    assert_eq!(Folder::with("a.txt", TABLES[2]).info("a.txt")["points"], 2);
+}
+
+#[test]
+fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
+    for (table, words) in [
+        ("x,y,z\n1,5,2,5,3,5\n", ["line 2", "decimal commas"]),
+        ("1.5;2;3\n1,500;2;3\n", ["line 2", "both decimal points and commas"]),
+        ("x;y;z\n1.234,5;2;3\n", ["line 2", "thousands"]),
+        ("x,y,z,x\n1,2,3,4\n", ["ambiguous", "more than one column is x"]),
+        ("a,b,c,d\n1,2,3,4\n", ["ambiguous", "does not name"]),
+        ("x,y,red\n1,2,3\n", ["line 2", "no column z"]),
+        ("1 2 three\n4 5 6\n", ["line 1", "`three`"]),
+        ("1 2\n3 4\n", ["line 1", "x, y and z"]),
+        ("1 2 3 9\n4 5 6", ["line 2", "cut off"]),
+        ("3\n1 2 3\n", ["cut off", "1 of the 3"]),
+        ("99999999999\n1 2 3\n", ["line 1", "limit"]),
+    ] {
+        Folder::with("a.xyz", table).refuses("info a.xyz", &words);
+    }
+}
+
+#[test]
+fn gaps_and_doubts_in_a_table_cost_a_warning() {
+    for (table, points, words) in [
+        ("x,y,z\n1,2,3\n4,,6\nNaN,1,1\n1,inf,NA\n", 1, "skipped 3 points"),
+        ("1,5,2,5,-3,5\n7,25,2,0,3,1\n", 2, "may be decimal"),
+        ("1 5 5 5\n2 6 1 4\n3 2 2 2\n4 0 9 1\n", 4, "counts the rows"),
+    ] {
+        let model = Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap();
+        assert!(model.counts().points == points && model.warning().unwrap().contains(words), "{table}");
+    }
+}
+
+#[test]
+fn every_kind_of_off_is_read() {
+    for bytes in MESHES.iter().flat_map(|mesh| variants(mesh)).chain([binary_off()]) {
+        println!("{}", String::from_utf8_lossy(&bytes));
+        let info = Folder::with("a.off", bytes).info("a.off");
+        assert_eq!([&info["vertices"], &info["triangles"]], [4, 2]);
+        assert_bounds(&info, [[0.0; 3], [2.0, 2.0, 0.0]]);
+    }
+}
+
+#[test]
+fn a_broken_off_gets_the_cause() {
+    Folder::with("a.off", &MESHES[0][..25]).refuses("info a.off", &["cut off"]);
+    Folder::with("a.off", &binary_off()[..60]).refuses("info a.off", &["cut off"]);
+    Folder::with("a.off", MESHES[0].replace("2 3\n", "2 4\n")).refuses("info a.off", &["line 7", "index 4"]);
+    Folder::with("a.off", "OFF\n4000000000 1 0\n").refuses("info a.off", &["limit"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn no_change_to_a_table_causes_a_panic(table in select(TABLES), changes in mutations()) {
+        survives(table.into(), Format::Xyz, &changes);
+    }
+
+    #[test]
+    fn no_change_to_an_off_causes_a_panic(index in 0..=MESHES.len(), changes in mutations()) {
+        survives(MESHES.get(index).map_or_else(binary_off, |&mesh| mesh.into()), Format::Off, &changes);
+    }
+}
