@@ -166,9 +166,11 @@ fn to_digits(value: f64, digits: usize) -> f64 {
 }
 
 /// A number that came as single precision gets its short spelling back: 0.1 rather than 0.10000000149011612.
+/// A map coordinate such as 665171.375 may fit single precision by chance, and keeps all its digits.
 fn tidy(value: f64) -> f64 {
     let single = value as f32;
-    (if f64::from(single) == value { single.to_string().parse().unwrap_or(value) } else { value }) + 0.0
+    let is_single = f64::from(single) == value && !(1e5..1e9).contains(&value.abs());
+    (if is_single { single.to_string().parse().unwrap_or(value) } else { value }) + 0.0
 }
 
 impl Report<'_> {
