@@ -42,3 +42,17 @@ fn a_root_lets_in_what_is_below_it() {
     let names = ["../in.bin", "../../out.bin", &absolute[0], &absolute[1]];
     assert_eq!(names.map(|name| side_files.open(name).is_ok()), [true, false, true, false]);
 }
+
+#[test]
+fn the_docs_name_every_format_and_the_preview_recipes_every_extension() {
+    let formats = include_str!("../../docs/formats.md");
+    assert_eq!(names().find(|name| !formats.contains(&format!("`{name}`"))), None);
+    let recipes =
+        Vec::from_iter(include_str!("../../docs/export.md").lines().filter(|line| line.starts_with("models=")));
+    assert_eq!(recipes.len(), 2);
+    for recipe in recipes {
+        let listed = Vec::from_iter(recipe.split(['(', '|', ')']));
+        // Few TOML files are scenes.
+        assert_eq!(Vec::from_iter(extensions().filter(|extension| !listed.contains(extension))), ["toml"]);
+    }
+}

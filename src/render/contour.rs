@@ -139,7 +139,7 @@ fn is_steep(surface: &Surface, at: usize) -> bool {
     (a + d + f - c - e - h).abs() > (a + b + c - f - g - h).abs()
 }
 
-pub(super) fn neighbours(index: usize, width: usize) -> [usize; 8] {
+fn neighbours(index: usize, width: usize) -> [usize; 8] {
     let (above, below) = (index - width, index + width);
     [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
 }

@@ -1,11 +1,10 @@
 //! Valleys: lines along which a smooth surface is most hollow, such as folds and the rims of eyes.
 //!
 //! Curvature belongs to the surface and not to the view, so the lines stay on the model as it turns. It is measured on
-//! the blurred depth buffer, thinned to its ridges and traced with two thresholds, after Canny's edge detector.
+//! the blurred depth buffer, thinned to its ridges and traced, after Canny's edge detector.
 
 use wide::{CmpGt, i32x8};
 
-use super::contour::neighbours;
 use super::depth::{LANES, Surface};
 use super::lens::SUBPIXELS;
 use super::{Frame, LineStyle};
@@ -13,13 +12,16 @@ use crate::amiga::{Pixel, RastPort};
 
 /// Curvature is measured over this share of the model's radius, and at least two pixels.
 const REACH: f64 = 1.0 / 19.0;
-/// A valley starts where the curvature is the first of these over the model's radius, and is followed to the second.
-const STRONG: f64 = 2.5;
+/// A valley is followed while its curvature is this over the model's radius.
 const WEAK: f64 = 1.4;
 /// Where depth changes by more than this for each pixel, too little of the surface is seen.
 const STEEPEST: i64 = 3;
-/// In reaches.
-const SHORTEST: usize = 3;
+/// Each pixel of a valley weighs as much as it is deeper than weak, in weaks, up to this.
+const HEAVIEST: usize = 3;
+/// A valley of this weight for each pixel of the reach begins to show.
+const LIGHTEST: usize = 4;
+/// A valley goes on across gaps to a pixel this far away.
+const BRIDGE: usize = 3;
 const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
 #[derive(Default)]
@@ -37,9 +39,8 @@ pub(super) struct Valleys {
 struct Gauge {
     reach: usize,
     blur: usize,
-    /// As turns.
+    /// As a turn.
     weak: u16,
-    strong: u16,
 }
 
 impl Valleys {
@@ -60,8 +61,8 @@ impl Valleys {
         self.run.reserve(surface.nearness.len());
         for candidate in 0..self.candidates.len() {
             let at = self.candidates[candidate] as usize;
-            if self.is_on_ridge[at] && self.turns[at].0 >= gauge.strong {
-                self.follow(at, grid.width, SHORTEST * gauge.reach);
+            if self.is_on_ridge[at] {
+                self.follow(at, grid.width, gauge);
             }
         }
         for &at in &self.run {
@@ -153,20 +154,24 @@ impl Valleys {
             && !(-border..=border).any(is_line)
     }
 
-    /// Adds the ridge that runs through `seed` to the run, if it has more than `shortest` pixels.
-    fn follow(&mut self, seed: usize, width: usize, shortest: usize) {
+    /// Adds the ridge that runs through `seed` to the run. A faint one keeps only its deepest pixels, so that as the
+    /// model turns it grows from nothing, and does not blink.
+    fn follow(&mut self, seed: usize, width: usize, gauge: Gauge) {
         let start = self.run.len();
         let mut next = start;
         self.is_on_ridge[seed] = false;
         self.run.push(seed);
         while let Some(&at) = self.run.get(next) {
-            self.run
-                .extend(neighbours(at, width).into_iter().filter(|&near| std::mem::take(&mut self.is_on_ridge[near])));
+            let rows = (at - BRIDGE * width..=at + BRIDGE * width).step_by(width);
+            let near = rows.flat_map(|middle| middle - BRIDGE..=middle + BRIDGE);
+            self.run.extend(near.filter(|&near| std::mem::take(&mut self.is_on_ridge[near])));
             next += 1;
         }
-        if self.run.len() - start <= shortest {
-            self.run.truncate(start);
-        }
+        let (ridge, weak) = (&mut self.run[start..], usize::from(gauge.weak));
+        let weight = ridge.iter().map(|&at| (usize::from(self.turns[at].0) - weak).min(HEAVIEST * weak)).sum::<usize>();
+        let kept = weight.saturating_sub(LIGHTEST * gauge.reach * weak) * 7 / (10 * weak);
+        ridge.sort_unstable_by_key(|&at| std::cmp::Reverse((self.turns[at].0, at)));
+        self.run.truncate(start + kept);
     }
 }
 
@@ -180,7 +185,7 @@ impl Gauge {
         // On a coarse mesh, all the curve of a facet is in its edges.
         let coarseness = (frame.subject.spacing * optics.scale / (1.5 * reach)).clamp(1.0, 3.0);
         let turn = |curvature: f64| (1024.0 * curvature * reach / radius * coarseness) as u16;
-        Self { reach: reach as usize, blur: (reach as usize).div_ceil(2), weak: turn(WEAK), strong: turn(STRONG) }
+        Self { reach: reach as usize, blur: (reach as usize).div_ceil(2), weak: turn(WEAK).max(1) }
     }
 }
 

@@ -4,8 +4,8 @@ mod bird;
 mod builder;
 mod bvh;
 mod clipping;
-mod collada;
 mod clouds;
+mod collada;
 mod costly_files;
 mod export;
 mod form;
@@ -26,6 +26,6 @@ mod scenes;
 mod ssh;
 #[path = "../support/mod.rs"]
 mod support;
-mod three_mf;
 mod tables;
+mod three_mf;
 mod widget;

@@ -54,7 +54,7 @@ pub(crate) struct Picture {
     /// Magnify; past 3 the eye moves into the model
     #[arg(long, value_name = "X", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::positive)]
     pub zoom: Option<f64>,
-    /// The file's up axis [default: z for STL, else y]
+    /// The file's up axis [default: z for STL, 3MF, URDF and LAS, else y]
     #[arg(long, value_name = "AXIS", help_heading = "Camera", allow_hyphen_values = true, ignore_case = true, value_parser = values::one_of(&UpAxis::ALL, UpAxis::name))]
     pub up: Option<UpAxis>,
 
