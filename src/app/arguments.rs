@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 pub(super) use picture::Picture;
 use ratatui::layout::Size;
 
+use super::terminal::Protocol;
 use super::values;
 use crate::Model;
 use crate::formats::LoadOptions;
@@ -157,6 +158,9 @@ pub(super) struct Player {
     /// Hide the status bar, show each model for 30 s, and quit on any key
     #[arg(long)]
     pub screensaver: bool,
+    /// Show every pixel, as an image, where the terminal can [default: auto]
+    #[arg(long, value_name = "PROTOCOL", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
+    pub pixels: Option<Protocol>,
     /// Leave the mouse to the terminal
     #[arg(long)]
     pub no_mouse: bool,
@@ -189,7 +193,7 @@ pub(super) struct Output {
     /// The size of text and cast, in cells
     #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = values::cells)]
     pub size: Size,
-    /// Image pixels for each of the bitmap's, in png and gif
+    /// Image pixels for each of the bitmap's, in all but text, pbm and cast
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub scale: u16,
 }
@@ -201,4 +205,6 @@ pub(super) enum Format {
     Png,
     Gif,
     Cast,
+    Sixel,
+    Kitty,
 }

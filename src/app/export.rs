@@ -2,14 +2,18 @@
 
 mod cast;
 mod gif;
+mod kitty;
 mod png;
+mod sixel;
 
 use std::io::{self, Write};
 use std::ops::Range;
 
 pub(crate) use cast::CastWriter;
+pub(crate) use kitty::write_kitty;
 use ratatui::buffer::Buffer;
 use ratatui::style::Color;
+pub(crate) use sixel::{BAND, SixelEncoder};
 
 pub(crate) use self::gif::{GIF_FRAMES_A_SECOND, GifWriter};
 pub(crate) use self::png::PngWriter;
@@ -17,12 +21,13 @@ pub(crate) use self::png::PngWriter;
 use super::palette::rgb;
 use crate::amiga::{BitMap, Copper};
 
-/// How bitmaps of some size become images: lit pixels in a colour on black, each a square of `scale`.
-#[derive(Clone)]
+/// How bitmaps of some size become images: lit pixels in a colour on a background, each a square of `scale`.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Canvas {
     pub bitmap: (u16, u16),
     pub scale: u16,
     pub color: Color,
+    pub background: [u8; 3],
     /// It outranks `color`.
     pub copper: Option<Copper>,
 }
@@ -34,19 +39,23 @@ impl Canvas {
         self.bitmap.0.max(self.bitmap.1).saturating_mul(self.scale) <= Self::MOST_PIXELS
     }
 
-    fn size(&self) -> (u16, u16) {
+    pub fn size(&self) -> (u16, u16) {
         (self.bitmap.0 * self.scale, self.bitmap.1 * self.scale)
     }
 
-    /// Its colours besides black: a band of rows has one.
+    /// Its colours besides the background: a band of rows has one.
     fn bands(&self) -> u16 {
         if self.copper.is_some() { self.bitmap.1.min(255) } else { 1 }
     }
 
-    /// Red, green and blue of black, and then of each band.
+    fn line_color(&self, band: u16, bands: u16) -> [u8; 3] {
+        self.copper.as_ref().map_or(rgb(self.color), |copper| copper.color(band, bands))
+    }
+
+    /// Red, green and blue of the background, and then of each band.
     fn palette(&self) -> Vec<u8> {
-        let color = |band| self.copper.as_ref().map_or(rgb(self.color), |copper| copper.color(band, self.bands()));
-        [[0; 3]].into_iter().chain((0..self.bands()).map(color)).flatten().collect()
+        let lines = (0..self.bands()).map(|band| self.line_color(band, self.bands()));
+        [self.background].into_iter().chain(lines).flatten().collect()
     }
 
     /// Fills `pixels` with a palette index for each image pixel of a part of `bitmap`.

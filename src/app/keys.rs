@@ -46,7 +46,7 @@ const GROUPS: &[(&str, &[Row])] = &[
         Row("s", "style", &[(Char('s'), Act(NextLineStyle))]),
         Row("v", "view: fit, amiga", &[(Char('v'), Act(NextView))]),
         Row("w", "fit: subject, all", &[(Char('w'), Act(NextFit))]),
-        Row("g", "glyphs", &[(Char('g'), Act(NextGlyphs))]),
+        Row("g P", "glyphs: or pixels", &[(Char('g'), Act(NextGlyphs)), (Char('P'), Command::TogglePixels)]),
     ]),
     ("Inspect", &[
         Row("d", "dimensions", &[(Char('d'), Act(ToggleDimensions))]),

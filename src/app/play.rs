@@ -48,7 +48,8 @@ pub(super) fn run(Play { models, input, several, picture, player }: Play) -> Res
         first => first,
     };
     let throttle = Throttle::new(player.fps, player.max_rate);
-    let mut console = Console::open(inbox, !player.no_mouse && !screensaver, throttle).map_err(of_terminal)?;
+    let mut console =
+        Console::open(inbox, !player.no_mouse && !screensaver, throttle, player.pixels).map_err(of_terminal)?;
     let (mut viewer, position) = match first
         .take()
         .map_or_else(|| wait_in_view(&mut console, &browser, screensaver), |first| Ok(Continue(first)))?

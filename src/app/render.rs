@@ -16,7 +16,7 @@ use super::feed::Sequence;
 use super::loading::load_or_bird;
 use super::{Failure, output, progress};
 use crate::amiga::{ColorMap, Pen};
-use crate::app::export::{self, Canvas, CastWriter, GifWriter, PngWriter};
+use crate::app::export::{self, Canvas, CastWriter, GifWriter, PngWriter, SixelEncoder};
 use crate::app::terminal::Environment;
 use crate::formats::LoadOptions;
 use crate::{Glyphs, Model, Viewer};
@@ -29,14 +29,19 @@ pub(super) fn run(Render { models, input, several, picture, output }: Render) ->
     let by_extension = || Format::from_str(output.file.as_ref()?.extension()?.to_str()?, true).ok();
     let format = output.format.or_else(by_extension).unwrap_or(Format::Text);
     let to_terminal = file.is_none() && io::stdout().is_terminal();
-    if to_terminal && !matches!(format, Format::Text | Format::Cast) {
+    if to_terminal && !matches!(format, Format::Text | Format::Cast | Format::Sixel | Format::Kitty) {
         let hint = "this format is binary and would garble the terminal: add -o FILE, or a pipe";
         return Err(Failure::Usage(hint.into()));
     }
     let color = picture.color.unwrap_or(Color::from(ColorMap::default().rgb(Pen::Foreground)));
-    let canvas =
-        Canvas { bitmap: picture.resolution().pixels(None), scale: output.scale, color, copper: picture.copper() };
-    if matches!(format, Format::Png | Format::Gif) && !canvas.is_within_limit() {
+    let canvas = Canvas {
+        bitmap: picture.resolution().pixels(None),
+        scale: output.scale,
+        color,
+        background: [0; 3],
+        copper: picture.copper(),
+    };
+    if matches!(format, Format::Png | Format::Gif | Format::Sixel | Format::Kitty) && !canvas.is_within_limit() {
         return Err(Failure::Usage(format!("an image may be {} pixels a side: lower --scale", Canvas::MOST_PIXELS)));
     }
 
@@ -104,6 +109,14 @@ fn write(
             let mut gif = GifWriter::new(out, canvas)?;
             range.play(viewer, |viewer, _| gif.frame(viewer.bitmap())).and_then(|()| gif.finish())
         }
+        Format::Sixel => range.play(viewer, |viewer, _| {
+            let (mut bytes, (width, height)) = (Vec::new(), canvas.size());
+            SixelEncoder::default().encode(viewer.bitmap(), &canvas, [0..width.into(), 0..height.into()], &mut bytes);
+            out.write_all(&bytes).and_then(|()| writeln!(out))
+        }),
+        Format::Kitty => range.play(viewer, |viewer, _| {
+            export::write_kitty(viewer.bitmap(), &canvas, "", &mut out).and_then(|()| writeln!(out))
+        }),
         Format::Cast => {
             let style = picture.colors(picture.view, &Environment::of_process());
             let mut cast =

@@ -4,7 +4,9 @@
 compile_error!("the `wirebird` command needs a Unix terminal; the library builds with default features off");
 
 mod environment;
+mod graphics;
 mod guard;
+mod image;
 mod input;
 mod mouse;
 mod notifier;
@@ -20,8 +22,12 @@ use std::time::{Duration, Instant};
 
 use crossterm::{QueueableCommand, terminal};
 pub(crate) use environment::Environment;
+use graphics::Graphics;
+pub(crate) use graphics::Protocol;
 use guard::Guard;
 pub(crate) use guard::restore_in_emergency;
+pub(crate) use image::room_in;
+use image::{ImageScreen, Placement};
 use input::{Decoder, Input};
 use notifier::Notice;
 pub(crate) use notifier::{Inbox, Notifier};
@@ -37,6 +43,9 @@ use crate::amiga::Beam;
 use crate::app::ansi::AnsiScreen;
 use crate::app::player::{Admission, Command, Ending, Event, Host, Picture};
 
+/// How long the first frame waits to hear whether it can be an image.
+const FIRST_ANSWER: Duration = Duration::from_millis(800);
+
 /// The terminal, taken over until this is dropped.
 pub(crate) struct Console {
     tty: Tty,
@@ -48,12 +57,16 @@ pub(crate) struct Console {
     throttle: Throttle,
     screen: AnsiScreen,
     glyphs: Option<Glyphs>,
+    graphics: Graphics,
+    /// Whether a reply has changed how the picture is to be shown.
+    graphics_changed: bool,
+    image: ImageScreen,
     frame: Vec<u8>,
     hung_up: bool,
 }
 
 impl Console {
-    pub fn open(inbox: Inbox, mouse: bool, throttle: Throttle) -> io::Result<Self> {
+    pub fn open(inbox: Inbox, mouse: bool, throttle: Throttle, pixels: Option<Protocol>) -> io::Result<Self> {
         let Inbox { notifier, notices, bell } = inbox;
         let tty = Tty::open(bell)?;
         signals::watch(notifier)?;
@@ -67,16 +80,29 @@ impl Console {
             pacer: Pacer::new(Duration::ZERO),
             throttle,
             glyphs: None,
+            graphics: Graphics::new(pixels, Environment::of_process().is_multiplexed()),
+            graphics_changed: false,
+            image: ImageScreen::default(),
             frame: Vec::with_capacity(1 << 16),
             hung_up: false,
         };
         console.take_over()?;
+        // Or the first frames would be glyphs.
+        while console.graphics.awaits_answer() && !console.hung_up && console.now() < FIRST_ANSWER {
+            console.read(Some(FIRST_ANSWER))?;
+        }
         Ok(console)
     }
 
     fn take_over(&mut self) -> io::Result<()> {
         self.guard.take_over(&mut self.tty)?;
+        self.ask_of_graphics()
+    }
+
+    /// The probe's replies come last, so waiting for those at exit waits for these too.
+    fn ask_of_graphics(&mut self) -> io::Result<()> {
         self.forget_screen();
+        self.tty.write(self.graphics.queries())?;
         self.probe()
     }
 
@@ -110,6 +136,8 @@ impl Console {
     }
 
     fn forget_screen(&mut self) {
+        self.graphics.window_cell = self.tty.cell_size();
+        self.image.forget();
         self.screen = AnsiScreen::new(self.tty.size(), Environment::of_process().color_depth());
     }
 
@@ -125,6 +153,9 @@ impl Console {
             Some(count) => {
                 let now = self.now();
                 self.decoder.feed(&bytes[..count], now, |query| self.pacer.reply(query, now));
+                let before = self.graphics;
+                self.decoder.reports().for_each(|report| self.graphics.hear(report));
+                self.graphics_changed |= before.is_wanted && before != self.graphics;
             }
             None => self.hung_up = true,
         }
@@ -138,7 +169,14 @@ impl Console {
         if let Ok(notice) = self.notices.try_recv() {
             return self.heed(notice).map(Some);
         }
+        if std::mem::take(&mut self.graphics_changed) {
+            return Ok(Some(Event::Repaint));
+        }
         match self.decoder.pop() {
+            Some(Input::Command(Command::TogglePixels)) => {
+                self.graphics.is_wanted ^= true;
+                self.ask_of_graphics().map(|()| Some(Event::Key(Command::TogglePixels)))
+            }
             Some(Input::Command(command)) => Ok(Some(Event::Key(command))),
             Some(Input::Suspend) if signals::has_job_control() => self.suspend(signals::stop_job).map(Some),
             Some(Input::Suspend) => Ok(Some(Event::Key(Command::Unbound))),
@@ -156,6 +194,8 @@ impl Console {
                 self.guard.restore_line_discipline();
                 self.take_over()?;
             }
+            // The font may have changed.
+            Notice::Resized if self.graphics.is_wanted => self.ask_of_graphics()?,
             Notice::Resized => self.forget_screen(),
         }
         Ok(Event::Repaint)
@@ -188,6 +228,10 @@ impl Host for Console {
         self.screen.size()
     }
 
+    fn cell_in_pixels(&self) -> Option<Result<Size, &'static str>> {
+        self.graphics.cell()
+    }
+
     fn admit(&mut self, at: Duration) -> io::Result<Admission> {
         if !self.throttle.allows(at) {
             return Ok(Admission::Throttled);
@@ -202,11 +246,15 @@ impl Host for Console {
     fn present(&mut self, picture: Picture, text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         let glyphs = picture.viewer.glyphs();
         // Glyphs that the terminal did not know may have left cells out of place.
-        if self.glyphs.replace(glyphs).is_some_and(|before| before != glyphs) {
+        let has_other_glyphs = self.glyphs.replace(glyphs).is_some_and(|before| before != glyphs);
+        let placement = picture.cell.map(|cell| Placement::new(picture, cell, self.graphics.uses_kitty()));
+        if self.image.place(placement) || has_other_glyphs {
             self.forget_screen();
         }
-        self.show_text(|buffer| {
-            picture.paint(buffer);
+        self.show(Some(picture), |buffer| {
+            if picture.cell.is_none() {
+                picture.paint(buffer);
+            }
             text(buffer);
         })
     }
@@ -215,12 +263,19 @@ impl Host for Console {
 impl Console {
     /// Shows what `paint` puts on a blank screen.
     pub fn show_text(&mut self, paint: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        self.show(None, paint)
+    }
+
+    fn show(&mut self, picture: Option<Picture>, paint: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         let now = self.now();
-        let changes = self.screen.update(paint);
         self.frame.clear();
-        if !changes.is_empty() {
-            self.frame.queue(terminal::BeginSynchronizedUpdate)?;
-            self.frame.extend_from_slice(changes);
+        let empty = self.frame.queue(terminal::BeginSynchronizedUpdate)?.len();
+        // Text first, as it may begin by clearing the screen, and on a slow link it answers a key sooner.
+        self.frame.extend_from_slice(self.screen.update(paint));
+        self.image.update(picture, &mut self.frame)?;
+        if self.frame.len() == empty {
+            self.frame.clear();
+        } else {
             // The reply from the first column cannot be taken for F3.
             self.frame.push(b'\r');
             self.frame.queue(terminal::EndSynchronizedUpdate)?;
@@ -246,9 +301,9 @@ mod tests {
     #[test]
     fn a_panic_restores_the_terminal_and_its_message_stays() {
         if std::env::var_os("WIREBIRD_TEST_PANIC").is_some() {
-            let mut console = Console::open(Notifier::new().unwrap().1, true, Throttle::default()).unwrap();
+            let mut console = Console::open(Notifier::new().unwrap().1, true, Throttle::default(), None).unwrap();
             let viewer = &crate::Viewer::new(crate::Model::built_in("bird").unwrap());
-            let picture = Picture { viewer, area: Default::default(), style: Default::default() };
+            let picture = Picture { viewer, area: Default::default(), style: Default::default(), cell: None };
             console.present(picture, |_| panic!("in mid-frame")).unwrap();
         }
         let name = "app::terminal::tests::a_panic_restores_the_terminal_and_its_message_stays";

@@ -14,6 +14,8 @@ pub(crate) enum Output {
     Cells(Size),
     /// An image of the whole bitmap.
     Image,
+    /// An image in a window that has `room` for so many pixels, beside text of this height.
+    Pixels { room: Size, line_height: u16 },
 }
 
 #[derive(Default)]
@@ -62,6 +64,12 @@ impl Viewer {
         subject
     }
 
+    /// Whether there is room for the whole bitmap. Only cells can show it shrunk.
+    pub(crate) fn fits(&self, output: Output) -> bool {
+        let whole = self.shot(output).0;
+        !matches!(output, Output::Pixels { room, .. } if room.width < whole.width || room.height < whole.height)
+    }
+
     /// The whole bitmap, and all that decides the picture in it.
     pub(crate) fn shot(&self, output: Output) -> (Window, Shot) {
         let (glyphs, look) = (self.settings.glyphs, self.settings.look);
@@ -69,17 +77,30 @@ impl Viewer {
             Output::Cells(cells) => {
                 Some((cells.width.saturating_mul(glyphs.dots().0), cells.height.saturating_mul(glyphs.dots().1)))
             }
-            Output::Image => None,
+            Output::Image | Output::Pixels { .. } => None,
         };
-        let keeps_the_screen =
-            self.settings.resolution == Resolution::Growing && (look.view == View::Amiga || self.model().is_scene());
-        let (width, height) = self.settings.resolution.pixels(dots.filter(|_| !keeps_the_screen));
+        let (resolution, is_amiga) = (self.settings.resolution, look.view == View::Amiga);
+        let (width, height) = match output {
+            Output::Pixels { room, .. }
+                if resolution == Resolution::Native || resolution == Resolution::Growing && !is_amiga =>
+            {
+                Resolution::Native.pixels(Some((room.width, room.height)))
+            }
+            _ if resolution == Resolution::Growing && (is_amiga || self.model().is_scene()) => resolution.pixels(None),
+            _ => resolution.pixels(dots),
+        };
+        let letter_scale = match output {
+            Output::Pixels { room, line_height } => {
+                i32::from(line_height) * i32::from(height) / i32::from(room.height.max(1)) / 6
+            }
+            _ => i32::from(width.min(height)) / 128,
+        };
         let whole = Window::new(0, 0, width, height);
         let square = Viewport {
             window: whole,
             pixel_aspect: 1.0,
             shown_height: None,
-            lettering: Lettering::Drawn((i32::from(width.min(height)) / 128).max(1)),
+            lettering: Lettering::Drawn(letter_scale.max(1)),
         };
         let cell = DVec2::new(glyphs.dots().0.into(), glyphs.dots().1.into());
         let viewport = match (dots, look.view) {

@@ -18,6 +18,7 @@ mod mesh_pictures;
 mod motion;
 mod odd_files;
 mod packed_files;
+mod pixels;
 mod player;
 mod playlist;
 mod public_models;

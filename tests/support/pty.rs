@@ -23,6 +23,8 @@ pub struct Terminal {
     pub frames: Vec<Instant>,
     /// How long queries take to be answered, if they are.
     pub answers_after: Option<Duration>,
+    /// Queries, and what is said to each.
+    pub answers: Vec<(&'static [u8], &'static [u8])>,
     replies: std::collections::VecDeque<(Instant, &'static [u8])>,
     pty: Option<(Pty, Pts)>,
     first_settings: String,
@@ -49,6 +51,7 @@ impl Terminal {
             bytes: Vec::new(),
             frames: Vec::new(),
             answers_after: Some(Duration::ZERO),
+            answers: vec![(b"\x1b[6n", b"\x1b[1;1R"), (b"\x1b[c", b"\x1b[?62;22c")],
             replies: Default::default(),
             pty: Some((pty, pts)),
         }
@@ -105,7 +108,7 @@ impl Terminal {
             if self.bytes.ends_with(FRAME_END) {
                 self.frames.push(Instant::now());
             }
-            for (query, reply) in [(&b"\x1b[6n"[..], &b"\x1b[1;1R"[..]), (b"\x1b[c", b"\x1b[?62;22c")] {
+            for &(query, reply) in &self.answers {
                 if let Some(delay) = self.answers_after.filter(|_| self.bytes.ends_with(query)) {
                     self.replies.push_back((Instant::now() + delay, reply));
                 }

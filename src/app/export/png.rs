@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use png::{BitDepth, ColorType, Encoder, EncodingError, Writer};
+use png::{BitDepth, ColorType, Encoder, EncodingError, Filter, Writer};
 
 use super::Canvas;
 use crate::amiga::{BitMap, VideoStandard};
@@ -23,6 +23,8 @@ impl<W: Write> PngWriter<W> {
         let mut encoder = Encoder::new(out, width.into(), height.into());
         encoder.set_color(ColorType::Indexed);
         encoder.set_depth(if canvas.bands() == 1 { BitDepth::One } else { BitDepth::Eight });
+        // Filters predict bytes from their neighbours, which does nothing for indices.
+        encoder.set_filter(Filter::NoFilter);
         encoder.set_palette(canvas.palette());
         if frames > 1 {
             encoder.set_animated(frames, 0).map_err(io_error)?;
@@ -37,6 +39,9 @@ impl<W: Write> PngWriter<W> {
             return self.writer.write_image_data(&self.rows).map_err(io_error);
         }
         let (width, scale) = (usize::from(self.canvas.size().0), usize::from(self.canvas.scale));
+        if scale == 1 {
+            return self.writer.write_image_data(bitmap.plane()).map_err(io_error);
+        }
         self.rows.clear();
         for y in 0..bitmap.height().into() {
             let start = self.rows.len();

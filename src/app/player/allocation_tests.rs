@@ -34,7 +34,7 @@ fn viewers() -> impl Iterator<Item = Viewer> {
 #[test]
 fn a_frame_allocates_nothing_once_running() {
     if std::env::var_os("WIREBIRD_TEST_PLAYER").is_some() {
-        let mut console = Console::open(Notifier::new().unwrap().1, true, Throttle::default()).unwrap();
+        let mut console = Console::open(Notifier::new().unwrap().1, true, Throttle::default(), None).unwrap();
         for viewer in viewers() {
             let mut player =
                 Player::new(viewer, Options { duration: Some(Duration::from_millis(700)), ..Options::default() });

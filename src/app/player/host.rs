@@ -15,6 +15,11 @@ use crate::{Action, LoadError, Model, Viewer};
 pub(crate) trait Host: Beam<Interrupt = Event> {
     fn size(&self) -> Size;
 
+    /// If the picture is wanted as an image: the size of a cell in pixels, or why it cannot be one.
+    fn cell_in_pixels(&self) -> Option<Result<Size, &'static str>> {
+        None
+    }
+
     /// Whether a frame may be presented at the time `at`, which is at most a field away.
     fn admit(&mut self, at: Duration) -> io::Result<Admission>;
 
@@ -28,6 +33,8 @@ pub(crate) struct Picture<'a> {
     pub viewer: &'a Viewer,
     pub area: Rect,
     pub style: Style,
+    /// The size of a cell in pixels, if it was drawn to be an image.
+    pub cell: Option<Size>,
 }
 
 impl Picture<'_> {
@@ -95,6 +102,8 @@ pub(crate) enum Command {
     },
     ToggleHelp,
     TogglePanel,
+    /// The host has done it already.
+    TogglePixels,
     /// Closes the help, or else clears the message, or else closes the panel.
     Dismiss,
     Quit,

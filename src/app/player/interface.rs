@@ -12,7 +12,7 @@ use super::meter::Meter;
 use super::{Command, Ending, Event, Host, News, Picture, Position};
 use crate::app::feed::Request;
 use crate::app::keys;
-use crate::app::terminal::Notifier;
+use crate::app::terminal::{Notifier, room_in};
 use crate::viewer::Output;
 use crate::{Action, Help, Panel, StatusBar, Timeline, View, Viewer};
 
@@ -59,6 +59,8 @@ struct Layout {
     panel: Rect,
     timeline: Rect,
     status: Rect,
+    /// As [`Host::cell_in_pixels`], for this picture.
+    cell: Option<Result<Size, &'static str>>,
 }
 
 impl Interface {
@@ -121,7 +123,7 @@ impl Interface {
             Command::Drag { yaw, pitch, .. } => {
                 [Action::Yaw(yaw), Action::Pitch(pitch)].into_iter().for_each(|turn| viewer.apply(turn))
             }
-            Command::Quit | Command::Interrupt | Command::Unbound => {}
+            Command::TogglePixels | Command::Quit | Command::Interrupt | Command::Unbound => {}
         }
     }
 
@@ -186,23 +188,39 @@ impl Interface {
         };
         let (status, timeline) = (last_row(true), last_row(viewer.timeline().is_some()));
         let left = width - if self.shows_panel { PANEL_WIDTH.min(width / 2) } else { 0 };
+        // Text cannot lie over an image.
+        let cell = host.cell_in_pixels().filter(|_| !self.shows_help);
+        let image = cell.map(|cell| {
+            // An image in the last row would scroll the screen.
+            let (cell, cells) = (cell?, Size::new(left, height.min(host.size().height - 1)));
+            let output = Output::Pixels { room: room_in(cells, cell), line_height: cell.height };
+            viewer
+                .fits(output)
+                .then_some((cell, cells, output))
+                .ok_or("no pixels: the window is smaller than the bitmap")
+        });
+        let (cells, output) = match image {
+            Some(Ok((_, cells, output))) => (cells, output),
+            _ => (Size::new(left, height), Output::Cells(Size::new(left, height))),
+        };
         self.layout = Layout {
-            picture: Rect::new(0, 0, left, height),
+            cell: image.map(|image| image.map(|(cell, ..)| cell)),
+            picture: cells.into(),
             panel: Rect::new(left, 0, width - left, height),
             timeline,
             status,
         };
-        Output::Cells(self.layout.picture.as_size())
+        output
     }
 
     pub fn present(&self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
-        let Layout { picture: area, panel, timeline, status } = self.layout;
+        let Layout { picture: area, panel, timeline, status, cell } = self.layout;
         let style = if viewer.view() == View::Amiga { self.options.amiga_style } else { self.options.fit_style };
         let mut bar = StatusBar::new(viewer).hints(keys::HINTS);
-        bar.message = self.message.as_deref();
+        bar.message = self.message.as_deref().or(cell.and_then(Result::err));
         bar.place_in_list = (self.position.count > 1).then_some((self.position.index + 1, self.position.count));
         bar.rate = self.meter.reading().map(|reading| (reading.frames_per_second, reading.link_limited));
-        host.present(Picture { viewer, area, style }, |buffer| {
+        host.present(Picture { viewer, area, style, cell: cell.and_then(Result::ok) }, |buffer| {
             bar.render(status, buffer);
             Timeline::new(viewer).render(timeline, buffer);
             if self.shows_panel {

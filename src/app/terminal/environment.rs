@@ -32,6 +32,11 @@ impl Environment {
         self.get("STY").is_some() || self.term().starts_with("screen") && self.get("TMUX").is_none()
     }
 
+    /// In tmux or screen, here or on the user's own machine.
+    pub fn is_multiplexed(&self) -> bool {
+        self.is_in_screen() || self.get("TMUX").is_some() || self.term().starts_with("tmux")
+    }
+
     /// Whether the terminal cannot move its cursor.
     pub fn is_dumb(&self) -> bool {
         self.term() == "dumb"

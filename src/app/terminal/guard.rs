@@ -19,6 +19,10 @@ const PASTE_ON: &[u8] = b"\x1b[?2004h";
 /// The screen is cleared first, for terminals that have no alternate one.
 const RESTORE: &[u8] = b"\x1b[?2004l\x1b[0m\x1b[H\x1b[2J\x1b[?1049l\x1b[?25h";
 
+/// For each of the two images that are shown by kitty's protocol, with its data.
+pub(super) const DELETE_IMAGES: [&[u8]; 2] = [b"\x1b_Ga=d,d=I,i=8501,q=2\x1b\\", b"\x1b_Ga=d,d=I,i=8502,q=2\x1b\\"];
+
+static HAS_IMAGES: AtomicBool = AtomicBool::new(false);
 static SCREEN_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// While a guard lives, messages for stderr wait here: the alternate screen would take them with it.
@@ -58,7 +62,9 @@ impl Guard {
     /// Returns whether there was a screen to restore.
     pub fn restore_screen(&mut self, tty: &mut Tty) -> bool {
         SCREEN_TAKEN.swap(false, Relaxed)
-            && tty.write(&[if self.mouse { MOUSE_OFF } else { b"" }, RESTORE].concat()).is_ok()
+            && tty
+                .write(&[&image_deletions().concat()[..], if self.mouse { MOUSE_OFF } else { b"" }, RESTORE].concat())
+                .is_ok()
     }
 
     pub fn restore_line_discipline(&self) {
@@ -71,6 +77,15 @@ impl Drop for Guard {
         let messages = held().take().unwrap_or_default();
         let _ = io::stderr().write_all(messages.as_bytes());
     }
+}
+
+/// Has kitty's images deleted when the screen is restored. Other terminals might print that command.
+pub(super) fn expect_images() {
+    HAS_IMAGES.store(true, Relaxed);
+}
+
+fn image_deletions() -> &'static [&'static [u8]] {
+    if HAS_IMAGES.swap(false, Relaxed) { &DELETE_IMAGES } else { &[] }
 }
 
 /// Keeps `message` for stderr, once however often it comes. Returns whether there is a guard to keep it for.
@@ -88,7 +103,8 @@ pub(crate) fn restore_in_emergency() {
     if SCREEN_TAKEN.swap(false, Relaxed) {
         // The lock is never released, so no frame follows.
         let out = ManuallyDrop::new(io::stdout().lock());
-        [b"\x18\x1b[?2026l", MOUSE_OFF, RESTORE].into_iter().for_each(|bytes| _ = rustix::io::write(&*out, bytes));
+        let sequences = [&[&b"\x18\x1b[?2026l"[..]], image_deletions(), &[MOUSE_OFF, RESTORE]];
+        sequences.into_iter().flatten().for_each(|bytes| _ = rustix::io::write(&*out, bytes));
         // Replies that are on their way must not land at the prompt.
         std::thread::sleep(Duration::from_millis(500));
         let _ = rustix::termios::tcflush(&*out, rustix::termios::QueueSelector::IFlush);

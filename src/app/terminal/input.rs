@@ -6,6 +6,7 @@ use std::time::Duration;
 use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers};
 use termina::{Event, Parser};
 
+use super::graphics::Report;
 use super::mouse::Mouse;
 use super::pacing::Query;
 use super::sequences::Sequences;
@@ -24,23 +25,25 @@ pub(super) struct Decoder {
     parser: Parser,
     mouse: Mouse,
     inputs: VecDeque<Input>,
+    reports: VecDeque<Report>,
 }
 
 impl Default for Decoder {
     fn default() -> Self {
         let (sequences, parser, mouse) = Default::default();
-        Self { sequences, parser, mouse, inputs: VecDeque::with_capacity(64) }
+        Self { sequences, parser, mouse, inputs: VecDeque::with_capacity(64), reports: VecDeque::with_capacity(64) }
     }
 }
 
 impl Decoder {
     pub fn feed(&mut self, bytes: &[u8], now: Duration, mut on_reply: impl FnMut(Query)) {
-        let Self { sequences, parser, mouse, inputs } = self;
+        let Self { sequences, parser, mouse, inputs, reports } = self;
         let mut found = |sequence: &[u8]| match sequence {
             [0x1b] => inputs.push_back(Input::Command(Command::Dismiss)),
             // Part of a character that no key is bound to, in whatever encoding.
             [0x80..=0xff] => inputs.push_back(Input::Command(Command::Unbound)),
             [0x1b, b'[', b'M', ..] | [0x1b, b']' | b'P' | b'_', ..] => {}
+            [0x1b, b'[', b'0'..=b'9', .., b't'] => {}
             [0x1b, b'[', b'?', .., b'c'] => on_reply(Query::Fence),
             // F3 with a modifier is spelt as row 1 and a column from 2 to 16, so the cursor is never left there.
             [0x1b, b'[', b'1', b';', b'2'..=b'9', b'R'] | [0x1b, b'[', b'1', b';', b'1', b'0'..=b'6', b'R'] => {
@@ -58,6 +61,10 @@ impl Decoder {
                 }
             }
         };
+        let mut found = |sequence: &[u8]| {
+            reports.extend(Report::parse(sequence));
+            found(sequence);
+        };
         bytes.iter().for_each(|&byte| sequences.feed(byte, now, &mut found));
     }
 
@@ -70,6 +77,10 @@ impl Decoder {
         self.sequences.take_escape_for_key();
         self.inputs.push_back(Input::Command(Command::Dismiss));
         None
+    }
+
+    pub fn reports(&mut self) -> impl Iterator<Item = Report> {
+        self.reports.drain(..)
     }
 
     pub fn pop(&mut self) -> Option<Input> {

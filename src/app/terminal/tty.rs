@@ -37,6 +37,13 @@ impl Tty {
         Size::new(size.width.min(MOST_CELLS.width), size.height.min(MOST_CELLS.height))
     }
 
+    /// In pixels. SSH hands that on with the size in cells.
+    pub fn cell_size(&self) -> Option<Size> {
+        let size = rustix::termios::tcgetwinsize(&self.output).ok()?;
+        let cell = Size::new(size.ws_xpixel.checked_div(size.ws_col)?, size.ws_ypixel.checked_div(size.ws_row)?);
+        (cell.width > 0 && cell.height > 0).then_some(cell)
+    }
+
     pub fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
         // Against an emergency on another thread.
         let _turn = io::stdout().lock();

@@ -1,0 +1,56 @@
+//! DEC's sixel graphics: bands of six rows, as runs of columns.
+
+use std::io::Write;
+use std::ops::Range;
+
+use super::Canvas;
+use crate::amiga::BitMap;
+
+/// A VT340 has 16 colour registers, and one is the background's.
+const MOST_COLORS: usize = 15;
+pub(crate) const BAND: usize = 6;
+
+#[derive(Default)]
+pub(crate) struct SixelEncoder {
+    columns: Vec<u8>,
+}
+
+impl SixelEncoder {
+    /// Appends these columns and rows of the image. Every pixel in them is painted, and none outside.
+    pub fn encode(&mut self, bitmap: &BitMap, canvas: &Canvas, [columns, rows]: [Range<usize>; 2], out: &mut Vec<u8>) {
+        let (scale, height) = (usize::from(canvas.scale), usize::from(canvas.size().1));
+        let colors = usize::from(canvas.bands()).min(MOST_COLORS);
+        // Square pixels, and those that are not painted stay as they are: erasing first would flicker.
+        let _ = write!(out, "\x1bP9;1q\"1;1;{};{}", columns.len(), rows.len());
+        let lines = (0..colors as u16).map(|band| canvas.line_color(band, colors as u16));
+        for (register, color) in [canvas.background].into_iter().chain(lines).enumerate() {
+            let [red, green, blue] = color.map(|level| (u16::from(level) * 100 + 127) / 255);
+            let _ = write!(out, "#{register};2;{red};{green};{blue}");
+        }
+        for top in rows.clone().step_by(BAND) {
+            let band = top..rows.end.min(top + BAND);
+            self.columns.clear();
+            self.columns.resize(usize::from(bitmap.width()) * scale, 0);
+            for (bit, y) in band.clone().enumerate() {
+                for x in bitmap.lit_in_row(y / scale) {
+                    self.columns[x * scale..][..scale].iter_mut().for_each(|column| *column |= 1 << bit);
+                }
+            }
+            out.extend_from_slice(if top == rows.start { b"#0" } else { b"-#0" });
+            write_run((1 << band.len()) - 1, columns.len(), out);
+            let own = &self.columns[columns.clone()];
+            if let Some(last) = own.iter().rposition(|&column| column != 0) {
+                let _ = write!(out, "$#{}", 1 + top * colors / height);
+                own[..=last].chunk_by(u8::eq).for_each(|run| write_run(run[0], run.len(), out));
+            }
+        }
+        out.extend_from_slice(b"\x1b\\");
+    }
+}
+
+fn write_run(column: u8, count: usize, out: &mut Vec<u8>) {
+    if count > 3 {
+        let _ = write!(out, "!{count}");
+    }
+    out.extend(std::iter::repeat_n(b'?' + column, if count > 3 { 1 } else { count }));
+}
