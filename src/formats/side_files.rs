@@ -18,6 +18,8 @@ pub(super) struct SideFiles {
     allowed: Vec<PathBuf>,
     /// Where the model really is. Download caches and Nix link it and its side files into one other folder.
     store: Option<PathBuf>,
+    /// The model's path, as it was given.
+    pub model: Option<PathBuf>,
     /// Whether the model is itself a side file of another.
     pub is_nested: bool,
     opened: Rc<RefCell<Vec<PathBuf>>>,
@@ -32,7 +34,7 @@ impl SideFiles {
     pub fn beside(model: &Path, root: Option<&Path>) -> Result<Self, LoadError> {
         let folder = std::path::absolute(model)?.parent().map(Path::to_owned).unwrap_or_default();
         let store = model.canonicalize().ok().and_then(|real| real.parent().map(Path::to_owned));
-        Ok(Self { store, ..Self::in_folder(folder, root)? })
+        Ok(Self { store, model: Some(model.to_owned()), ..Self::in_folder(folder, root)? })
     }
 
     pub fn in_folder(folder: PathBuf, root: Option<&Path>) -> Result<Self, LoadError> {

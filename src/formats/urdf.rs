@@ -13,7 +13,7 @@ use super::source::Source;
 use super::xml::{self, Element};
 use crate::model::limits::{coordinate, within};
 use crate::model::{Animation, Clip, LoadError, ModelBuilder, Part, PartId, PartKind};
-use crate::text::quoted;
+use crate::text::{printable, quoted};
 use visuals::Visuals;
 
 const MOST_LINKS: u64 = 10_000;
@@ -29,12 +29,13 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         return Err(LoadError::invalid("it is a robot, not a mesh"));
     }
     let mut visuals = Visuals::new(source.side_files.clone(), source.progress);
+    let path = source.side_files.model.clone();
     let robot = Element::read(source)?;
     if robot.name() != "robot" {
         return Err(robot.invalid("a URDF file's root is <robot>"));
     }
     if let Some(element) = find_xacro(&robot) {
-        let name = &model.facts.name;
+        let name = shell_word(&path.map_or(model.facts.name.clone(), |path| path.to_string_lossy().into()));
         let cause = format!("this is xacro, not yet URDF: expand it with `xacro {name} > expanded.urdf`");
         return Err(element.blame(LoadError::unsupported(cause)));
     }
@@ -60,6 +61,13 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     model.animations.extend(Animation::sweep(&model.joints));
     (model.facts.unit, model.facts.usual_clip) = (Some("m"), Clip::Rest);
     Ok(())
+}
+
+/// `path` as one argument in a POSIX shell.
+fn shell_word(path: &str) -> String {
+    let path = printable(&format!("{}{path}", if path.starts_with('-') { "./" } else { "" }));
+    let is_plain = path.chars().all(|letter| letter.is_alphanumeric() || "/._-+".contains(letter));
+    if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
 }
 
 /// The first element that only xacro gives a meaning. Its namespace proves nothing, as expanded files keep that, and

@@ -3,10 +3,12 @@
 mod cells;
 mod layout;
 mod names;
+mod numbering;
 
-use cells::{Separator, content, count, is_comment, is_whole, number};
+use cells::{OPEN_QUOTE, Separator, content, count, is_comment, is_whole, number};
 use glam::DVec3;
 use layout::Layout;
+use numbering::Numbering;
 
 use super::records::{add_cloud, cut_off};
 use super::scanner::Scanner;
@@ -28,7 +30,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     let is_unnamed = layout.names.is_none() && layout.axes[0] == 0;
     let mut table = Table {
         may_be_decimals: is_unnamed && layout.separator == Separator::Mark(b',') && layout.width == 6,
-        may_be_numbered: is_unnamed && layout.width > 3,
+        numbering: Numbering::suspected(&layout),
         layout,
         points: Vec::new(),
         promised: None,
@@ -43,9 +45,9 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     table.check_count().map_err(|error| error.at(scanner.place()))?;
     if table.may_be_decimals {
         model.warn("read as six columns, but the commas may be decimal: if so, separate with semicolons");
-    } else if table.may_be_numbered && table.points.len() > 3 {
+    } else if table.numbering.is_some_and(|numbering| numbering.is_likely()) {
         model
-            .warn("the first column is read as x, but it counts the rows: a header such as `id x y z` would settle it");
+            .warn("the first column is read as a coordinate, but perhaps counts the rows: a header such as `id x y z` would settle it");
     }
     add_cloud(table.points, model)
 }
@@ -58,12 +60,14 @@ struct Table {
     decimal_mark: Option<u8>,
     /// Whether every row so far could be three numbers with decimal commas.
     may_be_decimals: bool,
-    /// Whether the first column has counted up so far.
-    may_be_numbered: bool,
+    numbering: Option<Numbering>,
 }
 
 impl Table {
     fn take(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
+        if line < self.layout.header {
+            return Ok(());
+        }
         let is_before_rows = line < self.layout.first_row;
         if let Some(count) = count(text).filter(|_| is_before_rows || self.promised.is_some()) {
             if !is_before_rows {
@@ -74,8 +78,12 @@ impl Table {
             return within(promised, MOST_VERTICES, "points");
         }
         let cells = || self.layout.separator.cells(text);
-        if is_before_rows || is_comment(text) || cells().all(<[u8]>::is_empty) {
+        if is_before_rows || is_comment(text) && !self.layout.is_row_despite_hash(text) || cells().all(<[u8]>::is_empty)
+        {
             return Ok(());
+        }
+        if self.layout.separator.leaves_quote_open(text) {
+            return Err(LoadError::invalid(OPEN_QUOTE));
         }
         if is_unended && cells().count() < self.layout.width {
             return Err(LoadError::invalid("the last row is shorter than the first: the file is cut off"));
@@ -91,8 +99,8 @@ impl Table {
         self.may_be_decimals = self.may_be_decimals
             && cells().all(|cell| is_whole(cell.strip_prefix(b"-").unwrap_or(cell)))
             && cells().skip(1).step_by(2).all(is_whole);
+        self.numbering = self.numbering.take().and_then(|numbering| numbering.after(cells()));
         let point = self.point(text)?;
-        self.may_be_numbered &= self.points.last().is_none_or(|last| point.x == last.x + 1.0);
         self.points.push(point);
         within(self.points.len() as u64, MOST_VERTICES, "points")
     }

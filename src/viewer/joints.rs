@@ -61,7 +61,12 @@ impl Viewer {
         let moved = value + step * f64::from(steps);
         // So that stepping there and back gives zero, and not what rounding leaves.
         let moved = if moved.abs() < 1e-9 * step { 0.0 } else { moved };
-        self.set_joint_at(index, joint.limits.map_or(moved, |[low, high]| moved.clamp(low, high)));
+        let moved = joint.limits.map_or(moved, |[low, high]| moved.clamp(low, high));
+        // From outside its limits, a step away from them would be clamped into a leap the other way.
+        if (moved - value) * f64::from(steps) <= 0.0 {
+            return;
+        }
+        self.set_joint_at(index, moved);
         self.subject.iter_mut().for_each(|subject| subject.measure_again(&self.staging));
     }
 

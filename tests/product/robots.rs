@@ -244,6 +244,38 @@ fn a_mesh_that_cannot_be_had_costs_a_warning_and_leaves_the_rest() {
 }
 
 #[test]
+fn a_step_away_from_the_limits_does_nothing() {
+    let mut viewer = Viewer::new(arm());
+    viewer.choose_part(viewer.model().part("arm"));
+    for (from, steps, to) in [(-2.0, -1, -2.0), (-2.0, 1, -1.0), (2.0, 1, 2.0), (2.0, -1, 1.5)] {
+        viewer.set_joint("épaule", from);
+        viewer.apply(Action::MoveJoint(steps));
+        assert_eq!(viewer.joint("épaule"), Some(to));
+    }
+}
+
+#[test]
+fn a_missing_mesh_is_told_from_a_missing_package() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("robot")).unwrap();
+    folder.write("robot/package.xml", "<package><name>rover</name></package>");
+    for (package, words) in [("rover", "has no file `gone.stl`"), ("lander", "no package `lander`")] {
+        folder.write("robot/a.urdf", showing(&[&mesh(&format!("package://{package}/gone.stl"))]));
+        folder.refuses("info robot/a.urdf", &[words]);
+    }
+}
+
+#[test]
+fn the_xacro_command_can_be_pasted() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("urdf")).unwrap();
+    folder.write("urdf/Al's arm.xacro", ARM.replace("radius=\"0.1\"", "radius=\"${r}\""));
+    let output = wirebird().current_dir(&folder.0).args(["info", "urdf/Al's arm.xacro"]).output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(message.contains(r"`xacro 'urdf/Al'\''s arm.xacro' > "), "{message}");
+}
+
+#[test]
 fn xacro_and_broken_robots_are_refused_with_the_cause() {
     let cases = [
         ("<gazebo>", "<xacro:leg side='left'/><gazebo>", "`xacro a.urdf > "),

@@ -63,6 +63,38 @@ fn a_table_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn what_other_programs_write_gives_the_right_columns_and_every_row() {
+    for table in [
+        "\"x\" \"y\" \"z\"\n\"1\" 1.5 2.5 3.5\n\"2\" 4 5 6\n",
+        "z,y,x\nfirst,3.5,2.5,1.5\nsecond,6,5,4\n",
+        "\"id\"\t\"x\"\t\"y\"\t\"z\"\n\"1\"\t7\t1.5\t2.5\t3.5\n\"2\"\t8\t4\t5\t6\n",
+        "name,x,y,z\na,1.5,2.5,3.5,9\nb,4.0,5,6,9\n",
+        "1.5\t2.5\t3.5\t9\n4\t\t6\t99\n4\t5\t6\t9\n",
+        "\t5\t6\t99\n1.5\t2.5\t3.5\t9\n4\t5\t6\t9\n",
+        "1.5\t2.5\t3.5\n4\t\t5\t\t6\n",
+        "0,1,2\n1.5,2.5,3.5\n4.0,5.0,6.0\n",
+        ",0,1,2\n0,1.5,2.5,3.5\n1,4.0,5.0,6.0\n",
+        "name,x,y,z\n6\" pipe,1.5,2.5,3.5\n\"8\"\" pipe, bent\",4,5,6\n",
+        "color,x,y,z\n#ff0000,1.5,2.5,3.5\n# red,9,9,9\n#7,9,9,9\n#001122,4,5,6\n",
+        "2024 05 17\nx y z\n1.5 2.5 3.5\n4 5 6\n",
+        "640 480\nx y z\n1.5 2.5 3.5\n4 5 6\n",
+        "2024\nOrigin,10,20,30\nx,y,z\n1.5,2.5,3.5\n4,5,6\n",
+        "z,y,x,note: free\n3.5,2.5,1.5,a\n6,5,4,b\n",
+        "t,note: free,x,y,z\n0,0,1.5,2.5,3.5\n0,0,4,5,6\n",
+        "i,Points_m_XYZ:0,Points_m_XYZ:1,Points_m_XYZ:2\n0,1.5,2.5,3.5\n0,4,5,6\n",
+        "t,px,py,pz\n0,1.5,2.5,3.5\n0,4,5,6\n",
+    ] {
+        for bytes in [table.into(), table.replace('\n', "\r\n")] {
+            println!("{table}");
+            let info = Folder::with("a.csv", bytes).info("a.csv");
+            assert_eq!(info["points"], 2);
+            assert_bounds(&info, [[1.5, 2.5, 3.5], [4.0, 5.0, 6.0]]);
+        }
+    }
+    assert_eq!(Folder::with("a.csv", "0,1,2\n3,4,5\n").info("a.csv")["points"], 2);
+}
+
+#[test]
 fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
     for (table, words) in [
         ("x,y,z\n1,5,2,5,3,5\n", ["line 2", "decimal commas"]),
@@ -71,6 +103,8 @@ fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
         ("x,y,z,x\n1,2,3,4\n", ["ambiguous", "more than one column is x"]),
         ("a,b,c,d\n1,2,3,4\n", ["ambiguous", "does not name"]),
         ("x,y,red\n1,2,3\n", ["line 2", "no column z"]),
+        ("x,y,z,note\n1,2,3,\"a\nb\"\n", ["line 2", "line break"]),
+        ("\"x\n(m)\",y,z\n1,2,3\n", ["line 1", "line break"]),
         ("1 2 three\n4 5 6\n", ["line 1", "`three`"]),
         ("1 2\n3 4\n", ["line 1", "x, y and z"]),
         ("1 2 3 9\n4 5 6", ["line 2", "cut off"]),
@@ -86,6 +120,9 @@ fn gaps_and_doubts_in_a_table_cost_a_warning() {
     for (table, points, words) in [
         ("x,y,z\n1,2,3\n4,,6\nNaN,1,1\n1,inf,NA\n", 1, "skipped 3 points"),
         ("1,5,2,5,-3,5\n7,25,2,0,3,1\n", 2, "may be decimal"),
+        ("x y z\n1 1.5 2.5 3.5\n2 4.5 5.5 6.5\n", 2, "counts the rows"),
+        ("101,5000.1,2000.2,30.3,TREE\n105,5001.1,2001.2,31,EP\n230,5002.1,2002.2,32.3,EP\n", 3, "counts the rows"),
+        ("x,y,z\n#N/A,1,2\n1,2,3\n", 1, "skipped 1 point"),
         ("1 5 5 5\n2 6 1 4\n3 2 2 2\n4 0 9 1\n", 4, "counts the rows"),
     ] {
         let model = Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap();

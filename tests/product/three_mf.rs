@@ -82,6 +82,16 @@ fn a_prusa_blocker_is_left_out() {
 }
 
 #[test]
+fn broken_settings_of_a_slicer_cost_a_warning() {
+    for config in ["", "<config><object", "<config><object id='one'/></config>"] {
+        let bytes = archive(&[(ROOT, &axle()), ("Metadata/model_settings.config", config.as_bytes())]);
+        let model = wirebird::Model::from_bytes(&bytes, Format::ThreeMf).unwrap();
+        assert_eq!(model.counts().triangles, 4);
+        assert!(model.warning().unwrap().contains("model_settings.config"));
+    }
+}
+
+#[test]
 fn a_fault_is_named() {
     let changed = |from, to| archive(&[(ROOT, String::from_utf8(axle()).unwrap().replace(from, to).as_bytes())]);
     for (bytes, words) in [

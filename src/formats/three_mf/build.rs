@@ -20,7 +20,7 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
     model.facts.unit = Some("mm");
     let mut package = Package::open(source)?;
     let root = package.root_path()?;
-    let settings = slicer::read(&mut package)?;
+    let settings = slicer::read(&mut package, model)?;
     let (tally, documents, paths, indices, waiting, assembly, left_out) = Default::default();
     let mut build = Build { package, model, settings, tally, documents, paths, indices, waiting, assembly, left_out };
     build.document(&root)?;

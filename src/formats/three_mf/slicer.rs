@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::package::Package;
 use crate::formats::xml::{Element, whole_number};
-use crate::model::LoadError;
+use crate::model::{LoadError, LoadErrorKind, ModelBuilder};
 
 const FILES: [&str; 2] = ["Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"];
 
@@ -26,19 +26,29 @@ pub(super) struct Settings {
     pub volumes: Vec<Volume>,
 }
 
-/// By the id of an object in the root model or the build.
-pub(super) fn read(package: &mut Package) -> Result<HashMap<u32, Settings>, LoadError> {
+/// By the id of an object in the root model or the build. The model is whole without them, so a fault is a warning.
+pub(super) fn read(package: &mut Package, model: &mut ModelBuilder) -> Result<HashMap<u32, Settings>, LoadError> {
     let mut settings = HashMap::new();
     for path in FILES {
-        let Some(config) = package.tree(path)? else { continue };
-        let mut add = |object: &Element| {
-            let volumes = object.all("volume").chain(object.all("part")).map(volume).collect::<Result<_, _>>()?;
-            let name = metadata(object, "name").unwrap_or_default().into();
-            settings.extend(whole_attribute(object, "id")?.map(|id| (id, Settings { name, volumes })));
-            Ok(())
-        };
-        config.all("object").try_for_each(&mut add).map_err(|error: LoadError| error.about(format!("in `{path}`")))?;
+        match read_file(package, path) {
+            Ok(found) => settings.extend(found),
+            Err(error) if error.kind() == LoadErrorKind::TooLarge => return Err(error),
+            Err(error) => model.warn(format!("left out the slicer's settings, so modifiers show as solids: {error}")),
+        }
     }
+    Ok(settings)
+}
+
+fn read_file(package: &mut Package, path: &str) -> Result<HashMap<u32, Settings>, LoadError> {
+    let mut settings = HashMap::new();
+    let Some(config) = package.tree(path)? else { return Ok(settings) };
+    let add = |object: &Element| {
+        let volumes = object.all("volume").chain(object.all("part")).map(volume).collect::<Result<_, _>>()?;
+        let name = metadata(object, "name").unwrap_or_default().into();
+        settings.extend(whole_attribute(object, "id")?.map(|id| (id, Settings { name, volumes })));
+        Ok(())
+    };
+    config.all("object").try_for_each(add).map_err(|error: LoadError| error.about(format!("in `{path}`")))?;
     Ok(settings)
 }
 

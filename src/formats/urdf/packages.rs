@@ -70,6 +70,7 @@ impl Packages {
         };
         let beside = Vec::from_iter(self.around.iter().map(|(folder, _)| folder.join(package)).filter(holds_it));
         let above = self.around.iter().filter(is_named).map(|(folder, _)| folder.clone()).find(holds_it);
+        let named = self.around.iter().find(is_named).map(|(folder, _)| folder.clone());
         let folder = if let Some(folder) = above.or_else(|| beside.iter().find(|folder| is_package(folder)).cloned()) {
             side_files.allow(&folder);
             folder
@@ -82,15 +83,25 @@ impl Packages {
         } else {
             // Any folder of that name, or the robot's own under another name, if it may be read already.
             let own = self.own.iter().cloned().chain(self.side_files.folders());
-            beside.into_iter().chain(own).find(holds_it).ok_or_else(|| {
-                let cause = format!(
-                    "found no package {} that has it, around the file or by ROS_PACKAGE_PATH and AMENT_PREFIX_PATH",
-                    quoted(package)
-                );
-                LoadError::new(LoadErrorKind::NotFound, cause)
-            })?
+            let found = beside.into_iter().chain(own).find(holds_it);
+            found.ok_or_else(|| self.not_found(package, name, named))?
         };
         Ok((side_files.named_from(&folder), name.into()))
+    }
+
+    /// Whether it is the package or the file that is missing. `above` is the package, if the robot is in it.
+    fn not_found(&mut self, package: &str, name: &str, above: Option<PathBuf>) -> LoadError {
+        let is_found = above.is_some()
+            || self.around.iter().any(|(folder, _)| is_package(&folder.join(package)))
+            || self.in_environment(package).iter().any(|folder| folder.is_dir());
+        let package = quoted(package);
+        let cause = match is_found {
+            true => format!("the package {package} was found, but has no file {}", quoted(name)),
+            false => {
+                format!("found no package {package}, around the file or by ROS_PACKAGE_PATH and AMENT_PREFIX_PATH")
+            }
+        };
+        LoadError::new(LoadErrorKind::NotFound, cause)
     }
 
     /// Where the environment says that a package may be.

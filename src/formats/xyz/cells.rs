@@ -18,9 +18,10 @@ impl Separator {
             if self == Self::Space {
                 text = Some(text.trim_ascii_start()).filter(|text| !text.is_empty())?;
             }
-            let mut is_quoted = false;
+            // Elsewhere than at the start of a cell, it means inches or seconds.
+            let (has_quotes, mut is_quoted) = (text.iter().find(|&&byte| byte != b' ') == Some(&b'"'), false);
             let end = text.iter().position(|&byte| {
-                is_quoted ^= byte == b'"';
+                is_quoted ^= has_quotes && byte == b'"';
                 !is_quoted && if let Self::Mark(mark) = self { byte == mark } else { byte.is_ascii_whitespace() }
             });
             rest = end.map(|end| &text[end + 1..]);
@@ -30,6 +31,20 @@ impl Separator {
             })
         })
     }
+
+    /// Whether the last cell opens a quote and does not close it.
+    #[inline]
+    pub fn leaves_quote_open(self, line: &[u8]) -> bool {
+        let is_open = |cell: &[u8]| cell.starts_with(b"\"") && memchr::memchr_iter(b'"', cell).count() % 2 == 1;
+        line.contains(&b'"') && self.cells(line).last().is_some_and(is_open)
+    }
+}
+
+pub(super) const OPEN_QUOTE: &str = "a quote is not closed on its line: a cell cannot hold a line break";
+
+#[inline]
+pub(super) fn has_decimals(cell: &[u8]) -> bool {
+    cell.iter().any(|byte| b".,".contains(byte)) && number(cell).is_some()
 }
 
 /// A line without a comment after its numbers, or the end-of-file mark of DOS.

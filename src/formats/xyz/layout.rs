@@ -1,6 +1,6 @@
 //! Where the points are in a table, judged from its first lines.
 
-use super::cells::{Separator, content, count, is_comment, number};
+use super::cells::{OPEN_QUOTE, Separator, content, count, has_decimals, is_comment, is_whole, number};
 use super::names::Names;
 use crate::model::{LoadError, Place};
 use crate::text::quoted;
@@ -9,6 +9,9 @@ use crate::text::quoted;
 const SEPARATORS: [Separator; 4] =
     [Separator::Mark(b';'), Separator::Mark(b'|'), Separator::Mark(b','), Separator::Space];
 const TAB: Separator = Separator::Mark(b'\t');
+const FIRST: [usize; 3] = [0, 1, 2];
+/// How many lines are searched for a header below a title of numbers, and how many rows for the use of tabs.
+const LINES_AHEAD: usize = 16;
 
 pub(super) struct Layout {
     pub separator: Separator,
@@ -20,7 +23,9 @@ pub(super) struct Layout {
     pub names: Option<usize>,
     /// Its line, counted from 1.
     pub first_row: u64,
-    /// The lines before it, but for blank ones and comments.
+    /// The line of a header that has only titles above it, or 0.
+    pub header: u64,
+    /// The lines before the first row, but for blank ones and comments.
     pub titles: usize,
 }
 
@@ -40,35 +45,83 @@ fn best_separator(line: &str, axes: [usize; 3], least: usize) -> Option<Separato
     best.filter(|&separator| numbers(line, separator, axes) >= least)
 }
 
+/// The line of an early header that names all three axes. A date may be above it, but no other row of numbers.
+fn clear_header<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Option<u64> {
+    let mut has_date = false;
+    for (place, line) in lines.filter(|(_, line)| !is_comment(line.as_bytes())).take(LINES_AHEAD) {
+        if Names::of(line).is_some_and(|names| names.axes().is_ok()) {
+            return Some(place);
+        }
+        if let Some(separator) = best_separator(line, FIRST, 3) {
+            if has_date || separator.cells(line.as_bytes()).any(has_decimals) {
+                break;
+            }
+            has_date = true;
+        }
+    }
+    None
+}
+
 impl Layout {
     /// `opening` is in lower case.
     pub fn of(opening: &str) -> Result<Self, LoadError> {
         let opening = opening.replace("\r\n", "\n");
         let lines = (1..).zip(opening.split(['\n', '\r'])).filter(|(_, line)| !line.trim().is_empty());
-        let (mut names, mut title, mut titles) = (None, None, 0);
-        let mut rest = lines.clone();
+        let header = clear_header(lines.clone()).unwrap_or(0);
+        let (mut names, mut title, mut titles, mut open_quote) = (None, None, 0, None);
+        let fault = |open_quote: Option<u64>, error| {
+            open_quote.map_or(error, |place| LoadError::invalid(OPEN_QUOTE).at(Place::Line(place)))
+        };
+        let mut rest = lines;
         while let Some((place, line)) = rest.next() {
             if count(line.as_bytes()).is_some() {
                 continue;
             }
-            if !is_comment(line.as_bytes()) {
-                let next = || rest.clone().map(|(_, next)| next).find(|next| !is_comment(next.as_bytes()));
-                let found = match Self::named(line, names.as_ref()) {
-                    Ok(None) => Self::unnamed(line, title, next),
+            let is_row = |line: &&str| !is_comment(line.as_bytes()) && count(line.as_bytes()).is_none();
+            let below = || rest.clone().map(|(_, next)| next).filter(is_row);
+            let numbered = || Names::numbered(line, below().next()?);
+            let found = if is_comment(line.as_bytes()) {
+                let layout = Self::named(line, names.as_ref()).ok().flatten();
+                Ok(layout.filter(|layout| place > header && layout.is_row_despite_hash(line.as_bytes())))
+            } else if place <= header {
+                Ok(None)
+            } else if names.is_none()
+                && titles < LINES_AHEAD
+                && let Some(numbered) = numbered()
+            {
+                names = Some(numbered);
+                Ok(None)
+            } else {
+                match Self::named(line, names.as_ref()) {
+                    Ok(None) => Self::unnamed(line, title, || below().next()),
                     found => found,
-                };
-                if let Some(layout) = found.map_err(|cause| LoadError::invalid(cause).at(Place::Line(place)))? {
-                    return Ok(Self { first_row: place, titles, ..layout });
                 }
+            };
+            let found = found.map_err(|cause| fault(open_quote, LoadError::invalid(cause).at(Place::Line(place))))?;
+            if let Some(mut layout) = found {
+                // The header may be what was broken in two.
+                if let Some(place) = open_quote.filter(|_| layout.names.is_none()) {
+                    return Err(LoadError::invalid(OPEN_QUOTE).at(Place::Line(place)));
+                }
+                let rows = Vec::from_iter([line].into_iter().chain(below().take(LINES_AHEAD)));
+                if layout.separator == Separator::Space && layout.is_tabbed(&rows) {
+                    layout.separator = TAB;
+                }
+                return Ok(Self { first_row: place, header, titles, ..layout });
+            }
+            if !is_comment(line.as_bytes()) {
                 (title, titles) = (Some(line), titles + 1);
+                let is_open = SEPARATORS.iter().any(|separator| separator.leaves_quote_open(line.as_bytes()));
+                open_quote = open_quote.or((is_open && line.matches('"').count() % 2 == 1).then_some(place));
             }
             names = Names::of(line).or(names);
         }
-        Err(LoadError::invalid("the table has no row of three numbers in its first 64 kB: points need x, y and z"))
+        let cause = "the table has no row of three numbers in its first 64 kB: points need x, y and z";
+        Err(fault(open_quote, LoadError::invalid(cause)))
     }
 
     fn new(row: &str, separator: Separator, axes: [usize; 3], names: Option<usize>) -> Self {
-        Self { separator, axes, width: width(row, separator), names, first_row: 0, titles: 0 }
+        Self { separator, axes, width: width(row, separator), names, first_row: 0, header: 0, titles: 0 }
     }
 
     /// The layout, if `line` is a row that `names` are the header of. A title may mention x and y too.
@@ -80,6 +133,9 @@ impl Layout {
             Err(cause) if has_its_width && !names.is_comment => return Err(cause),
             Err(_) => return Ok(None),
         };
+        if let Some(layout) = Self::with_row_names(line, names, axes) {
+            return Ok(Some(layout));
+        }
         let is_marked = names.separator != Separator::Space && (names.separator != TAB || has_its_width);
         let own = Some(names.separator).filter(|&own| is_marked && numbers(line, own, axes) > 0);
         let Some(separator) = own.or_else(|| best_separator(line, axes, 2)) else { return Ok(None) };
@@ -93,13 +149,47 @@ impl Layout {
         }
     }
 
+    /// R writes a name before each row, and none above those.
+    fn with_row_names(line: &str, names: &Names, axes: [usize; 3]) -> Option<Self> {
+        let (separator, shifted) = (names.separator, axes.map(|column| column + 1));
+        let cells = Vec::from_iter(separator.cells(content(line.as_bytes())));
+        let (first, last) = (cells.first()?, cells.last()?);
+        let is_name = match (line.trim_start().starts_with('"'), number(first)) {
+            (true, value) => value.is_none() || is_whole(first),
+            // Unless the header has a column for it.
+            (false, value) => value.is_none() && numbers(line, separator, axes) < 3,
+        };
+        (is_name && cells.len() == names.width + 1 && !last.is_empty() && numbers(line, separator, shifted) >= 2)
+            .then(|| Self::new(line, separator, shifted, Some(cells.len())))
+    }
+
+    /// Whether `line` only looks like a comment, as it begins with a colour, a label or Excel's `#N/A`.
+    pub fn is_row_despite_hash(&self, line: &[u8]) -> bool {
+        let cells = || self.separator.cells(line);
+        let Some(label) = cells().next().and_then(|cell| cell.strip_prefix(b"#")) else { return false };
+        let is_colour = matches!(label.len(), 6 | 8) && label.iter().all(u8::is_ascii_hexdigit);
+        let is_label = is_colour || label.first().is_some_and(u8::is_ascii_alphabetic);
+        (label.eq_ignore_ascii_case(b"n/a") || is_label && !self.axes.contains(&0))
+            && self.names == Some(cells().count())
+            && self.axes.iter().all(|&column| cells().nth(column).and_then(number).is_some())
+    }
+
+    /// Whether each tab in `rows` ends a cell, and none is there only to line the columns up.
+    fn is_tabbed(&self, rows: &[&str]) -> bool {
+        let is_full = |row: &str| numbers(row, TAB, self.axes) == 3;
+        let Some(full) = rows.iter().find(|row| is_full(row)) else { return false };
+        let cells =
+            |separator: Separator| separator.cells(full.as_bytes()).take(self.axes.into_iter().fold(0, usize::max) + 1);
+        cells(TAB).eq(cells(Separator::Space))
+            && rows.iter().all(|row| is_full(row) || (3..=width(full, TAB)).contains(&width(row, TAB)))
+    }
+
     /// The layout, if `line` is a row that begins with x, y and z, or with a label and then those.
     fn unnamed<'a>(
         line: &str,
         title: Option<&str>,
         next: impl Fn() -> Option<&'a str>,
     ) -> Result<Option<Self>, String> {
-        const FIRST: [usize; 3] = [0, 1, 2];
         const LABELLED: [usize; 3] = [1, 2, 3];
         let (separator, axes) = if let Some(separator) = best_separator(line, FIRST, 3) {
             (separator, FIRST)

@@ -1,16 +1,19 @@
 //! Finding x, y and z in the header of a table.
 
-use super::cells::{Separator, is_comment};
+use super::cells::{Separator, has_decimals, is_comment};
 
 /// The names of each axis. An earlier one is preferred.
 const NAMES: [&[&str]; 3] = [
-    &["x", "points0", "easting", "east", "e", "longitude", "lon", "long", "lng"],
-    &["y", "points1", "northing", "north", "n", "latitude", "lat"],
-    &["z", "points2", "elevation", "elev", "height", "altitude", "alt", "h", "depth"],
+    &["x", "points0", "pointsxyz0", "px", "easting", "east", "e", "longitude", "lon", "long", "lng"],
+    &["y", "points1", "pointsxyz1", "py", "northing", "north", "n", "latitude", "lat"],
+    &["z", "points2", "pointsxyz2", "pz", "elevation", "elev", "height", "altitude", "alt", "h", "depth"],
 ];
 /// Words that may stand beside a name, as in `pos_x` or `X mm`.
 const FILLERS: &[&str] =
     &["pos", "position", "point", "coord", "coords", "coordinate", "field", "utm", "m", "cm", "mm", "ft"];
+
+const MARKS: [Separator; 4] =
+    [Separator::Mark(b';'), Separator::Mark(b'|'), Separator::Mark(b','), Separator::Mark(b'\t')];
 
 /// A line that names two axes or more.
 pub(super) struct Names {
@@ -26,9 +29,37 @@ impl Names {
     pub fn of(line: &str) -> Option<Self> {
         let is_comment = is_comment(line.as_bytes());
         let bare = if is_comment { line.trim_start_matches(['#', '/', '%', ' ', '\t']) } else { line };
-        let bare = without_units(bare.split_once(": ").map_or(bare, |(_, names)| names));
-        let marks = [b';', b'|', b',', b'\t'].map(Separator::Mark);
-        marks.into_iter().chain([Separator::Space]).find_map(|separator| {
+        let whole = without_units(bare);
+        let find = |text: &str| {
+            Self::split(text, MARKS, is_comment).or_else(|| Self::split(text, [Separator::Space], is_comment))
+        };
+        // A colon ends an introduction, as in `columns: x y z`, unless it is in one of the cells.
+        let Some((_, introduced)) = whole.split_once(": ") else { return find(&whole) };
+        let before = &whole[..whole.len() - introduced.len()];
+        let marks = MARKS.into_iter().filter(|mark| mark.cells(before.as_bytes()).count() > 1);
+        Self::split(&whole, marks, is_comment).or_else(|| find(introduced)).or_else(|| find(&whole))
+    }
+
+    /// The header that pandas writes for columns with no names: `0,1,2`, or `,0,1,2` with its index.
+    pub fn numbered(line: &str, next: &str) -> Option<Self> {
+        MARKS.into_iter().find_map(|separator| {
+            let cells = Vec::from_iter(separator.cells(line.as_bytes()));
+            let x = usize::from(cells.first()?.is_empty());
+            let counts = cells[x..].iter().enumerate().all(|(column, cell)| *cell == column.to_string().as_bytes());
+            let below = || separator.cells(next.as_bytes());
+            let is_no_point = below().take(3 + x).any(has_decimals) || x == 1 && below().next() != Some(b"");
+            let columns = [x, x + 1, x + 2].map(|column| vec![column]);
+            (counts && cells.len() >= x + 3 && is_no_point).then_some(Self {
+                separator,
+                width: cells.len(),
+                is_comment: false,
+                columns,
+            })
+        })
+    }
+
+    fn split(bare: &str, separators: impl IntoIterator<Item = Separator>, is_comment: bool) -> Option<Self> {
+        separators.into_iter().find_map(|separator| {
             let cells = Vec::from_iter(separator.cells(bare.as_bytes()).map(plain));
             let columns = NAMES.map(|names| {
                 let with = |name: &&str| Vec::from_iter((0..cells.len()).filter(|&column| cells[column] == *name));
