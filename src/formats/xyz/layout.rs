@@ -208,7 +208,11 @@ impl Layout {
         };
         let layout = Self::new(line, separator, axes, None);
         let marked = if separator == Separator::Space { TAB } else { separator };
-        match title.filter(|title| layout.width > axes[2] + 1 && width(title, marked) == layout.width) {
+        // A word that ends in a comma is of a sentence.
+        let is_header = |title: &str| {
+            width(title, marked) == layout.width && !marked.cells(title.as_bytes()).any(|cell| cell.ends_with(b","))
+        };
+        match title.filter(|title| layout.width > axes[2] + 1 && is_header(title)) {
             Some(title) => Err(format!("the columns are ambiguous: {} does not name x, y and z", quoted(title))),
             None => Ok(Some(layout)),
         }
