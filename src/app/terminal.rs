@@ -3,6 +3,7 @@
 #[cfg(not(unix))]
 compile_error!("the `wirebird` command needs a Unix terminal; the library builds with default features off");
 
+mod backlog;
 mod environment;
 mod graphics;
 mod guard;
@@ -20,6 +21,7 @@ use std::io;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use backlog::Backlog;
 use crossterm::{QueueableCommand, terminal};
 pub(crate) use environment::Environment;
 use graphics::Graphics;
@@ -54,6 +56,7 @@ pub(crate) struct Console {
     started: Instant,
     decoder: Decoder,
     pacer: Pacer,
+    backlog: Backlog,
     throttle: Throttle,
     screen: AnsiScreen,
     glyphs: Option<Glyphs>,
@@ -78,6 +81,7 @@ impl Console {
             started: Instant::now(),
             decoder: Decoder::default(),
             pacer: Pacer::new(Duration::ZERO),
+            backlog: Backlog::new(Environment::of_process().tmux()),
             throttle,
             glyphs: None,
             graphics: Graphics::new(pixels, Environment::of_process().is_multiplexed()),
@@ -236,6 +240,9 @@ impl Host for Console {
         if !self.throttle.allows(at) {
             return Ok(Admission::Throttled);
         }
+        if !self.backlog.allows(self.now()) {
+            return Ok(Admission::LinkBusy);
+        }
         match self.pacer.verdict(self.now(), at) {
             Verdict::Send => Ok(Admission::Send),
             Verdict::Wait => Ok(Admission::LinkBusy),
@@ -282,6 +289,7 @@ impl Console {
             self.frame.extend_from_slice(self.pacer.frame(self.frame.len(), now));
         }
         self.throttle.spend(self.frame.len(), now);
+        self.backlog.spend(self.frame.len(), now);
         self.tty.write(&self.frame)
     }
 }

@@ -29,4 +29,6 @@ mod ssh;
 mod support;
 mod tables;
 mod three_mf;
+#[cfg(target_os = "linux")]
+mod tmux;
 mod widget;

@@ -37,6 +37,11 @@ impl Environment {
         self.is_in_screen() || self.get("TMUX").is_some() || self.term().starts_with("tmux")
     }
 
+    /// The path of the tmux server's socket and the id of our pane. `TMUX` is the path, a pid and a session.
+    pub fn tmux(&self) -> Option<(String, String)> {
+        Some((self.get("TMUX")?.rsplitn(3, ',').last()?.into(), self.get("TMUX_PANE")?))
+    }
+
     /// Whether the terminal cannot move its cursor.
     pub fn is_dumb(&self) -> bool {
         self.term() == "dumb"
