@@ -149,7 +149,7 @@ pub(super) struct Player {
     /// Send at most this many frames a second; the motion keeps its speed
     #[arg(long, value_name = "N", value_parser = values::positive)]
     pub fps: Option<f64>,
-    /// Send at most this many bytes a second, for a slow link hidden by screen or a jump host
+    /// Send at most this many bytes a second, for a slow link that cannot be seen, as behind GNU screen
     #[arg(long, value_name = "BYTES_PER_S", value_parser = values::positive)]
     pub max_rate: Option<f64>,
     /// Quit after this long

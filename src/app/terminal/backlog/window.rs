@@ -91,7 +91,7 @@ mod tests {
                         self.free_at = self.free_at.max(self.now) + (size * 8).div_ceil(kbits);
                         self.packets.push_back((self.free_at + self.round_trip, size));
                     }
-                    worst = worst.max(self.free_at + self.round_trip - wanted);
+                    worst = worst.max(self.free_at.max(self.now) + self.round_trip - wanted);
                     (frames, wanted) = (frames + 1, self.now);
                 }
             }
