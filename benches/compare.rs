@@ -5,15 +5,18 @@
 
 mod common;
 
+use std::f64::consts::TAU;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use common::support::gltf::Gltf;
+use common::support::meshes::Shape;
 use common::support::pty::{Terminal, command};
 use common::support::{Folder, WIREBIRD};
 use common::{canvas, cpu_seconds, median, megabytes, torus};
 
 const ROUNDS: usize = 5;
+const SECONDS: f64 = 1.5;
 
 fn main() {
     let peer: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
@@ -40,6 +43,7 @@ fn main() {
         against_peer(&peer, public.chain([million[0].clone()]));
     }
     against_canvas();
+    cloud_and_pixels(&folder);
     sizes(&million, &ten_million);
 }
 
@@ -59,7 +63,8 @@ fn measure(words: &[String], (columns, rows): (u16, u16), seconds: f64) -> (Figu
     let started = Instant::now();
     let mut terminal = Terminal::start(command(&words[0]).args(&words[1..]), columns, rows);
     let rows_in_use = |terminal: &Terminal| terminal.screen().lines().filter(|row| !row.trim().is_empty()).count();
-    terminal.until("a picture", |terminal| rows_in_use(terminal) > 3);
+    // An image leaves no text, and only it takes so many bytes.
+    terminal.until("a picture", |terminal| rows_in_use(terminal) > 3 || terminal.bytes.len() > 10_000);
     let first_picture = started.elapsed().as_secs_f64();
     terminal.watch(Duration::from_millis(300));
 
@@ -90,10 +95,13 @@ fn against_peer(peer: &[String], models: impl Iterator<Item = PathBuf>) {
         let path = model.display().to_string();
         let mut theirs: Vec<_> = peer.iter().map(|word| word.replace("{}", &path)).collect();
         theirs.extend((theirs == peer).then_some(path));
-        let [a, b] = in_turns([&ours(&model), &theirs], (80, 24), 3.0);
-        let [first, cpu, rate, peak] =
-            [(0, 3), (1, 2), (2, 1), (3, 0)].map(|(at, digits)| format!("{:.digits$} / {:.digits$}", a[at], b[at]));
-        println!("| {} | {cpu} | {:.1} | {rate} | {first} | {peak} |", name(&model), b[1] / a[1]);
+        let solid = [ours(&model), vec!["--style=solid".into()]].concat();
+        let [usual, solid, b] = in_turns([&ours(&model), &solid, &theirs], (80, 24), SECONDS);
+        for (style, a) in [("", usual), (", solid", solid)] {
+            let [first, cpu, rate, peak] =
+                [(0, 3), (1, 2), (2, 1), (3, 0)].map(|(at, digits)| format!("{:.digits$} / {:.digits$}", a[at], b[at]));
+            println!("| {}{style} | {cpu} | {:.1} | {rate} | {first} | {peak} |", name(&model), b[1] / a[1]);
+        }
     }
 }
 
@@ -101,8 +109,33 @@ fn against_canvas() {
     println!("\n| The bird, CPU ms a frame | wirebird | Canvas loop | Share |\n|---|---|---|---|");
     let plain = [std::env::current_exe().unwrap().display().to_string(), canvas::FLAG.into()];
     for size in [(80, 24), (200, 60)] {
-        let [[_, ours, ..], [_, theirs, ..]] = in_turns([&[WIREBIRD.into()], &plain], size, 3.0);
+        let [[_, ours, ..], [_, theirs, ..]] = in_turns([&[WIREBIRD.into()], &plain], size, SECONDS);
         println!("| {}x{} | {ours:.3} | {theirs:.3} | {:.2} |", size.0, size.1, ours / theirs);
+    }
+}
+
+fn cloud_and_pixels(folder: &Folder) {
+    println!("\n| Alone | First picture, s | CPU ms a frame | Frames a second | Peak MB |\n|---|---|---|---|---|");
+    let row = |name: &str, words: &[String], size| {
+        let [[first, cpu, rate, peak]] = in_turns([words], size, SECONDS);
+        println!("| {name} | {first:.2} | {cpu:.2} | {rate:.1} | {peak:.0} |");
+    };
+    let cloud = Shape::cloud(10_000_000, |[u, v, _]| {
+        let ((sin, cos), (rise, out)) = ((TAU * u).sin_cos(), (TAU * v).sin_cos());
+        [(1.0 + 0.4 * out) * cos, (1.0 + 0.4 * out) * sin, 0.4 * rise]
+    });
+    row(
+        "Ten million points in no order, binary PLY",
+        &ours(&folder.write("cloud.ply", cloud.binary_ply(false))),
+        (80, 24),
+    );
+    // Cells are taken to be 10x20, and the last row is text.
+    if let Some(public) = std::env::var_os("WIREBIRD_MODELS") {
+        for protocol in ["sixel", "kitty"] {
+            let flags = vec!["--style=solid".into(), format!("--pixels={protocol}")];
+            let words = [ours(&Path::new(&public).join("obj/stanford-bunny.obj")), flags].concat();
+            row(&format!("The bunny in solid at 1280x720, {protocol}"), &words, (128, 37));
+        }
     }
 }
 
@@ -113,7 +146,9 @@ fn sizes(million: &[PathBuf], ten_million: &[PathBuf]) {
         println!("| {} | {time:.2} | {peak:.0} | {:.1} times | {:.1} times |", name(small), long / time, high / peak);
     }
 
-    println!("\n| Slowest key at ten million triangles, ms | auto | wire | hidden | outline |\n|---|---|---|---|---|");
+    println!(
+        "\n| Slowest key at ten million triangles, ms | auto | wire | hidden | outline | solid |\n|---|---|---|---|---|---|"
+    );
     let (_, mut terminal) = measure(&ours(&ten_million[2]), (80, 24), 0.0);
     for zoom_steps in [0, 6, 12, 18] {
         let slowest = |_| {
@@ -128,7 +163,7 @@ fn sizes(million: &[PathBuf], ten_million: &[PathBuf]) {
             terminal.press("s");
             slowest.as_millis().to_string()
         };
-        println!("| zoom {:.0} | {} |", 1.2f64.powi(zoom_steps), [(); 4].map(slowest).join(" | "));
+        println!("| zoom {:.0} | {} |", 1.2f64.powi(zoom_steps), [(); 5].map(slowest).join(" | "));
         terminal.press("++++++");
     }
 }

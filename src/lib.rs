@@ -33,6 +33,7 @@
 pub mod amiga;
 #[cfg(feature = "cli")]
 mod app;
+mod cores;
 mod formats;
 mod math;
 mod mesh;

@@ -3,7 +3,24 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 
 fn main() -> std::process::ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    return_large_blocks();
     wirebird::run_command()
+}
+
+/// Once one large block has been freed, glibc keeps the next ones in its heap. A fixed threshold stops that, and takes
+/// a fifth off the peak memory of loading a million triangles.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code, reason = "the standard library has no way to say this")]
+fn return_large_blocks() {
+    use std::ffi::c_int;
+
+    const M_MMAP_THRESHOLD: c_int = -3;
+    // SAFETY: this is its signature in <malloc.h>, and it refuses a value that is out of range.
+    unsafe extern "C" {
+        safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+    }
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
 }
 
 /// The system's allocator, but for what happens when it fails. Rust would abort and leave the terminal raw, and on the

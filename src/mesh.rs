@@ -4,7 +4,10 @@ mod edges;
 mod elements;
 mod ink;
 mod interner;
+mod morton;
+mod packed;
 mod polygons;
+mod positions;
 mod ranked;
 mod sampling;
 mod simplify;
@@ -16,13 +19,16 @@ pub(crate) use elements::Elements;
 use ink::Ink;
 pub(crate) use ink::InkCounter;
 pub(crate) use interner::Interner;
+use packed::PackedEdges;
+pub(crate) use positions::Positions;
 use ranked::Ranked;
 pub(crate) use sampling::surface_spacing;
 pub(crate) use simplify::{Level, levels};
 pub(crate) use spheres::{RUN, Sphere, Spheres};
 pub(crate) use union_find::UnionFind;
-pub(crate) use weld::{HALF_SIZE, Unwelded, weld};
+pub(crate) use weld::{HALF_SIZE, Unwelded, cloud, weld};
 
+use crate::cores::Cores;
 use crate::math::Point;
 
 /// Two indices into [`Mesh::vertices`].
@@ -50,7 +56,7 @@ pub(crate) struct Mesh {
     /// Loose lines in the file's order, then borders and creases, by the size of the drawing that each is a part of.
     pub features: Ranked,
     /// The other edges of the file's polygons.
-    pub smooth: Vec<Edge>,
+    pub smooth: PackedEdges,
     /// Edges of either kind where the surface curves so tightly that it may be a thin rod, by their curvature.
     pub tight: Ranked,
     /// Vertices on the rims of holes, as edges of no length, by one over the size of the hole.
@@ -59,6 +65,8 @@ pub(crate) struct Mesh {
     pub closure: Closure,
     /// The triangles that were dropped, as two of their corners were one.
     pub collapsed: usize,
+    /// Whether it is a cloud whose points came in the order of a smooth path.
+    is_trajectory: bool,
     /// Built when a frame first leaves out some of the mesh.
     spheres: std::sync::OnceLock<Spheres>,
 }
@@ -69,7 +77,20 @@ impl Mesh {
         polygons::cut_concave(&vertices, &mut elements);
         let before = elements.triangles.len();
         polygons::drop_collapsed(&mut elements);
-        Self { collapsed: before - elements.triangles.len(), ..Self::of_triangles(vertices, bindings, elements) }
+        Self {
+            collapsed: before - elements.triangles.len(),
+            ..Self::of_triangles(vertices, bindings, elements, Cores::all())
+        }
+    }
+
+    fn of_points(vertices: Vec<Point>) -> Self {
+        let elements = Elements { points: (0..vertices.len() as u32).collect(), ..Elements::default() };
+        Self { vertices, elements, closure: Closure::Wound, ..Self::default() }
+    }
+
+    /// Whether it is rigid points and nothing else.
+    fn is_cloud(&self) -> bool {
+        self.elements.triangles.len() + self.edge_count() + self.bindings.len() == 0
     }
 
     /// Loose `lines` on some of `vertices`, with each connected group of them as one of the openings.
@@ -87,12 +108,17 @@ impl Mesh {
         used.dedup();
         elements.indices().for_each(|index| *index = used.partition_point(|&before| before < *index) as u32);
         let bindings = used.iter().filter_map(|&index| self.bindings.get(index as usize)).copied().collect();
-        Self::of_triangles(used.iter().map(|&index| self.vertices[index as usize]).collect(), bindings, elements)
+        Self::of_triangles(
+            used.iter().map(|&index| self.vertices[index as usize]).collect(),
+            bindings,
+            elements,
+            Cores::ONE,
+        )
     }
 
-    fn of_triangles(vertices: Vec<Point>, bindings: Vec<u32>, elements: Elements) -> Self {
+    fn of_triangles(vertices: Vec<Point>, bindings: Vec<u32>, elements: Elements, cores: Cores) -> Self {
         let mut mesh = Self { vertices, bindings, elements, ..Self::default() };
-        edges::find(&mut mesh);
+        edges::find(&mut mesh, cores);
         mesh
     }
 

@@ -184,9 +184,9 @@ impl Model {
         self.instances.iter().any(|instance| !instance.shape.mesh.elements.triangles.is_empty())
     }
 
-    /// Builds now what the first frame would otherwise wait for.
+    /// Builds now, on all cores, what the first frame would otherwise wait for.
     pub(crate) fn prepare(&self) {
-        self.instances.iter().for_each(|instance| _ = instance.shape.levels());
+        self.instances.iter().for_each(|instance| _ = instance.shape.levels_made_on(crate::cores::Cores::all()));
     }
 }
 

@@ -84,6 +84,7 @@ fn open(
             return Ok((sequence.open(picture, Glyphs::default())?, Some(sequence)));
         }
     };
+    model.prepare();
     let mut viewer = picture.viewer(model, Glyphs::default());
     picture.choose_by_name(&mut viewer)?;
     Ok((viewer, None))

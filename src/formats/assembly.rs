@@ -113,7 +113,9 @@ impl Assembly {
             let Node { name, label, .. } = &self.nodes[link.node];
             if let Some(known) = costs[link.node] {
                 cost.add(known)?;
-                cost.add(Cost::of_part([&link.name, name, label].into_iter().fold("", longer)))?;
+                cost.add(Cost::of_part(
+                    [&link.name, name, label].into_iter().max_by_key(|name| name.len()).map_or("", |name| name),
+                ))?;
                 *links_done += 1;
             } else if std::mem::replace(&mut is_begun[link.node], true) {
                 return Err(LoadError::invalid(format!("{} contains itself: that is a cycle", quoted(label))));
@@ -123,8 +125,4 @@ impl Assembly {
         }
         Ok(())
     }
-}
-
-fn longer<'a>(one: &'a str, other: &'a String) -> &'a str {
-    if other.len() > one.len() { other } else { one }
 }

@@ -1,5 +1,7 @@
 //! Wavefront OBJ: vertices, faces, lines and points. All else is passed over, materials and free-form surfaces too.
 
+mod blocks;
+
 use std::io::Read;
 
 use glam::DVec3;
@@ -22,40 +24,53 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let scanner = Scanner::new(source.decoded(), 1);
-    let mut reader = Reader {
-        scanner,
-        mesh: MeshBuilder::new(),
-        corners: Vec::new(),
-        furthest: None,
-        short_face: None,
-        names: Names::default(),
-    };
-    while reader.scanner.next_line()? {
-        reader.statement(model).map_err(|error| error.at(reader.scanner.place()))?;
-        reader.pass_continuations()?;
+    let Contents { mesh, furthest, short_face, lines, .. } = blocks::read(source.decoded(), model)?;
+    let count = mesh.positions.len();
+    if let Some((index, line)) = furthest.filter(|furthest| furthest.0 > count as u64) {
+        let cause = format!("index {index} is out of range: the file has {count} vertices");
+        return Err(LoadError::invalid(cause).at(Place::Line(line)));
     }
-    let count = reader.mesh.positions.len();
-    if let Some((index, place)) = reader.furthest.filter(|furthest| furthest.0 > count as u64) {
-        return Err(
-            LoadError::invalid(format!("index {index} is out of range: the file has {count} vertices")).at(place)
-        );
+    if let Some(line) = short_face.flatten() {
+        let cause = "the last face has fewer than 3 corners: the file is cut off";
+        return Err(LoadError::invalid(cause).at(Place::Line(line)));
     }
-    if let Some(place) = reader.short_face {
-        return Err(LoadError::invalid("the last face has fewer than 3 corners: the file is cut off").at(place));
+    model.add_file_mesh(mesh).map_err(|error| error.at(Place::Line(lines.max(1))))
+}
+
+/// What some lines of a file hold.
+#[derive(Default)]
+struct Contents {
+    mesh: MeshBuilder,
+    lines: u64,
+    /// The highest index of a vertex that had not yet come when it was used, and its line.
+    furthest: Option<(u64, u64)>,
+    /// If there is a face: the line of the last, if that has two corners. Exporters write those, but not last of all.
+    short_face: Option<Option<u64>>,
+    names: Names,
+}
+
+impl Contents {
+    /// Goes on through `text`. Without a model it is read out of context, and what depends on earlier lines is a fault.
+    fn and(self, text: impl Read, mut model: Option<&mut ModelBuilder>) -> Result<Self, LoadError> {
+        let mut reader = Reader {
+            scanner: Scanner::new(text, self.lines + 1),
+            corners: Vec::new(),
+            is_in_context: model.is_some(),
+            so_far: self,
+        };
+        while reader.scanner.next_line()? {
+            reader.statement(model.as_deref_mut()).map_err(|error| error.at(reader.scanner.place()))?;
+            reader.pass_continuations()?;
+        }
+        Ok(Self { lines: reader.scanner.line(), ..reader.so_far })
     }
-    model.add_file_mesh(reader.mesh).map_err(|error| error.at(reader.scanner.place()))
 }
 
 struct Reader<R> {
     scanner: Scanner<R>,
-    mesh: MeshBuilder,
     corners: Vec<u32>,
-    /// The highest index of a vertex that had not yet come when it was used.
-    furthest: Option<(u64, Place)>,
-    /// Exporters do write faces with two corners, but not as the last thing in a file.
-    short_face: Option<Place>,
-    names: Names,
+    is_in_context: bool,
+    so_far: Contents,
 }
 
 /// An object or a group becomes a part with its first element, as exporters name many that stay empty.
@@ -69,7 +84,7 @@ struct Names {
 
 impl<R: Read> Reader<R> {
     #[inline]
-    fn statement(&mut self, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    fn statement(&mut self, model: Option<&mut ModelBuilder>) -> Result<(), LoadError> {
         let may_be_cut = self.scanner.is_on_unended_line();
         if self.scanner.peek()[0] == b'#' {
             return Ok(());
@@ -82,39 +97,40 @@ impl<R: Read> Reader<R> {
             }
             _ => return Ok(()),
         };
-        if self.names.have_changed && matches!(keyword, b'f' | b'l' | b'p') {
+        if let Some(model) = model.filter(|_| self.so_far.names.have_changed && matches!(keyword, b'f' | b'l' | b'p')) {
             self.begin_part(model)?;
         }
         match keyword {
+            b'o' | b'g' if !self.is_in_context => return Err(LoadError::invalid("a name")),
             b'o' | b'g' => {
                 let name = Some(self.name()?).filter(|name| !name.is_empty());
-                let Names { object, group, have_changed, .. } = &mut self.names;
+                let Names { object, group, have_changed, .. } = &mut self.so_far.names;
                 (*object, *group) = if keyword == b'o' { (name, None) } else { (object.take(), name) };
                 *have_changed = true;
             }
             b'v' => {
                 let position = DVec3::new(self.coordinate()?, self.coordinate()?, self.coordinate()?);
-                self.mesh.positions.push(position);
+                self.so_far.mesh.positions.push(position);
             }
             b'f' => {
                 self.read_corners()?;
-                self.short_face = (self.corners.len() < 3).then(|| self.scanner.place());
-                self.mesh.add_polygon(&self.corners);
+                self.so_far.short_face = Some((self.corners.len() < 3).then(|| self.scanner.line()));
+                self.so_far.mesh.add_polygon(&self.corners);
             }
             b'l' => {
                 self.read_corners()?;
                 if self.corners.len() < 2 && may_be_cut {
                     return Err(self.scanner.expected("a vertex index"));
                 }
-                self.mesh.elements.polyline(&self.corners);
+                self.so_far.mesh.elements.polyline(&self.corners);
             }
             b'p' => {
                 self.read_corners()?;
-                self.mesh.elements.points.extend(&self.corners);
+                self.so_far.mesh.elements.points.extend(&self.corners);
             }
             _ => {}
         }
-        self.mesh.check_size()
+        self.so_far.mesh.check_size()
     }
 
     /// Passes over what is left of a statement, on however many lines. A comment is never continued.
@@ -134,11 +150,11 @@ impl<R: Read> Reader<R> {
     }
 
     fn begin_part(&mut self, model: &mut ModelBuilder) -> Result<(), LoadError> {
-        let Names { object, group, have_changed, parts } = &mut self.names;
+        let Names { object, group, have_changed, parts } = &mut self.so_far.names;
         let (mut parent, group) = (None, group.as_ref().filter(|&group| Some(group) != object.as_ref()));
         let unnamed = (object.is_none() && group.is_none()).then(|| "default".to_owned());
         for name in object.iter().chain(group).cloned().chain(unnamed) {
-            parent = Some(parts.begin(name, parent, &mut self.mesh, model)?);
+            parent = Some(parts.begin(name, parent, &mut self.so_far.mesh, model)?);
         }
         *have_changed = false;
         Ok(())
@@ -195,13 +211,13 @@ impl<R: Read> Reader<R> {
         }
         self.scanner.skip(length);
 
-        let count = self.mesh.positions.len() as u64;
-        if number == 0 || negative && number > count {
+        let count = self.so_far.mesh.positions.len() as u64;
+        if number == 0 || negative && (number > count || !self.is_in_context) {
             let index = format!("{}{number}", if negative { "-" } else { "" });
             return Err(LoadError::invalid(format!("index {index} is out of range: {count} vertices so far, from 1")));
         }
-        if number > count && self.furthest.is_none_or(|furthest| number > furthest.0) {
-            self.furthest = Some((number, self.scanner.place()));
+        if number > count && self.so_far.furthest.is_none_or(|furthest| number > furthest.0) {
+            self.so_far.furthest = Some((number, self.scanner.line()));
         }
         Ok(if negative { count - number } else { number - 1 } as u32)
     }

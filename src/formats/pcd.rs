@@ -12,6 +12,7 @@ use lzf::Lzf;
 use super::records;
 use super::scanner::Scanner;
 use super::source::Source;
+use crate::mesh::Positions;
 use crate::model::{LoadError, ModelBuilder};
 
 pub(super) fn has_signature(source: &Source) -> bool {
@@ -32,8 +33,8 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     records::add_cloud(points, model)
 }
 
-fn read_text(header: &Header, mut scanner: Scanner<impl Read>) -> Result<Vec<DVec3>, LoadError> {
-    let (axes, mut points) = (header.words()?, Vec::new());
+fn read_text(header: &Header, mut scanner: Scanner<impl Read>) -> Result<Positions, LoadError> {
+    let (axes, mut points) = (header.words()?, Positions::default());
     let needed = axes.into_iter().max().unwrap_or(0) + 1;
     for read in 0..header.points {
         if !(scanner.next_line()? && scanner.find_word()?) {
@@ -52,7 +53,7 @@ fn read_text(header: &Header, mut scanner: Scanner<impl Read>) -> Result<Vec<DVe
     Ok(points)
 }
 
-fn read_compressed(mut header: Header, mut reader: impl BufRead) -> Result<Vec<DVec3>, LoadError> {
+fn read_compressed(mut header: Header, mut reader: impl BufRead) -> Result<Positions, LoadError> {
     let sizes = records::bytes(&mut reader, 8, "points")?;
     let [packed, unpacked] = [0, 1].map(|index| u64::from(u32::from_le_bytes(sizes.as_chunks().0[index])));
     // PCL leaves padding out of what it compresses, and other writers keep it.

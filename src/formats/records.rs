@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use glam::DVec3;
 
+use crate::mesh::Positions;
 use crate::model::limits::within;
 use crate::model::{LoadError, MeshBuilder, ModelBuilder};
 
@@ -123,8 +124,8 @@ pub(super) fn each(
 }
 
 /// Points that are stored one after another.
-pub(super) fn rows(reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Vec<DVec3>, LoadError> {
-    let mut points = Vec::new();
+pub(super) fn rows(reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
+    let mut points = Positions::default();
     each(reader, count, size, |record| {
         points.push(axes.map(|field| field.scalar.value(&record[field.offset as usize..])).into());
     })?;
@@ -132,7 +133,7 @@ pub(super) fn rows(reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -
 }
 
 /// Points that are stored a field at a time: all of the first, then all of the second.
-pub(super) fn columns(mut reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Vec<DVec3>, LoadError> {
+pub(super) fn columns(mut reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
     within(size, LONGEST_RECORD, "bytes in one point")?;
     let (mut points, mut order, mut done) = (Vec::new(), [0, 1, 2], 0);
     order.sort_by_key(|&axis| axes[axis].offset);
@@ -148,11 +149,11 @@ pub(super) fn columns(mut reader: impl Read, count: u64, size: u64, axes: [Field
         })?;
         done = offset + scalar.size as u64;
     }
-    pass(reader, (size - done) * count, "points").map(|()| points)
+    pass(reader, (size - done) * count, "points").map(|()| points.into())
 }
 
-pub(super) fn add_cloud(points: Vec<DVec3>, model: &mut ModelBuilder) -> Result<(), LoadError> {
+pub(super) fn add_cloud(points: impl Into<Positions>, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let mut mesh = MeshBuilder::new();
-    mesh.positions = points;
+    mesh.positions = points.into();
     model.add_file_mesh(mesh)
 }

@@ -196,6 +196,11 @@ impl<R: Read> Scanner<R> {
         self.end_supplied
     }
 
+    #[inline]
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
     pub fn place(&self) -> Place {
         Place::Line(self.line.max(1))
     }

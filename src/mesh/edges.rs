@@ -4,66 +4,93 @@ mod fold;
 mod openings;
 mod sides;
 
+use std::ops::Range;
+
 use fold::{Fold, Kind};
 
 use super::weld::HALF_SIZE;
-use super::{Closure, Edge, InkCounter, Mesh, Ranked, UnionFind};
+use super::{Closure, Edge, InkCounter, Mesh, PackedEdges, Ranked, UnionFind};
+use crate::cores::Cores;
 
 /// No picture is so small that a curve wider than this, a fiftieth of the model, is lost between its dots.
 const TIGHT: f64 = HALF_SIZE / 25.0;
 
-/// Fills in the mesh's edges and its ink.
-pub(super) fn find(mesh: &mut Mesh) {
-    let lines = &mesh.elements.lines;
-    let in_order = |[a, b]: Edge| [a.min(b), a.max(b)];
-    let mut on_faces: Vec<(Edge, Kind)> = lines.iter().map(|&line| (in_order(line), Kind::Feature)).collect();
-    on_faces.sort_unstable_by_key(|line| line.0);
-    on_faces.dedup();
-    let find_line = |lines: &[(Edge, _)], edge: Edge| lines.binary_search_by_key(&edge, |line| line.0).ok();
+/// A large mesh is surveyed in so many parts, whatever the number of cores, so that its sums are the same.
+const PARTS: usize = 6;
+const LARGE: usize = 20_000;
 
-    let (mut features, mut tight, mut ink) = (Vec::new(), Vec::new(), InkCounter::default());
-    let mut closure = Closure::Wound;
-    let mut smooth = Vec::with_capacity(mesh.elements.triangles.len() * 3 / 2);
-    sides::for_each_edge(mesh, |from, sides| {
-        let edge = [from, sides[0].to];
-        let is_balanced = 2 * sides.iter().filter(|side| side.rises).count() == sides.len();
-        closure = closure.min(if is_balanced {
-            Closure::Wound
-        } else if sides.len() % 2 == 0 {
-            Closure::Closed
-        } else {
-            Closure::Open
-        });
-        let fold = Fold::measure(mesh, from, sides);
-        match (find_line(&on_faces, edge), fold.kind) {
-            (Some(line), kind) => on_faces[line].1 = kind,
-            (None, Kind::Feature) => features.push((f32::INFINITY, edge)),
-            (None, Kind::Facet) => features.push((fold.width as f32, edge)),
-            (None, Kind::Smooth) => smooth.push(edge),
-            (None, Kind::Unseen) => return,
-        }
-        if fold.radius < TIGHT {
-            tight.push((fold.radius.recip() as f32, edge));
-        }
-        let room = if fold.kind == Kind::Feature { fold.length } else { fold.length.min(fold.width) };
-        ink.add_edge(2.0 * room, fold.length);
-    });
-    mesh.openings = openings::find(mesh, &features);
-    limit_to_groups(mesh, &mut features);
+/// What is found of the edges whose lower vertices are in some range.
+#[derive(Default)]
+struct Survey {
+    features: Vec<(f32, Edge)>,
+    tight: Vec<(f32, Edge)>,
+    smooth: PackedEdges,
+    /// The file's lines that are no features, as they lie along smooth or flat faces. In order.
+    plain_lines: Vec<Edge>,
+    closure: Closure,
+    ink: InkCounter,
+}
+
+/// Fills in the mesh's edges and its ink.
+pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
+    let in_order = |&[a, b]: &Edge| [a.min(b), a.max(b)];
+    let mut lines = Vec::from_iter(mesh.elements.lines.iter().map(in_order));
+    lines.sort_unstable();
+    let (count, triangles) = (mesh.vertices.len() as u32, mesh.elements.triangles.len());
+    let step = if triangles < LARGE { count } else { count.div_ceil(PARTS as u32) }.max(1);
+    let ranges = (0..count).step_by(step as usize).map(|start| start..count.min(start + step));
+    let mut all = Survey { closure: Closure::Wound, ..Survey::default() };
+    let at = |index: u32| mesh.vertices[index as usize].to_float();
+    let twice_area = |&[a, b, c]: &[u32; 3]| (at(b) - at(a)).cross(at(c) - at(a)).length();
+    let areas: Vec<f64> =
+        cores.worth(triangles).map(mesh.elements.triangles.chunks(LARGE), |some| some.iter().map(twice_area).sum());
+    all.ink.twice_area = areas.iter().sum::<f64>();
+    for part in cores.worth(triangles).map(ranges, |range| Survey::of(mesh, range, &lines)) {
+        all.features.extend(part.features);
+        all.tight.extend(part.tight);
+        all.smooth.append(part.smooth);
+        all.plain_lines.extend(part.plain_lines);
+        all.closure = all.closure.min(part.closure);
+        all.ink.join(&part.ink);
+    }
+    mesh.openings = openings::find(mesh, &all.features);
+    limit_to_groups(mesh, &mut all.features);
 
     // A line of the file keeps its direction and its place, but one along a smooth edge is no feature.
-    let (loose, on_smooth): (Vec<_>, Vec<_>) = lines.iter().copied().partition(|&line| {
-        find_line(&on_faces, in_order(line)).is_some_and(|at| matches!(on_faces[at].1, Kind::Feature | Kind::Facet))
-    });
-    smooth.extend(on_smooth);
-    smooth.shrink_to_fit();
-    (mesh.smooth, mesh.closure) = (smooth, closure);
-    mesh.features = Ranked::new(loose.into_iter().map(|line| (f32::INFINITY, line)).chain(features).collect());
-    mesh.tight = Ranked::new(tight);
-    let corners =
-        mesh.elements.triangles.iter().map(|triangle| triangle.map(|index| mesh.vertices[index as usize].to_float()));
-    ink.twice_area = corners.map(|[a, b, c]| (b - a).cross(c - a).length()).sum();
-    mesh.ink = ink.finish();
+    let (plain, loose): (Vec<_>, Vec<_>) =
+        mesh.elements.lines.iter().partition(|line| all.plain_lines.binary_search(&in_order(line)).is_ok());
+    plain.into_iter().for_each(|line| all.smooth.push(line));
+    (mesh.smooth, mesh.closure, mesh.ink) = (all.smooth, all.closure, all.ink.finish());
+    mesh.features = Ranked::new(loose.into_iter().map(|line| (f32::INFINITY, line)).chain(all.features).collect());
+    mesh.tight = Ranked::new(all.tight);
+}
+
+impl Survey {
+    /// `lines` are the file's, sorted and each from its lower vertex.
+    fn of(mesh: &Mesh, vertices: Range<u32>, lines: &[Edge]) -> Self {
+        let (mut survey, mut closure) = (Self::default(), Closure::Wound);
+        sides::for_each_edge(mesh, vertices, |from, sides| {
+            let edge = [from, sides[0].to];
+            if 2 * sides.iter().filter(|side| side.rises).count() != sides.len() {
+                closure = closure.min(if sides.len() % 2 == 0 { Closure::Closed } else { Closure::Open });
+            }
+            let fold = Fold::measure(mesh, from, sides);
+            match (lines.binary_search(&edge).is_ok(), fold.kind) {
+                (true, Kind::Feature | Kind::Facet) => {}
+                (true, _) => survey.plain_lines.push(edge),
+                (false, Kind::Feature) => survey.features.push((f32::INFINITY, edge)),
+                (false, Kind::Facet) => survey.features.push((fold.width as f32, edge)),
+                (false, Kind::Smooth) => survey.smooth.push(edge),
+                (false, Kind::Unseen) => return,
+            }
+            if fold.radius < TIGHT {
+                survey.tight.push((fold.radius.recip() as f32, edge));
+            }
+            let room = if fold.kind == Kind::Feature { fold.length } else { fold.length.min(fold.width) };
+            survey.ink.add_edge(2.0 * room, fold.length);
+        });
+        Self { closure, ..survey }
+    }
 }
 
 /// Lowers each edge's size to that of the connected group that it is in.

@@ -58,6 +58,13 @@ impl Elements {
         }
     }
 
+    pub fn append(&mut self, other: Self) {
+        self.triangles.extend(other.triangles);
+        self.sides.extend(other.sides);
+        self.lines.extend(other.lines);
+        self.points.extend(other.points);
+    }
+
     /// What is added from now on belongs to `part`.
     pub fn begin_group(&mut self, part: usize) {
         let first = [self.triangles.len(), self.lines.len(), self.points.len()];

@@ -34,6 +34,10 @@ impl InkCounter {
         self.lengths[(bin as usize).min(BINS - 1)] += length;
     }
 
+    pub(super) fn join(&mut self, other: &Self) {
+        self.lengths.iter_mut().zip(other.lengths).for_each(|(length, more)| *length += more);
+    }
+
     /// Adds the edges of a mesh that is shown at `scale`.
     pub fn add(&mut self, ink: &Ink, scale: f64) {
         self.twice_area += ink.twice_area * scale * scale;

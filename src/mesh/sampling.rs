@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 
 use super::Mesh;
-use super::weld::{GRAIN_BITS, cell_code};
+use super::morton::{GRAIN_BITS, cell_code, shared_bits};
 use crate::math::Point;
 
 const FEWEST_POINTS: usize = 500;
@@ -26,17 +26,19 @@ pub(crate) fn surface_spacing(mesh: &Mesh) -> Option<f64> {
         return None;
     }
     // A plot in a plane is no scan, and its outline would hide what it shows.
-    if spread(points.iter().step_by(points.len().div_ceil(ENOUGH))).1 < 1e-7 || is_trajectory(mesh) {
+    if spread(points.iter().step_by(points.len().div_ceil(ENOUGH))).1 < 1e-7
+        || mesh.is_trajectory
+        || runs_on(mesh.elements.points.iter().map(|&point| points[point as usize].to_float()))
+    {
         return None;
     }
-    // Neighbours in the order share a cell of so many bits, and no smaller one. The middle half has no strays.
-    let shared = |a: Point, b: Point| GRAIN_BITS + (64 - (cell_code(a) ^ cell_code(b)).leading_zeros()).div_ceil(3);
+    // Medians, as the middle half has no strays.
     let starts = || (0..points.len() - POINTS_A_CELL).step_by((points.len() / ENOUGH).max(1));
     let median = |mut values: Vec<u32>| {
         let middle = values.len() / 2;
         *values.select_nth_unstable(middle).1
     };
-    let filled = median(starts().map(|at| shared(points[at], points[at + POINTS_A_CELL / 2])).collect());
+    let filled = median(starts().map(|at| shared_bits(points[at], points[at + POINTS_A_CELL / 2])).collect());
     let half_across = median(
         starts().map(|at| (points[at].to_float() - points[points.len() / 2].to_float()).length() as u32).collect(),
     );
@@ -56,11 +58,10 @@ pub(crate) fn surface_spacing(mesh: &Mesh) -> Option<f64> {
     is_surface.then(|| f64::from(1 << (bits - 1)) * (256.0 / f64::from(median(counts))).sqrt())
 }
 
-/// Whether its points, in the file's order, run on without a turn. A scan has one at the end of each of its lines.
-fn is_trajectory(mesh: &Mesh) -> bool {
-    let at = |point: u32| mesh.vertices[point as usize].to_float();
-    let turns = |three: &&[u32]| (at(three[1]) - at(three[0])).angle_between(at(three[2]) - at(three[1])) > 1.0;
-    mesh.elements.points.windows(3).take(1 << 15).filter(turns).nth(3).is_none()
+/// Whether points, in the file's order, run on without a turn. A scan has one at the end of each of its lines.
+pub(super) fn runs_on(points: impl Iterator<Item = DVec3>) -> bool {
+    let turns = |three: &&[DVec3]| (three[1] - three[0]).angle_between(three[2] - three[1]) > 1.0;
+    Vec::from_iter(points.take(1 << 15)).windows(3).filter(turns).nth(3).is_none()
 }
 
 /// How many eighths of their cell `members` are in, if they lie on a surface and fill it.

@@ -8,8 +8,9 @@ mod constraints;
 
 use clusters::Clusters;
 
-use super::weld::{GRAIN_BITS, cell_code};
-use super::{Edge, Elements, Mesh, Ranked};
+use super::morton::{GRAIN_BITS, shared_bits};
+use super::{Edge, Elements, Mesh, PackedEdges, Ranked};
+use crate::cores::Cores;
 
 /// A level's largest cell is 2 to this power times its error.
 const ERROR_BITS: u32 = 4;
@@ -37,7 +38,12 @@ impl Level {
 }
 
 /// From the finest to the coarsest. Points merge only if `group` is the same for their bindings.
-pub(crate) fn levels(mesh: &Mesh, with_miniatures: bool, group: impl Fn(u32) -> u32) -> Vec<Level> {
+pub(crate) fn levels(
+    mesh: &Mesh,
+    with_miniatures: bool,
+    cores: Cores,
+    group: impl Fn(u32) -> u32 + Sync,
+) -> Vec<Level> {
     let mut levels = Vec::<Level>::new();
     for bits in first_bits(mesh)..=MINIATURE_BITS {
         let finer = levels.last().map_or(mesh, |level| &level.mesh);
@@ -45,7 +51,12 @@ pub(crate) fn levels(mesh: &Mesh, with_miniatures: bool, group: impl Fn(u32) -> 
         if is_miniature && !with_miniatures || finer.element_count() < VERY_FEW {
             break;
         }
-        let mesh = merge(finer, &Clusters::find(finer, bits, &group));
+        let cores = cores.worth(finer.vertices.len());
+        let mesh = if finer.is_cloud() {
+            thin(finer, bits - ERROR_BITS)
+        } else {
+            merge(finer, &Clusters::find(finer, bits, cores, &group), cores)
+        };
         if mesh.element_count() < finer.element_count() / 10 * 7 {
             levels.push(Level { mesh, cell: f64::from(1 << bits), is_miniature });
         }
@@ -56,21 +67,25 @@ pub(crate) fn levels(mesh: &Mesh, with_miniatures: bool, group: impl Fn(u32) -> 
 /// The smallest cells that are worth merging.
 fn first_bits(mesh: &Mesh) -> u32 {
     // For each size of cell, how many neighbours in the order are in the same one but in no smaller one.
-    let (mut joined, mut before) = ([0; 32], 0);
-    for code in mesh.vertices.iter().map(|&point| cell_code(point)) {
-        joined[(GRAIN_BITS + (64 - (code ^ before).leading_zeros()).div_ceil(3)) as usize] += 1;
-        before = code;
-    }
+    let mut joined = [0; 32];
+    mesh.vertices.windows(2).for_each(|pair| joined[shared_bits(pair[0], pair[1]) as usize] += 1);
     let (wanted, mut left) =
         (mesh.vertices.len() / if mesh.vertices.len() > 100_000 { 3 } else { 2 }, mesh.vertices.len());
     let first = joined.iter().position(|count| {
         left -= count;
         left <= wanted
     });
-    (first.unwrap_or(0) as u32).max(GRAIN_BITS + ERROR_BITS)
+    // A cloud's points merge only within the error.
+    (first.unwrap_or(0) as u32 + if mesh.is_cloud() { ERROR_BITS } else { 0 }).max(GRAIN_BITS + ERROR_BITS)
 }
 
-fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters) -> Mesh {
+/// One point of a cloud for each cell of `bits`.
+fn thin(finer: &Mesh, bits: u32) -> Mesh {
+    let cells = finer.vertices.chunk_by(|&a, &b| shared_bits(a, b) <= bits);
+    Mesh::of_points(cells.map(|cell| cell[cell.len() / 2]).collect())
+}
+
+fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters, cores: Cores) -> Mesh {
     let merged = |point: u32| numbers[point as usize];
     let edge = |&[a, b]: &Edge| Some([merged(a).min(merged(b)), merged(a).max(merged(b))]).filter(|[a, b]| a != b);
     let in_order = |[a, b]: Edge| u64::from(a) << 32 | u64::from(b);
@@ -83,18 +98,21 @@ fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters) -> Mesh {
     };
     let mut openings = Vec::from_iter(finer.openings.iter().map(|(rank, own)| (rank, own.map(merged))));
     openings.dedup();
-    let triangles = finer.elements.triangles.iter().map(|triangle| triangle.map(merged));
-    let mut smooth: Vec<_> = finer.smooth.iter().filter_map(edge).collect();
-    smooth.sort_unstable_by_key(|&edge| in_order(edge));
-    smooth.dedup();
-    smooth.shrink_to_fit();
+    let smooth = || {
+        let mut smooth: Vec<_> = finer.smooth.iter().filter_map(|own| edge(&own)).collect();
+        smooth.sort_unstable_by_key(|&edge| in_order(edge));
+        smooth.dedup();
+        PackedEdges::from_iter(smooth)
+    };
+    let triangles = || {
+        let triangles = finer.elements.triangles.iter().map(|&[a, b, c]| [merged(a), merged(b), merged(c)]);
+        Vec::from_iter(triangles.filter(|[a, b, c]| a != b && b != c && a != c))
+    };
+    let (smooth, triangles) = cores.both(smooth, triangles);
     let mut mesh = Mesh {
         vertices: kept.iter().map(|&point| finer.vertices[point as usize]).collect(),
         bindings: kept.iter().filter_map(|&point| finer.bindings.get(point as usize).copied()).collect(),
-        elements: Elements {
-            triangles: triangles.filter(|[a, b, c]| a != b && b != c && a != c).collect(),
-            ..Elements::default()
-        },
+        elements: Elements { triangles, ..Elements::default() },
         features: ranked(&finer.features),
         tight: ranked(&finer.tight),
         openings: Ranked::new(openings),
@@ -104,11 +122,8 @@ fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters) -> Mesh {
 
     // What has shrunk to a point is still there to be seen.
     let mut is_loose = vec![true; kept.len()];
-    for corners in
-        [mesh.elements.triangles.as_flattened(), mesh.features.all().as_flattened(), mesh.smooth.as_flattened()]
-    {
-        corners.iter().for_each(|&point| is_loose[point as usize] = false);
-    }
+    let corners = mesh.elements.triangles.as_flattened().iter().chain(mesh.features.all().as_flattened());
+    corners.copied().chain(mesh.smooth.iter().flatten()).for_each(|point| is_loose[point as usize] = false);
     finer.elements.points.iter().for_each(|&point| is_loose[merged(point) as usize] = true);
     mesh.elements.points = (0..kept.len() as u32).filter(|&point| is_loose[point as usize]).collect();
     mesh

@@ -36,7 +36,7 @@ impl Spheres {
         Self {
             triangles: spheres(mesh.elements.triangles.as_flattened(), 3),
             features: spheres(mesh.features.all().as_flattened(), 2),
-            smooth: spheres(mesh.smooth.as_flattened(), 2),
+            smooth: spheres(mesh.smooth.all().as_flattened(), 2),
             tight: spheres(mesh.tight.all().as_flattened(), 2),
             points: spheres(&mesh.elements.points, 1),
         }

@@ -1,10 +1,10 @@
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
 use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
 use super::skin::ShiftBits;
 use super::{Counts, Deformer, LoadError, Shape, Skin};
 use crate::math::{Extent, Point};
-use crate::mesh::{Elements, Mesh, weld};
+use crate::mesh::{Elements, Mesh, Positions, cloud, weld};
 
 /// Vertices, and the points, lines and faces on them, for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
 ///
@@ -13,7 +13,7 @@ use crate::mesh::{Elements, Mesh, weld};
 /// [warning](super::Model::warning). Indices are checked when the mesh is added to a model.
 #[derive(Default)]
 pub struct MeshBuilder {
-    pub(crate) positions: Vec<DVec3>,
+    pub(crate) positions: Positions,
     pub(crate) elements: Elements,
     /// One for each position, or none at all.
     pub(crate) bindings: Vec<u32>,
@@ -90,6 +90,13 @@ impl MeshBuilder {
         }
     }
 
+    /// Adds what `other` has, which is in no group. Its indices are left as they are.
+    pub(crate) fn append(&mut self, other: Self) {
+        self.positions.extend(other.positions.iter());
+        self.elements.append(other.elements);
+        self.most_corners = self.most_corners.max(other.most_corners);
+    }
+
     /// Checks the limits on all that has been added. A reader calls it as it goes, to refuse early.
     #[inline]
     pub(crate) fn check_size(&self) -> Result<(), LoadError> {
@@ -108,18 +115,22 @@ impl MeshBuilder {
                 "index {index} is out of range: the mesh has {count} vertices, from 0"
             )));
         }
-        self.positions
-            .iter()
-            .flat_map(|position| position.to_array())
-            .try_for_each(|value| coordinate_or_gap(value).map(drop))
+        Ok(())
     }
 
     /// `None` if it has no finite vertices. The others are added to `skipped`.
     pub(super) fn into_shape(mut self, skipped: &mut Skipped) -> Result<Option<Shape>, LoadError> {
         self.check()?;
         let Self { positions, bindings, mut elements, motion, .. } = self;
-        let (triangles, is_finite) = (elements.triangles.len(), |vertex: u32| positions[vertex as usize].is_finite());
-        let gaps = positions.iter().filter(|position| !position.is_finite()).count();
+        let (triangles, is_finite) =
+            (elements.triangles.len(), |vertex: u32| positions.get(vertex as usize).is_finite());
+        let (finite, gaps) = positions.iter().fold((Extent::EMPTY, 0), |(finite, gaps), position| {
+            if position.is_finite() { (finite.with(position), gaps) } else { (finite, gaps + 1) }
+        });
+        [finite.low, finite.high]
+            .iter()
+            .flat_map(|corner| corner.to_array())
+            .try_for_each(|value| coordinate_or_gap(value).map(drop))?;
         if gaps > 0 {
             skipped.vertices += gaps;
             skipped.faces += elements.retain_whole(is_finite);
@@ -127,14 +138,19 @@ impl MeshBuilder {
         if gaps == positions.len() {
             return Ok(None);
         }
+        if elements.is_empty() && elements.groups.is_empty() && matches!(motion, VertexMotion::Rigid) {
+            let (points, (mesh, to_file)) = (positions.len() - gaps, cloud(positions, finite));
+            let shape = Shape::within(finite, mesh, to_file, None);
+            return Ok(Some(Shape { counts: Counts { triangles, points, ..shape.counts }, ..shape }));
+        }
         if elements.is_empty() {
             elements.points = (0..positions.len() as u32).filter(|&vertex| is_finite(vertex)).collect();
         }
         let points = elements.points.len();
         let mut unwelded = None;
         let (mesh, to_file, extent, deformer) = if let VertexMotion::Hinges = motion {
-            let vertices = positions.iter().copied().map(Point::nearest).collect();
-            (Mesh::new(vertices, bindings, elements), DAffine3::IDENTITY, Extent::of(positions), Some(Deformer::Hinges))
+            let vertices = positions.iter().map(Point::nearest).collect();
+            (Mesh::new(vertices, bindings, elements), DAffine3::IDENTITY, finite, Some(Deformer::Hinges))
         } else {
             let least_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
             let welded = weld(positions, &bindings, &mut elements, least_size);
@@ -145,8 +161,8 @@ impl MeshBuilder {
             };
             (Mesh::new(welded.vertices, welded.bindings, elements), welded.to_file, welded.bounds, deformer)
         };
-        let shape = Shape::new(mesh, to_file, deformer);
-        Ok(Some(Shape { extent, unwelded, counts: Counts { triangles, points, ..shape.counts }, ..shape }))
+        let shape = Shape::within(extent, mesh, to_file, deformer);
+        Ok(Some(Shape { unwelded, counts: Counts { triangles, points, ..shape.counts }, ..shape }))
     }
 }
 

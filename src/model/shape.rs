@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DAffine3;
 
 use super::{Counts, Skin};
+use crate::cores::Cores;
 use crate::math::Extent;
 use crate::mesh::{self, Elements, Level, Mesh, Unwelded};
 
@@ -34,6 +35,10 @@ pub(crate) enum Deformer {
 impl Shape {
     pub(super) fn new(mesh: Mesh, to_file: DAffine3, deformer: Option<Deformer>) -> Self {
         let extent = Extent::of(mesh.vertices.iter().map(|vertex| vertex.to_float())).mapped(to_file);
+        Self::within(extent, mesh, to_file, deformer)
+    }
+
+    pub(super) fn within(extent: Extent, mesh: Mesh, to_file: DAffine3, deformer: Option<Deformer>) -> Self {
         let (triangles, points) = (mesh.elements.triangles.len(), mesh.elements.points.len());
         let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
         let (unwelded, is_one_of_many, levels, sampling) = Default::default();
@@ -47,10 +52,14 @@ impl Shape {
 
     /// Coarser and coarser stand-ins for the mesh. A scene has none, to be exact, and nor has a made-up body.
     pub fn levels(&self) -> &[Level] {
+        self.levels_made_on(Cores::ONE)
+    }
+
+    pub(super) fn levels_made_on(&self, cores: Cores) -> &[Level] {
         self.levels.get_or_init(|| match &self.deformer {
-            None => mesh::levels(&self.mesh, self.is_one_of_many, |_| 0),
+            None => mesh::levels(&self.mesh, self.is_one_of_many, cores, |_| 0),
             Some(Deformer::Skin(skin)) if !self.is_made_up() => {
-                mesh::levels(&self.mesh, false, |binding| skin.bindings[binding as usize].strongest_bone())
+                mesh::levels(&self.mesh, false, cores, |binding| skin.bindings[binding as usize].strongest_bone())
             }
             Some(_) => Vec::new(),
         })

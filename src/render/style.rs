@@ -98,7 +98,7 @@ impl<'a> Lists<'a> {
                 (mesh.features.at_least(SMALLEST_FEATURE / scale), mesh.tight.at_least(scale / THINNEST_RADIUS))
             }
             LineStyle::Wire if !mesh.elements.armature.is_empty() => (&mesh.elements.armature[..], &[][..]),
-            _ => (mesh.features.all(), &mesh.smooth[..]),
+            _ => (mesh.features.all(), mesh.smooth.all()),
         };
         let triangles = if style == LineStyle::Wire && !is_cut { &[][..] } else { &mesh.elements.triangles };
         Self { triangles, features, others, points: &mesh.elements.points }

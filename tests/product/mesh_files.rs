@@ -154,3 +154,27 @@ proptest! {
         survives(bytes, format, &changes);
     }
 }
+
+#[test]
+fn a_long_obj_is_the_same_however_its_lines_fall_into_blocks() {
+    let shape = Shape::torus(300, 100, 0.4);
+    let (plain, count) = (shape.obj(), shape.points.len() as i64);
+    let is_face = |line: &&str| line.starts_with('f');
+    let backwards = |line: &str| {
+        String::from_iter(
+            line.split(' ').skip(1).map(|index| format!(" {}", index.parse::<i64>().unwrap() - count - 1)),
+        )
+    };
+    let varied = String::from_iter(plain.lines().enumerate().map(|(number, line)| match number % 7001 {
+        0 if is_face(&line) => format!("g part{number}\r\nf{}\r\n", backwards(line)),
+        _ => line.replacen(' ', " \\\r\n", 1) + "\r\n",
+    }));
+    let folder = Folder::with("a.obj", &plain);
+    folder.write("b.obj", varied);
+    assert_eq!(folder.text("render a.obj"), folder.text("render b.obj"));
+    assert_eq!(folder.info("b.obj")["triangles"], 60_000);
+    for (fault, cause) in [("f 1 2 x", "found `x`"), ("f 1 2 99999", "index 99999")] {
+        folder.write("c.obj", format!("{plain}{fault}\n{}", plain.replace("v ", "vn ")));
+        folder.refuses("info c.obj", &[&format!("line {}:", plain.lines().count() + 1), cause]);
+    }
+}

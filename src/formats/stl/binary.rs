@@ -79,7 +79,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         }
     }
     let Facets { mut mesh, vertices } = facets;
-    mesh.positions = vertices.into_positions();
+    mesh.positions = vertices.into_positions().into();
     let found = mesh.elements.triangles.len() as u64;
     if found > claimed && are_whole {
         model.warn(format_args!("the header counts {claimed} triangles, but the file holds {found}: all are shown"));

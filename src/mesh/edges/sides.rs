@@ -1,5 +1,7 @@
 //! Bringing together the sides of triangles that lie on the same edge.
 
+use std::ops::Range;
+
 use crate::mesh::Mesh;
 use crate::mesh::polygons::Sides;
 
@@ -16,24 +18,30 @@ pub(super) struct Side {
     pub rises: bool,
 }
 
-/// Calls `visit` with each edge's lower point and its sides, in time that is linear but for sorting around a point.
-pub(super) fn for_each_edge(mesh: &Mesh, mut visit: impl FnMut(u32, &[Side])) {
-    let sides = &mesh.elements.sides;
-    let lower_points = |&[a, b, c]: &[u32; 3]| [a.min(b), b.min(c), c.min(a)].map(|point| point as usize);
-    let mut ends = vec![0u32; mesh.vertices.len() + 1];
-    mesh.elements.triangles.iter().flat_map(lower_points).for_each(|point| ends[point + 1] += 1);
+/// Calls `visit` with the lower point and the sides of each edge whose lower point is among `points`, in order.
+pub(super) fn for_each_edge(mesh: &Mesh, points: Range<u32>, mut visit: impl FnMut(u32, &[Side])) {
+    let (sides, count) = (&mesh.elements.sides, points.len());
+    // From the first of `points`. Others are past the last.
+    let lower_points = |&[a, b, c]: &[u32; 3]| {
+        let place = |point: u32| point.wrapping_sub(points.start) as usize;
+        [place(a.min(b)), place(b.min(c)), place(c.min(a))]
+    };
+    let mut ends = vec![0u32; count + 1];
+    for triangle in &mesh.elements.triangles {
+        lower_points(triangle).into_iter().filter(|&point| point < count).for_each(|point| ends[point + 1] += 1);
+    }
     (1..ends.len()).for_each(|point| ends[point] += ends[point - 1]);
     // A triangle's index, and a side's in the two low bits.
-    let mut listed = vec![0u32; 3 * mesh.elements.triangles.len()];
+    let mut listed = vec![0u32; ends[count] as usize];
     for (index, triangle) in (0..).zip(&mesh.elements.triangles) {
-        for (side, point) in (0..).zip(lower_points(triangle)) {
+        for (side, point) in (0..).zip(lower_points(triangle)).filter(|side| side.1 < count) {
             listed[ends[point] as usize] = index << 2 | side;
             ends[point] += 1;
         }
     }
 
     let (mut start, mut around) = (0, Vec::new());
-    for (from, &end) in (0..).zip(&ends[..mesh.vertices.len()]) {
+    for (from, &end) in points.clone().zip(&ends) {
         around.clear();
         around.extend(listed[start..end as usize].iter().map(|&entry| {
             let (index, side) = (entry as usize >> 2, entry as usize & 3);
@@ -47,7 +55,7 @@ pub(super) fn for_each_edge(mesh: &Mesh, mut visit: impl FnMut(u32, &[Side])) {
                 of_polygon: sides[index] != Sides::TRIANGLE,
             }
         }));
-        around.sort_unstable_by_key(|side| (side.to, side.wing));
+        around.sort_unstable_by_key(|side| u64::from(side.to) << 32 | u64::from(side.wing));
         around.chunk_by(|a, b| a.to == b.to).for_each(|sides| visit(from, sides));
         start = end as usize;
     }

@@ -1,12 +1,18 @@
 //! Which points merge. A group's points are in Morton order, so those of an octree's cell come together.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::ERROR_BITS;
 use super::constraints::{Constraint, between};
+use crate::cores::Cores;
 use crate::math::Point;
 use crate::mesh::Mesh;
-use crate::mesh::weld::{GRAIN_BITS, cell_code};
+use crate::mesh::morton::shared_bits;
+
+/// About so many points of a rigid mesh are searched at a time.
+const PIECE: usize = 1 << 13;
 
 pub(super) struct Clusters {
     /// Each point's cluster.
@@ -18,40 +24,67 @@ pub(super) struct Clusters {
 struct Search<'a> {
     vertices: &'a [Point],
     constraints: Vec<Constraint>,
-    codes: Vec<u64>,
     error_bits: u32,
 }
 
 impl Clusters {
     /// For cells of up to 2 to the power `bits` units.
-    pub fn find(mesh: &Mesh, bits: u32, group: impl Fn(u32) -> u32) -> Self {
+    pub fn find(mesh: &Mesh, bits: u32, cores: Cores, group: impl Fn(u32) -> u32 + Sync) -> Self {
         let error_bits = bits - ERROR_BITS;
         // A crease that is only a few errors across is never drawn from this level.
         let constraints = Constraint::for_each_point(mesh, f64::from(4 << error_bits));
-        let codes = mesh.vertices.iter().map(|&point| cell_code(point)).collect();
-        let search = Search { vertices: &mesh.vertices, constraints, codes, error_bits };
+        let search = Search { vertices: &mesh.vertices, constraints, error_bits };
 
+        let count = mesh.vertices.len();
+        let is_wall = |&at: &usize| at == count || shared_bits(mesh.vertices[at - 1], mesh.vertices[at]) > bits;
+        let piece = if mesh.bindings.is_empty() { PIECE } else { count };
+        let after = |start: usize| {
+            (start < count).then(|| start..((start + piece).min(count)..).find(is_wall).unwrap_or(count))
+        };
         let group = |point: &u32| mesh.bindings.get(*point as usize).map_or(0, |&binding| group(binding));
-        let mut order = Vec::from_iter(0..mesh.vertices.len() as u32);
-        order.sort_by_key(group);
-        let mut clusters = Self { numbers: vec![0; mesh.vertices.len()], kept: Vec::new() };
-        order.chunk_by(|a, b| group(a) == group(b)).for_each(|members| search.merge(members, bits, &mut clusters));
+        let in_order = |points: Range<usize>| {
+            let mut order = Vec::from_iter(points.start as u32..points.end as u32);
+            order.sort_by_key(group);
+            order
+        };
+        let found = cores.map(std::iter::successors(after(0), |before| after(before.end)), |points| {
+            let (order, mut found) = (in_order(points.clone()), Vec::new());
+            order.chunk_by(|a, b| group(a) == group(b)).for_each(|members| search.merge(members, bits, &mut found));
+            (points, found)
+        });
+        drop(search);
+        let mut clusters = Self { numbers: vec![0; count], kept: Vec::new() };
+        for (points, found) in found {
+            let mut order = in_order(points).into_iter();
+            for Cluster { size, kept } in found {
+                order
+                    .by_ref()
+                    .take(size as usize)
+                    .for_each(|point| clusters.numbers[point as usize] = clusters.kept.len() as u32);
+                clusters.kept.push(kept);
+            }
+        }
         clusters
     }
 }
 
+/// The next so many points in the order.
+struct Cluster {
+    size: u32,
+    kept: u32,
+}
+
 impl Search<'_> {
     /// Merges the `members` in each cell of `bits`, or else in its eighths.
-    fn merge(&self, members: &[u32], bits: u32, clusters: &mut Clusters) {
-        let cell_of = |point: &u32| self.codes[*point as usize] >> (3 * (bits - GRAIN_BITS)).min(63);
+    fn merge(&self, members: &[u32], bits: u32, clusters: &mut Vec<Cluster>) {
         let most = (1u64 << (2 * self.error_bits)) as f32;
-        for cell in members.chunk_by(|a, b| cell_of(a) == cell_of(b)) {
+        for cell in members.chunk_by(|&a, &b| shared_bits(self.vertices[a as usize], self.vertices[b as usize]) <= bits)
+        {
             let kept = self.best_of(cell);
             let stays_near =
                 |&point: &u32| self.constraints[point as usize].stray_squared(self.way(point, kept)) <= most;
             if bits == self.error_bits || cell.iter().all(stays_near) {
-                cell.iter().for_each(|&point| clusters.numbers[point as usize] = clusters.kept.len() as u32);
-                clusters.kept.push(kept);
+                clusters.push(Cluster { size: cell.len() as u32, kept });
             } else {
                 self.merge(cell, bits - 1, clusters);
             }
