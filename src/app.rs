@@ -36,7 +36,7 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         None => play::run(arguments.play),
-        Some(Command::Render(arguments)) => render::run(arguments).map(|()| ExitCode::SUCCESS),
+        Some(Command::Render(arguments)) => render::run(*arguments).map(|()| ExitCode::SUCCESS),
         Some(Command::Info(arguments)) => info::run(arguments),
         Some(Command::Completions { shell }) => manual::completions(shell).map(|()| ExitCode::SUCCESS),
         Some(Command::Man) => manual::man().map(|()| ExitCode::SUCCESS),

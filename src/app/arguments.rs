@@ -45,7 +45,7 @@ fn after_help() -> String {
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     /// Draw frames without a terminal or a clock
-    Render(Render),
+    Render(Box<Render>),
     /// Print a model's size, counts, parts and animations, or check its health
     Info(Info),
     /// Print a completion script for a shell

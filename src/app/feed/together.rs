@@ -34,7 +34,10 @@ impl Member {
         let watch = Watch::new(self.tried.map(|version| (self.path.clone(), version)), &model);
         match &mut self.loaded {
             Some(loaded) => loaded.1.give_way_to(watch).map(|()| loaded.0 = model),
-            None => Ok(self.loaded = Some((model, watch))),
+            None => {
+                self.loaded = Some((model, watch));
+                Ok(())
+            }
         }
     }
 }

@@ -46,7 +46,7 @@ impl Watch {
     /// Becomes the watch on the next version, unless that is still being written: it can then be valid as far as it
     /// goes, but lacks what the last version had.
     pub fn give_way_to(&mut self, next: Self) -> Result<(), LoadError> {
-        if next.has_edges < self.has_edges || next.has_its_end < self.has_its_end {
+        if self.has_edges && !next.has_edges || self.has_its_end && !next.has_its_end {
             let path = self.files.first().map_or("".as_ref(), |file| file.0.as_path());
             return Err(LoadError::invalid("the file is cut off, or still being written").in_file(path));
         }
