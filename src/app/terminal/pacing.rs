@@ -26,6 +26,8 @@ const BYTES_ON_TRUST: usize = 4096;
 const NEVER_ANSWERS: f64 = 1.2;
 /// On a full link, the round trip is measured again this often, since the route may have changed.
 const PROBE_INTERVAL: f64 = 2.0;
+/// How closely a probe on an empty link keeps to the round trip.
+const PROBE_TOLERANCE: f64 = 0.01;
 const FENCE_INTERVAL: f64 = 0.1;
 /// A terminal that answers a frame within the first of these is asked only once in the second.
 const NEAR: f64 = 0.01;
@@ -80,6 +82,8 @@ pub(super) struct Pacer {
     held_back_since_probe: bool,
     /// Whether a probe took too long for the round trip, which is then measured on an empty link.
     in_doubt: bool,
+    /// Whether the last reply echoed a probe, so that a second probe is to confirm a loss.
+    suspects_loss: bool,
     last: Last,
 }
 
@@ -105,6 +109,9 @@ impl Pacer {
             let trusted = self.flight.iter().map(|sent| sent.bytes).sum::<usize>() < BYTES_ON_TRUST;
             return if trusted || at > self.started + NEVER_ANSWERS { Verdict::Send } else { Verdict::Wait };
         };
+        if self.suspects_loss && self.last.probe < self.last.reply {
+            return Verdict::Probe;
+        }
         let slack = self.slack();
         let due = |after: f64, sent: &Sent| after.max(sent.at + round_trip) + self.cost(sent.bytes);
         let first_due = self.flight.front().map(|sent| due(self.last.reply, sent));
@@ -128,8 +135,11 @@ impl Pacer {
     /// A reply is overdue: the link has slowed or stopped, or the reply is lost. Probes, ever rarer, tell which.
     fn stalled(&mut self, now: f64) -> Verdict {
         self.held_back_since_probe = true;
-        if !self.answers_fences && self.flight.iter().all(|sent| sent.bytes == 0) {
-            self.flight.clear();
+        // Every frame has arrived, so there is nothing to wait for.
+        if self.flight.iter().all(|sent| sent.bytes == 0) {
+            if !self.answers_fences {
+                self.flight.clear();
+            }
             self.in_doubt = false;
             return Verdict::Send;
         }
@@ -191,16 +201,32 @@ impl Pacer {
                 self.flight.drain(..lost);
                 self.flight[0].after_fence = false;
                 if lost > 0 {
-                    self.last.reply = now;
+                    // The loss explains any reply that seemed late.
+                    (self.last.reply, self.in_doubt) = (now, false);
                 }
             }
             Query::Cursor => {
-                if let Some(sent) = self.flight.pop_front() {
+                let sent = self.flight.pop_front();
+                let is_echo = self.echoes_last_probe(now);
+                if let Some(sent) = sent.filter(|_| !is_echo) {
                     self.learn(sent, now);
                 }
+                // Twice running is no chance: the link is empty, and the replies still missing are lost.
+                if is_echo && self.suspects_loss {
+                    self.flight.clear();
+                    self.in_doubt = false;
+                }
+                self.suspects_loss = is_echo && !self.flight.is_empty();
                 self.last.reply = now;
             }
         }
+    }
+
+    /// Whether a reply that was counted for an older query looks like the last probe's, as it is after a loss. To learn
+    /// from it would take our own wait for the link's cost, and make the wait after the next loss longer still.
+    fn echoes_last_probe(&self, now: f64) -> bool {
+        let probe = self.flight.back().filter(|sent| sent.bytes == 0 && sent.at >= self.last.reply);
+        probe.zip(self.round_trip).is_some_and(|(probe, trip)| (now - probe.at - trip).abs() < PROBE_TOLERANCE)
     }
 
     fn learn(&mut self, sent: Sent, now: f64) {

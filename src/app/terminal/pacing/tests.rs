@@ -163,10 +163,14 @@ fn jitter_costs_few_frames_and_little_lag() {
 #[test]
 fn lost_replies_do_not_add_up() {
     let [fast, modem] = [FAST, MODEM].map(|link| Link { loss: (0.1, 0.1), ..link });
-    check(Simulation::start(fast).settled(fast, 3.0, 120.0), 35.0, 2.0);
-    check(Simulation::start(modem).settled(modem, 3.0, 120.0), 7.0, 2.0);
     let without_fences = Link { loss: (0.05, 1.0), one_way: 0.001, ..FAST };
-    check(Simulation::start(without_fences).settled(without_fences, 3.0, 120.0), 15.0, 2.5);
+    for (link, least_fps, most_lag) in [(fast, 35.0, 1.5), (modem, 7.0, 1.8), (without_fences, 20.0, 2.5)] {
+        check(Simulation::start(link).settled(link, 3.0, 120.0), least_fps, most_lag);
+        for seed in 2..12 {
+            let mut simulation = Simulation { random: 7919 * seed, ..Simulation::start(link) };
+            check(simulation.settled(link, 3.0, 120.0), least_fps, most_lag);
+        }
+    }
 }
 
 #[test]
