@@ -17,7 +17,7 @@ const SECOND: Duration = Duration::from_secs(1);
 fn main() {
     bytes_per_cell();
     let sshd = Sshd::start("");
-    println!("| Window | kbit/s | Key to picture, median | Worst | Frames a second |\n|---|---|---|---|---|");
+    println!("| Window | kbit/s | Key to status bar, median | Worst | Frames a second |\n|---|---|---|---|---|");
     for size in [(80, 24), (200, 60)] {
         for (first, then) in [(56, 56), (256, 256), (10_000, 10_000), (10_000, 56)] {
             slow_link(&sshd, size, first, then);

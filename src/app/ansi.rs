@@ -5,6 +5,8 @@ mod pen;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use crossterm::{QueueableCommand, terminal};
 use pen::Pen;
 use ratatui::buffer::{Buffer, Cell, CellWidth};
@@ -44,10 +46,23 @@ impl AnsiScreen {
 
     /// The bytes that turn the last screen into what `paint` puts on a blank one: none if they are the same.
     pub fn update(&mut self, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
+        self.update_cells(0..self.blank.len(), paint)
+    }
+
+    /// As `update`, for a `paint` that keeps to one row: the others stay. Nothing before the first whole update.
+    pub fn update_row(&mut self, row: u16, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
+        if self.pen.is_none() || row >= self.size().height {
+            return &[];
+        }
+        let start = self.canvas.index_of(0, row);
+        self.update_cells(start..start + usize::from(self.size().width), paint)
+    }
+
+    fn update_cells(&mut self, cells: Range<usize>, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
         self.begin();
         paint(&mut self.canvas);
-        let mut next = 0;
-        while let Some(index) = self.first_in_use(next) {
+        let mut next = cells.start;
+        while let Some(index) = self.first_in_use(next).filter(|&index| index < cells.end) {
             next = self.send_if_changed(index);
         }
         &self.bytes

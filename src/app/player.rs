@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod allocation_tests;
 mod host;
+mod inset;
 mod interface;
 mod meter;
 #[cfg(test)]
@@ -63,14 +64,14 @@ impl Player {
                 (top, draws_left, self.stale) = (host.next_top(standard), draws_left - 1, false);
             }
             let Some(event) = self.viewer.screen.display.wait_for_top(host, top)? else { break };
-            if let Some(ending) = self.handle(event) {
+            if let Some(ending) = self.handle(event, host)? {
                 return Ok(Some(ending));
             }
         }
         if admission == Admission::Send {
             self.interface.present(&self.viewer, host)?;
         }
-        self.interface.meter.count(top, admission);
+        self.interface.count(top, admission);
         Ok(is_last.then_some(Ending::Quit))
     }
 
@@ -89,11 +90,16 @@ impl Player {
         let event = host.wait(until)?;
         self.field = Some(self.viewer.playback.standard.field_at(host.now()));
         self.interface.meter = Default::default();
-        Ok(event.and_then(|event| self.handle(event)))
+        event.map_or(Ok(None), |event| self.handle(event, host))
     }
 
-    fn handle(&mut self, event: Event) -> Option<Ending> {
+    fn handle(&mut self, event: Event, host: &mut impl Host) -> io::Result<Option<Ending>> {
         self.stale |= !matches!(event, Event::Key(Command::Unbound));
-        self.interface.handle(event, &mut self.viewer)
+        let is_key = matches!(event, Event::Key(_));
+        let ending = self.interface.handle(event, &mut self.viewer);
+        if is_key && ending.is_none() {
+            self.interface.answer(&self.viewer, host)?;
+        }
+        Ok(ending)
     }
 }

@@ -250,6 +250,24 @@ impl Host for Console {
         }
     }
 
+    fn present_row(&mut self, row: u16, text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        if !self.pacer.has_room_for_aside() {
+            return Ok(());
+        }
+        let now = self.now();
+        let changes = self.screen.update_row(row, text);
+        if changes.is_empty() {
+            return Ok(());
+        }
+        self.frame.clear();
+        self.frame.queue(terminal::BeginSynchronizedUpdate)?.extend_from_slice(changes);
+        self.frame.push(b'\r');
+        self.frame.queue(terminal::EndSynchronizedUpdate)?;
+        self.frame.extend_from_slice(self.pacer.aside(self.frame.len(), now));
+        self.throttle.spend_aside(self.frame.len(), now);
+        self.tty.write(&self.frame)
+    }
+
     fn present(&mut self, picture: Picture, text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         let glyphs = picture.viewer.glyphs();
         // Glyphs that the terminal did not know may have left cells out of place.

@@ -88,3 +88,20 @@ fn a_move_never_writes_over_half_of_a_wide_character() {
     });
     assert_eq!(bytes, b"\x1b[;11Hx\n\x1b[Cx");
 }
+
+#[test]
+fn one_row_changes_alone_and_never_clears_the_screen() {
+    let mut screen = AnsiScreen::new(Size::new(9, 3), ColorDepth::True);
+    let mut emulator = vt100::Parser::default();
+    let rows = |buffer: &mut Buffer| (0..3).for_each(|y| buffer.set_string(0, y, "old row", Style::new()));
+    let row = |buffer: &mut Buffer| buffer.set_string(0, 1, "new", Style::new());
+    assert!(screen.update_row(1, row).is_empty());
+    emulator.process(screen.update(rows));
+    emulator.process(screen.update_row(1, row));
+    assert_eq!(
+        emulator.screen().contents().split_whitespace().collect::<Vec<_>>(),
+        ["old", "row", "new", "old", "row"]
+    );
+    emulator.process(screen.update(rows));
+    assert_eq!(emulator.screen().contents(), ["old row"; 3].join("\n"));
+}

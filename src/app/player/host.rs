@@ -23,6 +23,11 @@ pub(crate) trait Host: Beam<Interrupt = Event> {
     /// Whether a frame may be presented at the time `at`, which is at most a field away.
     fn admit(&mut self, at: Duration) -> io::Result<Admission>;
 
+    /// Where the next frame would be long in coming, shows ahead of it what `text` puts into one row.
+    fn present_row(&mut self, _row: u16, _text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Shows a frame: the picture in the host's own encoding, and what `text` puts into a buffer of the whole screen.
     fn present(&mut self, picture: Picture, text: impl FnOnce(&mut Buffer)) -> io::Result<()>;
 }

@@ -8,8 +8,9 @@ use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
+use super::inset::Inset;
 use super::meter::Meter;
-use super::{Command, Ending, Event, Host, News, Picture, Position};
+use super::{Admission, Command, Ending, Event, Host, News, Picture, Position};
 use crate::app::feed::Request;
 use crate::app::keys;
 use crate::app::terminal::{Notifier, room_in};
@@ -41,6 +42,7 @@ pub(crate) struct Options {
 pub(super) struct Interface {
     pub options: Options,
     pub meter: Meter,
+    inset: Inset,
     position: Position,
     message: Option<String>,
     help_rows: Vec<(&'static str, &'static str)>,
@@ -56,6 +58,8 @@ pub(super) struct Interface {
 #[derive(Clone, Copy, Default)]
 struct Layout {
     picture: Rect,
+    /// All but the status bar.
+    help: Rect,
     panel: Rect,
     timeline: Rect,
     status: Rect,
@@ -69,6 +73,7 @@ impl Interface {
         Self {
             options,
             meter: Meter::default(),
+            inset: Inset::default(),
             position,
             message,
             help_rows: keys::help_rows(),
@@ -178,6 +183,12 @@ impl Interface {
         self.message = viewer.model().warning().map(str::to_owned);
     }
 
+    /// Once a field, with what became of its frame.
+    pub fn count(&mut self, top: Duration, admission: Admission) {
+        self.meter.count(top, admission);
+        self.inset.count(admission);
+    }
+
     /// Divides the screen, and says what the picture is to be drawn for.
     pub fn lay_out(&mut self, viewer: &Viewer, host: &impl Host) -> Output {
         let Size { width, mut height } = host.size();
@@ -188,24 +199,29 @@ impl Interface {
         };
         let (status, timeline) = (last_row(true), last_row(viewer.timeline().is_some()));
         let left = width - if self.shows_panel { PANEL_WIDTH.min(width / 2) } else { 0 };
+        if !viewer.is_moving() {
+            self.inset = Inset::default();
+        }
         // Text cannot lie over an image.
         let cell = host.cell_in_pixels().filter(|_| !self.shows_help);
         let image = cell.map(|cell| {
             // An image in the last row would scroll the screen.
-            let (cell, cells) = (cell?, Size::new(left, height.min(host.size().height - 1)));
-            let output = Output::Pixels { room: room_in(cells, cell), line_height: cell.height };
-            viewer
-                .fits(output)
-                .then_some((cell, cells, output))
-                .ok_or("no pixels: the window is smaller than the bitmap")
+            let (cell, whole) = (cell?, Rect::new(0, 0, left, height.min(host.size().height - 1)));
+            let output = |area: Rect| Output::Pixels { room: room_in(area.as_size(), cell), line_height: cell.height };
+            let area = self.inset.areas(whole).find(|&area| viewer.fits(output(area)));
+            area.map(|area| (cell, area, output(area))).ok_or("no pixels: the window is smaller than the bitmap")
         });
-        let (cells, output) = match image {
-            Some(Ok((_, cells, output))) => (cells, output),
-            _ => (Size::new(left, height), Output::Cells(Size::new(left, height))),
+        let (picture, output) = match image {
+            Some(Ok((_, area, output))) => (area, output),
+            _ => {
+                let area = self.inset.areas(Rect::new(0, 0, left, height)).next().unwrap_or_default();
+                (area, Output::Cells(area.as_size()))
+            }
         };
         self.layout = Layout {
             cell: image.map(|image| image.map(|(cell, ..)| cell)),
-            picture: cells.into(),
+            picture,
+            help: Rect::new(0, 0, width, status.y),
             panel: Rect::new(left, 0, width - left, height),
             timeline,
             status,
@@ -213,13 +229,28 @@ impl Interface {
         output
     }
 
-    pub fn present(&self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
-        let Layout { picture: area, panel, timeline, status, cell } = self.layout;
-        let style = if viewer.view() == View::Amiga { self.options.amiga_style } else { self.options.fit_style };
+    fn status_bar<'a>(&'a self, viewer: &'a Viewer) -> StatusBar<'a> {
         let mut bar = StatusBar::new(viewer).hints(keys::HINTS);
-        bar.message = self.message.as_deref().or(cell.and_then(Result::err));
+        bar.message = self.message.as_deref().or(self.layout.cell.and_then(Result::err));
         bar.place_in_list = (self.position.count > 1).then_some((self.position.index + 1, self.position.count));
         bar.rate = self.meter.reading().map(|reading| (reading.frames_per_second, reading.link_limited));
+        bar
+    }
+
+    /// Offers the status bar by itself, as the first sign that a key was heard.
+    pub fn answer(&self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
+        let status = self.layout.status;
+        // With the help, a long message may lie over the row.
+        if status.is_empty() || self.shows_help {
+            return Ok(());
+        }
+        host.present_row(status.y, |buffer| self.status_bar(viewer).render(status, buffer))
+    }
+
+    pub fn present(&self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
+        let Layout { picture: area, help, panel, timeline, status, cell } = self.layout;
+        let style = if viewer.view() == View::Amiga { self.options.amiga_style } else { self.options.fit_style };
+        let bar = self.status_bar(viewer);
         host.present(Picture { viewer, area, style, cell: cell.and_then(Result::ok) }, |buffer| {
             bar.render(status, buffer);
             Timeline::new(viewer).render(timeline, buffer);
@@ -227,7 +258,7 @@ impl Interface {
                 Panel::new(viewer).render(panel, buffer);
             }
             if self.shows_help {
-                Help::new(&self.help_rows).render(area.union(panel).union(timeline).intersection(buffer.area), buffer);
+                Help::new(&self.help_rows).render(help.intersection(buffer.area), buffer);
                 bar.render_whole_message(buffer.area, buffer);
             }
         })

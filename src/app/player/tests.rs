@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Size;
+use ratatui::layout::{Rect, Size};
 use ratatui::widgets::Widget;
 
 use super::*;
 use crate::amiga::{Beam, VideoStandard};
 use crate::app::export;
-use crate::{Action, Model};
+use crate::{Action, Model, Resolution, View};
 
 struct Script {
     now: Duration,
@@ -22,13 +22,29 @@ struct Script {
     asked: usize,
     waits: usize,
     shown: Vec<(Duration, String)>,
+    /// Where each picture went, and the rows that were offered ahead of frames.
+    areas: Vec<Rect>,
+    rows: Vec<(Duration, String)>,
+    cell: Option<Size>,
 }
 
 impl Script {
     fn new(width: u16, height: u16, events: impl IntoIterator<Item = (u64, Command)>) -> Self {
         let events = events.into_iter().map(|(at, key)| (Duration::from_millis(at), Event::Key(key))).collect();
-        let (now, cost, asked, waits, shown) = Default::default();
-        Self { now, size: Size::new(width, height), events, cost, admit_every: 1, asked, waits, shown }
+        let (now, cost, asked, waits, shown, areas, rows, cell) = Default::default();
+        Self {
+            now,
+            size: Size::new(width, height),
+            events,
+            cost,
+            admit_every: 1,
+            asked,
+            waits,
+            shown,
+            areas,
+            rows,
+            cell,
+        }
     }
 
     fn play(mut self, options: Options) -> Self {
@@ -67,7 +83,17 @@ impl Host for Script {
         Ok(if self.asked.is_multiple_of(self.admit_every) { Admission::Send } else { Admission::LinkBusy })
     }
 
+    fn cell_in_pixels(&self) -> Option<Result<Size, &'static str>> {
+        self.cell.map(Ok)
+    }
+
+    fn present_row(&mut self, row: u16, words: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        self.rows.push((self.now, text(self.size, words).lines().nth(row.into()).unwrap().into()));
+        Ok(())
+    }
+
     fn present(&mut self, picture: Picture, words: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        self.areas.push(picture.area);
         let paint = |buffer: &mut Buffer| {
             picture.paint(buffer);
             words(buffer);
@@ -179,5 +205,33 @@ fn status_bar_and_help() {
     for (width, height) in [(80, 24), (40, 12), (1, 1), (9, 3)] {
         let script = Script::new(width, height, [(1, PAUSE), (50, Command::ToggleHelp), (200, Command::Quit)]);
         insta::assert_snapshot!(format!("help_{width}x{height}"), script.play(Options::default()).last());
+    }
+}
+
+#[test]
+fn the_status_bar_answers_a_key_while_the_link_is_busy() {
+    let script = Script { admit_every: 20, ..Script::new(80, 24, [(500, PAUSE), (2000, Command::Quit)]) };
+    let script = script.play(Options::default());
+    let [(at, row)] = &script.rows[..] else { panic!("{:?}", script.rows) };
+    assert!(at.as_millis() == 500 && row.contains("paused"), "{at:?} {row}");
+}
+
+#[test]
+fn a_moving_picture_shrinks_on_a_slow_link_and_is_whole_at_rest() {
+    let whole = Rect::new(0, 0, 80, 24);
+    let (smallest, amiga_screen) = (Rect::new(26, 7, 28, 10), Rect::new(11, 3, 58, 18));
+    let cell = Some(Size::new(10, 20));
+    // An image of the Amiga's screen cannot be smaller than its 320x256.
+    for (cell, view, least) in
+        [(None, View::Fit, smallest), (cell, View::Fit, smallest), (cell, View::Amiga, amiga_screen)]
+    {
+        let mut script =
+            Script { admit_every: 20, cell, ..Script::new(80, 25, [(6000, PAUSE), (9000, Command::Quit)]) };
+        let mut viewer = bird();
+        viewer.set_view(view);
+        viewer.settings.resolution = Resolution::Growing;
+        Player::new(viewer, Options::default()).run(&mut script).unwrap();
+        assert_eq!(script.areas[..3], [whole; 3]);
+        assert!(script.areas.ends_with(&[least, whole]), "{:?}", script.areas);
     }
 }

@@ -28,6 +28,12 @@ const NEVER_ANSWERS: f64 = 1.2;
 const PROBE_INTERVAL: f64 = 2.0;
 /// How closely a probe on an empty link keeps to the round trip.
 const PROBE_TOLERANCE: f64 = 0.01;
+/// So many echoes show that the link is empty, and the missing replies lost. Each probe waits longer than the last, or
+/// the even beat of a backlog's replies could pass for them.
+const ECHOES_OF_A_LOSS: u8 = 3;
+const ECHO_STAGGER: f64 = 0.08;
+/// One echo is enough to risk a frame, if the picture has stood for this long.
+const LONGEST_STILL_AFTER_ECHO: f64 = 0.6;
 const FENCE_INTERVAL: f64 = 0.1;
 /// A terminal that answers a frame within the first of these is asked only once in the second.
 const NEAR: f64 = 0.01;
@@ -35,6 +41,9 @@ const NEAR_QUERY_INTERVAL: f64 = 0.09;
 /// Should replies stop for good, the picture still moves: this often, and at fewer bytes than any link carries.
 const TRICKLE_INTERVAL: f64 = 1.5;
 const TRICKLE_RATE: f64 = 500.0;
+/// Where a frame takes this long, a few bytes may go ahead of it: so few times that a held key leaves room for frames.
+const SLOW_FRAME: f64 = 0.05;
+const MOST_ASIDES: u8 = 2;
 /// A terminal that never answers is asked this many times, and from then on once a second.
 const MOST_UNANSWERED: usize = 64;
 
@@ -78,12 +87,13 @@ pub(super) struct Pacer {
     jitter: f64,
     /// The size of the last frame.
     frame_bytes: usize,
+    asides_since_frame: u8,
     answers_fences: bool,
     held_back_since_probe: bool,
     /// Whether a probe took too long for the round trip, which is then measured on an empty link.
     in_doubt: bool,
-    /// Whether the last reply echoed a probe, so that a second probe is to confirm a loss.
-    suspects_loss: bool,
+    /// How many replies in a row have echoed a probe.
+    echoes: u8,
     last: Last,
 }
 
@@ -109,8 +119,8 @@ impl Pacer {
             let trusted = self.flight.iter().map(|sent| sent.bytes).sum::<usize>() < BYTES_ON_TRUST;
             return if trusted || at > self.started + NEVER_ANSWERS { Verdict::Send } else { Verdict::Wait };
         };
-        if self.suspects_loss && self.last.probe < self.last.reply {
-            return Verdict::Probe;
+        if let Some(verdict) = self.confirm_loss(now, round_trip) {
+            return verdict;
         }
         let slack = self.slack();
         let due = |after: f64, sent: &Sent| after.max(sent.at + round_trip) + self.cost(sent.bytes);
@@ -130,6 +140,18 @@ impl Pacer {
         let full = free_at > at + self.queue_allowed();
         self.held_back_since_probe |= full;
         if full { Verdict::Wait } else { Verdict::Send }
+    }
+
+    /// After an echo, the link is kept empty for the next probe.
+    fn confirm_loss(&self, now: f64, round_trip: f64) -> Option<Verdict> {
+        let stagger = ECHO_STAGGER * f64::from(self.echoes.checked_sub(1)?);
+        if self.last.probe >= self.last.reply {
+            (now < self.last.probe + round_trip + PROBE_TOLERANCE).then_some(Verdict::Wait)
+        } else if now > self.last.frame + LONGEST_STILL_AFTER_ECHO {
+            Some(Verdict::Send)
+        } else {
+            Some(if now < self.last.reply + stagger { Verdict::Wait } else { Verdict::Probe })
+        }
     }
 
     /// A reply is overdue: the link has slowed or stopped, or the reply is lost. Probes, ever rarer, tell which.
@@ -159,7 +181,7 @@ impl Pacer {
     /// The queries to write after a frame of `bytes`.
     pub fn frame(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
         let now = now.as_secs_f64();
-        (self.last.frame, self.frame_bytes) = (now, bytes);
+        (self.last.frame, self.frame_bytes, self.asides_since_frame) = (now, bytes, 0);
         if self.round_trip.is_none() && self.flight.len() >= MOST_UNANSWERED {
             if self.flight.back().is_some_and(|sent| now < sent.at + 1.0) {
                 return b"";
@@ -172,6 +194,17 @@ impl Pacer {
             return b"";
         }
         self.ask(bytes, now, !self.flight.is_empty() && now > self.last.fence + FENCE_INTERVAL)
+    }
+
+    /// Whether a few urgent bytes should be written now, rather than with the next frame.
+    pub fn has_room_for_aside(&self) -> bool {
+        self.asides_since_frame < MOST_ASIDES && self.cost(self.frame_bytes) > SLOW_FRAME
+    }
+
+    /// The queries to write after such bytes.
+    pub fn aside(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
+        self.asides_since_frame += 1;
+        self.ask(bytes, now.as_secs_f64(), false)
     }
 
     /// Queries to write by themselves.
@@ -211,12 +244,11 @@ impl Pacer {
                 if let Some(sent) = sent.filter(|_| !is_echo) {
                     self.learn(sent, now);
                 }
-                // Twice running is no chance: the link is empty, and the replies still missing are lost.
-                if is_echo && self.suspects_loss {
+                self.echoes = if is_echo { self.echoes + 1 } else { 0 };
+                if self.echoes == ECHOES_OF_A_LOSS {
                     self.flight.clear();
-                    self.in_doubt = false;
+                    (self.echoes, self.in_doubt) = (0, false);
                 }
-                self.suspects_loss = is_echo && !self.flight.is_empty();
                 self.last.reply = now;
             }
         }

@@ -21,7 +21,15 @@ impl Throttle {
     }
 
     pub(super) fn spend(&mut self, bytes: usize, now: Duration) {
-        let for_frame = self.frames_per_second.map_or(0.0, f64::recip);
+        self.charge(self.frames_per_second.map_or(0.0, f64::recip), bytes, now);
+    }
+
+    /// For bytes that are no frame.
+    pub(super) fn spend_aside(&mut self, bytes: usize, now: Duration) {
+        self.charge(0.0, bytes, now);
+    }
+
+    fn charge(&mut self, for_frame: f64, bytes: usize, now: Duration) {
         let for_bytes = self.bytes_per_second.map_or(0.0, |rate| bytes as f64 / rate);
         let cost = Duration::try_from_secs_f64(for_frame.max(for_bytes)).unwrap_or(Duration::MAX);
         self.free_at = self.free_at.max(now.saturating_sub(CREDIT)).saturating_add(cost);

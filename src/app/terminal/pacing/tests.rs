@@ -174,6 +174,18 @@ fn lost_replies_do_not_add_up() {
 }
 
 #[test]
+fn a_backlog_is_not_taken_for_lost_replies() {
+    for frame_bytes in [1900, 2500] {
+        let [fast, modem] = [FAST, MODEM].map(|link| Link { frame_bytes, ..link });
+        for moment in 0..100 {
+            let mut simulation = Simulation::start(fast);
+            simulation.run(fast, 3.0 + 0.037 * f64::from(moment));
+            check(simulation.settled(modem, 7.0, 8.0), 2.0, 1.2);
+        }
+    }
+}
+
+#[test]
 fn a_spell_without_replies_trickles_and_then_recovers() {
     let mut simulation = Simulation::start(FAST);
     simulation.run(FAST, 5.0);
@@ -188,4 +200,18 @@ fn a_terminal_that_never_answers_gets_every_frame() {
     let mut simulation = Simulation::start(mute);
     check(simulation.settled(mute, 1.5, 600.0), 49.9, 0.25);
     assert!(simulation.pacer.flight.len() <= MOST_UNANSWERED && !simulation.pacer.awaits_replies());
+}
+
+#[test]
+fn only_a_slow_link_takes_asides_and_only_two_a_frame() {
+    for (link, expected) in [(FAST, 0), (MODEM, 2)] {
+        let mut simulation = Simulation::start(link);
+        simulation.run(link, 5.0);
+        let (pacer, now) = (&mut simulation.pacer, Duration::from_secs_f64(simulation.now));
+        for _ in 0..2 {
+            let asides = (0..9).filter(|_| pacer.has_room_for_aside() && !pacer.aside(80, now).is_empty());
+            assert_eq!(asides.count(), expected);
+            pacer.frame(link.frame_bytes, now);
+        }
+    }
 }
