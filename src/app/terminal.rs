@@ -265,6 +265,7 @@ impl Host for Console {
         self.frame.queue(terminal::EndSynchronizedUpdate)?;
         self.frame.extend_from_slice(self.pacer.aside(self.frame.len(), now));
         self.throttle.spend_aside(self.frame.len(), now);
+        self.backlog.spend(self.frame.len(), now);
         self.tty.write(&self.frame)
     }
 

@@ -39,13 +39,14 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
     let (count, triangles) = (mesh.vertices.len() as u32, mesh.elements.triangles.len());
     let step = if triangles < LARGE { count } else { count.div_ceil(PARTS as u32) }.max(1);
     let ranges = (0..count).step_by(step as usize).map(|start| start..count.min(start + step));
+    let spans = sides::spans(mesh);
     let mut all = Survey { closure: Closure::Wound, ..Survey::default() };
     let at = |index: u32| mesh.vertices[index as usize].to_float();
     let twice_area = |&[a, b, c]: &[u32; 3]| (at(b) - at(a)).cross(at(c) - at(a)).length();
     let areas: Vec<f64> =
         cores.worth(triangles).map(mesh.elements.triangles.chunks(LARGE), |some| some.iter().map(twice_area).sum());
     all.ink.twice_area = areas.iter().sum::<f64>();
-    for part in cores.worth(triangles).map(ranges, |range| Survey::of(mesh, range, &lines)) {
+    for part in cores.worth(triangles).map(ranges, |range| Survey::of(mesh, &spans, range, &lines)) {
         all.features.extend(part.features);
         all.tight.extend(part.tight);
         all.smooth.append(part.smooth);
@@ -67,9 +68,9 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
 
 impl Survey {
     /// `lines` are the file's, sorted and each from its lower vertex.
-    fn of(mesh: &Mesh, vertices: Range<u32>, lines: &[Edge]) -> Self {
+    fn of(mesh: &Mesh, spans: &[[u32; 2]], vertices: Range<u32>, lines: &[Edge]) -> Self {
         let (mut survey, mut closure) = (Self::default(), Closure::Wound);
-        sides::for_each_edge(mesh, vertices, |from, sides| {
+        sides::for_each_edge(mesh, spans, vertices, |from, sides| {
             let edge = [from, sides[0].to];
             if 2 * sides.iter().filter(|side| side.rises).count() != sides.len() {
                 closure = closure.min(if sides.len() % 2 == 0 { Closure::Closed } else { Closure::Open });

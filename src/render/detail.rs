@@ -8,7 +8,7 @@ use crate::mesh::{HALF_SIZE, Level, RUN, Sphere};
 use crate::model::Shape;
 
 /// In dots: how far a level may have moved a point or a line, and a surface, whose dents would pass for valleys; and
-/// how large its cells may be where every edge is drawn.
+/// how large its cells may be where every edge is drawn, or where a cloud is closed into a surface.
 const MOST_ERROR: f64 = 0.55;
 const MOST_DENT: f64 = 0.28;
 const LARGEST_CELL: f64 = 1.2;
@@ -24,6 +24,9 @@ pub(super) fn level(shape: &Shape, style: LineStyle, scale: f64) -> Option<usize
         _ if level.is_miniature => level.error() * scale <= MINIATURE_ERROR,
         true => level.cell * scale <= LARGEST_CELL,
         false if !shape.mesh.elements.triangles.is_empty() => level.error() * scale <= MOST_DENT,
+        false if style.has_contours() && shape.sampling().is_some_and(|spacing| spacing * scale < 1.0) => {
+            level.error() * scale <= LARGEST_CELL
+        }
         false => level.error() * scale <= MOST_ERROR,
     };
     shape.levels().iter().rposition(is_fine_enough)

@@ -18,22 +18,33 @@ pub(super) struct Side {
     pub rises: bool,
 }
 
+/// Triangles are passed over so many at a time.
+const RUN: usize = 256;
+
+/// The lowest and the highest point in each run of triangles.
+pub(super) fn spans(mesh: &Mesh) -> Vec<[u32; 2]> {
+    let span = |run: &[u32]| run.iter().fold([u32::MAX, 0], |[low, high], &point| [low.min(point), high.max(point)]);
+    mesh.elements.triangles.as_flattened().chunks(3 * RUN).map(span).collect()
+}
+
 /// Calls `visit` with the lower point and the sides of each edge whose lower point is among `points`, in order.
-pub(super) fn for_each_edge(mesh: &Mesh, points: Range<u32>, mut visit: impl FnMut(u32, &[Side])) {
+pub(super) fn for_each_edge(mesh: &Mesh, spans: &[[u32; 2]], points: Range<u32>, mut visit: impl FnMut(u32, &[Side])) {
     let (sides, count) = (&mesh.elements.sides, points.len());
     // From the first of `points`. Others are past the last.
     let lower_points = |&[a, b, c]: &[u32; 3]| {
         let place = |point: u32| point.wrapping_sub(points.start) as usize;
         [place(a.min(b)), place(b.min(c)), place(c.min(a))]
     };
+    let runs = (0..).step_by(RUN).zip(mesh.elements.triangles.chunks(RUN)).zip(spans);
+    let runs = runs.filter(|(_, [low, high])| *low < points.end && *high >= points.start).map(|run| run.0);
     let mut ends = vec![0u32; count + 1];
-    for triangle in &mesh.elements.triangles {
+    for triangle in runs.clone().flat_map(|run| run.1) {
         lower_points(triangle).into_iter().filter(|&point| point < count).for_each(|point| ends[point + 1] += 1);
     }
     (1..ends.len()).for_each(|point| ends[point] += ends[point - 1]);
     // A triangle's index, and a side's in the two low bits.
     let mut listed = vec![0u32; ends[count] as usize];
-    for (index, triangle) in (0..).zip(&mesh.elements.triangles) {
+    for (index, triangle) in runs.flat_map(|(first, run): (u32, _)| (first..).zip(run)) {
         for (side, point) in (0..).zip(lower_points(triangle)).filter(|side| side.1 < count) {
             listed[ends[point] as usize] = index << 2 | side;
             ends[point] += 1;
