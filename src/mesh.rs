@@ -73,14 +73,11 @@ pub(crate) struct Mesh {
 
 impl Mesh {
     /// Every index in `elements` must be that of one of `vertices`.
-    pub fn new(vertices: Vec<Point>, bindings: Vec<u32>, mut elements: Elements) -> Self {
+    pub fn new(vertices: Vec<Point>, bindings: Vec<u32>, mut elements: Elements, cores: Cores) -> Self {
         polygons::cut_concave(&vertices, &mut elements);
         let before = elements.triangles.len();
         polygons::drop_collapsed(&mut elements);
-        Self {
-            collapsed: before - elements.triangles.len(),
-            ..Self::of_triangles(vertices, bindings, elements, Cores::all())
-        }
+        Self { collapsed: before - elements.triangles.len(), ..Self::of_triangles(vertices, bindings, elements, cores) }
     }
 
     fn of_points(vertices: Vec<Point>) -> Self {

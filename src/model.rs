@@ -48,6 +48,7 @@ pub(crate) use travel::Travel;
 pub use tree::PartId;
 pub(crate) use tree::{Joint, Part, PartKind, Pose, Row, Tree};
 
+use crate::cores::Cores;
 use crate::math::Extent;
 
 /// A 3D model, still or moving, ready for a [`Viewer`](crate::Viewer).
@@ -186,7 +187,7 @@ impl Model {
 
     /// Builds now, on all cores, what the first frame would otherwise wait for.
     pub(crate) fn prepare(&self) {
-        self.instances.iter().for_each(|instance| _ = instance.shape.levels_made_on(crate::cores::Cores::all()));
+        self.instances.iter().for_each(|instance| _ = instance.shape.levels_made_on(Cores::all()));
     }
 }
 

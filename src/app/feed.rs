@@ -18,7 +18,7 @@ pub(super) use sequence::Sequence;
 use super::arguments::{Arrangement, Picture};
 use super::catalog::Catalog;
 use super::loading;
-use super::player::{Event, News, Position};
+use super::player::{Event, News, Position, Request};
 use super::terminal::Notifier;
 use crate::formats::LoadOptions;
 use crate::{Glyphs, LoadError, Model, Viewer};
@@ -28,15 +28,6 @@ const POLL: Duration = Duration::from_millis(200);
 
 /// How serving ends: only if no first model could be shown.
 type Served = Result<Infallible, LoadError>;
-
-pub(crate) enum Request {
-    /// So many models on in a list, or back.
-    Step(isize),
-    /// This frame of a sequence.
-    Frame(usize),
-    /// Some job has ended.
-    Wake,
-}
 
 /// How the models are to be opened and shown.
 pub(super) struct Feed {

@@ -1,6 +1,7 @@
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -9,8 +10,8 @@ use ratatui::style::Style;
 
 use super::arguments::Play;
 use super::catalog::Catalog;
-use super::feed::{Feed, Request};
-use super::player::{Command, Ending, Event, Host, News, Options, Player, Position};
+use super::feed::Feed;
+use super::player::{Command, Ending, Event, Host, News, Options, Player, Position, Request};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
 use super::{Failure, output, render, say};
 use crate::amiga::Beam;
@@ -74,7 +75,7 @@ pub(super) fn run(Play { models, input, several, picture, player }: Play) -> Res
         position,
         message,
         browser: Some(browser),
-        notifier: Some(notifier),
+        repaint: Some(Arc::new(move || notifier.post(Event::Repaint))),
         duration,
         screensaver,
         fit_style,

@@ -12,7 +12,7 @@ mod tests;
 use std::io;
 use std::time::Duration;
 
-pub(crate) use host::{Admission, Command, Ending, Event, Host, News, Picture, Position};
+pub(crate) use host::{Admission, Command, Ending, Event, Host, News, Picture, Position, Request, room_in};
 use interface::Interface;
 pub(crate) use interface::Options;
 

@@ -28,7 +28,6 @@ use graphics::Graphics;
 pub(crate) use graphics::Protocol;
 use guard::Guard;
 pub(crate) use guard::restore_in_emergency;
-pub(crate) use image::room_in;
 use image::{ImageScreen, Placement};
 use input::{Decoder, Input};
 use notifier::Notice;

@@ -25,6 +25,6 @@ pub(super) fn has_signature(source: &Source) -> bool {
 }
 
 #[cfg(not(feature = "collada"))]
-pub(super) fn read(_: Source, _: &mut crate::ModelBuilder) -> Result<(), crate::LoadError> {
-    Err(crate::LoadError::unsupported("COLLADA needs wirebird's `collada` feature, which this build lacks"))
+pub(super) fn read(_: Source, _: &mut crate::model::ModelBuilder) -> Result<(), crate::model::LoadError> {
+    Err(crate::model::LoadError::unsupported("COLLADA needs wirebird's `collada` feature, which this build lacks"))
 }

@@ -20,8 +20,8 @@ pub(super) fn has_signature(source: &Source) -> bool {
 }
 
 #[cfg(not(feature = "3mf"))]
-pub(super) fn read(_: Source, _: &mut crate::ModelBuilder) -> Result<(), crate::LoadError> {
-    Err(crate::LoadError::unsupported(
+pub(super) fn read(_: Source, _: &mut crate::model::ModelBuilder) -> Result<(), crate::model::LoadError> {
+    Err(crate::model::LoadError::unsupported(
         "this is a ZIP archive, and 3MF needs wirebird's `3mf` feature, which this build lacks",
     ))
 }

@@ -60,8 +60,8 @@ impl Cube {
 
 /// A mesh of the finite positions as points, and the way back to the file. With no indices to renumber, they are
 /// sorted where they lie.
-pub(crate) fn cloud(positions: Positions, bounds: Extent) -> (Mesh, DAffine3) {
-    let (cube, cores) = (Cube::around(bounds, 0.0), Cores::all());
+pub(crate) fn cloud(positions: Positions, bounds: Extent, cores: Cores) -> (Mesh, DAffine3) {
+    let cube = Cube::around(bounds, 0.0);
     let is_trajectory = sampling::runs_on(positions.iter().filter(|position| position.is_finite()));
     let mut vertices = positions.into_reversed(|position| position.is_finite().then(|| cube.point(position)));
     cores.change(&mut vertices, |vertex| *vertex = morton::encode(*vertex));
@@ -76,7 +76,13 @@ pub(crate) fn cloud(positions: Positions, bounds: Extent) -> (Mesh, DAffine3) {
 /// Recentres and rescales the positions that `elements` use, merges those that coincide, and renumbers `elements`.
 /// Where positions have `bindings`, those must be the same too. The cube that they are fitted to is at least
 /// `least_size` across.
-pub(crate) fn weld(positions: Positions, bindings: &[u32], elements: &mut Elements, least_size: f64) -> Welded {
+pub(crate) fn weld(
+    positions: Positions,
+    bindings: &[u32],
+    elements: &mut Elements,
+    least_size: f64,
+    cores: Cores,
+) -> Welded {
     let mut is_used = vec![false; positions.len()];
     elements.indices().for_each(|index| is_used[*index as usize] = true);
     let bounds = Extent::of(positions.iter().zip(&is_used).filter(|position| *position.1).map(|position| position.0));
@@ -90,7 +96,7 @@ pub(crate) fn weld(positions: Positions, bindings: &[u32], elements: &mut Elemen
             .filter(|&index| is_used[index])
             .map(|index| (cell_code(fixed[index]), bindings.get(index).copied().unwrap_or(0), index as u32)),
     );
-    Cores::all().sort(&mut order, |&(code, binding, index)| (code, u64::from(binding) << 32 | u64::from(index)));
+    cores.sort(&mut order, |&(code, binding, index)| (code, u64::from(binding) << 32 | u64::from(index)));
 
     let (mut numbers, mut kept, mut closes_gap) = (vec![0; fixed.len()], Vec::with_capacity(order.len()), false);
     for same in order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {

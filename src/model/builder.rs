@@ -8,6 +8,7 @@ use super::{
     Animation, Facts, Instance, Joint, LoadError, MeshBuilder, Model, Part, PartId, PartKind, Pose, RobotJoint, Shape,
     Transform, Tree, tree,
 };
+use crate::cores::Cores;
 use crate::text::printable;
 
 /// A mesh that has been [added](ModelBuilder::add_mesh) to a builder. Any number of its parts can show it.
@@ -70,7 +71,7 @@ impl ModelBuilder {
 
     /// Takes in a mesh, to be [attached](Self::attach) to parts. It fails on a bad index, or past a limit.
     pub fn add_mesh(&mut self, mesh: MeshBuilder) -> Result<MeshId, LoadError> {
-        self.shapes.push(mesh.into_shape(&mut self.skipped)?);
+        self.shapes.push(mesh.into_shape(&mut self.skipped, Cores::all())?);
         Ok(MeshId(self.shapes.len() - 1))
     }
 

@@ -86,7 +86,8 @@ impl Health {
         let (mut health, mut sides, mut shells) = (Self::default(), Vec::new(), UnionFind::new(positions.len()));
         let (mut volume, mut is_used, middle) = (0.0, vec![false; positions.len()], extent.middle());
         for (instance, &start) in instances.iter().zip(&starts) {
-            let is_mirrored = posture.world_of(instance).matrix3.determinant() < 0.0;
+            // A scene's axes are left-handed.
+            let is_mirrored = (posture.world_of(instance).matrix3.determinant() < 0.0) != model.is_scene();
             health.degenerate_triangles +=
                 if instance.shape.unwelded.is_some() { 0 } else { instance.shape.mesh.collapsed };
             sides.reserve(3 * faces(instance).1.len());

@@ -3,6 +3,7 @@ use glam::DAffine3;
 use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
 use super::skin::ShiftBits;
 use super::{Counts, Deformer, LoadError, Shape, Skin};
+use crate::cores::Cores;
 use crate::math::{Extent, Point};
 use crate::mesh::{Elements, Mesh, Positions, cloud, weld};
 
@@ -119,7 +120,7 @@ impl MeshBuilder {
     }
 
     /// `None` if it has no finite vertices. The others are added to `skipped`.
-    pub(super) fn into_shape(mut self, skipped: &mut Skipped) -> Result<Option<Shape>, LoadError> {
+    pub(super) fn into_shape(mut self, skipped: &mut Skipped, cores: Cores) -> Result<Option<Shape>, LoadError> {
         self.check()?;
         let Self { positions, bindings, mut elements, motion, .. } = self;
         let (triangles, is_finite) =
@@ -139,7 +140,7 @@ impl MeshBuilder {
             return Ok(None);
         }
         if elements.is_empty() && elements.groups.is_empty() && matches!(motion, VertexMotion::Rigid) {
-            let (points, (mesh, to_file)) = (positions.len() - gaps, cloud(positions, finite));
+            let (points, (mesh, to_file)) = (positions.len() - gaps, cloud(positions, finite, cores));
             let shape = Shape::within(finite, mesh, to_file, None);
             return Ok(Some(Shape { counts: Counts { triangles, points, ..shape.counts }, ..shape }));
         }
@@ -150,16 +151,16 @@ impl MeshBuilder {
         let mut unwelded = None;
         let (mesh, to_file, extent, deformer) = if let VertexMotion::Hinges = motion {
             let vertices = positions.iter().map(Point::nearest).collect();
-            (Mesh::new(vertices, bindings, elements), DAffine3::IDENTITY, finite, Some(Deformer::Hinges))
+            (Mesh::new(vertices, bindings, elements, cores), DAffine3::IDENTITY, finite, Some(Deformer::Hinges))
         } else {
             let least_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
-            let welded = weld(positions, &bindings, &mut elements, least_size);
+            let welded = weld(positions, &bindings, &mut elements, least_size, cores);
             unwelded = welded.unwelded;
             let deformer = match motion {
                 VertexMotion::Skin(skin) => Some(Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into())),
                 _ => None,
             };
-            (Mesh::new(welded.vertices, welded.bindings, elements), welded.to_file, welded.bounds, deformer)
+            (Mesh::new(welded.vertices, welded.bindings, elements, cores), welded.to_file, welded.bounds, deformer)
         };
         let shape = Shape::within(extent, mesh, to_file, deformer);
         Ok(Some(Shape { unwelded, counts: Counts { triangles, points, ..shape.counts }, ..shape }))

@@ -103,7 +103,8 @@ impl Shape {
 impl Shape {
     /// A copy with no levels of detail, of which nothing is ever out of view.
     pub fn without_shortcuts(&self) -> Self {
-        let mesh = Mesh::new(self.mesh.vertices.clone(), self.mesh.bindings.clone(), self.mesh.elements.clone());
+        let mesh =
+            Mesh::new(self.mesh.vertices.clone(), self.mesh.bindings.clone(), self.mesh.elements.clone(), Cores::ONE);
         Self { levels: Vec::new().into(), ..self.alike(mesh.always_in_view()) }
     }
 }

@@ -6,6 +6,7 @@ use super::{
     Binding, Bone, Instance, Limb, LoadError, MeshBuilder, Model, ModelBuilder, Part, PartKind, Posture, Skin, Target,
     VertexMotion, tree,
 };
+use crate::cores::Cores;
 
 /// Each joint among `parts`, after its parent, with that parent's place in the list.
 fn joints(parts: &[Part], order: impl Iterator<Item = usize>) -> Vec<(usize, Option<usize>)> {
@@ -34,7 +35,7 @@ impl Model {
         }
         let bindings = (0..bones.len()).map(Binding::rigid).collect();
         mesh.motion = VertexMotion::Skin(Skin { bones, bindings });
-        let shape = mesh.into_shape(&mut Default::default()).ok()??.into();
+        let shape = mesh.into_shape(&mut Default::default(), Cores::ONE).ok()??.into();
         Some(Instance { shape, part: 0, offset: DAffine3::IDENTITY, origin: Default::default() })
     }
 }

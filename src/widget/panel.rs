@@ -58,9 +58,9 @@ impl<'a> Panel<'a> {
             .into_iter()
             .filter(|fault| fault.0 > 0)
             .for_each(|(count, kind)| rows.put(format_args!("{kind}: {count}")));
-        match health.volume {
-            Some(volume) => rows.put(format_args!("area {}, volume {}", Figure(health.area), Figure(volume))),
-            None => rows.put(format_args!("area {}", Figure(health.area))),
+        rows.put(format_args!("area {}", Figure(health.area)));
+        if let Some(volume) = health.volume {
+            rows.put(format_args!("volume {}", Figure(volume)));
         }
     }
 

@@ -8,6 +8,7 @@ use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
 
 use crate::amiga::Beam;
+use crate::app::export::{BAND, Canvas};
 use crate::viewer::Film;
 use crate::{Action, LoadError, Model, Viewer};
 
@@ -49,6 +50,12 @@ impl Picture<'_> {
     }
 }
 
+/// The pixels that an image may have in so many cells. A last band of sixels that overhung them could scroll the screen.
+pub(crate) fn room_in(cells: Size, cell: Size) -> Size {
+    let side = |cells: u16, cell: u16| cells.saturating_mul(cell).min(Canvas::MOST_PIXELS);
+    Size::new(side(cells.width, cell.width), side(cells.height, cell.height) / BAND as u16 * BAND as u16)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Admission {
     Send,
@@ -65,6 +72,16 @@ pub(crate) enum Event {
     Repaint,
     News(News),
     End(Ending),
+}
+
+/// To whatever loads the models.
+pub(crate) enum Request {
+    /// So many models on in a list, or back.
+    Step(isize),
+    /// This frame of a sequence.
+    Frame(usize),
+    /// Some job has ended.
+    Wake,
 }
 
 /// From whatever loads the models.

@@ -1,6 +1,7 @@
 //! What the player puts around the picture, and what it does about keys and news.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -10,10 +11,8 @@ use ratatui::widgets::Widget;
 
 use super::inset::Inset;
 use super::meter::Meter;
-use super::{Admission, Command, Ending, Event, Host, News, Picture, Position};
-use crate::app::feed::Request;
+use super::{Admission, Command, Ending, Event, Host, News, Picture, Position, Request, room_in};
 use crate::app::keys;
-use crate::app::terminal::{Notifier, room_in};
 use crate::viewer::Output;
 use crate::{Action, Help, Panel, StatusBar, Timeline, View, Viewer};
 
@@ -36,7 +35,8 @@ pub(crate) struct Options {
     pub message: Option<String>,
     /// Takes the steps through the list of models that keys ask for.
     pub browser: Option<Sender<Request>>,
-    pub notifier: Option<Notifier>,
+    /// Asks for a new frame, from another thread.
+    pub repaint: Option<Arc<dyn Fn() + Send + Sync>>,
 }
 
 pub(super) struct Interface {
@@ -155,12 +155,11 @@ impl Interface {
         let is_wanted = (self.shows_panel || viewer.overlays.defects)
             && viewer.playback.film.is_none()
             && viewer.model().counts().triangles > QUICKLY_CHECKED;
-        if let Some(notifier) = self.options.notifier.clone().filter(|_| is_wanted && viewer.model().undertake_check())
-        {
+        if let Some(repaint) = self.options.repaint.clone().filter(|_| is_wanted && viewer.model().undertake_check()) {
             let model = viewer.model.clone();
             std::thread::spawn(move || {
                 model.health();
-                notifier.post(Event::Repaint);
+                repaint();
             });
         }
     }

@@ -8,7 +8,7 @@ use ratatui::style::Color;
 use super::guard::{DELETE_IMAGES, expect_images};
 use crate::app::export::{BAND, Canvas, SixelEncoder, write_kitty};
 use crate::app::palette::rgb;
-use crate::app::player::Picture;
+use crate::app::player::{Picture, room_in};
 
 /// xterm drops what is beyond this many pixels of one sixel image.
 const LARGEST_TILE: u16 = 1000;
@@ -43,12 +43,6 @@ impl Placement {
         );
         Self { corner, cell, canvas, is_kitty }
     }
-}
-
-/// The pixels that an image may have in so many cells. A last band of sixels that overhung them could scroll the screen.
-pub(crate) fn room_in(cells: Size, cell: Size) -> Size {
-    let side = |cells: u16, cell: u16| cells.saturating_mul(cell).min(Canvas::MOST_PIXELS);
-    Size::new(side(cells.width, cell.width), side(cells.height, cell.height) / BAND as u16 * BAND as u16)
 }
 
 #[derive(Default)]
@@ -95,8 +89,10 @@ impl ImageScreen {
             write_kitty(bitmap, canvas, KITTY_KEYS[image], out)?;
             return out.write_all(DELETE_IMAGES[1 - image]);
         }
+        // Tiles begin on cells, and where they can on bands too.
         let tiles = |length: u16, cell: u16| {
-            let tile = LARGEST_TILE / cell * cell;
+            let whole = LARGEST_TILE / cell * cell;
+            let tile = (cell..=whole).rev().find(|tile| tile % cell == 0 && tile % BAND as u16 == 0).unwrap_or(whole);
             (0..length).step_by(tile.into()).map(move |from| (from / cell, from.into()..length.min(from + tile).into()))
         };
         for (y, rows) in tiles(canvas.size().1, cell.height) {

@@ -93,7 +93,7 @@ impl Package {
             }
             // The archive is in memory, so a read can only fail on its content.
             outcome.map_err(|error| match error.kind() {
-                crate::LoadErrorKind::Io => LoadError::invalid(format!("the archive is damaged: {error}")),
+                crate::model::LoadErrorKind::Io => LoadError::invalid(format!("the archive is damaged: {error}")),
                 _ => error,
             })
         };

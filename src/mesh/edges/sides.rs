@@ -19,12 +19,12 @@ pub(super) struct Side {
 }
 
 /// Triangles are passed over so many at a time.
-const RUN: usize = 256;
+const SPAN: usize = 256;
 
 /// The lowest and the highest point in each run of triangles.
 pub(super) fn spans(mesh: &Mesh) -> Vec<[u32; 2]> {
     let span = |run: &[u32]| run.iter().fold([u32::MAX, 0], |[low, high], &point| [low.min(point), high.max(point)]);
-    mesh.elements.triangles.as_flattened().chunks(3 * RUN).map(span).collect()
+    mesh.elements.triangles.as_flattened().chunks(3 * SPAN).map(span).collect()
 }
 
 /// Calls `visit` with the lower point and the sides of each edge whose lower point is among `points`, in order.
@@ -35,7 +35,7 @@ pub(super) fn for_each_edge(mesh: &Mesh, spans: &[[u32; 2]], points: Range<u32>,
         let place = |point: u32| point.wrapping_sub(points.start) as usize;
         [place(a.min(b)), place(b.min(c)), place(c.min(a))]
     };
-    let runs = (0..).step_by(RUN).zip(mesh.elements.triangles.chunks(RUN)).zip(spans);
+    let runs = (0..).step_by(SPAN).zip(mesh.elements.triangles.chunks(SPAN)).zip(spans);
     let runs = runs.filter(|(_, [low, high])| *low < points.end && *high >= points.start).map(|run| run.0);
     let mut ends = vec![0u32; count + 1];
     for triangle in runs.clone().flat_map(|run| run.1) {
