@@ -88,3 +88,18 @@ fn the_recipe_opens_the_account_only_once_sshd_forces_the_command() {
         assert_eq!(said.contains("usermod"), has_include, "{said}");
     }
 }
+
+#[test]
+#[ignore = "needs openssh-server"]
+fn a_job_is_watched_from_another_machine() {
+    let triangle = |side: u32| format!("v 0 0 0\nv {side} 0 0\nv 0 {side} 0\nf 1 2 3\n");
+    let (sshd, folder) = (Sshd::start(""), Folder::with("epoch1.obj", triangle(1)));
+    folder.write("epoch2.obj", triangle(2));
+    let mut terminal =
+        sshd.session(sshd.port, &format!("{WIREBIRD} --sequence {}", folder.path("").display()), (80, 24));
+    terminal.until_shown("epoch");
+    terminal.press("\x1b[F");
+    terminal.until_shown("paused");
+    folder.write("epoch10.obj", triangle(3));
+    terminal.until_shown("epoch10.obj");
+}
