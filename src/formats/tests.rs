@@ -48,7 +48,7 @@ fn the_docs_name_every_format_and_the_preview_recipes_every_extension() {
     let formats = include_str!("../../docs/formats.md");
     assert_eq!(names().find(|name| !formats.contains(&format!("`{name}`"))), None);
     let recipes =
-        Vec::from_iter(include_str!("../../docs/export.md").lines().filter(|line| line.starts_with("models=")));
+        Vec::from_iter(include_str!("../../docs/export.md").lines().filter(|line| line.contains(r"(\.gz)?$")));
     assert_eq!(recipes.len(), 2);
     for recipe in recipes {
         let listed = Vec::from_iter(recipe.split(['(', '|', ')']));
