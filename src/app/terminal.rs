@@ -260,12 +260,10 @@ impl Host for Console {
         }
         self.frame.clear();
         self.frame.queue(terminal::BeginSynchronizedUpdate)?.extend_from_slice(changes);
-        self.frame.push(b'\r');
-        self.frame.queue(terminal::EndSynchronizedUpdate)?;
+        self.end_update()?;
         self.frame.extend_from_slice(self.pacer.aside(self.frame.len(), now));
         self.throttle.spend_aside(self.frame.len(), now);
-        self.backlog.spend(self.frame.len(), now);
-        self.tty.write(&self.frame)
+        self.send(now)
     }
 
     fn present(&mut self, picture: Picture, text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
@@ -301,12 +299,20 @@ impl Console {
         if self.frame.len() == empty {
             self.frame.clear();
         } else {
-            // The reply from the first column cannot be taken for F3.
-            self.frame.push(b'\r');
-            self.frame.queue(terminal::EndSynchronizedUpdate)?;
+            self.end_update()?;
             self.frame.extend_from_slice(self.pacer.frame(self.frame.len(), now));
         }
         self.throttle.spend(self.frame.len(), now);
+        self.send(now)
+    }
+
+    fn end_update(&mut self) -> io::Result<()> {
+        // The reply from the first column cannot be taken for F3.
+        self.frame.push(b'\r');
+        self.frame.queue(terminal::EndSynchronizedUpdate).map(drop)
+    }
+
+    fn send(&mut self, now: Duration) -> io::Result<()> {
         self.backlog.spend(self.frame.len(), now);
         self.tty.write(&self.frame)
     }

@@ -124,11 +124,7 @@ fn read_mesh(keyword: &Keyword, values: &mut impl Values) -> Result<MeshBuilder,
             }
             corners.push(index as u32);
         }
-        match corners[..] {
-            [point] => mesh.add_point(point),
-            [_, _] => mesh.add_line(&corners),
-            _ => mesh.add_polygon(&corners),
-        }
+        mesh.add_polygon(&corners);
         mesh.check_size()?;
         values.end_record()?;
     }

@@ -18,16 +18,17 @@ const MINIATURE_ERROR: f64 = 1.2;
 
 /// The level to draw when nothing is larger than `scale` dots to a unit, or `None` for the file's own mesh.
 pub(super) fn level(shape: &Shape, style: LineStyle, scale: f64) -> Option<usize> {
-    let keeps_every_edge = !style.has_contours() && !shape.mesh.elements.triangles.is_empty();
-    let is_fine_enough = |level: &Level| match keeps_every_edge {
-        _ if level.is_miniature && HALF_SIZE * scale > MINIATURE_RADIUS => false,
-        _ if level.is_miniature => level.error() * scale <= MINIATURE_ERROR,
-        true => level.cell * scale <= LARGEST_CELL,
-        false if !shape.mesh.elements.triangles.is_empty() => level.error() * scale <= MOST_DENT,
-        false if style.has_contours() && shape.sampling().is_some_and(|spacing| spacing * scale < 1.0) => {
-            level.error() * scale <= LARGEST_CELL
-        }
-        false => level.error() * scale <= MOST_ERROR,
+    let has_faces = !shape.mesh.elements.triangles.is_empty();
+    let is_dense_scan = || shape.sampling().is_some_and(|spacing| spacing * scale < 1.0);
+    let (size_of, most): (fn(&Level) -> f64, _) = match (has_faces, style.has_contours()) {
+        (true, false) => (|level| level.cell, LARGEST_CELL),
+        (true, true) => (Level::error, MOST_DENT),
+        (false, true) if is_dense_scan() => (Level::error, LARGEST_CELL),
+        (false, _) => (Level::error, MOST_ERROR),
+    };
+    let is_fine_enough = |level: &Level| match level.is_miniature {
+        true => HALF_SIZE * scale <= MINIATURE_RADIUS && level.error() * scale <= MINIATURE_ERROR,
+        false => size_of(level) * scale <= most,
     };
     shape.levels().iter().rposition(is_fine_enough)
 }
