@@ -185,8 +185,8 @@ impl Model {
         self.instances.iter().any(|instance| !instance.shape.mesh.elements.triangles.is_empty())
     }
 
-    /// Builds now, on all cores, what the first frame would otherwise wait for.
-    pub(crate) fn prepare(&self) {
+    /// Builds now, on all cores, the levels of detail that the first frame would otherwise build on one.
+    pub fn prepare(&self) {
         self.instances.iter().for_each(|instance| _ = instance.shape.levels_made_on(Cores::all()));
     }
 }

@@ -14,6 +14,7 @@ mod framing;
 mod ground;
 mod hull;
 mod labels;
+mod lanes;
 mod lens;
 mod motion_bounds;
 mod optics;

@@ -80,6 +80,12 @@ impl BitMap {
     }
 
     #[inline]
+    pub(super) fn light_byte(&mut self, byte: usize, y: usize, pixels: u8) {
+        let at = y * self.bytes_per_row() + byte;
+        self.plane[at] |= pixels;
+    }
+
+    #[inline]
     fn address(&self, pixel: Pixel) -> (usize, u8) {
         (pixel.y as usize * self.bytes_per_row() + pixel.x as usize / 8, 0x80 >> (pixel.x & 7))
     }

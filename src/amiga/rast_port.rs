@@ -97,6 +97,12 @@ impl<'a> RastPort<'a> {
         }
     }
 
+    /// Lights those `pixels` of a row's `byte` whose bits are set. They must be in the window.
+    #[inline]
+    pub(crate) fn light_byte(&mut self, byte: usize, y: usize, pixels: u8) {
+        self.bitmap.light_byte(byte, y, pixels);
+    }
+
     /// `ReadPixel`: whether a pixel is lit.
     #[inline]
     pub fn is_lit(&self, pixel: impl Into<Pixel>) -> bool {

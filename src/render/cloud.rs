@@ -45,6 +45,10 @@ impl Cloud {
         }
     }
 
+    pub fn has_points(&self) -> bool {
+        self.widest_spacing.is_some()
+    }
+
     /// Puts the surface of all that was added into `samples`, where it is the nearest. Returns the height of the steps
     /// that the closing may have left in it, in subpixels.
     pub fn merge_into(&mut self, samples: &mut Samples, scale: DepthScale) -> i64 {

@@ -1,14 +1,17 @@
 //! The nearest face at the centre of each pixel.
 
+mod grid;
 mod raster;
 mod surface;
 
+pub(super) use grid::{Grid, Region};
 use raster::Raster;
-pub(super) use surface::Surface;
+pub(super) use surface::{Falls, Surface};
 
 use super::batches::Batch;
 use super::cloud::Cloud;
-use super::lens::{DepthScale, SUBPIXEL_BITS, Spot};
+use super::lanes::LANES;
+use super::lens::{DepthScale, Spot};
 use super::section::Cuts;
 use super::{LineStyle, Optics};
 use crate::amiga::Pixel;
@@ -18,8 +21,6 @@ pub(super) const MARGIN: i32 = 3;
 
 /// More faces than commonly cover samples. Memory that is not touched costs nothing.
 const USUAL_FACES: usize = 1 << 16;
-/// Samples are worked on this many at a time.
-pub(super) const LANES: usize = 8;
 
 /// For each sample: the nearness of the nearest face or else zero, and that face's index.
 #[derive(Default)]
@@ -52,33 +53,12 @@ impl Samples {
     }
 }
 
-/// Where the samples lie on the screen, row after row.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Grid {
-    pub corner: Pixel,
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Grid {
-    /// The index of the sample above and to the left of a position, if it has a neighbour on the other two sides.
-    #[inline]
-    pub fn square_at(self, x: i64, y: i64) -> Option<usize> {
-        let column = ((x >> SUBPIXEL_BITS) - i64::from(self.corner.x)) as u64;
-        let row = ((y >> SUBPIXEL_BITS) - i64::from(self.corner.y)) as u64;
-        (column < self.width as u64 - 1 && row < self.height as u64 - 1)
-            .then(|| row as usize * self.width + column as usize)
-    }
-
-    pub fn pixel(self, index: usize) -> Pixel {
-        Pixel { x: self.corner.x + (index % self.width) as i32, y: self.corner.y + (index / self.width) as i32 }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct DepthBuffer {
     grid: Grid,
     samples: Samples,
+    /// No sample outside it has a face.
+    covered: Region,
     /// The triangles, or pieces of them, that may cover a sample.
     faces: Vec<[Spot; 3]>,
     cloud: Cloud,
@@ -109,13 +89,7 @@ impl DepthBuffer {
         let window = optics.window;
         let with_margins = |side: u16| usize::from(side) + 2 * MARGIN as usize;
         let corner = Pixel { x: i32::from(window.left) - MARGIN, y: i32::from(window.top) - MARGIN };
-        self.grid = Grid { corner, width: with_margins(window.width), height: with_margins(window.height) };
-        let count = self.grid.width * self.grid.height + LANES;
-        self.samples.nearness.clear();
-        self.samples.nearness.resize(count, 0);
-        self.samples.faces.resize(count, 0);
-        self.faces.clear();
-        self.faces.reserve(USUAL_FACES);
+        self.clear(Grid { corner, width: with_margins(window.width), height: with_margins(window.height) });
 
         let (mut raster, mut tolerance) = (Raster::new(self.grid, &mut self.samples, &mut self.faces), 0.0f64);
         for Batch { instance, triangles, points, projected, sinking, sampling, .. } in batches {
@@ -140,12 +114,27 @@ impl DepthBuffer {
             }
             cuts.cap(instance.shape.mesh.closure, self.grid, raster.samples);
         }
-        raster.flush();
+        self.covered = raster.finish();
         if style.has_contours() && !specks.is_empty() {
             self.cloud.add(self.grid, specks.iter().copied(), 1.0);
+        }
+        if optics.section.is_some() || self.cloud.has_points() {
+            self.covered = self.grid.inset(0);
         }
         let scale = optics.lens(glam::DAffine3::IDENTITY).depth_scale();
         let roughness = self.cloud.merge_into(&mut self.samples, scale);
         self.drawn = Some((scale, tolerance, roughness));
+    }
+
+    fn clear(&mut self, grid: Grid) {
+        let Region { columns, rows } = std::mem::take(&mut self.covered);
+        rows.for_each(|row| self.samples.nearness[row * self.grid.width..][columns.clone()].fill(0));
+        self.grid = grid;
+        // With room for lanes that overhang the last row.
+        let count = grid.width * (grid.height + 1) + 4 * LANES;
+        self.samples.nearness.resize(count, 0);
+        self.samples.faces.resize(count, 0);
+        self.faces.clear();
+        self.faces.reserve(USUAL_FACES);
     }
 }

@@ -9,7 +9,7 @@ pub(super) use projected::{Projected, crossing};
 
 use super::{Optics, Projection};
 use crate::amiga::Pixel;
-use crate::math::{FixedTransform, Point};
+use crate::math::{FixedTransform, Point, reciprocal};
 
 /// Screen positions have this many fraction bits. A pixel's centre is a whole number.
 pub(super) const SUBPIXEL_BITS: u32 = 8;
@@ -174,8 +174,9 @@ impl Lens {
         if seen[2] < self.near() {
             return Spot::default();
         }
-        let WideSpot([x, y, nearness]) = self.divide(seen);
-        if x.abs().max(y.abs()) > GUARD_BAND {
+        let ([right, down], nearness) = self.off_axis(seen);
+        let (x, y) = (self.axis[0] + right, self.axis[1] + down);
+        if (x + GUARD_BAND) as u64 > 2 * GUARD_BAND as u64 || (y + GUARD_BAND) as u64 > 2 * GUARD_BAND as u64 {
             return Spot::default();
         }
         Spot::narrow([x, y, nearness])
@@ -198,20 +199,25 @@ impl Lens {
 
     /// The projection of a point in front of the near plane.
     #[inline]
-    fn divide(&self, [x, y, z]: [i64; 3]) -> WideSpot {
-        let magnified = [x * self.focal[0], y * self.focal[1]];
-        let (offset, nearness) = if self.divide == Divide::Parallel {
-            (magnified.map(|value| value >> self.radius_bits), (2 * PARALLEL_DISTANCE - z).max(1))
-        } else {
-            let reciprocal = (1 << 62) / z;
-            let offset = match self.divide {
-                Divide::Original => magnified.map(|value| value / z / SUBPIXELS * SUBPIXELS),
-                _ => magnified.map(|value| ((i128::from(value) * i128::from(reciprocal)) >> 62) as i64),
-            };
-            (offset, reciprocal >> (32 - self.near_bits))
-        };
+    fn divide(&self, seen: [i64; 3]) -> WideSpot {
+        let (offset, nearness) = self.off_axis(seen);
         // Past 2^30 pixels, keep the direction and give up the distance.
         let excess = (64 - (offset[0].abs() | offset[1].abs()).leading_zeros()).saturating_sub(30 + SUBPIXEL_BITS);
         WideSpot([self.axis[0] + (offset[0] >> excess), self.axis[1] + (offset[1] >> excess), nearness])
+    }
+
+    /// How far from the axis such a point is seen, and its nearness.
+    #[inline(always)]
+    fn off_axis(&self, [x, y, z]: [i64; 3]) -> ([i64; 2], i64) {
+        let (x, y) = (x * self.focal[0], y * self.focal[1]);
+        if self.divide == Divide::Parallel {
+            return ([x >> self.radius_bits, y >> self.radius_bits], (2 * PARALLEL_DISTANCE - z).max(1));
+        }
+        let reciprocal = reciprocal(62, z);
+        let divided = |value: i64| match self.divide {
+            Divide::Original => value / z / SUBPIXELS * SUBPIXELS,
+            _ => ((i128::from(value) * i128::from(reciprocal)) >> 62) as i64,
+        };
+        ([divided(x), divided(y)], reciprocal >> (32 - self.near_bits))
     }
 }

@@ -3,12 +3,12 @@
 //! Curvature belongs to the surface and not to the view, so the lines stay on the model as it turns. It is measured on
 //! the blurred depth buffer, thinned to its ridges and traced, after Canny's edge detector.
 
-use wide::{CmpGt, i32x8};
-
-use super::depth::{LANES, Surface};
+use super::depth::{Region, Surface};
+use super::lanes::*;
 use super::lens::SUBPIXELS;
 use super::{Frame, LineStyle};
 use crate::amiga::{Pixel, RastPort};
+use crate::math::reciprocal;
 
 /// Curvature is measured over this share of the model's radius, and at least two pixels.
 const REACH: f64 = 1.0 / 19.0;
@@ -26,7 +26,7 @@ const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
 #[derive(Default)]
 pub(super) struct Valleys {
-    blurred: [Vec<i32>; 2],
+    blurred: Vec<i32>,
     /// For each sample: how far the surface turns within a reach, in 1/1024 radians, and across which direction.
     turns: Vec<(u16, u8)>,
     candidates: Vec<u32>,
@@ -51,8 +51,11 @@ impl Valleys {
         if grid.width.min(grid.height) <= 4 * border + LANES {
             return;
         }
-        self.blur(surface, gauge.blur);
-        self.find_hollows(surface, gauge, 2 * border);
+        let region = surface.covered.within(&grid.inset(2 * border));
+        vectorised!(simd => {
+            self.blur(simd, surface, region.grown(gauge.reach), gauge.blur);
+            self.find_hollows(simd, surface, region, gauge);
+        });
         self.is_on_ridge.resize(surface.nearness.len(), false);
         for &at in &self.candidates {
             self.is_on_ridge[at as usize] = self.is_ridge(at as usize, surface, gauge, port);
@@ -80,50 +83,55 @@ impl Valleys {
     }
 
     /// By 1, 2, 1 across and then down.
-    fn blur(&mut self, surface: &Surface, spread: usize) {
-        let pass = |from: &[i32], to: &mut Vec<i32>, stride: usize| {
-            to.resize(from.len(), 0);
-            let three = from.iter().zip(&from[stride..]).zip(&from[2 * stride..]);
-            to[stride..].iter_mut().zip(three).for_each(|(to, ((a, b), c))| *to = (a >> 2) + (b >> 1) + (c >> 2));
-        };
-        let [across, both] = &mut self.blurred;
-        pass(surface.nearness, across, spread);
-        pass(across, both, spread * surface.grid.width);
+    #[inline(always)]
+    fn blur<S: Simd>(&mut self, simd: S, surface: &Surface, Region { columns, rows }: Region, spread: usize) {
+        let width = surface.grid.width;
+        self.blurred.resize(surface.nearness.len(), 0);
+        for row in rows {
+            for column in columns.clone().step_by(LANES) {
+                let (first, down) = (row * width + column, spread * width);
+                let (above, level, below) = (
+                    blurred_across(simd, surface, first - down, spread),
+                    blurred_across(simd, surface, first, spread),
+                    blurred_across(simd, surface, first + down, spread),
+                );
+                store(weighted(above, level, below), &mut self.blurred, first);
+            }
+        }
     }
 
     /// Lists the samples that are hollow enough, and notes their turns.
-    fn find_hollows(&mut self, surface: &Surface, gauge: Gauge, border: usize) {
-        let (width, blurred) = (surface.grid.width, &self.blurred[1]);
+    #[inline(always)]
+    fn find_hollows<S: Simd>(&mut self, simd: S, surface: &Surface, Region { columns, rows }: Region, gauge: Gauge) {
+        let (width, blurred) = (surface.grid.width, &self.blurred);
         self.turns.resize(blurred.len(), (0, 0));
         self.candidates.reserve(blurred.len());
         let strides = DIRECTIONS.map(|(x, y)| (y * width as i32 + x) as usize * gauge.reach);
-        // The least second difference that can be a weak turn, as a shift of the nearness and a constant.
-        let least = |nearness| surface.fall(nearness, SUBPIXELS * gauge.reach as i64 * i64::from(gauge.weak) / 1024);
-        let (constant, shift) = (
-            i32x8::splat(least(0).min(1 << 29) as i32),
-            (30 - (least(1 << 30) - least(0)).max(1).ilog2() as i32).max(0),
-        );
-        let eight = |from: &[i32], at: usize| i32x8::new(*from[at..].first_chunk().expect("there is a border"));
-        for row in border..surface.grid.height - border {
-            for column in (border..width - border).step_by(LANES) {
+        let reach = SUBPIXELS * gauge.reach as i64;
+        // The least second difference that can be a weak turn, and the greatest rise.
+        let (least, most) =
+            (surface.falls(reach * i64::from(gauge.weak) / 1024), surface.falls(reach * STEEPEST * 9 / 8));
+        for row in rows {
+            for column in columns.clone().step_by(LANES) {
                 let first = row * width + column;
-                let mut is_inside = eight(surface.nearness, first).cmp_gt(i32x8::splat(0));
-                if is_inside.none() {
+                let is_inside = load(simd, surface.nearness, first).simd_gt(0);
+                if is_inside.all_false() {
                     continue;
                 }
-                let (here, mut deepest) = (eight(blurred, first), i32x8::splat(0));
-                for stride in strides {
-                    let (before, after) = (eight(blurred, first - stride), eight(blurred, first + stride));
-                    deepest = deepest.max((before - here) + (after - here));
-                    // Beside the background, the blur has taken a good part away.
-                    is_inside &= before.min(after).cmp_gt(here - (here >> 3i32) - (here >> 4i32))
-                        & here.cmp_gt(before.max(after) - (here >> 3i32));
+                let here = load(simd, blurred, first);
+                let (mut deepest, mut lowest, mut highest) = (Lanes::splat(simd, 0), here, here);
+                for (direction, stride) in strides.into_iter().enumerate() {
+                    let (before, after) = (load(simd, blurred, first - stride), load(simd, blurred, first + stride));
+                    // A diagonal's reach is longer.
+                    deepest = deepest.max(((before - here) + (after - here)) >> (direction / 2) as u32);
+                    (lowest, highest) = (lowest.min(before.min(after)), highest.max(before.max(after)));
                 }
-                let mut suspects = (is_inside & deepest.cmp_gt((here >> shift) + constant)).move_mask()
-                    & ((1 << LANES.min(width - border - column)) - 1);
-                while suspects != 0 {
-                    let at = first + suspects.trailing_zeros() as usize;
-                    suspects &= suspects - 1;
+                // Beside the background, the blur has taken a good part away.
+                let is_whole = lowest.simd_gt(here - (here >> 3) - (here >> 4)) & here.simd_gt(highest - (here >> 3));
+                let is_gentle =
+                    (here - lowest).max(highest - here).simd_le(most.at(here).max((STEEPEST as i32 + 1) << 10));
+                let suspects = is_inside & is_whole & is_gentle & deepest.simd_gt(least.at(here));
+                for at in SetBits(suspects.to_bitmask() & first_lanes(columns.end - column)).map(|lane| first + lane) {
                     if let Some(turn) =
                         turn_at(at, blurred, strides, surface, gauge).filter(|turn| turn.0 >= gauge.weak)
                     {
@@ -189,12 +197,23 @@ impl Gauge {
     }
 }
 
+#[inline(always)]
+fn blurred_across<S: Simd>(simd: S, surface: &Surface, first: usize, spread: usize) -> Lanes<S> {
+    let row = &surface.nearness[first - spread..][..2 * spread + LANES];
+    weighted(load(simd, row, 0), load(simd, row, spread), load(simd, row, 2 * spread))
+}
+
+#[inline(always)]
+fn weighted<S: Simd>(before: Lanes<S>, here: Lanes<S>, after: Lanes<S>) -> Lanes<S> {
+    (before >> 2) + (here >> 1) + (after >> 2)
+}
+
 /// The greatest hollow turn at a sample and its direction, unless the surface there is too steep or broken.
 #[inline]
 fn turn_at(at: usize, blurred: &[i32], strides: [usize; 4], surface: &Surface, gauge: Gauge) -> Option<(u16, u8)> {
     let here = i64::from(blurred[at]);
     // Rises are in 1/1024 of the depth that equals a reach.
-    let per_reach = (1 << 40) / surface.fall(here, SUBPIXELS * gauge.reach as i64).max(1 << 10);
+    let per_reach = reciprocal(40, surface.fall(here, SUBPIXELS * gauge.reach as i64).max(1 << 10));
     let rises = strides
         .map(|stride| [at - stride, at + stride].map(|near| ((i64::from(blurred[near]) - here) * per_reach) >> 30));
     if rises.as_flattened().iter().any(|rise| rise.abs() > STEEPEST << 10) {

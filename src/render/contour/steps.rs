@@ -1,9 +1,8 @@
 //! Finding where depth steps between two neighbouring samples.
 
-use wide::{CmpEq, CmpGt, i32x8};
-
 use super::{OUTER, STEP, STRONG};
-use crate::render::depth::{LANES, MARGIN, Surface};
+use crate::render::depth::{MARGIN, Region, Surface};
+use crate::render::lanes::*;
 use crate::render::lens::SUBPIXELS;
 
 /// A contour starts where depth steps by the first of these more than the slopes beside it explain, and is followed
@@ -19,34 +18,33 @@ pub(super) struct Step {
     pub kind: u8,
 }
 
-#[inline]
 pub(super) fn for_each(surface: &Surface, mut visit: impl FnMut(Step)) {
-    let (width, inset, zero) = (surface.grid.width, MARGIN as usize - 1, i32x8::splat(0));
-    // A nearness shifted by this, and the constant, are no more than a weak step's fall.
-    let constant = surface.fall(0, WEAK_STEP);
-    let shift = (30 - (surface.fall(1 << 30, WEAK_STEP) - constant).max(1).ilog2() as i32).max(0);
-    let constant = i32x8::splat(constant.min(1 << 29) as i32);
-    for row in inset..surface.grid.height - MARGIN as usize {
-        let (start, end) = (row * width + inset, (row + 1) * width - MARGIN as usize);
-        let groups = (end - start).div_ceil(LANES);
-        let row_from = |at: usize| &surface.nearness[at..].as_chunks::<LANES>().0[..groups];
-        for (axis, stride) in [1, width].into_iter().enumerate() {
-            let line = [start - stride, start, start + stride, start + 2 * stride].map(row_from);
-            for group in 0..groups {
-                let [before, here, next, beyond] = line.map(|row| i32x8::new(row[group]));
-                if (here | next).cmp_eq(zero).all() {
-                    continue;
-                }
+    vectorised!(simd => search(simd, surface, &mut visit));
+}
+
+#[inline(always)]
+fn search<S: Simd>(simd: S, surface: &Surface, visit: &mut impl FnMut(Step)) {
+    let (width, weak, margin) = (surface.grid.width, surface.falls(WEAK_STEP), MARGIN as usize);
+    // A step belongs to the sample before it.
+    let window = Region { columns: margin - 1..width - margin, rows: margin - 1..surface.grid.height - margin };
+    let Region { columns, rows } = surface.covered.grown(1).within(&window);
+    for row in rows {
+        for column in columns.clone().step_by(LANES) {
+            let first = row * width + column;
+            let here = load(simd, surface.nearness, first);
+            for (axis, stride) in [(0, 1), (1, width)] {
+                let line = &surface.nearness[first - stride..][..3 * stride + LANES];
+                let (before, next, beyond) =
+                    (load(simd, line, 0), load(simd, line, 2 * stride), load(simd, line, 3 * stride));
                 // Few samples bend enough to be worth judging one by one.
-                let (first, fall, least) = (start + group * LANES, here - next, (here.min(next) >> shift) + constant);
-                let bends = |beside: i32x8| (fall - beside).abs().cmp_gt(least);
-                let suspects = bends(before - here) & bends(next - beyond) | (here.cmp_eq(zero) ^ next.cmp_eq(zero));
-                let mut suspects = suspects.move_mask() & ((1 << LANES.min(end - first)) - 1);
-                while suspects != 0 {
-                    if let Some(step) = judge(surface, first + suspects.trailing_zeros() as usize, axis, stride) {
+                let fall = here - next;
+                let (above, below) = (before - here, next - beyond);
+                let excess = (fall - above.max(below).max(0)).max(above.min(below).min(0) - fall);
+                let suspects = excess.simd_gt(weak.at(here.max(next))) | (here.simd_eq(0) ^ next.simd_eq(0));
+                for lane in SetBits(suspects.to_bitmask() & first_lanes(columns.end - column)) {
+                    if let Some(step) = judge(surface, first + lane, axis, stride) {
                         visit(step);
                     }
-                    suspects &= suspects - 1;
                 }
             }
         }

@@ -1,17 +1,19 @@
-//! Filling a triangle's samples, in integers.
+//! Filling triangles' samples. They wait in a queue, so that eight can be set up at a time.
 
+mod large;
 mod small;
 
-use small::Small;
+use small::Planes;
 
-use super::{Grid, Samples};
+use super::{Grid, Region, Samples};
+use crate::render::lanes::*;
 use crate::render::lens::{SUBPIXEL_BITS, SUBPIXELS, Spot};
 
-/// Small triangles are filled this many at a time, so that no filling waits for the division that set it up.
-const BATCH: usize = 32;
+/// As many as a mask has bits.
+const QUEUE: usize = 64;
 
-/// The first and the last of some columns or rows.
-type Span = (i32, i32);
+/// A value for each triangle in the queue.
+type Each = [i32; QUEUE];
 
 /// Twice the signed area of the triangle from `a` to `b` to a position.
 #[inline]
@@ -24,97 +26,126 @@ pub(super) struct Raster<'a> {
     grid: Grid,
     pub samples: &'a mut Samples,
     faces: &'a mut Vec<[Spot; 3]>,
-    waiting: [Small; BATCH],
+    /// The x, y and nearness of each corner.
+    queue: [[Each; 3]; 3],
     count: usize,
+    /// The first and the last of the grid's columns, and of its rows, that each triangle spans.
+    spans: [[Each; 2]; 2],
+    planes: Planes,
+    /// The same for all so far, lane by lane.
+    covered: [[[i32; LANES]; 2]; 2],
+}
+
+/// Where eight triangles lie along one axis.
+#[derive(Clone, Copy)]
+struct Reach<S: Simd> {
+    /// The second corner, the third, and the first sample: in subpixels from the first corner.
+    b: Lanes<S>,
+    c: Lanes<S>,
+    sample: Lanes<S>,
+    /// The first column or row, and how many more there are. That is negative if there is none.
+    first: Lanes<S>,
+    more: Lanes<S>,
+    /// Whether it is short enough for 32 bits, and ends inside the grid, so that spare lanes fall outside it.
+    is_short: Mask<S>,
 }
 
 impl<'a> Raster<'a> {
     pub fn new(grid: Grid, samples: &'a mut Samples, faces: &'a mut Vec<[Spot; 3]>) -> Self {
-        Self { grid, samples, faces, waiting: [Small::default(); BATCH], count: 0 }
+        Self {
+            grid,
+            samples,
+            faces,
+            queue: [[[0; QUEUE]; 3]; 3],
+            count: 0,
+            spans: [[[0; QUEUE]; 2]; 2],
+            planes: Planes::EMPTY,
+            covered: [[[i32::MAX; LANES], [-1; LANES]]; 2],
+        }
     }
 
-    /// Fills a triangle, now or by the next [`flush`](Self::flush).
+    /// Fills a triangle, now or by the [`finish`](Self::finish).
     #[inline(always)]
-    pub fn fill(&mut self, corners @ [a, b, c]: [Spot; 3]) {
-        let grid = self.grid;
-        let reach = |[a, b, c]: [i32; 3]| (a.min(b).min(c), a.max(b).max(c));
-        let covered = |(low, high): (i32, i32), start: i32, length: usize| {
-            let first = (low + SUBPIXELS as i32 - 1) >> SUBPIXEL_BITS;
-            (first.max(start), (high >> SUBPIXEL_BITS).min(start + length as i32 - 1))
-        };
-        let (across, down) = (reach([a.x, b.x, c.x]), reach([a.y, b.y, c.y]));
-        let (columns, rows) = (covered(across, grid.corner.x, grid.width), covered(down, grid.corner.y, grid.height));
-        // Most triangles of a fine mesh fall between the samples, and end here.
-        if (columns.0 > columns.1) | (rows.0 > rows.1) {
-            return;
+    pub fn fill(&mut self, corners: [Spot; 3]) {
+        let at = self.count % QUEUE;
+        for (corner, Spot { x, y, nearness }) in self.queue.iter_mut().zip(corners) {
+            (corner[0][at], corner[1][at], corner[2][at]) = (x, y, nearness);
         }
-        let face = self.faces.len() as u32;
-        self.faces.push(corners);
-        // Lanes past the end of a row would spill into the next, but only for a triangle that reaches there.
-        let ends_inside = across.1 >> SUBPIXEL_BITS == columns.1;
-        if !ends_inside | ((across.1 - across.0).max(down.1 - down.0) > Small::WIDEST) {
-            fill_large(grid, self.samples, corners, face, columns, rows);
-        } else if let Some(small) = Small::new(grid, corners, face, columns, rows) {
-            self.waiting[self.count] = small;
-            self.count += 1;
-            if self.count == BATCH {
-                self.flush();
-            }
+        self.count = at + 1;
+        if self.count == QUEUE {
+            self.flush();
         }
+    }
+
+    /// Returns the samples that may have been filled.
+    pub fn finish(mut self) -> Region {
+        self.flush();
+        let [columns, rows] = self.covered.map(|[firsts, lasts]| {
+            let end = lasts.into_iter().fold(-1, i32::max) + 1;
+            firsts.into_iter().fold(end, i32::min) as usize..end as usize
+        });
+        Region { columns, rows }
     }
 
     #[inline(never)]
-    pub fn flush(&mut self) {
-        let count = std::mem::take(&mut self.count);
-        self.waiting[..count].iter().for_each(|small| small.fill(self.grid.width, self.samples));
+    fn flush(&mut self) {
+        vectorised!(simd => self.fill_queue(simd));
+        self.count = 0;
     }
-}
 
-/// Each row is first cut down to the triangle.
-#[inline(never)]
-fn fill_large(grid: Grid, samples: &mut Samples, [a, b, c]: [Spot; 3], face: u32, columns: Span, rows: Span) {
-    let area = twice_area(a, b, c.x.into(), c.y.into());
-    if area == 0 {
-        return;
+    #[inline(always)]
+    fn fill_queue<S: Simd>(&mut self, simd: S) {
+        let (mut small, mut large) = (0, 0);
+        for first in (0..self.count.min(QUEUE)).step_by(LANES) {
+            let (across, down) = (self.reach(simd, 0, first), self.reach(simd, 1, first));
+            // Most triangles of a fine mesh fall between the samples.
+            let spans_samples = (across.more | down.more).simd_ge(0).to_bitmask() & first_lanes(self.count - first);
+            let [a, b, c] = &self.queue;
+            let nearness = [load(simd, &a[2], first), load(simd, &b[2], first), load(simd, &c[2], first)];
+            let (is_small, may_cover) = self.planes.set_up(first, across, down, nearness, self.grid.width);
+            small |= (spans_samples & is_small & may_cover) << first;
+            large |= (spans_samples & !is_small) << first;
+        }
+        for at in SetBits(small) {
+            self.planes.fill(simd, at, self.faces.len() as i32, self.grid.width, self.samples);
+            self.faces.push(self.corners(at));
+        }
+        for at in SetBits(large) {
+            let ([columns, rows], face) = (&self.spans, self.faces.len() as i32);
+            let (columns, rows) = ((columns[0][at], columns[1][at]), (rows[0][at], rows[1][at]));
+            large::fill(self.grid, self.samples, self.corners(at), face, columns, rows);
+            self.faces.push(self.corners(at));
+        }
     }
-    let (b, c) = if area < 0 { (c, b) } else { (b, c) };
-    // Each corner's weight is the area that the sample makes with the opposite side.
-    let sides = [(b, c), (c, a), (a, b)];
-    let mut weights =
-        sides.map(|(from, to)| twice_area(from, to, i64::from(columns.0) * SUBPIXELS, i64::from(rows.0) * SUBPIXELS));
-    let across = sides.map(|(from, to)| i64::from(from.y - to.y) * SUBPIXELS);
-    let down = sides.map(|(from, to)| i64::from(to.x - from.x) * SUBPIXELS);
-    // A weight is at most the area, so weight times this fits; shifted, it is a 30-bit fraction.
-    let per_area = (1 << 62) / area.abs();
-    let rises = [b, c].map(|corner| i64::from(corner.nearness - a.nearness));
 
-    let mut start = (rows.0 - grid.corner.y) as usize * grid.width + (columns.0 - grid.corner.x) as usize;
-    for _ in rows.0..=rows.1 {
-        let (mut first, mut last) = (0, i64::from(columns.1 - columns.0));
-        for (weight, step) in weights.into_iter().zip(across) {
-            match step {
-                1.. => first = first.max(-weight.div_euclid(step)),
-                ..0 => last = last.min(weight.div_euclid(-step)),
-                0 if weight < 0 => last = -1,
-                0 => {}
-            }
+    #[inline(always)]
+    fn reach<S: Simd>(&mut self, simd: S, axis: usize, at: usize) -> Reach<S> {
+        let (start, length) = [(self.grid.corner.x, self.grid.width), (self.grid.corner.y, self.grid.height)][axis];
+        let [a, b, c] = &self.queue;
+        let (a, b, c) = (load(simd, &a[axis], at), load(simd, &b[axis], at), load(simd, &c[axis], at));
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let first = (((low + (SUBPIXELS as i32 - 1)) >> SUBPIXEL_BITS) - start).max(0);
+        let end = (high >> SUBPIXEL_BITS) - start;
+        let last = end.min(length as i32 - 1);
+        store(first, &mut self.spans[axis][0], at);
+        store(last, &mut self.spans[axis][1], at);
+        // Spare lanes hold earlier triangles, or zeros: they can only make it larger.
+        let [lowest, highest] = &mut self.covered[axis];
+        store(first.min(load(simd, lowest, 0)), lowest, 0);
+        store(last.max(load(simd, highest, 0)), highest, 0);
+        Reach {
+            b: b - a,
+            c: c - a,
+            sample: ((first + start) << SUBPIXEL_BITS) - a,
+            first,
+            more: last - first,
+            is_short: (high - low).simd_le(small::WIDEST) & end.simd_eq(last),
         }
-        if first <= last {
-            // In 30 fraction bits, at the row's two ends. Nearness is linear between them.
-            let [from, to] = [first, last].map(|column| {
-                let share = |corner: usize| ((weights[corner] + column * across[corner]) * per_area) >> 32;
-                (i64::from(a.nearness) << 30) + share(1) * rises[0] + share(2) * rises[1]
-            });
-            let (row, step) = (start + first as usize..=start + last as usize, (to - from) / (last - first).max(1));
-            for ((column, nearest), nearest_face) in
-                (0..).zip(&mut samples.nearness[row.clone()]).zip(&mut samples.faces[row])
-            {
-                let nearness = ((from + column * step) >> 30) as i32;
-                *nearest_face = if nearness > *nearest { face as i32 } else { *nearest_face };
-                *nearest = nearness.max(*nearest);
-            }
-        }
-        weights = [0, 1, 2].map(|corner| weights[corner] + down[corner]);
-        start += grid.width;
+    }
+
+    #[inline(always)]
+    fn corners(&self, at: usize) -> [Spot; 3] {
+        let spot = |corner: &[Each; 3]| Spot { x: corner[0][at], y: corner[1][at], nearness: corner[2][at] };
+        [spot(&self.queue[0]), spot(&self.queue[1]), spot(&self.queue[2])]
     }
 }

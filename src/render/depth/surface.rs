@@ -5,7 +5,8 @@
 //! lies in the planes of its own faces, however steep they are.
 
 use super::raster::twice_area;
-use super::{CAP, DepthBuffer, Grid, NO_FACE};
+use super::{CAP, DepthBuffer, Grid, NO_FACE, Region};
+use crate::render::lanes::*;
 use crate::render::lens::{DepthScale, SUBPIXELS, Spot, WideSpot};
 
 // Depths, in subpixels.
@@ -24,11 +25,28 @@ pub(crate) struct Surface<'a> {
     pub grid: Grid,
     /// Of each sample, or zero where there is no face.
     pub nearness: &'a [i32],
+    /// No sample outside it has a face.
+    pub covered: &'a Region,
     faces: &'a [i32],
     corners: &'a [[Spot; 3]],
     tolerance: i64,
     roughness: i64,
     scale: DepthScale,
+}
+
+/// By how much nearness falls over some depth: never too much, and too little by under a hundredth.
+#[derive(Clone, Copy)]
+pub(crate) struct Falls {
+    factor: i32,
+    shift: u32,
+    constant: i32,
+}
+
+impl Falls {
+    #[inline(always)]
+    pub fn at<S: Simd>(self, nearness: Lanes<S>) -> Lanes<S> {
+        (((nearness >> 7) * self.factor) >> self.shift) + self.constant
+    }
 }
 
 enum Verdict {
@@ -43,10 +61,11 @@ impl<'a> Surface<'a> {
     /// `tolerance` is how far behind a face, in pixels, a line may be and still show.
     pub(super) fn new(buffer: &'a DepthBuffer, scale: DepthScale, tolerance: f64, roughness: i64) -> Self {
         let tolerance = ROUNDING + (tolerance.min(16.0) * SUBPIXELS as f64) as i64;
-        let DepthBuffer { grid, samples, faces, .. } = buffer;
+        let DepthBuffer { grid, samples, covered, faces, .. } = buffer;
         Self {
             grid: *grid,
             nearness: &samples.nearness,
+            covered,
             faces: &samples.faces,
             corners: faces,
             tolerance,
@@ -67,9 +86,24 @@ impl<'a> Surface<'a> {
         self.scale.fall(nearness, depth)
     }
 
+    /// [`fall`](Self::fall) for eight samples at a time, over this depth.
+    pub fn falls(&self, depth: i64) -> Falls {
+        let constant = self.fall(0, depth).min(1 << 29);
+        let most = (self.fall(1 << 30, depth) - self.fall(0, depth)).clamp(0, 1 << 30);
+        // Eight bits of the factor, rounded down, leave room for 23 of the nearness.
+        let factor_bits = (most.max(1).ilog2() + 1).clamp(8, 31);
+        Falls { factor: (most >> (factor_bits - 8)) as i32, shift: 31 - factor_bits, constant: constant as i32 }
+    }
+
     #[inline]
     pub fn is_cap(&self, at: usize) -> bool {
         self.nearness[at] != 0 && self.faces[at] == CAP
+    }
+
+    /// [`is_cap`](Self::is_cap) for eight samples that have faces.
+    #[inline(always)]
+    pub fn are_caps<S: Simd>(&self, simd: S, first: usize) -> Mask<S> {
+        load(simd, self.faces, first).simd_eq(CAP)
     }
 
     /// Whether a point stands well in front of nearly all the nine samples about it. On the silhouette of anything
@@ -78,8 +112,11 @@ impl<'a> Surface<'a> {
     pub fn misses(&self, WideSpot([x, y, nearness]): WideSpot) -> bool {
         let Some(corner) = self.grid.square_at(x - SUBPIXELS / 2, y - SUBPIXELS / 2) else { return false };
         let behind = nearness - self.fall(nearness, APART);
-        let nine = (0..9).filter_map(|at| self.nearness.get(corner + at / 3 * self.grid.width + at % 3));
-        nine.filter(|&&sample| i64::from(sample) > behind).count() < 3
+        let in_front = |row: usize| {
+            let three = &self.nearness[corner + row * self.grid.width..][..3];
+            three.iter().map(|&sample| u32::from(i64::from(sample) > behind)).sum::<u32>()
+        };
+        in_front(0) + in_front(1) + in_front(2) < 3
     }
 
     #[inline]

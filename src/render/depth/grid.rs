@@ -1,0 +1,59 @@
+//! Where the depth buffer's samples lie.
+
+use std::ops::Range;
+
+use crate::amiga::Pixel;
+use crate::render::lens::SUBPIXEL_BITS;
+
+/// Samples on the screen, row after row.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Grid {
+    pub corner: Pixel,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Grid {
+    /// The index of the sample above and to the left of a position, if it has a neighbour on the other two sides.
+    #[inline]
+    pub fn square_at(self, x: i64, y: i64) -> Option<usize> {
+        let column = ((x >> SUBPIXEL_BITS) - i64::from(self.corner.x)) as u64;
+        let row = ((y >> SUBPIXEL_BITS) - i64::from(self.corner.y)) as u64;
+        (column < self.width as u64 - 1 && row < self.height as u64 - 1)
+            .then(|| row as usize * self.width + column as usize)
+    }
+
+    #[inline]
+    pub fn pixel(self, index: usize) -> Pixel {
+        let (index, width) = (index as u32, self.width as u32);
+        Pixel { x: self.corner.x + (index % width) as i32, y: self.corner.y + (index / width) as i32 }
+    }
+
+    /// All but a border.
+    pub fn inset(self, border: usize) -> Region {
+        Region { columns: border..self.width.saturating_sub(border), rows: border..self.height.saturating_sub(border) }
+    }
+}
+
+/// A rectangle of a grid's samples.
+#[derive(Clone, Default)]
+pub(crate) struct Region {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+}
+
+impl Region {
+    pub fn within(&self, other: &Self) -> Self {
+        let common = |a: &Range<usize>, b: &Range<usize>| a.start.max(b.start)..a.end.min(b.end);
+        Self { columns: common(&self.columns, &other.columns), rows: common(&self.rows, &other.rows) }
+    }
+
+    pub fn grown(&self, by: usize) -> Self {
+        let grow = |range: &Range<usize>| range.start.saturating_sub(by)..range.end + by;
+        if self.is_empty() { Self::default() } else { Self { columns: grow(&self.columns), rows: grow(&self.rows) } }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty() || self.rows.is_empty()
+    }
+}
