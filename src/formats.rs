@@ -2,6 +2,7 @@
 
 #[cfg(any(feature = "3mf", feature = "collada"))]
 mod assembly;
+mod binary;
 mod bvh;
 mod collada;
 mod detect;

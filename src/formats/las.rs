@@ -5,6 +5,7 @@ mod compressed;
 
 use glam::{DVec3, IVec3};
 
+use super::binary::{self, unsigned};
 use super::records;
 use super::source::Source;
 use crate::model::limits::{MOST_VERTICES, within};
@@ -19,11 +20,6 @@ const COMPRESSED: u8 = 0xc0;
 
 pub(super) fn has_signature(source: &Source) -> bool {
     source.head().starts_with(b"LASF") && source.head().get(24) == Some(&1)
-}
-
-/// A little-endian number without a sign.
-fn unsigned(bytes: &[u8]) -> u64 {
-    bytes.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }
 
 struct Header {
@@ -42,12 +38,12 @@ impl Header {
         if !source.head().starts_with(b"LASF") {
             return Err(LoadError::invalid("this is not a LAS file: it does not begin with `LASF`"));
         }
-        let mut bytes = records::bytes(&mut *source, SHORTEST_HEADER, "header")?;
+        let mut bytes = binary::bytes(&mut *source, SHORTEST_HEADER, "header")?;
         let (length, start) = (unsigned(&bytes[94..96]), unsigned(&bytes[96..100]));
         if length < SHORTEST_HEADER || start < length {
             return Err(LoadError::invalid(format!("a header of {length} bytes with points at {start} is not valid")));
         }
-        bytes.extend(records::bytes(source, length - SHORTEST_HEADER, "header")?);
+        bytes.extend(binary::bytes(source, length - SHORTEST_HEADER, "header")?);
         let (format, record_size) = (bytes[104] & !COMPRESSED, unsigned(&bytes[105..107]));
         let Some(&least) = RECORD_SIZES.get(usize::from(format)) else {
             return Err(LoadError::unsupported(format!("point format {format} is not read: LAS has 0 to 10")));
@@ -81,8 +77,11 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
         #[cfg(not(feature = "laz"))]
         return Err(LoadError::unsupported("this is LAZ, which needs wirebird's Cargo feature `laz`"));
     } else {
-        records::pass(&mut source, header.start - header.length, "header")?;
-        records::each(source, header.count, header.record_size, |record| points.push(header.position(record)))?;
+        binary::pass(&mut source, header.start - header.length, "header")?;
+        records::each(source, header.count, header.record_size, |record| {
+            points.push(header.position(record));
+            Ok(())
+        })?;
     }
-    records::add_cloud(points, model)
+    model.add_cloud(points)
 }

@@ -4,7 +4,8 @@ mod literal;
 
 use literal::Literal;
 
-use super::records::{self, Field, LONGEST_RECORD, Scalar};
+use super::binary::{self, ByteOrder, Scalar, unsigned};
+use super::records::{self, Field, LONGEST_RECORD};
 use super::source::Source;
 use crate::model::limits::{MOST_VERTICES, within};
 use crate::model::{LoadError, ModelBuilder};
@@ -25,8 +26,8 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
     let (shape, is_fortran) = (entry("shape")?.shape()?, *entry("fortran_order")? == Literal::Word("True".into()));
     let (count, size, axes, by_column) = match entry("descr")? {
         Literal::Text(code) => {
-            let (scalar, size) = (scalar(code)?, code_size(code)?);
-            let axes = [0, 1, 2].map(|axis| Field { offset: axis * size, scalar });
+            let (first, size) = (field_at(0, code)?, code_size(code)?);
+            let axes = [0, 1, 2].map(|axis| Field { offset: axis * size, ..first });
             match shape[..] {
                 [3, count] if count > MOST_USUAL_COLUMNS => (count, 3 * size, axes, !is_fortran),
                 [ref rows @ .., width @ (3..)] if rows.len() == 1 || rows.len() > 1 && width <= MOST_USUAL_COLUMNS => {
@@ -39,21 +40,20 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
     };
     within(count, MOST_VERTICES, "points in the header")?;
     let read = if by_column { records::columns } else { records::rows };
-    records::add_cloud(read(source, count, size, axes)?, model)
+    model.add_cloud(read(source, count, size, axes)?)
 }
 
 fn read_header(source: &mut Source) -> Result<Literal, LoadError> {
-    let start = records::bytes(&mut *source, 8, "header")?;
+    let start = binary::bytes(&mut *source, 8, "header")?;
     let width = match start.strip_prefix(SIGNATURE) {
         Some([1, _]) => 2,
         Some([2 | 3, _]) => 4,
         Some(version) => return Err(LoadError::unsupported(format!("NPY version {} is not read", version[0]))),
         None => return Err(LoadError::invalid("this is not an NPY file: it lacks NumPy's signature")),
     };
-    let length =
-        records::bytes(&mut *source, width, "header")?.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte));
+    let length = unsigned(&binary::bytes(&mut *source, width, "header")?);
     within(length, LONGEST_HEADER, "bytes in the header")?;
-    Literal::parse(&String::from_utf8_lossy(&records::bytes(source, length, "header")?))
+    Literal::parse(&String::from_utf8_lossy(&binary::bytes(source, length, "header")?))
         .ok_or_else(|| LoadError::invalid("the header is not a Python dictionary as NumPy writes it"))
 }
 
@@ -75,11 +75,12 @@ fn code_size(code: &str) -> Result<u64, LoadError> {
     parts(code).map(|(letter, number)| number.saturating_mul(if letter == 'U' { 4 } else { 1 }))
 }
 
-fn scalar(code: &str) -> Result<Scalar, LoadError> {
+fn field_at(offset: u64, code: &str) -> Result<Field, LoadError> {
     let (letter, size) = parts(code)?;
-    Scalar::new(letter, size, code.starts_with('>')).ok_or_else(|| {
+    let scalar = Scalar::lettered(letter, size).ok_or_else(|| {
         LoadError::unsupported(format!("coordinates of type {} are not read: save floats or integers", quoted(code)))
-    })
+    })?;
+    Ok(Field { offset, scalar, order: if code.starts_with('>') { ByteOrder::Big } else { ByteOrder::Little } })
 }
 
 fn type_size(description: &Literal) -> Result<u64, LoadError> {
@@ -113,7 +114,7 @@ fn named_axes(fields: &Literal) -> Result<[Field; 3], LoadError> {
                 && matches!(name.items().last().unwrap_or(name), Literal::Text(name) if name.eq_ignore_ascii_case(axis))
                 && size == code_size(code)?
             {
-                return Ok(Field { offset, scalar: scalar(code)? });
+                return field_at(offset, code);
             }
             offset += size;
         }

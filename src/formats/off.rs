@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use glam::DVec3;
 
-use super::records::cut_off_in;
+use super::binary::{ByteOrder, Numbers, Scalar, cut_off_in};
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
@@ -73,7 +73,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
                 return Err(cut_off_in("header"));
             }
         }
-        return read_body(&keyword, Binary { reader, offset }, model);
+        return read_body(&keyword, Numbers { reader, order: ByteOrder::Big, offset }, model);
     }
     let lines = source.opening().replace("\r\n", "\n").split(['\n', '\r']).map(word_count).collect();
     let mut text = Text { scanner: Scanner::new(source.decoded(), 1), opening_words: lines };
@@ -119,8 +119,7 @@ fn read_mesh(keyword: &Keyword, values: &mut impl Values) -> Result<MeshBuilder,
         for _ in 0..count {
             let index = values.whole()?;
             if index >= vertices {
-                let cause = format!("index {index} is out of range: the file has {vertices} vertices, from 0");
-                return Err(LoadError::invalid(cause));
+                return Err(LoadError::no_such_vertex(index, vertices));
             }
             corners.push(index as u32);
         }
@@ -200,25 +199,14 @@ impl<R: Read> Values for Text<R> {
     }
 }
 
-/// Big-endian words of 32 bits.
-struct Binary<R> {
-    reader: R,
-    offset: u64,
-}
-
-impl<R: Read> Values for Binary<R> {
+/// Every number takes 32 bits.
+impl<R: Read> Values for Numbers<R> {
     fn whole(&mut self) -> Result<u64, LoadError> {
-        let mut word = [0; 4];
-        self.reader.read_exact(&mut word).map_err(|error| match error.kind() {
-            std::io::ErrorKind::UnexpectedEof => cut_off_in("vertices or faces"),
-            _ => error.into(),
-        })?;
-        self.offset += 4;
-        Ok(u32::from_be_bytes(word).into())
+        self.read(Scalar::U32).map(|value| value as u64)
     }
 
     fn real(&mut self) -> Result<f64, LoadError> {
-        self.whole().map(|bits| f32::from_bits(bits as u32).into())
+        self.read(Scalar::F32)
     }
 
     fn begin_vertices(&mut self, _: u64, _: u64, _: u64) -> Result<bool, LoadError> {
@@ -232,6 +220,6 @@ impl<R: Read> Values for Binary<R> {
     }
 
     fn place(&self) -> Place {
-        Place::Byte(self.offset)
+        Numbers::place(self)
     }
 }

@@ -9,6 +9,7 @@ use glam::DVec3;
 use header::{Encoding, Header};
 use lzf::Lzf;
 
+use super::binary::{self, unsigned};
 use super::records;
 use super::scanner::Scanner;
 use super::source::Source;
@@ -30,7 +31,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         Encoding::Binary => records::rows(reader, header.points, header.record_size(), header.fields()?)?,
         Encoding::Compressed => read_compressed(header, reader)?,
     };
-    records::add_cloud(points, model)
+    model.add_cloud(points)
 }
 
 fn read_text(header: &Header, mut scanner: Scanner<impl Read>) -> Result<Positions, LoadError> {
@@ -54,8 +55,8 @@ fn read_text(header: &Header, mut scanner: Scanner<impl Read>) -> Result<Positio
 }
 
 fn read_compressed(mut header: Header, mut reader: impl BufRead) -> Result<Positions, LoadError> {
-    let sizes = records::bytes(&mut reader, 8, "points")?;
-    let [packed, unpacked] = [0, 1].map(|index| u64::from(u32::from_le_bytes(sizes.as_chunks().0[index])));
+    let sizes = binary::bytes(&mut reader, 8, "points")?;
+    let (packed, unpacked) = (unsigned(&sizes[..4]), unsigned(&sizes[4..]));
     // PCL leaves padding out of what it compresses, and other writers keep it.
     if unpacked != header.points * header.record_size() {
         header.drop_padding();

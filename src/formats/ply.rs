@@ -6,8 +6,9 @@ mod values;
 use std::io::BufReader;
 
 use header::{Element, Encoding, Header, Property};
-use values::{Binary, Values};
+use values::Values;
 
+use super::binary::Numbers;
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::LoadError;
@@ -26,9 +27,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     }
     match header.encoding {
         Encoding::Text => read_body(&header, Scanner::new(reader, header.lines + 1), model),
-        Encoding::Binary { big_endian } => {
-            read_body(&header, Binary { reader, big_endian, offset: header.bytes }, model)
-        }
+        Encoding::Binary(order) => read_body(&header, Numbers { reader, order, offset: header.bytes }, model),
     }
 }
 
@@ -76,6 +75,7 @@ fn check(element: &Element) -> Result<(), LoadError> {
 
 fn read_body(header: &Header, mut values: impl Values, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let vertices = header.elements.iter().filter(|element| element.name == "vertex").map(|element| element.count).sum();
+    within(vertices, MOST_VERTICES, "vertices in the header")?;
     let mut body = Body { mesh: MeshBuilder::new(), vertices, corners: Vec::new() };
     // What follows the last element that matters is not read: writers get materials and the like wrong.
     let matters = |element: &Element| element.properties.iter().any(|property| role(element, property) != Role::None);
@@ -97,6 +97,9 @@ impl Body {
     fn read(&mut self, element: &Element, values: &mut impl Values) -> Result<(), LoadError> {
         let roles: Vec<_> = element.properties.iter().map(|property| role(element, property)).collect();
         let (is_vertex, is_strip) = (element.name == "vertex", element.name == "tristrips");
+        if is_vertex && values.take_vertices(element, &mut self.mesh.positions)? {
+            return Ok(());
+        }
         let has_ends = !is_vertex && roles.contains(&Role::Field(0)) && roles.contains(&Role::Field(1));
         for _ in 0..element.count {
             values.begin_record()?;
@@ -152,10 +155,7 @@ impl Body {
         if f64::from(index) == value && u64::from(index) < self.vertices {
             return Ok(index);
         }
-        Err(LoadError::invalid(format!(
-            "index {value} is out of range: the file has {} vertices, from 0",
-            self.vertices
-        )))
+        Err(LoadError::no_such_vertex(value, self.vertices))
     }
 }
 

@@ -10,7 +10,7 @@ use glam::DVec3;
 use layout::Layout;
 use numbering::Numbering;
 
-use super::records::{add_cloud, cut_off};
+use super::records::cut_off;
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
@@ -49,7 +49,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         model
             .warn("the first column is read as a coordinate, but perhaps counts the rows: a header such as `id x y z` would settle it");
     }
-    add_cloud(table.points, model)
+    model.add_cloud(table.points)
 }
 
 struct Table {

@@ -9,6 +9,7 @@ use super::{
     Transform, Tree, tree,
 };
 use crate::cores::Cores;
+use crate::mesh::Positions;
 use crate::text::printable;
 
 /// A mesh that has been [added](ModelBuilder::add_mesh) to a builder. Any number of its parts can show it.
@@ -172,6 +173,13 @@ impl ModelBuilder {
             return Err(LoadError::invalid("the file is empty of vertices: there is nothing to draw"));
         }
         self.add_at_root(mesh)
+    }
+
+    /// The same for a file that has only points.
+    pub(crate) fn add_cloud(&mut self, points: impl Into<Positions>) -> Result<(), LoadError> {
+        let mut mesh = MeshBuilder::new();
+        mesh.positions = points.into();
+        self.add_file_mesh(mesh)
     }
 
     /// Each part's transform to the world, for readers that need a reference pose. `poses` has one for each part.

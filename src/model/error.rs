@@ -70,6 +70,10 @@ impl LoadError {
         Self::new(LoadErrorKind::TooLarge, cause)
     }
 
+    pub(crate) fn no_such_vertex(index: impl fmt::Display, vertices: u64) -> Self {
+        Self::invalid(format!("index {index} is out of range: the mesh has {vertices} vertices, from 0"))
+    }
+
     /// Keeps a place that is already known, as it is the nearer one.
     pub(crate) fn at(mut self, place: Place) -> Self {
         self.place.get_or_insert(place);

@@ -6,7 +6,7 @@ use wirebird::Format;
 
 use crate::support::meshes::Shape;
 use crate::support::mutation::{mutations, survives};
-use crate::support::{Folder, seeded};
+use crate::support::{Folder, assert_bounds, seeded};
 
 fn picture(name: &str, content: impl AsRef<[u8]>) -> String {
     Folder::with(name, content).text(&format!("render {name} --up y --style hidden"))
@@ -80,6 +80,32 @@ fn obj_statements_in_all_their_forms() {
         ("", [4, 0, 0]),
     ] {
         assert_eq!(counts("a.obj", format!("{square}{statements}")), expected, "{statements}");
+    }
+}
+
+#[test]
+fn binary_ply_vertices_are_of_any_types_and_may_hold_lists() {
+    let properties = "property uchar red\nproperty short z\nproperty double x\nproperty float32 y\n";
+    // Enough for several blocks, with a face after them.
+    let count = 20_000i16;
+    for (order, list) in [("little", &[][..]), ("big", &[]), ("little", &[2, 7, 7]), ("big", &[0])] {
+        let ordered =
+            |bytes: &[u8]| if order == "big" { bytes.iter().rev().copied().collect() } else { bytes.to_vec() };
+        let tags = if list.is_empty() { "" } else { "property list uchar char tags\n" };
+        let mut bytes = Vec::from(format!(
+            "ply\nformat binary_{order}_endian 1.0\nelement vertex {count}\n{properties}{tags}\
+             element face 1\nproperty list uchar ushort vertex_indices\nend_header\n"
+        ));
+        for index in 0..count {
+            let (x, y) = (1e6 + f64::from(index) / 8.0, f32::from(index) * 2.0);
+            let fields = [&[9][..], &(-index).to_le_bytes(), &x.to_le_bytes(), &y.to_le_bytes()];
+            bytes.extend(fields.into_iter().flat_map(ordered).chain(list.iter().copied()));
+        }
+        bytes.push(3);
+        bytes.extend([0, 1, count - 1].iter().flat_map(|corner| ordered(&corner.to_le_bytes())));
+        let info = Folder::with("a.ply", bytes).info("a.ply");
+        assert_eq!(info["triangles"], 1);
+        assert_bounds(&info, [[1e6, 0.0, -19_999.0], [1_002_499.875, 39_998.0, 0.0]]);
     }
 }
 

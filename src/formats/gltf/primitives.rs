@@ -88,7 +88,7 @@ pub(super) fn add(
         None => buffers.spend(count.into()).map(|()| (0..count).collect())?,
     };
     if let Some(index) = corners.iter().max().filter(|&&index| index >= count) {
-        return Err(LoadError::invalid(format!("index {index} is out of range: the primitive has {count} vertices")));
+        return Err(LoadError::no_such_vertex(index, count.into()));
     }
     corners.iter_mut().for_each(|corner| *corner += first);
     match mode(primitive) {

@@ -7,8 +7,9 @@ use glam::DVec3;
 use laz::record::{LayeredPointRecordDecompressor, RecordDecompressor, SequentialPointRecordDecompressor};
 use laz::{DecompressionSelection, LazItemType, LazVlr};
 
-use super::{Header, unsigned};
-use crate::formats::records::{bytes, cut_off, pass};
+use super::Header;
+use crate::formats::binary::{bytes, pass, unsigned};
+use crate::formats::records::cut_off;
 use crate::model::LoadError;
 use crate::model::limits::within;
 

@@ -2,7 +2,8 @@
 
 use std::io::BufRead;
 
-use crate::formats::records::{Field, LONGEST_RECORD, Scalar, cut_off_in};
+use crate::formats::binary::{ByteOrder, Scalar, cut_off_in};
+use crate::formats::records::{Field, LONGEST_RECORD};
 use crate::model::limits::{MOST_VERTICES, within};
 use crate::model::{LoadError, Place};
 use crate::text::quoted;
@@ -140,10 +141,11 @@ impl Header {
     pub fn fields(&self) -> Result<[Field; 3], LoadError> {
         let field = |name| {
             let (&Column { letter, size, .. }, before) = self.find(name)?;
-            let scalar = Scalar::new(letter, size, false).ok_or_else(|| {
+            let scalar = Scalar::lettered(letter, size).ok_or_else(|| {
                 LoadError::invalid(format!("{name} has TYPE {letter} and SIZE {size}: no such number"))
             })?;
-            Ok::<_, LoadError>(Field { offset: before.iter().map(|column| column.size * column.count).sum(), scalar })
+            let offset = before.iter().map(|column| column.size * column.count).sum();
+            Ok::<_, LoadError>(Field { offset, scalar, order: ByteOrder::Little })
         };
         Ok([field("x")?, field("y")?, field("z")?])
     }

@@ -2,6 +2,7 @@
 
 use std::io::BufRead;
 
+use crate::formats::binary::{ByteOrder, Scalar};
 use crate::model::{LoadError, Place};
 use crate::text::quoted;
 
@@ -10,21 +11,7 @@ const MOST_BYTES: u64 = 1 << 20;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
     Text,
-    Binary { big_endian: bool },
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Scalar {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F32,
-    F64,
+    Binary(ByteOrder),
 }
 
 pub(super) struct Property {
@@ -112,8 +99,8 @@ impl Header {
                 });
             }
             ["format", "ascii", ..] => self.encoding = Encoding::Text,
-            ["format", "binary_little_endian", ..] => self.encoding = Encoding::Binary { big_endian: false },
-            ["format", "binary_big_endian", ..] => self.encoding = Encoding::Binary { big_endian: true },
+            ["format", "binary_little_endian", ..] => self.encoding = Encoding::Binary(ByteOrder::Little),
+            ["format", "binary_big_endian", ..] => self.encoding = Encoding::Binary(ByteOrder::Big),
             ["property" | "element" | "format", ..] => return None,
             // Comments, which some writers do not mark as such.
             _ => {}

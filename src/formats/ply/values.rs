@@ -1,9 +1,13 @@
 //! The numbers after a PLY header, in either encoding.
 
-use std::io::{self, Read};
+use std::io::Read;
 
-use super::header::Scalar;
+use super::header::Element;
+use super::{Role, role};
+use crate::formats::binary::{Numbers, Scalar};
+use crate::formats::records::{Field, add_rows};
 use crate::formats::scanner::Scanner;
+use crate::mesh::Positions;
 use crate::model::{LoadError, Place};
 
 pub(super) trait Values {
@@ -13,6 +17,11 @@ pub(super) trait Values {
 
     /// Passes over a value that is not needed.
     fn pass(&mut self, scalar: Scalar) -> Result<(), LoadError>;
+
+    /// Reads all the records of `element` at once, if they are of one size. Returns whether it did.
+    fn take_vertices(&mut self, _element: &Element, _positions: &mut Positions) -> Result<bool, LoadError> {
+        Ok(false)
+    }
 
     fn place(&self) -> Place;
 }
@@ -37,57 +46,39 @@ impl<R: Read> Values for Scanner<R> {
     }
 }
 
-pub(super) struct Binary<R> {
-    pub reader: R,
-    pub big_endian: bool,
-    pub offset: u64,
-}
-
-impl<R: Read> Binary<R> {
-    /// The next value's bytes, the lowest first.
-    #[inline]
-    fn take<const N: usize>(&mut self) -> Result<[u8; N], LoadError> {
-        let mut bytes = [0; N];
-        self.reader.read_exact(&mut bytes).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => {
-                LoadError::invalid("the file is cut off before all that its header promises")
-            }
-            _ => error.into(),
-        })?;
-        self.offset += N as u64;
-        if self.big_endian {
-            bytes.reverse();
-        }
-        Ok(bytes)
-    }
-}
-
-impl<R: Read> Values for Binary<R> {
+impl<R: Read> Values for Numbers<R> {
     fn begin_record(&mut self) -> Result<(), LoadError> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self, scalar: Scalar) -> Result<f64, LoadError> {
-        Ok(match scalar {
-            Scalar::I8 => i8::from_le_bytes(self.take()?).into(),
-            Scalar::U8 => u8::from_le_bytes(self.take()?).into(),
-            Scalar::I16 => i16::from_le_bytes(self.take()?).into(),
-            Scalar::U16 => u16::from_le_bytes(self.take()?).into(),
-            Scalar::I32 => i32::from_le_bytes(self.take()?).into(),
-            Scalar::U32 => u32::from_le_bytes(self.take()?).into(),
-            Scalar::I64 => i64::from_le_bytes(self.take()?) as f64,
-            Scalar::U64 => u64::from_le_bytes(self.take()?) as f64,
-            Scalar::F32 => f32::from_le_bytes(self.take()?).into(),
-            Scalar::F64 => f64::from_le_bytes(self.take()?),
-        })
+        self.read(scalar)
     }
 
     fn pass(&mut self, scalar: Scalar) -> Result<(), LoadError> {
-        self.next(scalar).map(drop)
+        self.read(scalar).map(drop)
+    }
+
+    fn take_vertices(&mut self, element: &Element, positions: &mut Positions) -> Result<bool, LoadError> {
+        let (mut axes, mut size) = ([None; 3], 0);
+        for property in &element.properties {
+            if property.count.is_some() {
+                return Ok(false);
+            }
+            if let Role::Field(axis) = role(element, property) {
+                axes[axis] = Some(Field { offset: size, scalar: property.value, order: self.order });
+            }
+            size += property.value.size();
+        }
+        let [Some(x), Some(y), Some(z)] = axes else { return Ok(false) };
+        let before = positions.len();
+        let outcome = add_rows(&mut self.reader, element.count, size, [x, y, z], positions);
+        self.offset += size * (positions.len() - before) as u64;
+        outcome.map(|()| true)
     }
 
     fn place(&self) -> Place {
-        Place::Byte(self.offset)
+        Numbers::place(self)
     }
 }

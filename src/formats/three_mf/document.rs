@@ -171,9 +171,7 @@ impl Object {
     fn corners<const N: usize>(&self, tag: &Tag, names: [&str; N]) -> Result<[u32; N], LoadError> {
         let (corners, count) = (required(tag, names, whole_number)?, self.vertices.len());
         match corners.iter().find(|&&index| index as usize >= count) {
-            Some(index) => {
-                Err(LoadError::invalid(format!("index {index} is out of range: the mesh has {count} vertices, from 0")))
-            }
+            Some(index) => Err(LoadError::no_such_vertex(index, count as u64)),
             None => Ok(corners),
         }
     }
