@@ -4,12 +4,15 @@
 mod assembly;
 mod binary;
 mod bvh;
+#[cfg(feature = "collada")]
 mod collada;
+mod cost;
 mod detect;
 mod gltf;
 mod groups;
 mod gzip;
 mod las;
+mod left_out;
 mod npy;
 mod obj;
 mod off;
@@ -22,11 +25,12 @@ mod side_files;
 mod source;
 mod stl;
 mod table;
+#[cfg(feature = "3mf")]
 mod three_mf;
 #[cfg(feature = "urdf")]
 mod urdf;
 #[cfg(any(feature = "3mf", feature = "collada"))]
-#[cfg_attr(not(feature = "collada"), allow(dead_code))]
+#[cfg_attr(not(feature = "urdf"), allow(dead_code))]
 mod xml;
 mod xyz;
 
@@ -34,6 +38,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+#[cfg(not(feature = "collada"))]
+use left_out::collada;
+#[cfg(not(feature = "3mf"))]
+use left_out::three_mf;
+#[cfg(not(feature = "urdf"))]
+use left_out::urdf;
 use side_files::SideFiles;
 pub(crate) use source::Progress;
 use source::Source;

@@ -4,35 +4,9 @@
 
 use glam::DAffine3;
 
-use crate::model::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
+use super::cost::Cost;
 use crate::model::{Joint, LoadError, MeshBuilder, MeshId, ModelBuilder, Part, PartKind};
 use crate::text::quoted;
-
-/// What something costs, in the order of [`LIMITS`].
-#[derive(Clone, Copy, Default)]
-struct Cost([u64; 6]);
-
-const LIMITS: [(u64, &str); 6] = [
-    (MOST_TRIANGLES, "triangles"),
-    (MOST_TRIANGLES, "lines"),
-    (MOST_VERTICES, "vertices"),
-    (MOST_INSTANCES, "instances"),
-    (MOST_PARTS, "parts"),
-    (64 << 20, "bytes of names"),
-];
-
-impl Cost {
-    fn of_part(name: &str) -> Self {
-        Self([0, 0, 0, 0, 1, name.len() as u64])
-    }
-
-    fn add(&mut self, other: Self) -> Result<(), LoadError> {
-        (0..LIMITS.len()).try_for_each(|index| {
-            self.0[index] += other.0[index];
-            within(self.0[index], LIMITS[index].0, LIMITS[index].1)
-        })
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct SharedMesh(MeshId, Cost);
@@ -66,9 +40,8 @@ pub(super) struct Assembly {
 
 impl Assembly {
     pub fn share(&mut self, mesh: MeshBuilder, model: &mut ModelBuilder) -> Result<SharedMesh, LoadError> {
-        let counts = [mesh.elements.triangles.len(), mesh.elements.lines.len(), mesh.positions.len(), 1, 0, 0];
-        let cost = Cost(counts.map(|count| count as u64));
-        self.stored.add(cost)?;
+        let cost = Cost::of_mesh(&mesh);
+        self.stored.add(cost, 1)?;
         Ok(SharedMesh(model.add_mesh(mesh)?, cost))
     }
 
@@ -100,22 +73,20 @@ impl Assembly {
 
     /// Visits each node once, and without recursion, as a chain can be of any length.
     fn check_cost(&self, top: usize) -> Result<(), LoadError> {
-        let (mut costs, mut is_begun) = (vec![None; self.nodes.len()], vec![false; self.nodes.len()]);
+        let (mut costs, mut is_begun) = (vec![None::<Cost>; self.nodes.len()], vec![false; self.nodes.len()]);
         let mut path = vec![(top, 0, Cost::default())];
         while let Some((index, links_done, cost)) = path.last_mut() {
             let node = &self.nodes[*index];
             let Some(link) = node.links.get(*links_done) else {
-                node.meshes.iter().try_for_each(|mesh| cost.add(mesh.1))?;
+                node.meshes.iter().try_for_each(|mesh| cost.add(mesh.1, 1))?;
                 costs[*index] = Some(*cost);
                 path.pop();
                 continue;
             };
             let Node { name, label, .. } = &self.nodes[link.node];
             if let Some(known) = costs[link.node] {
-                cost.add(known)?;
-                cost.add(Cost::of_part(
-                    [&link.name, name, label].into_iter().max_by_key(|name| name.len()).map_or("", |name| name),
-                ))?;
+                let name_bytes = link.name.len().max(name.len()).max(label.len()) as u64;
+                cost.add(Cost { parts: known.parts + 1, name_bytes: known.name_bytes + name_bytes, ..known }, 1)?;
                 *links_done += 1;
             } else if std::mem::replace(&mut is_begun[link.node], true) {
                 return Err(LoadError::invalid(format!("{} contains itself: that is a cycle", quoted(label))));

@@ -10,9 +10,10 @@ use hierarchy::{Degree, Limb};
 
 use super::scanner::Scanner;
 use super::source::Source;
-use crate::model::LoadError;
 use crate::model::limits::{MOST_KEY_NUMBERS, within};
-use crate::model::{self, Animation, Channel, Interpolation, Joint, Keys, ModelBuilder, Part, PartKind, Pose, Target};
+use crate::model::{
+    self, Animation, Channel, Interpolation, Joint, Keys, LoadError, ModelBuilder, Part, PartKind, Pose, Target,
+};
 
 pub(super) fn has_signature(source: &Source) -> bool {
     source.opening().split_whitespace().take(2).eq(["hierarchy", "root"])

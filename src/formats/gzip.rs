@@ -16,7 +16,7 @@ pub(super) fn unpack(source: Source) -> Result<Source, LoadError> {
     #[cfg(feature = "gzip")]
     return Ok(source.filtered(stream::Unpacked::new)?);
     #[cfg(not(feature = "gzip"))]
-    Err(LoadError::unsupported("this file is gzipped, and wirebird was built without its `gzip` feature"))
+    Err(super::left_out::needs("a gzipped file", "gzip"))
 }
 
 #[cfg(feature = "gzip")]

@@ -75,7 +75,7 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
         #[cfg(feature = "laz")]
         compressed::read(source, &header, &mut points)?;
         #[cfg(not(feature = "laz"))]
-        return Err(LoadError::unsupported("this is LAZ, which needs wirebird's Cargo feature `laz`"));
+        return Err(super::left_out::needs("LAZ", "laz"));
     } else {
         binary::pass(&mut source, header.start - header.length, "header")?;
         records::each(source, header.count, header.record_size, |record| {

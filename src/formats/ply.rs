@@ -11,9 +11,8 @@ use values::Values;
 use super::binary::Numbers;
 use super::scanner::Scanner;
 use super::source::Source;
-use crate::model::LoadError;
 use crate::model::limits::{MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
-use crate::model::{MeshBuilder, ModelBuilder};
+use crate::model::{LoadError, MeshBuilder, ModelBuilder};
 
 pub(super) fn has_signature(source: &Source) -> bool {
     source.statements().next() == Some("ply") && source.statements().any(|line| line.starts_with("format"))

@@ -12,10 +12,10 @@ use field::Field;
 
 use super::source::Source;
 use crate::math::Point;
-use crate::model::LoadError;
-use crate::model::Place;
 use crate::model::limits::{MOST_CORNERS, MOST_PARTS, within};
-use crate::model::{Hinge, Joint, MeshBuilder, ModelBuilder, Part, PartKind, SCENE_REACH, Track, VertexMotion};
+use crate::model::{
+    Hinge, Joint, LoadError, MeshBuilder, ModelBuilder, Part, PartKind, Place, SCENE_REACH, Track, VertexMotion,
+};
 use crate::text::quoted;
 
 const FORMAT: i32 = 1;

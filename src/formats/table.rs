@@ -1,9 +1,7 @@
 //! The table of formats. Loading, help and messages all follow from it.
 
 use super::source::Source;
-#[cfg(feature = "urdf")]
-use super::urdf;
-use super::{bvh, collada, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, xyz};
+use super::{bvh, collada, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, urdf, xyz};
 use crate::model::{Format, LoadError, ModelBuilder, UpAxis};
 
 pub(super) struct Reader {
@@ -185,18 +183,5 @@ impl Format {
 
     pub(super) fn reader(self) -> Option<&'static Reader> {
         READERS.iter().find(|reader| reader.format == self)
-    }
-}
-
-#[cfg(not(feature = "urdf"))]
-mod urdf {
-    use super::{LoadError, ModelBuilder, Source};
-
-    pub fn has_signature(source: &Source) -> bool {
-        source.opening().trim_start().starts_with('<') && source.opening().contains("<robot")
-    }
-
-    pub fn read(_: Source, _: &mut ModelBuilder) -> Result<(), LoadError> {
-        Err(LoadError::unsupported("reading URDF needs wirebird's `urdf` feature"))
     }
 }

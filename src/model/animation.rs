@@ -80,6 +80,11 @@ impl Animation {
 }
 
 impl Model {
+    /// What plays unless another is chosen.
+    pub(crate) fn usual_clip(&self) -> Clip {
+        if self.animations.is_empty() { Clip::Rest } else { self.facts.usual_clip }
+    }
+
     /// Whether there are several animations, of which no two move the same thing.
     pub(crate) fn has_separate_clips(&self) -> bool {
         let mut movers = HashMap::new();

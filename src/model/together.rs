@@ -66,8 +66,4 @@ impl Model {
         };
         Ok(Self::new(Tree::new(parts)?, instances, weights, animations, joints, facts))
     }
-
-    pub(crate) fn usual_clip(&self) -> Clip {
-        if self.animations.is_empty() { Clip::Rest } else { self.facts.usual_clip }
-    }
 }

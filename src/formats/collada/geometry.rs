@@ -29,10 +29,6 @@ impl Positions {
     }
 }
 
-fn whole_attribute(element: &Element, name: &str, default: u32) -> Result<u32, LoadError> {
-    element.attribute(name).map_or(Ok(default), whole_number).map_err(|error| element.blame(error))
-}
-
 fn input<'a>(parent: &'a Element, semantic: &str) -> Result<&'a Element, LoadError> {
     let is_it = |input: &&Element| input.attribute("semantic").is_some_and(|own| own.eq_ignore_ascii_case(semantic));
     parent.all("input").find(is_it).ok_or_else(|| parent.invalid(format!("it has no {semantic} input")))
@@ -62,8 +58,8 @@ impl Geometries {
             let vertex = input(primitive, "VERTEX")?;
             let vertices = follow(vertex, &["vertices"])?;
             let positions = self.positions(vertices, &follow)?;
-            let offset = whole_attribute(vertex, "offset", 0)? as usize;
-            let widen = |last: u32, input| Ok::<_, LoadError>(last.max(whole_attribute(input, "offset", 0)?));
+            let offset = vertex.whole("offset")?.unwrap_or(0) as usize;
+            let widen = |last: u32, input: &Element| Ok::<_, LoadError>(last.max(input.whole("offset")?.unwrap_or(0)));
             let stride = (primitive.all("input").try_fold(0, widen)? as usize).saturating_add(1);
             let mut corners = |list: &Element, built: &mut MeshBuilder| {
                 let (mut corners, mut words) = (Vec::new(), 0);
@@ -109,7 +105,7 @@ impl Geometries {
             let accessor = accessor.ok_or_else(|| of.invalid("it has no accessor"))?;
             let array =
                 follow(accessor, &["float_array", "int_array"]).or_else(|error| of.child("float_array").ok_or(error));
-            let offset = u64::from(whole_attribute(accessor, "offset", 0)?);
+            let offset = u64::from(accessor.whole("offset")?.unwrap_or(0));
             // A parameter with no name marks a number to pass over.
             let named = accessor.all("param").zip(offset..).filter(|(param, _)| param.attribute("name").is_some());
             let mut starts = named.map(|(_, start)| start);
@@ -118,7 +114,7 @@ impl Geometries {
                 starts => starts,
             };
             let (count, stride) =
-                (whole_attribute(accessor, "count", u32::MAX)?, whole_attribute(accessor, "stride", 3)?);
+                (accessor.whole("count")?.unwrap_or(u32::MAX), accessor.whole("stride")?.unwrap_or(3));
             Positions { array: self.array(array?)?, count, stride: stride.into(), starts }
         };
         self.positions.insert(of, positions.clone());
@@ -145,7 +141,7 @@ fn add<'a>(
 ) -> Result<(), LoadError> {
     match (kind, corners) {
         (_, []) => {}
-        ("polygons", _) => add_face(corners, mesh),
+        ("polygons", _) => mesh.add_polygon(corners),
         ("linestrips", _) => mesh.add_line(corners),
         ("hole", &[first, ..]) => mesh.add_line(&[corners, &[first]].concat()),
         ("tristrips", _) => mesh.elements.strip(corners),
@@ -159,20 +155,11 @@ fn add<'a>(
                 };
                 let cut_off = || LoadError::invalid(format!("it ends within a face or line of {size} corners"));
                 let (face, rest) = corners.split_at_checked(size as usize).ok_or_else(cut_off)?;
-                add_face(face, mesh);
+                mesh.add_polygon(face);
                 mesh.check_size()?;
                 corners = rest;
             }
         }
     }
     Ok(())
-}
-
-fn add_face(corners: &[u32], mesh: &mut MeshBuilder) {
-    match corners {
-        [] => {}
-        [point] => mesh.add_point(*point),
-        [_, _] => mesh.add_line(corners),
-        _ => mesh.add_polygon(corners),
-    }
 }

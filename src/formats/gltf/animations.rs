@@ -7,9 +7,8 @@ use std::sync::Arc;
 use super::accessors::Shape;
 use super::buffers::Buffers;
 use super::schema::{self, Sampler, Whole};
-use crate::model::LoadError;
 use crate::model::limits::{MOST_KEY_NUMBERS, within};
-use crate::model::{Animation, Channel, Interpolation, Joint, Keys, Part, Pose, Target};
+use crate::model::{Animation, Channel, Interpolation, Joint, Keys, LoadError, Part, Pose, Target};
 use crate::text::{printable, quoted};
 
 /// `morphs` has each node's morph weights.

@@ -94,7 +94,7 @@ pub(super) enum Stream {}
 #[cfg(not(feature = "draco"))]
 impl Stream {
     pub fn decode(_: &[u8], _: usize) -> Result<Self, LoadError> {
-        Err(LoadError::unsupported("it is packed with Draco, and wirebird was built without its `draco` feature"))
+        Err(crate::formats::left_out::needs("Draco", "draco"))
     }
 
     pub fn bytes(&self) -> u64 {

@@ -3,53 +3,46 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::schema::{Document, Node, Whole};
-use crate::model::LoadError;
 use crate::model::limits::{MOST_PARTS, within};
-use crate::model::{Joint, ModelBuilder, Part, PartKind, Pose};
+use crate::model::{Joint, LoadError, ModelBuilder, Part, PartKind, Pose};
 
-/// Each node is the part with the same index.
-pub(super) struct Nodes {
-    /// The nodes of the default scene, but for hidden ones and those below them.
-    pub shown: Vec<usize>,
-}
-
-impl Nodes {
-    pub fn read(document: &Document, model: &mut ModelBuilder) -> Result<Self, LoadError> {
-        let nodes = &document.nodes;
-        within(nodes.len() as u64, MOST_PARTS, "nodes")?;
-        for (index, node) in nodes.iter().enumerate() {
-            let mesh_name = node.mesh.and_then(|mesh| document.meshes.get(mesh.0)?.name.as_ref());
-            let given = node.name.iter().chain(mesh_name).find(|name| !name.is_empty());
-            let name = given.cloned().unwrap_or_else(|| format!("node {index}"));
-            model.push_part(Part { joint: joint(node), ..Part::new(name, None, PartKind::Jointed) });
-        }
-        for (parent, node) in nodes.iter().enumerate() {
-            for &child in &node.children {
-                child.of(nodes, "node")?;
-                if model.parts[child.0].parent.replace(parent).is_some() {
-                    let cause = format!("node {} has two parents, or is in a cycle: nodes must form a tree", child.0);
-                    return Err(LoadError::invalid(cause));
-                }
-            }
-        }
-        for joint in document.skins.iter().flat_map(|skin| &skin.joints) {
-            model.parts.get_mut(joint.0).into_iter().for_each(|part| part.is_bone = true);
-        }
-        let mut open: Vec<Whole> = match document.scenes.is_empty() {
-            true => (0..nodes.len()).filter(|&node| model.parts[node].parent.is_none()).map(Whole).collect(),
-            false => document.scene.unwrap_or(Whole(0)).of(&document.scenes, "scene")?.nodes.clone(),
-        };
-        let mut is_shown = vec![false; nodes.len()];
-        while let Some(index) = open.pop() {
-            let node = index.of(nodes, "node")?;
-            if node.extensions.visibility.visible != Some(false) && !std::mem::replace(&mut is_shown[index.0], true) {
-                open.extend(&node.children);
-            }
-        }
-        // Before anything is decoded, a cycle is refused.
-        model.compose(&vec![Pose::IDENTITY; nodes.len()])?;
-        Ok(Self { shown: (0..nodes.len()).filter(|&node| is_shown[node]).collect() })
+/// Makes each node the part with the same index. Returns those of the default scene, in rising order, but for hidden
+/// ones and those below them.
+pub(super) fn read(document: &Document, model: &mut ModelBuilder) -> Result<Vec<usize>, LoadError> {
+    let nodes = &document.nodes;
+    within(nodes.len() as u64, MOST_PARTS, "nodes")?;
+    for (index, node) in nodes.iter().enumerate() {
+        let mesh_name = node.mesh.and_then(|mesh| document.meshes.get(mesh.0)?.name.as_ref());
+        let given = node.name.iter().chain(mesh_name).find(|name| !name.is_empty());
+        let name = given.cloned().unwrap_or_else(|| format!("node {index}"));
+        model.push_part(Part { joint: joint(node), ..Part::new(name, None, PartKind::Jointed) });
     }
+    for (parent, node) in nodes.iter().enumerate() {
+        for &child in &node.children {
+            child.of(nodes, "node")?;
+            if model.parts[child.0].parent.replace(parent).is_some() {
+                let cause = format!("node {} has two parents, or is in a cycle: nodes must form a tree", child.0);
+                return Err(LoadError::invalid(cause));
+            }
+        }
+    }
+    for joint in document.skins.iter().flat_map(|skin| &skin.joints) {
+        model.parts.get_mut(joint.0).into_iter().for_each(|part| part.is_bone = true);
+    }
+    let mut open: Vec<Whole> = match document.scenes.is_empty() {
+        true => (0..nodes.len()).filter(|&node| model.parts[node].parent.is_none()).map(Whole).collect(),
+        false => document.scene.unwrap_or(Whole(0)).of(&document.scenes, "scene")?.nodes.clone(),
+    };
+    let mut is_shown = vec![false; nodes.len()];
+    while let Some(index) = open.pop() {
+        let node = index.of(nodes, "node")?;
+        if node.extensions.visibility.visible != Some(false) && !std::mem::replace(&mut is_shown[index.0], true) {
+            open.extend(&node.children);
+        }
+    }
+    // Before anything is decoded, a cycle is refused.
+    model.compose(&vec![Pose::IDENTITY; nodes.len()])?;
+    Ok((0..nodes.len()).filter(|&node| is_shown[node]).collect())
 }
 
 pub(super) fn affine(columns: &[f64; 16]) -> DAffine3 {

@@ -1,13 +1,15 @@
-//! A mesh's primitives: what they will cost, and their triangles, lines and dots.
+//! A mesh's primitives: what they will cost, and their triangles, lines and points.
 
 use std::collections::BTreeMap;
+
+use glam::{DAffine3, Vec3};
 
 use super::accessors::Shape;
 use super::buffers::Buffers;
 use super::schema::{Mesh, Primitive, Whole};
+use crate::formats::cost::Cost;
 use crate::mesh::Elements;
-use crate::model::LoadError;
-use crate::model::limits::{MOST_KEY_NUMBERS, MOST_TRIANGLES, MOST_VERTICES, within};
+use crate::model::{LoadError, MeshBuilder};
 
 /// Primitives that draw from the same vertices, which are then read once.
 pub(super) struct Batch<'a> {
@@ -15,38 +17,28 @@ pub(super) struct Batch<'a> {
     pub primitives: Vec<&'a Primitive>,
 }
 
-/// Counted from the document alone, so that a model past a limit is refused before any of it is decoded.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Census {
-    pub vertices: u64,
-    pub triangles: u64,
-    lines: u64,
-    dots: u64,
-    /// Numbers in skin weights and morph targets.
-    deforming: u64,
-}
-
-impl Census {
-    pub fn add(&mut self, other: Self, times: u64) -> Result<(), LoadError> {
-        let grow = |total: &mut u64, more: u64, most: u64, things: &str| {
-            *total = total.saturating_add(more.saturating_mul(times));
-            within(*total, most, things)
-        };
-        grow(&mut self.triangles, other.triangles, MOST_TRIANGLES, "triangles")?;
-        grow(&mut self.vertices, other.vertices, MOST_VERTICES, "vertices")?;
-        grow(&mut self.lines, other.lines, MOST_TRIANGLES, "lines")?;
-        grow(&mut self.dots, other.dots, MOST_VERTICES, "points")?;
-        grow(&mut self.deforming, other.deforming, MOST_KEY_NUMBERS, "numbers in skins and morph targets")
+impl Batch<'_> {
+    /// Returns the number of its vertices.
+    pub fn add_to(&self, mesh: &mut MeshBuilder, buffers: &Buffers, placed: DAffine3) -> Result<usize, LoadError> {
+        let (positions, first) = (buffers.positions(self.positions)?, mesh.positions.len() as u32);
+        let positions = positions.as_chunks().0;
+        mesh.positions
+            .extend(positions.iter().map(|&position| placed.transform_point3(Vec3::from(position).as_dvec3())));
+        for primitive in &self.primitives {
+            add(primitive, buffers, first, positions.len() as u32, &mut mesh.elements)?;
+        }
+        Ok(positions.len())
     }
 }
 
-pub(super) fn survey<'a>(mesh: &'a Mesh, buffers: &Buffers) -> Result<(Vec<Batch<'a>>, Census), LoadError> {
-    let (mut batches, mut numbers, mut census) = (Vec::<Batch>::new(), BTreeMap::new(), Census::default());
+/// The cost is counted from the document alone, so that a model past a limit is refused before any of it is decoded.
+pub(super) fn survey<'a>(mesh: &'a Mesh, buffers: &Buffers) -> Result<(Vec<Batch<'a>>, Cost), LoadError> {
+    let (mut batches, mut numbers, mut total) = (Vec::<Batch>::new(), BTreeMap::new(), Cost::default());
     for primitive in &mesh.primitives {
         let Some(&positions) = primitive.attributes.get("POSITION") else { continue };
         let accessor = positions.of(&buffers.document.accessors, "accessor")?;
         let number = *numbers.entry((&primitive.attributes, &primitive.targets)).or_insert(batches.len());
-        let mut cost = Census::default();
+        let mut cost = Cost::default();
         if number == batches.len() {
             batches.push(Batch { positions, primitives: Vec::new() });
             let sets = primitive.attributes.keys().filter(|name| name.starts_with("JOINTS_")).count();
@@ -56,7 +48,7 @@ pub(super) fn survey<'a>(mesh: &'a Mesh, buffers: &Buffers) -> Result<(Vec<Batch
         batches[number].primitives.push(primitive);
         let corners = buffers.count(primitive.indices.unwrap_or(positions))? as u64;
         match mode(primitive) {
-            0 => cost.dots = corners,
+            0 => cost.points = corners,
             1 => cost.lines = corners / 2,
             2 => cost.lines = corners,
             3 => cost.lines = corners.saturating_sub(1),
@@ -66,9 +58,9 @@ pub(super) fn survey<'a>(mesh: &'a Mesh, buffers: &Buffers) -> Result<(Vec<Batch
         }
         // Even an empty primitive takes time.
         cost.vertices = cost.vertices.max(1);
-        census.add(cost, 1)?;
+        total.add(cost, 1)?;
     }
-    Ok((batches, census))
+    Ok((batches, total))
 }
 
 fn mode(primitive: &Primitive) -> usize {
@@ -76,7 +68,7 @@ fn mode(primitive: &Primitive) -> usize {
 }
 
 /// Adds a primitive whose `count` vertices are numbered from `first`.
-pub(super) fn add(
+fn add(
     primitive: &Primitive,
     buffers: &Buffers,
     first: u32,

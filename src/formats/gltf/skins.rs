@@ -12,8 +12,7 @@ use super::nodes::affine;
 use super::schema::{Primitive, Whole};
 use crate::math::invertible;
 use crate::mesh::Interner;
-use crate::model::LoadError;
-use crate::model::{Binding, Bone, JointWeight, ModelBuilder, Part, ShiftBits, Skin, Target};
+use crate::model::{Binding, Bone, JointWeight, LoadError, ModelBuilder, Part, ShiftBits, Skin, Target};
 
 /// What a node's vertices hang on.
 #[derive(Clone)]

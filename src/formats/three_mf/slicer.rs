@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::package::Package;
-use crate::formats::xml::{Element, whole_number};
+use crate::formats::xml::Element;
 use crate::model::{LoadError, LoadErrorKind, ModelBuilder};
 
 const FILES: [&str; 2] = ["Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"];
@@ -45,7 +45,7 @@ fn read_file(package: &mut Package, path: &str) -> Result<HashMap<u32, Settings>
     let add = |object: &Element| {
         let volumes = object.all("volume").chain(object.all("part")).map(volume).collect::<Result<_, _>>()?;
         let name = metadata(object, "name").unwrap_or_default().into();
-        settings.extend(whole_attribute(object, "id")?.map(|id| (id, Settings { name, volumes })));
+        settings.extend(object.whole("id")?.map(|id| (id, Settings { name, volumes })));
         Ok(())
     };
     config.all("object").try_for_each(add).map_err(|error: LoadError| error.about(format!("in `{path}`")))?;
@@ -54,10 +54,6 @@ fn read_file(package: &mut Package, path: &str) -> Result<HashMap<u32, Settings>
 
 fn metadata<'a>(of: &'a Element, key: &str) -> Option<&'a str> {
     of.all("metadata").find(|entry| entry.attribute("key") == Some(key))?.attribute("value")
-}
-
-fn whole_attribute(of: &Element, name: &str) -> Result<Option<u32>, LoadError> {
-    of.attribute(name).map(whole_number).transpose().map_err(|error| of.blame(error))
 }
 
 fn volume(element: &Element) -> Result<Volume, LoadError> {
@@ -71,11 +67,11 @@ fn volume(element: &Element) -> Result<Volume, LoadError> {
         None if metadata(element, "modifier") == Some("1") => Some("modifier"),
         _ => None,
     };
-    let run = whole_attribute(element, "firstid")?.zip(whole_attribute(element, "lastid")?);
+    let run = element.whole("firstid")?.zip(element.whole("lastid")?);
     Ok(Volume {
         name: metadata(element, "name").unwrap_or_default().into(),
         aid,
         triangles: run.map(|(first, last)| first as usize..=last as usize),
-        id: whole_attribute(element, "id")?,
+        id: element.whole("id")?,
     })
 }

@@ -8,9 +8,10 @@ use glam::{DAffine3, DVec3};
 
 use super::packages::Packages;
 use super::{Element, Warnings, numbers, origin, solids};
+use crate::formats::cost::Cost;
 use crate::formats::side_files::SideFiles;
 use crate::formats::source::{Progress, Source};
-use crate::model::limits::{MOST_INSTANCES, MOST_TRIANGLES, MOST_VERTICES, within};
+use crate::model::limits::within;
 use crate::model::{LoadError, LoadErrorKind, MeshBuilder, MeshId, Model, ModelBuilder, PartId};
 use crate::text::quoted;
 
@@ -20,8 +21,7 @@ const MOST_MESH_NAMES: u64 = 10_000;
 #[derive(Default)]
 struct Geometry {
     pieces: Vec<(MeshId, DAffine3)>,
-    triangles: u64,
-    vertices: u64,
+    cost: Cost,
 }
 
 pub(super) struct Visuals<'a> {
@@ -31,19 +31,17 @@ pub(super) struct Visuals<'a> {
     /// Meshes by their names in the file, and by their real paths.
     named: HashMap<String, Rc<Geometry>>,
     loaded: HashMap<PathBuf, Rc<Geometry>>,
-    instances: u64,
-    triangles: u64,
-    vertices: u64,
+    shown: Cost,
 }
 
 impl<'a> Visuals<'a> {
     pub fn new(side_files: SideFiles, progress: &'a Progress) -> Self {
-        let (solids, named, loaded, instances, triangles, vertices) = Default::default();
-        Self { packages: Packages::new(side_files), progress, solids, named, loaded, instances, triangles, vertices }
+        let (solids, named, loaded, shown) = Default::default();
+        Self { packages: Packages::new(side_files), progress, solids, named, loaded, shown }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.instances == 0
+        self.shown.instances == 0
     }
 
     pub fn add(
@@ -77,12 +75,7 @@ impl<'a> Visuals<'a> {
                 return Ok(());
             }
         };
-        self.instances += geometry.pieces.len() as u64;
-        self.triangles += geometry.triangles;
-        self.vertices += geometry.vertices;
-        within(self.instances, MOST_INSTANCES, "instances")?;
-        within(self.triangles, MOST_TRIANGLES, "triangles")?;
-        within(self.vertices, MOST_VERTICES, "vertices")?;
+        self.shown.add(geometry.cost, 1)?;
         let place = origin(visual)? * DAffine3::from_scale(DVec3::from(scale));
         geometry.pieces.iter().for_each(|&(mesh, offset)| model.attach_at(part, mesh, place * offset));
         Ok(())
@@ -96,9 +89,9 @@ impl<'a> Visuals<'a> {
     ) -> Result<Rc<Geometry>, LoadError> {
         if !self.solids.contains_key(name) {
             let mesh = make();
-            let (triangles, vertices) = (mesh.elements.triangles.len() as u64, mesh.positions.len() as u64);
+            let cost = Cost::of_mesh(&mesh);
             let pieces = vec![(model.add_mesh(mesh)?, DAffine3::IDENTITY)];
-            self.solids.insert(name, Rc::new(Geometry { pieces, triangles, vertices }));
+            self.solids.insert(name, Rc::new(Geometry { pieces, cost }));
         }
         Ok(self.solids[name].clone())
     }
@@ -147,8 +140,9 @@ impl<'a> Visuals<'a> {
             mesh.warning().inspect(|warning| warnings.add(format!("{subject}: {warning}")));
             let counts = mesh.counts();
             let (triangles, vertices) = (counts.triangles as u64, counts.vertices as u64);
-            self.loaded
-                .insert(real.clone(), Rc::new(Geometry { pieces: model.add_meshes_of(mesh)?, triangles, vertices }));
+            let pieces = model.add_meshes_of(mesh)?;
+            let cost = Cost { triangles, vertices, instances: pieces.len() as u64, ..Cost::default() };
+            self.loaded.insert(real.clone(), Rc::new(Geometry { pieces, cost }));
         }
         Ok(self.loaded[&real].clone())
     }

@@ -1,0 +1,125 @@
+//! A document as a tree of elements.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use super::stream::{Event, Stream};
+use super::whole_number;
+use crate::model::limits::within;
+use crate::model::{LoadError, Place};
+use crate::text::printable;
+
+const MOST_MEGABYTES: u64 = 512;
+const MOST_ITEMS: u64 = 4_000_000;
+
+/// An element, with all that is in it.
+pub(in crate::formats) struct Element {
+    name: Box<str>,
+    prefix: Option<Box<str>>,
+    attributes: Box<[(Box<str>, Box<str>)]>,
+    text: String,
+    children: Vec<Element>,
+    line: u64,
+}
+
+impl Element {
+    /// The root of a document.
+    pub fn read(bytes: impl Read) -> Result<Self, LoadError> {
+        let (mut stream, mut open, mut items) = (Stream::new(bytes)?, Vec::<Self>::new(), 0);
+        while let Some((event, place)) = stream.next()? {
+            match event {
+                Event::Open(tag) => {
+                    let mut count = || {
+                        items += 1;
+                        within(items, MOST_ITEMS, "XML elements and attributes")
+                    };
+                    let attributes = count().and_then(|()| {
+                        let owned = |(name, value): (&str, Cow<str>)| (name.into(), value.into());
+                        tag.attributes().map(|found| count().and(found).map(owned)).collect()
+                    });
+                    let (name, attributes) = (tag.name().into(), attributes.map_err(|error| error.at(place))?);
+                    let prefix = tag.prefix().map(Box::from);
+                    open.push(Self {
+                        name,
+                        prefix,
+                        attributes,
+                        text: String::new(),
+                        children: Vec::new(),
+                        line: stream.line(),
+                    });
+                }
+                Event::Text(text) => match open.last_mut() {
+                    Some(element) if !(element.text.is_empty() && text.trim_ascii().is_empty()) => {
+                        element.text += &text
+                    }
+                    _ => {}
+                },
+                Event::Close => match (open.pop(), open.last_mut()) {
+                    (Some(mut element), Some(parent)) => {
+                        element.children.shrink_to_fit();
+                        parent.children.push(element);
+                    }
+                    (Some(root), None) => return Ok(root),
+                    (None, _) => break,
+                },
+                Event::Other => {}
+            }
+            if stream.bytes_read() > MOST_MEGABYTES << 20 {
+                return Err(LoadError::too_large(format!("the XML is larger than the limit of {MOST_MEGABYTES} MB")));
+            }
+        }
+        Err(LoadError::invalid("there is no XML element in it"))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What stood before the colon in its name.
+    pub fn prefix(&self) -> Option<&str> {
+        self.prefix.as_deref()
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|found| *found.0 == *name).map(|found| &*found.1)
+    }
+
+    /// An attribute that it must have.
+    pub fn required(&self, name: &str) -> Result<&str, LoadError> {
+        self.attribute(name).ok_or_else(|| self.invalid(format!("it has no {name}")))
+    }
+
+    /// An attribute that is a count or an index, if it is there.
+    pub fn whole(&self, name: &str) -> Result<Option<u32>, LoadError> {
+        self.attribute(name).map(whole_number).transpose().map_err(|error| self.blame(error))
+    }
+
+    /// Its own text, trimmed.
+    pub fn text(&self) -> &str {
+        self.text.trim_ascii()
+    }
+
+    pub fn children(&self) -> &[Self] {
+        &self.children
+    }
+
+    /// The children of this name.
+    pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| child.name() == name)
+    }
+
+    /// The first child of this name.
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.all(name).next()
+    }
+
+    /// Gives an error this element's line and name.
+    pub fn blame(&self, error: LoadError) -> LoadError {
+        error.about(format!("<{}>", printable(&self.name))).at(Place::Line(self.line))
+    }
+
+    /// A fault in this element.
+    pub fn invalid(&self, cause: impl std::fmt::Display) -> LoadError {
+        self.blame(LoadError::invalid(cause))
+    }
+}
