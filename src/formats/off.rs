@@ -1,8 +1,11 @@
 //! Geomview's OFF, as text or binary. Normals, colours and texture coordinates are passed over.
 
+mod keyword;
+
 use std::io::{BufRead, BufReader, Read};
 
 use glam::DVec3;
+use keyword::{Keyword, word_count};
 
 use super::binary::{ByteOrder, Numbers, Scalar, cut_off_in};
 use super::scanner::Scanner;
@@ -12,54 +15,13 @@ use crate::model::{LoadError, MeshBuilder, ModelBuilder, Place};
 
 const MOST_DIMENSIONS: u64 = 1000;
 
-/// `[ST][C][N][4][n]OFF`, and perhaps `BINARY`. A file without one is plain OFF.
-#[derive(Default)]
-struct Keyword {
-    length: usize,
-    has_texture: bool,
-    has_colour: bool,
-    has_normal: bool,
-    is_homogeneous: bool,
-    has_dimension: bool,
-    is_binary: bool,
-}
-
-impl Keyword {
-    fn of(source: &Source) -> Option<Self> {
-        let (prefix, rest) = source.statements().next()?.split_once("off")?;
-        let rest = rest.trim_start();
-        let is_binary = rest.starts_with("binary");
-        // ModelNet runs the first count into the keyword.
-        let ends_well = is_binary || rest.chars().next().is_none_or(|next| next == '#' || next.is_ascii_digit());
-        let letters = prefix.strip_prefix("st").unwrap_or(prefix);
-        if !ends_well || letters.len() > 4 || letters.contains(|letter| !"cn4".contains(letter)) {
-            return None;
-        }
-        // Only here does letter case count: `NOFF` has normals and `nOFF` a dimension. A file that is all in lower case
-        // has a dimension if a lone number follows.
-        let text = encoding_rs::UTF_8.decode(source.head()).0;
-        let as_written = &text[prefix.as_ptr() as usize - source.opening().as_ptr() as usize..][..prefix.len() + 3];
-        let mut lines = std::iter::once(rest).chain(source.statements().skip(1)).map(word_count);
-        let has_dimension = letters.ends_with('n')
-            && (as_written.ends_with("nOFF") || letters.ends_with("4n") || lines.find(|&words| words > 0) == Some(1));
-        Some(Self {
-            length: as_written.len(),
-            has_texture: letters != prefix,
-            has_colour: letters.contains('c'),
-            has_normal: letters.matches('n').count() > has_dimension.into(),
-            is_homogeneous: letters.contains('4'),
-            has_dimension,
-            is_binary,
-        })
-    }
-}
-
-fn word_count(line: &str) -> u64 {
-    line.split('#').next().unwrap_or("").split_whitespace().count() as u64
-}
-
 pub(super) fn has_signature(source: &Source) -> bool {
-    Keyword::of(source).is_some()
+    Keyword::of(source).is_some_and(|keyword| keyword.leads_on && keyword.is_in_capitals)
+}
+
+/// `Off 2024 05 17` may be the title of a table, so the extension comes first.
+pub(super) fn fits_grammar(source: &Source) -> bool {
+    Keyword::of(source).is_some_and(|keyword| keyword.leads_on)
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {

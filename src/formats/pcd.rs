@@ -17,10 +17,12 @@ use crate::mesh::Positions;
 use crate::model::{LoadError, ModelBuilder};
 
 pub(super) fn has_signature(source: &Source) -> bool {
-    let keys = || source.statements().take(12).filter_map(|line| line.split_whitespace().next());
+    let lines = || source.statements().take(12).map(str::split_whitespace);
+    let keys = || lines().filter_map(|mut words| words.next());
+    let is_encoding = |word: &str| word.starts_with("ascii") || word.starts_with("binary");
     matches!(keys().next(), Some("version" | "fields" | "columns"))
         && keys().any(|key| key == "fields" || key == "columns")
-        && keys().any(|key| key == "data")
+        && lines().any(|mut words| words.next() == Some("data") && words.next().is_some_and(is_encoding))
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {

@@ -105,7 +105,7 @@ pub(super) const READERS: &[Reader] = &[
         extensions: &["off"],
         up: UpAxis::Y,
         has_signature: off::has_signature,
-        fits_grammar: |_| false,
+        fits_grammar: off::fits_grammar,
         read: off::read,
     },
     Reader {

@@ -2,8 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use wirebird::{Format, Model};
+use wirebird::{Bounds, Format, Model};
 
+use crate::support::meshes::Shape;
 use crate::support::mutation::{mutations, survives};
 use crate::support::seeded;
 use crate::support::{Folder, assert_bounds};
@@ -83,6 +84,18 @@ fn what_other_programs_write_gives_the_right_columns_and_every_row() {
         "t,note: free,x,y,z\n0,0,1.5,2.5,3.5\n0,0,4,5,6\n",
         "i,Points_m_XYZ:0,Points_m_XYZ:1,Points_m_XYZ:2\n0,1.5,2.5,3.5\n0,4,5,6\n",
         "t,px,py,pz\n0,1.5,2.5,3.5\n0,4,5,6\n",
+        "x,y,z,note\n1.5,2.5,3.5,\"a\n\n7,8,9,\"\"b\"\"\n# c\"\n4,5,6,\"d\n\"",
+        "note;z;more;y;x\n\"a\nb\";3,5;\"c\n9\n\";2,5;1,5\n\"\n\";6;6\" pipe;5;4\n",
+        "\"Scan\n2024\nby Ann\"\n\"z\n(m)\",\"y\n(m)\",\"x\n(m)\"\n3.5,2.5,1.5\n6,5,4\n",
+        "\"a\nb\"\t1.5\t2.5\t3.5\n\"c\nd\"\t4\t5\t6\n",
+        "\"Scan\nx,y,z,note\n1.5,2.5,3.5,\"a\"\n4,5,6,b\n",
+        "Off\n1.5 2.5 3.5\n4 5 6\n",
+        "Off\n4 5 6\n1.5 2.5 3.5\n",
+        "OFF 12 HIGH STREET\n1.5 2.5 3.5\n4 5 6\n",
+        "Off 2024 05 17\nx,y,z\n1.5,2.5,3.5\n4,5,6\n",
+        "OFF #3\nx,y,z\n1.5,2.5,3.5\n4,5,6\n",
+        "OFF BINARY LOG\n1.5,2.5,3.5\n4,5,6\n",
+        "Columns are in metres\nData\n1.5 2.5 3.5\n4 5 6\n",
     ] {
         for bytes in [table.into(), table.replace('\n', "\r\n")] {
             println!("{table}");
@@ -95,6 +108,25 @@ fn what_other_programs_write_gives_the_right_columns_and_every_row() {
 }
 
 #[test]
+fn a_footer_is_passed_over_with_a_warning() {
+    let tables = [
+        ("1.5 2.5 3.5\n4 5 6\n", 3),
+        ("z,y,x\n3.5,2.5,1.5\n6,5,4\n", 4),
+        ("id;x;y;z\n7;1,5;2,5;3,5\n8;4;5;6\n", 4),
+        ("1.5\t2.5\t3.5\t9\n4\t\t6\t99\n4\t5\t6\t9\n", 4),
+    ];
+    for footer in ["END", "(2 rows)\n", "[2 rows x 3 columns]", "-----\nTotal: 2 points\n\n2024-05-17 12:00\n", "2\n"] {
+        for (table, line) in tables {
+            println!("{table}{footer}");
+            let model = Model::from_bytes(format!("{table}{footer}").as_bytes(), Format::Xyz).unwrap();
+            let Bounds { min, max } = model.bounds();
+            assert_eq!((model.counts().points, min, max), (2, [1.5, 2.5, 3.5], [4.0, 5.0, 6.0]));
+            assert!(model.warning().unwrap().contains(&format!("footer from line {line}")));
+        }
+    }
+}
+
+#[test]
 fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
     for (table, words) in [
         ("x,y,z\n1,5,2,5,3,5\n", ["line 2", "decimal commas"]),
@@ -103,8 +135,16 @@ fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
         ("x,y,z,x\n1,2,3,4\n", ["ambiguous", "more than one column is x"]),
         ("a,b,c,d\n1,2,3,4\n", ["ambiguous", "does not name"]),
         ("x,y,red\n1,2,3\n", ["line 2", "no column z"]),
-        ("x,y,z,note\n1,2,3,\"a\nb\"\n", ["line 2", "line break"]),
-        ("\"x\n(m)\",y,z\n1,2,3\n", ["line 1", "line break"]),
+        ("x,y,z,note\n1,2,3,\"a\n4,5,6,b\n", ["line 2", "not closed"]),
+        ("x,y,z,note\n1,2,3,\"a\n4,5,6,\"b\"\n7,8,9,c\n", ["line 2", "not closed"]),
+        ("\"x,y,z\n1,2,3\n", ["line 1", "not closed"]),
+        ("x,y,z,note\n1,2,3,\"a\nb\"\n4,five,6,\"c\nd\"\n", ["line 4", "`five`"]),
+        ("1 2 3\nEnd of part one\n4 5 6\n", ["line 2", "`End`"]),
+        ("1 2 3\n4 5 six\n", ["line 2", "`six`"]),
+        ("1,2,3\n4 5 6\n", ["line 2", "`4 5 6`"]),
+        ("1 2 3\n4 -", ["line 2", "cut off"]),
+        ("P1,1,2,3\nP2,4,5,6\nP3,7", ["line 3", "cut off"]),
+        (&format!("1 2 3\n{}", "words\n".repeat(33)), ["line 2", "`words`"]),
         ("1 2 three\n4 5 6\n", ["line 1", "`three`"]),
         ("1 2\n3 4\n", ["line 1", "x, y and z"]),
         ("1 2 3 9\n4 5 6", ["line 2", "cut off"]),
@@ -137,6 +177,14 @@ fn every_kind_of_off_is_read() {
         let info = Folder::with("a.off", bytes).info("a.off");
         assert_eq!([&info["vertices"], &info["triangles"]], [4, 2]);
         assert_bounds(&info, [[0.0; 3], [2.0, 2.0, 0.0]]);
+    }
+}
+
+#[test]
+fn an_off_is_known_by_its_content() {
+    let cube = Shape::cube().off();
+    for (name, text) in [("a.xyz", cube.clone()), ("a", cube.to_lowercase())] {
+        assert_eq!(Folder::with(name, text).info(name)["triangles"], 12, "{name}");
     }
 }
 

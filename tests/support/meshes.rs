@@ -89,6 +89,10 @@ impl Shape {
         self.as_text(String::new(), ["v ", "f"], 1)
     }
 
+    pub fn off(&self) -> String {
+        self.as_text(format!("OFF\n{} {} 0\n", self.points.len(), self.faces.len()), ["", ""], 0)
+    }
+
     pub fn text_stl(&self) -> String {
         let mut text = "solid shape\n".to_owned();
         for triangle in self.triangles() {

@@ -8,6 +8,10 @@ pub(super) enum Separator {
     Space,
 }
 
+/// In the order of trial. A comma is decimal if it does not separate.
+pub(super) const SEPARATORS: [Separator; 4] =
+    [Separator::Mark(b';'), Separator::Mark(b'|'), Separator::Mark(b','), Separator::Space];
+
 impl Separator {
     /// Trimmed, and without their quotes.
     #[inline]
@@ -31,16 +35,7 @@ impl Separator {
             })
         })
     }
-
-    /// Whether the last cell opens a quote and does not close it.
-    #[inline]
-    pub fn leaves_quote_open(self, line: &[u8]) -> bool {
-        let is_open = |cell: &[u8]| cell.starts_with(b"\"") && memchr::memchr_iter(b'"', cell).count() % 2 == 1;
-        line.contains(&b'"') && self.cells(line).last().is_some_and(is_open)
-    }
 }
-
-pub(super) const OPEN_QUOTE: &str = "a quote is not closed on its line: a cell cannot hold a line break";
 
 #[inline]
 pub(super) fn has_decimals(cell: &[u8]) -> bool {
@@ -67,6 +62,11 @@ pub(super) fn is_comment(line: &[u8]) -> bool {
 #[inline]
 pub(super) fn is_whole(cell: &[u8]) -> bool {
     !cell.is_empty() && cell.iter().all(u8::is_ascii_digit)
+}
+
+/// Whether it has nothing but what numbers are written with.
+pub(super) fn is_spelled_as_number(cell: &[u8]) -> bool {
+    cell.iter().all(|byte| b"0123456789+-.,eE".contains(byte))
 }
 
 /// The count that a line of a PTS file holds alone.

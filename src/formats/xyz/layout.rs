@@ -1,13 +1,13 @@
 //! Where the points are in a table, judged from its first lines.
 
-use super::cells::{OPEN_QUOTE, Separator, content, count, has_decimals, is_comment, is_whole, number};
+use super::cells::{
+    SEPARATORS, Separator, content, count, has_decimals, is_comment, is_spelled_as_number, is_whole, number,
+};
 use super::names::Names;
+use super::quotes::{joined_lines, may_leave_open, never_closed};
 use crate::model::{LoadError, Place};
 use crate::text::quoted;
 
-/// In the order of trial. A comma is decimal if it does not separate.
-const SEPARATORS: [Separator; 4] =
-    [Separator::Mark(b';'), Separator::Mark(b'|'), Separator::Mark(b','), Separator::Space];
 const TAB: Separator = Separator::Mark(b'\t');
 const FIRST: [usize; 3] = [0, 1, 2];
 /// How many lines are searched for a header below a title of numbers, and how many rows for the use of tabs.
@@ -23,8 +23,8 @@ pub(super) struct Layout {
     pub names: Option<usize>,
     /// Its line, counted from 1.
     pub first_row: u64,
-    /// The line of a header that has only titles above it, or 0.
-    pub header: u64,
+    /// The line of a lone number between any header and the rows, which counts them.
+    pub count_line: Option<u64>,
     /// The lines before the first row, but for blank ones and comments.
     pub titles: usize,
 }
@@ -66,15 +66,15 @@ impl Layout {
     /// `opening` is in lower case.
     pub fn of(opening: &str) -> Result<Self, LoadError> {
         let opening = opening.replace("\r\n", "\n");
-        let lines = (1..).zip(opening.split(['\n', '\r'])).filter(|(_, line)| !line.trim().is_empty());
+        let lines = joined_lines(&opening);
+        let lines = lines.iter().map(|(place, line)| (*place, &**line)).filter(|(_, line)| !line.trim().is_empty());
         let header = clear_header(lines.clone()).unwrap_or(0);
         let (mut names, mut title, mut titles, mut open_quote) = (None, None, 0, None);
-        let fault = |open_quote: Option<u64>, error| {
-            open_quote.map_or(error, |place| LoadError::invalid(OPEN_QUOTE).at(Place::Line(place)))
-        };
-        let mut rest = lines;
+        let fault = |open_quote: Option<u64>, error| open_quote.map_or(error, never_closed);
+        let (mut rest, mut count_line) = (lines, None);
         while let Some((place, line)) = rest.next() {
             if count(line.as_bytes()).is_some() {
+                count_line = Some(place).filter(|&place| place > header);
                 continue;
             }
             let is_row = |line: &&str| !is_comment(line.as_bytes()) && count(line.as_bytes()).is_none();
@@ -99,20 +99,23 @@ impl Layout {
             };
             let found = found.map_err(|cause| fault(open_quote, LoadError::invalid(cause).at(Place::Line(place))))?;
             if let Some(mut layout) = found {
-                // The header may be what was broken in two.
+                // The quote may have hidden the header.
                 if let Some(place) = open_quote.filter(|_| layout.names.is_none()) {
-                    return Err(LoadError::invalid(OPEN_QUOTE).at(Place::Line(place)));
+                    return Err(never_closed(place));
                 }
-                let rows = Vec::from_iter([line].into_iter().chain(below().take(LINES_AHEAD)));
+                let rows = Vec::from_iter(
+                    [line]
+                        .into_iter()
+                        .chain(below().take(LINES_AHEAD).filter(|row| layout.is_like_row(row.as_bytes()))),
+                );
                 if layout.separator == Separator::Space && layout.is_tabbed(&rows) {
                     layout.separator = TAB;
                 }
-                return Ok(Self { first_row: place, header, titles, ..layout });
+                return Ok(Self { first_row: place, count_line, titles, ..layout });
             }
             if !is_comment(line.as_bytes()) {
                 (title, titles) = (Some(line), titles + 1);
-                let is_open = SEPARATORS.iter().any(|separator| separator.leaves_quote_open(line.as_bytes()));
-                open_quote = open_quote.or((is_open && line.matches('"').count() % 2 == 1).then_some(place));
+                open_quote = open_quote.or(may_leave_open(line.as_bytes()).then_some(place));
             }
             names = Names::of(line).or(names);
         }
@@ -121,7 +124,7 @@ impl Layout {
     }
 
     fn new(row: &str, separator: Separator, axes: [usize; 3], names: Option<usize>) -> Self {
-        Self { separator, axes, width: width(row, separator), names, first_row: 0, header: 0, titles: 0 }
+        Self { separator, axes, width: width(row, separator), names, first_row: 0, count_line: None, titles: 0 }
     }
 
     /// The layout, if `line` is a row that `names` are the header of. A title may mention x and y too.
@@ -172,6 +175,25 @@ impl Layout {
         (label.eq_ignore_ascii_case(b"n/a") || is_label && !self.axes.contains(&0))
             && self.names == Some(cells().count())
             && self.axes.iter().all(|&column| cells().nth(column).and_then(number).is_some())
+    }
+
+    /// Whether `line` is meant as a row, if a faulty one, and is not the words of a footer.
+    pub fn is_like_row(&self, line: &[u8]) -> bool {
+        let is_numeric = |cell: &[u8]| cell.iter().any(u8::is_ascii_digit) && is_spelled_as_number(cell);
+        let mut coordinates = self.coordinates(line).map(is_numeric);
+        coordinates.next() == Some(true) && coordinates.any(|is_numeric| is_numeric)
+            || SEPARATORS.iter().any(|each| each.cells(line).take(3).filter(|cell| is_numeric(cell)).count() == 3)
+    }
+
+    /// Whether `line` could be what is left of a row that was cut off.
+    pub fn is_like_start_of_row(&self, line: &[u8]) -> bool {
+        self.coordinates(line).all(is_spelled_as_number)
+            && self.separator.cells(line).any(|cell| !cell.is_empty() && number(cell).is_some())
+    }
+
+    /// The cells of x, y and z, in the order of the line.
+    fn coordinates<'a>(&self, line: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
+        self.separator.cells(line).enumerate().filter(|(column, _)| self.axes.contains(column)).map(|(_, cell)| cell)
     }
 
     /// Whether each tab in `rows` ends a cell, and none is there only to line the columns up.

@@ -1,0 +1,176 @@
+//! The lines of a table, from its first row to its footer.
+
+use glam::DVec3;
+
+use super::cells::{Separator, content, count, is_comment, is_whole, number};
+use super::layout::Layout;
+use super::numbering::Numbering;
+use super::quotes::{Quote, leaves_open, never_closed};
+use crate::formats::records::{LONGEST_RECORD, cut_off};
+use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
+use crate::model::{LoadError, ModelBuilder, Place};
+use crate::text::quoted;
+
+const MOST_FOOTER_LINES: usize = 32;
+
+pub(super) struct Rows {
+    layout: Layout,
+    points: Vec<DVec3>,
+    /// How many points there should be after this scan of a PTS file.
+    promised: Option<u64>,
+    decimal_mark: Option<u8>,
+    /// Whether every row so far could be three numbers with decimal commas.
+    may_be_decimals: bool,
+    numbering: Option<Numbering>,
+    /// A row that goes on in a quoted cell, and its first line.
+    unfinished: Option<(Vec<u8>, u64)>,
+    footer: Option<Footer>,
+}
+
+/// Lines that are no rows. Only the end of the file shows that they are a footer.
+struct Footer {
+    warning: String,
+    /// What is wrong with the first, if a row follows after all.
+    fault: LoadError,
+    lines: usize,
+}
+
+impl Rows {
+    pub fn new(layout: Layout) -> Self {
+        let is_unnamed = layout.names.is_none() && layout.axes[0] == 0;
+        Self {
+            may_be_decimals: is_unnamed && layout.separator == Separator::Mark(b',') && layout.width == 6,
+            numbering: Numbering::suspected(&layout),
+            layout,
+            points: Vec::new(),
+            promised: None,
+            decimal_mark: None,
+            unfinished: None,
+            footer: None,
+        }
+    }
+
+    /// Takes the file's next line, which `is_unended` if the file stops in it.
+    pub fn take(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
+        let separator = self.layout.separator;
+        if let Some((mut row, first_line)) = self.unfinished.take() {
+            row.extend([b' '].iter().chain(text.strip_suffix(b"\x1a").unwrap_or(text)));
+            match Quote::after(text, |cells| leaves_open(cells, separator)) {
+                Quote::Closes => return self.take_row(&row, first_line, is_unended),
+                Quote::StaysOpen if row.len() as u64 <= LONGEST_RECORD => self.unfinished = Some((row, first_line)),
+                _ => return Err(never_closed(first_line)),
+            }
+            return Ok(());
+        }
+        let (text, is_before_rows) = (content(text), line < self.layout.first_row);
+        let may_count = if is_before_rows { self.layout.count_line == Some(line) } else { self.promised.is_some() };
+        if let Some(count) = count(text).filter(|_| may_count) {
+            self.check_count()?;
+            let promised = count.saturating_add(self.points.len() as u64);
+            self.promised = Some(promised);
+            return within(promised, MOST_VERTICES, "points");
+        }
+        if is_before_rows
+            || is_comment(text) && !self.layout.is_row_despite_hash(text)
+            || separator.cells(text).all(<[u8]>::is_empty)
+        {
+            return Ok(());
+        }
+        if leaves_open(text, separator) {
+            self.unfinished = Some((text.into(), line));
+            return Ok(());
+        }
+        self.take_row(text, line, is_unended)
+    }
+
+    pub fn finish(self, model: &mut ModelBuilder) -> Result<Vec<DVec3>, LoadError> {
+        if let Some((_, line)) = self.unfinished {
+            return Err(never_closed(line));
+        }
+        self.check_count()?;
+        if let Some(footer) = self.footer {
+            model.warn(footer.warning);
+        }
+        if self.may_be_decimals {
+            model.warn("read as six columns, but the commas may be decimal: if so, separate with semicolons");
+        } else if self.numbering.is_some_and(|numbering| numbering.is_likely()) {
+            model
+            .warn("the first column is read as a coordinate, but perhaps counts the rows: a header such as `id x y z` would settle it");
+        }
+        Ok(self.points)
+    }
+
+    #[inline]
+    fn take_row(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
+        let point = self.check_width(text, is_unended).and_then(|()| self.point(text));
+        match (point, &self.footer) {
+            (Err(fault), _) => return self.take_footer(text, line, is_unended, fault.at(Place::Line(line))),
+            (Ok(_), Some(footer)) => return Err(footer.fault.clone()),
+            (Ok(point), None) => self.points.push(point),
+        }
+        let separator = self.layout.separator;
+        let cells = || separator.cells(text);
+        self.may_be_decimals = self.may_be_decimals
+            && cells().all(|cell| is_whole(cell.strip_prefix(b"-").unwrap_or(cell)))
+            && cells().skip(1).step_by(2).all(is_whole);
+        self.numbering = self.numbering.take().and_then(|numbering| numbering.after(cells()));
+        within(self.points.len() as u64, MOST_VERTICES, "points")
+    }
+
+    #[cold]
+    fn take_footer(&mut self, text: &[u8], line: u64, is_unended: bool, fault: LoadError) -> Result<(), LoadError> {
+        let is_row = self.layout.is_like_row(text) || is_unended && self.layout.is_like_start_of_row(text);
+        let footer = self.footer.get_or_insert_with(|| Footer {
+            warning: format!("passed over a footer from line {line}: {}", quoted(text.trim_ascii())),
+            fault,
+            lines: 0,
+        });
+        footer.lines += 1;
+        let is_footer = !is_row && !self.points.is_empty() && footer.lines <= MOST_FOOTER_LINES;
+        if is_footer { Ok(()) } else { Err(footer.fault.clone()) }
+    }
+
+    #[inline]
+    fn check_width(&self, text: &[u8], is_unended: bool) -> Result<(), LoadError> {
+        let cells = || self.layout.separator.cells(text);
+        if is_unended && cells().count() < self.layout.width {
+            return Err(LoadError::invalid("the last row is shorter than the first: the file is cut off"));
+        }
+        if self.layout.separator == Separator::Mark(b',') && self.layout.names.is_some() && !text.contains(&b'.') {
+            let (found, named) = (cells().filter(|cell| !cell.is_empty()).count(), self.layout.names.unwrap_or(0));
+            if found > named {
+                return Err(LoadError::invalid(format!(
+                    "{found} values under {named} names: decimal commas are ambiguous unless semicolons separate"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn point(&mut self, text: &[u8]) -> Result<DVec3, LoadError> {
+        let (mut point, mut found) = (DVec3::ZERO, 0);
+        for (column, cell) in self.layout.separator.cells(text).enumerate() {
+            let Some(axis) = self.layout.axes.iter().position(|&own| own == column) else { continue };
+            let Some((value, mark)) = number(cell) else {
+                let is_grouped = cell.iter().filter(|byte| b".,".contains(byte)).count() > 1;
+                let hint = if is_grouped { ": marks between thousands are ambiguous" } else { "" };
+                return Err(LoadError::invalid(format!("expected a number, found {}{hint}", quoted(cell))));
+            };
+            if mark.is_some_and(|mark| *self.decimal_mark.get_or_insert(mark) != mark) {
+                let cause = format!("{} is ambiguous: the table has both decimal points and commas", quoted(cell));
+                return Err(LoadError::invalid(cause));
+            }
+            point[axis] = coordinate_or_gap(value)?;
+            found += 1;
+            if found == 3 {
+                return Ok(point);
+            }
+        }
+        Err(LoadError::invalid(format!("expected x, y and z as in the first row, found {}", quoted(text))))
+    }
+
+    fn check_count(&self) -> Result<(), LoadError> {
+        let read = self.points.len() as u64;
+        self.promised.filter(|&promised| read < promised).map_or(Ok(()), |promised| Err(cut_off(read, promised)))
+    }
+}
