@@ -1,19 +1,16 @@
-//! PCD, NPY, LAS and LAZ, written here by their specifications.
+//! PCD, NPY, LAS and LAZ.
 
-use std::io::Cursor;
 use std::process::Command;
 
-use laz::{LasZipCompressor, LazVlrBuilder};
 use proptest::prelude::*;
 use proptest::sample::select;
 use wirebird::{Format, Model};
 
+use crate::support::clouds::{self, LAS_ORIGIN, LAS_STEP, Packing, doubles, npy};
 use crate::support::mutation::{mutations, survives};
 use crate::support::seeded;
 use crate::support::{Folder, WIREBIRD, assert_bounds};
 use crate::tables::variants;
-
-const ORIGIN: [f64; 3] = [665171.0, 5648340.0, -20.0];
 
 fn steps(index: usize) -> [i32; 3] {
     [index as i32, -2 * index as i32, index as i32 % 5]
@@ -21,16 +18,11 @@ fn steps(index: usize) -> [i32; 3] {
 
 /// Map coordinates, two thousandths apart.
 fn point(index: usize) -> [f64; 3] {
-    [0, 1, 2].map(|axis| ORIGIN[axis] + 0.002 * f64::from(steps(index)[axis]))
-}
-
-fn doubles(numbers: impl IntoIterator<Item = f64>) -> Vec<u8> {
-    numbers.into_iter().flat_map(f64::to_le_bytes).collect()
+    [0, 1, 2].map(|axis| LAS_ORIGIN[axis] + LAS_STEP * f64::from(steps(index)[axis]))
 }
 
 fn pcd(count: usize, encoding: &str, body: &[u8]) -> Vec<u8> {
-    let fields = "FIELDS tag X y z\nSIZE 1 8 8 8\nTYPE U F F F\nCOUNT 2 1 1 1";
-    [format!("# .PCD\nVERSION .7\n{fields}\nWIDTH {count}\nHEIGHT 1\nDATA {encoding}\n").as_bytes(), body].concat()
+    clouds::pcd("FIELDS tag X y z\nSIZE 1 8 8 8\nTYPE U F F F\nCOUNT 2 1 1 1", count, encoding, body)
 }
 
 /// Runs of eight bytes, or copies of the eight that came 40 bytes before.
@@ -42,41 +34,8 @@ fn lzf(bytes: &[u8]) -> Vec<u8> {
     [[packed.len() as u32, bytes.len() as u32].map(u32::to_le_bytes).as_flattened(), &packed].concat()
 }
 
-fn npy(kind: &str, fortran: &str, shape: &str, body: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': {kind}, 'fortran_order': {fortran}, 'shape': ({shape}), }}\n");
-    [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), body].concat()
-}
-
-/// Version 1.4 for point formats from 6, with two extra bytes a point.
-fn las(count: usize, format: u8, is_compressed: bool) -> Vec<u8> {
-    let vlr =
-        LazVlrBuilder::default().with_point_format(format, 2).unwrap().with_fixed_chunk_size(15 + count as u32 / 4);
-    let (vlr, length) = (vlr.build(), if format < 6 { 227 } else { 375 });
-    let (size, mut bytes) = (vlr.items_size() as usize, vec![0; length + 54]);
-    vlr.write_to(&mut bytes).unwrap();
-    let start = bytes.len();
-    let mut put = |at: usize, value: &[u8]| bytes[at..][..value.len()].copy_from_slice(value);
-    put(0, b"LASF");
-    put(24, &[1, if format < 6 { 2 } else { 4 }]);
-    put(94, &(length as u16).to_le_bytes());
-    put(96, &(start as u32).to_le_bytes());
-    put(100, &[1, 0, 0, 0, format | u8::from(is_compressed) << 7, size as u8]);
-    put(if format < 6 { 107 } else { 247 }, &(count as u32).to_le_bytes());
-    put(131, &doubles([[0.002; 3], ORIGIN].concat()));
-    put(length + 2, b"laszip encoded");
-    put(length + 18, [22204, (start - length - 54) as u16].map(u16::to_le_bytes).as_flattened());
-    let record =
-        |index| [steps(index).map(i32::to_le_bytes).as_flattened(), &vec![index as u8 % 64; size - 12]].concat();
-    let records = Vec::from_iter((0..count).flat_map(record));
-    if !is_compressed {
-        return [bytes, records].concat();
-    }
-    let mut file = Cursor::new(bytes);
-    file.set_position(start as u64);
-    let mut compressor = LasZipCompressor::new(file, vlr).unwrap();
-    compressor.compress_many(&records).unwrap();
-    compressor.done().unwrap();
-    compressor.into_inner().into_inner()
+fn las(count: usize, format: u8, packing: Packing) -> Vec<u8> {
+    clouds::las(&Vec::from_iter((0..count).map(steps)), format, packing)
 }
 
 fn in_every_format(count: usize) -> Vec<(Format, Vec<u8>)> {
@@ -96,8 +55,9 @@ fn in_every_format(count: usize) -> Vec<(Format, Vec<u8>)> {
         (Format::Npy, npy("'<f8'", "False", &format!("3, {count}"), &columns)),
         (Format::Npy, npy(fields, "False", &format!("{count},"), &tagged)),
     ];
-    let kinds = [(0, false), (6, false), (3, true), (6, true), (8, true)];
-    files.extend(kinds.map(|(format, is_compressed)| (Format::Las, las(count, format, is_compressed))));
+    let (plain, even, growing) = (Packing::None, Packing::Chunks(15 + count as u32 / 4), Packing::GrowingChunks);
+    let kinds = [(0, plain), (6, plain), (3, even), (6, even), (8, even), (1, growing), (7, growing)];
+    files.extend(kinds.map(|(format, packing)| (Format::Las, las(count, format, packing))));
     files
 }
 
@@ -110,6 +70,23 @@ fn every_cloud_is_known_by_its_content_and_keeps_map_coordinates() {
         assert_eq!((info["format"].as_str(), info["points"].as_u64()), (Some(format.name()), Some(count as u64)));
         assert_bounds(&info, [[west, south, low], [east, north, high]]);
     }
+}
+
+fn number_at(bytes: &[u8], at: usize) -> usize {
+    u32::from_le_bytes(bytes[at..].as_chunks().0[0]) as usize
+}
+
+#[test]
+fn the_table_of_varying_chunks_may_be_named_at_the_end_of_the_file() {
+    // With 64 points, the last chunk is empty.
+    let mut bytes = las(64, 3, Packing::GrowingChunks);
+    let start = number_at(&bytes, 96);
+    bytes.extend_from_within(start..start + 8);
+    bytes[start..start + 8].fill(0xff);
+    let info = Folder::with("a.laz", bytes).info("a.laz");
+    let ([west, north, low], [east, south, _]) = (point(0), point(63));
+    assert_eq!(info["points"], 64);
+    assert_bounds(&info, [[west, south, low], [east, north, point(4)[2]]]);
 }
 
 #[test]
@@ -153,8 +130,10 @@ fn a_header_alone_takes_no_memory() {
         bytes[at..][..4].copy_from_slice(&number.to_le_bytes());
         bytes
     };
-    let layered = las(40, 6, true);
-    let first_layer = usize::from(u16::from_le_bytes([layered[96], layered[97]])) + 8 + 32 + 4;
+    let layered = las(40, 6, Packing::Chunks(25));
+    let first_layer = number_at(&layered, 96) + 8 + 32 + 4;
+    let varying = las(40, 1, Packing::GrowingChunks);
+    let table = number_at(&varying, number_at(&varying, 96));
     for (bytes, words) in [
         (pcd(60_000_001, "binary", b""), "limit"),
         (pcd(60_000_000, "binary", b""), "cut off"),
@@ -162,8 +141,10 @@ fn a_header_alone_takes_no_memory() {
         (npy("'<f8'", "True", "60000000, 3", b""), "cut off"),
         (npy("'<f8'", "False", "9999999999, 9999999999, 3", b""), "limit"),
         (npy("'<f8'", "False", "9, 9999999999", b""), "limit"),
-        (with(las(40, 0, false), 107, u32::MAX), "limit"),
-        (with(las(40, 3, true), 107, 60_000_000), "cut off"),
+        (with(las(40, 0, Packing::None), 107, u32::MAX), "limit"),
+        (with(las(40, 3, Packing::Chunks(25)), 107, 60_000_000), "cut off"),
+        (with(las(40, 1, Packing::GrowingChunks), 107, 60_000_000), "cut off"),
+        (with(varying, table + 4, u32::MAX), "damaged"),
         (with(layered, first_layer, u32::MAX), "cut off"),
     ] {
         let folder = Folder::with("cloud", bytes);

@@ -1,8 +1,5 @@
 //! gzip, and Draco in glTF.
 
-use std::io::Write;
-
-use draco_core::{DataType, EncoderBuffer, EncoderOptions, GeometryAttributeType, Mesh, MeshEncoder, PointAttribute};
 use proptest::prelude::*;
 use serde_json::json;
 use wirebird::Format;
@@ -10,13 +7,8 @@ use wirebird::Format;
 use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
 use crate::support::mutation::{mutations, survives};
+use crate::support::packing::{self, gzipped};
 use crate::support::{Folder, assert_bounds, seeded};
-
-fn gzipped(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
 
 #[test]
 fn a_gzipped_file_is_the_same_as_the_plain_one() {
@@ -44,29 +36,8 @@ fn bad_gzip_gets_its_cause() {
 
 /// Two primitives that share their accessors, and have different streams.
 fn draco() -> Gltf {
-    let mut gltf = Gltf::new();
-    let mut primitive = |shape: Shape| {
-        let (mut mesh, mut positions) = (Mesh::new(), PointAttribute::new());
-        positions.init(GeometryAttributeType::Position, 3, DataType::Float32, false, shape.points.len());
-        let bytes = Vec::from_iter(shape.points.as_flattened().iter().flat_map(|&value| (value as f32).to_le_bytes()));
-        positions.buffer_mut().write(0, &bytes);
-        mesh.add_attribute(positions);
-        shape.triangles().for_each(|corners| mesh.add_face(corners.map(Into::into)));
-        let (mut encoder, mut stream) = (MeshEncoder::new(), EncoderBuffer::new());
-        encoder.set_mesh(mesh);
-        encoder.encode(&EncoderOptions::new(), &mut stream).unwrap();
-        let packed = json!({"bufferView": gltf.view(stream.data()), "attributes": {"POSITION": 0}});
-        json!({"attributes": {"POSITION": 0}, "indices": 1, "extensions": {"KHR_draco_mesh_compression": packed}})
-    };
     let unit = || Shape::cube().moved(|at| at.map(|value| f64::from(value > 0.0)));
-    let primitives = [primitive(unit()), primitive(unit().moved(|[x, y, z]| [x + 4.0, y, z]))];
-    gltf.json["accessors"] = json!([
-        {"type": "VEC3", "componentType": 5126, "count": 8},
-        {"type": "SCALAR", "componentType": 5123, "count": 36},
-    ]);
-    gltf.json["meshes"] = json!([{"primitives": primitives}]);
-    gltf.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    gltf
+    packing::draco(&[unit(), unit().moved(|[x, y, z]| [x + 4.0, y, z])])
 }
 
 #[test]

@@ -1,14 +1,12 @@
 //! 3MF packages whose right answers can be worked out by hand.
 
-use std::io::{Cursor, Write};
-
 use proptest::prelude::*;
 use serde_json::json;
 use wirebird::Format;
-use zip::write::SimpleFileOptions;
 
 use crate::costly_files::assert_outcome;
 use crate::support::mutation::{mutated, mutations, survives};
+use crate::support::packing::archive;
 use crate::support::{Folder, assert_bounds, seeded};
 
 const ROOT: &str = "3D/3dmodel.model";
@@ -16,15 +14,6 @@ const ROOT: &str = "3D/3dmodel.model";
 const MESH: &str = r#"<mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="2" z="0"/>
 <vertex x="0" y="0" z="5"/><vertex x="1" y="0" z="5"/><vertex x="0" y="2" z="5"/></vertices>
 <triangles><triangle v1="0" v2="1" v3="2"/><triangle v1="3" v2="4" v3="5"/></triangles></mesh>"#;
-
-fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(content).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 /// `$` stands for the mesh.
 fn model(unit: &str, objects: &str, items: &str) -> Vec<u8> {
@@ -49,6 +38,25 @@ fn the_build_is_placed_in_millimetres_with_its_names() {
     assert_eq!([&info["format"], &info["unit"], &info["triangles"]], [&json!("3mf"), &json!("mm"), &json!(4)]);
     let wheel = json!({"name": "wheel", "parent": 0});
     assert_eq!(info["tree"], json!([{"name": "axle", "parent": null}, wheel, wheel]));
+}
+
+#[test]
+fn the_beams_of_a_lattice_are_lines_with_or_without_triangles() {
+    let beams = "<b:beamlattice xmlns:b='b' radius='0.1' minlength='0.01'><b:beams><b:beam v1='0' v2='3' r1='0.2'/>
+<b:beam v1='3' v2='4'/></b:beams><b:beamsets><b:beamset><b:ref index='0'/></b:beamset></b:beamsets></b:beamlattice></mesh>";
+    let package = |mesh: &str| {
+        let objects = format!("<object id='1'>{mesh}</object>");
+        archive(&[(ROOT, &model("centimeter", &objects, "<item objectid='1'/>"))])
+    };
+    let lattice = format!("{}{beams}", MESH.split_once("<triangles>").unwrap().0);
+    // Here neither beam is a side of a triangle.
+    let with_triangles = MESH.replace("</mesh>", &beams.replace("v1='3' v2='4'", "v1='1' v2='5'"));
+    for (mesh, counts, depth) in [(&lattice, [3, 2, 0], 0.0), (&with_triangles, [6, 8, 2], 20.0)] {
+        let info = Folder::with("a.3mf", package(mesh)).info("a.3mf");
+        assert_eq!([&info["vertices"], &info["edges"], &info["triangles"]], counts);
+        assert_bounds(&info, [[0.0; 3], [10.0, depth, 50.0]]);
+    }
+    Folder::with("a.3mf", package(&lattice.replace("v2='4'", "v2='6'"))).refuses("info a.3mf", &["index 6"]);
 }
 
 #[track_caller]

@@ -1,8 +1,10 @@
 //! Helpers for the tests and the benchmarks.
 
+pub mod clouds;
 pub mod gltf;
 pub mod meshes;
 pub mod mutation;
+pub mod packing;
 pub mod picture;
 pub mod pty;
 mod seeded;

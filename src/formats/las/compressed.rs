@@ -4,17 +4,20 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glam::DVec3;
+use laz::laszip::ChunkTable;
 use laz::record::{LayeredPointRecordDecompressor, RecordDecompressor, SequentialPointRecordDecompressor};
 use laz::{DecompressionSelection, LazItemType, LazVlr};
 
 use super::Header;
-use crate::formats::binary::{bytes, pass, unsigned};
+use crate::formats::binary::{bytes, cut_off_in, pass, unsigned};
 use crate::formats::records::cut_off;
 use crate::model::LoadError;
 use crate::model::limits::within;
 
 /// Each byte of a record costs the decoder a table.
 const LONGEST_RECORD: u64 = 4096;
+/// Of chunks that are held in memory, as their table comes after them.
+const MOST_MEGABYTES: u64 = 2048;
 /// A position, a time, a colour, a wave packet and extra bytes.
 const MOST_ITEMS: usize = 5;
 /// The item that has the position in point formats 6 to 10: its bytes and its layers.
@@ -38,14 +41,12 @@ pub(super) fn read(source: impl Read, header: &Header, points: &mut Vec<DVec3>) 
     // Chunks follow the place of their table, which is where they end. A writer that cannot seek leaves it at -1.
     let is_chunked = description[0] > 1;
     let end = if is_chunked { unsigned(&bytes(&mut reader, 8, "points")?) } else { u64::MAX };
-    let reader = reader.take(end.checked_sub(header.start + 8).filter(|&length| length > 0).unwrap_or(u64::MAX));
+    let length = end.checked_sub(header.start + 8).filter(|&length| length > 0).unwrap_or(u64::MAX);
     let decode = || match vlr.items()[0].item_type() {
-        LazItemType::Point14 => read_layered(reader, &vlr, header, points),
+        LazItemType::Point14 => read_layered(reader.take(length), &vlr, header, points),
         LazItemType::Point10 if !is_chunked => read_pointwise(reader, &vlr, header.count, header, points),
-        LazItemType::Point10 if vlr.uses_variable_size_chunks() => {
-            Err(LoadError::unsupported("chunks of varying size are read only in point formats 6 to 10"))
-        }
-        LazItemType::Point10 => read_pointwise(reader, &vlr, vlr.chunk_size().into(), header, points),
+        LazItemType::Point10 if vlr.uses_variable_size_chunks() => read_by_table(reader, end, &vlr, header, points),
+        LazItemType::Point10 => read_pointwise(reader.take(length), &vlr, vlr.chunk_size().into(), header, points),
         _ => Err(damaged("a record does not begin with a position")),
     };
     catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(damaged("they cannot be decoded")))
@@ -74,14 +75,54 @@ fn read_pointwise(
     points: &mut Vec<DVec3>,
 ) -> Result<(), LoadError> {
     while (points.len() as u64) < header.count {
-        let mut decoder = SequentialPointRecordDecompressor::new(&mut reader);
-        decoder.set_fields_from(vlr.items()).map_err(damaged)?;
-        decode(decoder, chunk, header, points).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => cut_off(points.len() as u64, header.count),
-            _ => error.into(),
-        })?;
+        read_chunk(&mut reader, vlr, chunk, header, points)?;
     }
     Ok(())
+}
+
+/// Pointwise chunks of varying size. Only their table has their counts, and `table_start` is its place in the file.
+fn read_by_table(
+    reader: impl Read,
+    table_start: u64,
+    vlr: &LazVlr,
+    header: &Header,
+    points: &mut Vec<DVec3>,
+) -> Result<(), LoadError> {
+    let mut rest = Vec::new();
+    reader.take((MOST_MEGABYTES + 1) << 20).read_to_end(&mut rest)?;
+    within(rest.len() as u64 >> 20, MOST_MEGABYTES, "MB of chunks that vary in size")?;
+    // A writer that cannot seek puts the table's place last.
+    let is_known = table_start as i64 > header.start as i64;
+    let table_start = if is_known { table_start } else { unsigned(&rest[rest.len().saturating_sub(8)..]) };
+    let split = table_start.checked_sub(header.start + 8).and_then(|at| rest.split_at_checked(at.try_into().ok()?));
+    let (mut chunks, table) = split.filter(|(_, table)| table.len() >= 8).ok_or_else(|| cut_off_in("points"))?;
+    // The crate takes memory for all that the table counts, and even an empty chunk has four bytes.
+    if unsigned(&table[4..8]) > chunks.len() as u64 / 4 {
+        return Err(damaged("their table counts more chunks than there is room for"));
+    }
+    for entry in &ChunkTable::read(&mut Cursor::new(table), true).map_err(|_| cut_off_in("table of chunks"))? {
+        let chunk = usize::try_from(entry.byte_count).ok().and_then(|length| chunks.split_off(..length));
+        let chunk = chunk.ok_or_else(|| damaged("a chunk runs into their table"))?;
+        if entry.point_count > 0 && (points.len() as u64) < header.count {
+            read_chunk(chunk, vlr, entry.point_count, header, points)?;
+        }
+    }
+    if (points.len() as u64) < header.count { Err(cut_off(points.len() as u64, header.count)) } else { Ok(()) }
+}
+
+fn read_chunk(
+    reader: impl Read,
+    vlr: &LazVlr,
+    count: u64,
+    header: &Header,
+    points: &mut Vec<DVec3>,
+) -> Result<(), LoadError> {
+    let mut decoder = SequentialPointRecordDecompressor::new(reader);
+    decoder.set_fields_from(vlr.items()).map_err(damaged)?;
+    decode(decoder, count, header, points).map_err(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => cut_off(points.len() as u64, header.count),
+        _ => error.into(),
+    })
 }
 
 /// A chunk is its first record, its count, the size of each layer, and the layers. The first two hold the positions.
