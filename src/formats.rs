@@ -148,7 +148,7 @@ fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, Loa
     let (mut model, side_files) = (ModelBuilder::new(name), source.side_files.clone());
     (model.facts.format, model.facts.up) = (reader.format, reader.up);
     (reader.read)(source, &mut model)?;
-    model.facts.side_files = side_files.opened();
+    model.facts.side_files = side_files.paths();
     model.build()
 }
 

@@ -1,6 +1,7 @@
 //! The other files that a model names. A model from a stranger must not be able to read whatever it likes.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::File;
 use std::path::{Component, Path, PathBuf};
@@ -9,7 +10,10 @@ use std::rc::Rc;
 use crate::model::{LoadError, LoadErrorKind};
 use crate::text::quoted;
 
-/// Clones share their list of what was opened. The default, for a model in memory, opens nothing.
+/// So many absent files are watched, as each costs a system call at every look.
+const MOST_MISSING: usize = 2000;
+
+/// Clones share their lists of what was opened and what was missing. The default, for a model in memory, opens nothing.
 #[derive(Clone, Default)]
 pub(super) struct SideFiles {
     /// What names are relative to.
@@ -23,6 +27,7 @@ pub(super) struct SideFiles {
     /// Whether the model is itself a side file of another.
     pub is_nested: bool,
     opened: Rc<RefCell<Vec<PathBuf>>>,
+    missing: Rc<RefCell<BTreeSet<PathBuf>>>,
 }
 
 pub(super) struct SideFile {
@@ -54,7 +59,7 @@ impl SideFiles {
         let folder = self.folder.as_ref();
         let path =
             folder.ok_or_else(|| fault(LoadErrorKind::Unsupported, &"a model in memory has no folder"))?.join(&name);
-        let real = match path.canonicalize() {
+        let real = match path.canonicalize().inspect_err(|_| self.note_missing(path.clone())) {
             Ok(real) if self.allows(&name, &real) => real,
             _ if is_absolute(&name) => {
                 let cause =
@@ -102,9 +107,17 @@ impl SideFiles {
         Self { folder, is_nested: true, ..self.clone() }
     }
 
-    /// For a player to watch.
-    pub fn opened(&self) -> Vec<PathBuf> {
-        self.opened.borrow().clone()
+    /// Notes a place where a side file was looked for, and may yet appear.
+    pub fn note_missing(&self, path: PathBuf) {
+        let mut missing = self.missing.borrow_mut();
+        if missing.len() < MOST_MISSING {
+            missing.insert(path);
+        }
+    }
+
+    /// For a player to watch: those that were opened, and those that were missing.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.opened.borrow().iter().chain(self.missing.borrow().iter()).cloned().collect()
     }
 
     fn allows(&self, name: &str, real: &Path) -> bool {

@@ -84,7 +84,7 @@ pub(crate) struct Facts {
     /// Whether the file loaded although it ends early.
     pub cut_short: bool,
     pub warning: Option<String>,
-    /// The other files that were read.
+    /// The other files that were read, or were looked for and may yet appear.
     pub side_files: Vec<PathBuf>,
 }
 

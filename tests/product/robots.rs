@@ -11,8 +11,9 @@ use ratatui::widgets::Widget;
 use serde_json::{Value, json};
 use wirebird::{Action, Format, Model, Panel, Viewer};
 
+use crate::player::{play, until_picture};
 use crate::support::mutation::{mutations, survives};
-use crate::support::{Folder, assert_bounds, seeded, succeeded, wirebird};
+use crate::support::{Folder, assert_bounds, seeded, succeeded, text, wirebird};
 
 /// A post, an arm along x that turns on top of it, and two fingers that slide apart at its end.
 const ARM: &str = r#"<?xml version="1.0"?>
@@ -241,6 +242,28 @@ fn a_mesh_that_cannot_be_had_costs_a_warning_and_leaves_the_rest() {
     assert_eq!(folder.info("robot/a.urdf --root .")["triangles"], 14);
     folder.write("robot/a.urdf", showing(&[&mesh("gone.stl")]));
     folder.refuses("info robot/a.urdf", &["a.urdf", "gone.stl", "nothing left to draw"]);
+}
+
+#[test]
+fn a_mesh_that_was_missing_is_shown_when_it_appears() {
+    for (name, path) in [
+        ("meshes/t.obj", "rover/meshes/t.obj"),
+        ("package://rover/meshes/t.obj", "rover/meshes/t.obj"),
+        ("package://lander/t.obj", "lander/t.obj"),
+    ] {
+        let robot = showing(&["<geometry><box size='3 3 3'/></geometry>", &mesh(name)]);
+        let folder = tree(&[("rover/a.urdf", &robot), ("rover/package.xml", "<package/>")]);
+        let line = format!("{} --spin 0 --style wire", folder.path("rover/a.urdf").display());
+        let (mut terminal, without) = (play(&line), text(&format!("render {line}")));
+        until_picture(&mut terminal, &line);
+        std::fs::create_dir(folder.path(path).parent().unwrap()).unwrap();
+        if path.starts_with("lander") {
+            folder.write("lander/package.xml", "<package/>");
+        }
+        folder.write(path, "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
+        assert_ne!(text(&format!("render {line}")), without, "{name}");
+        until_picture(&mut terminal, &line);
+    }
 }
 
 #[test]

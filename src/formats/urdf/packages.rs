@@ -90,10 +90,19 @@ impl Packages {
     }
 
     /// Whether it is the package or the file that is missing. `above` is the package, if the robot is in it.
+    ///
+    /// The file may yet appear, in the package or else wherever that was looked for.
     fn not_found(&mut self, package: &str, name: &str, above: Option<PathBuf>) -> LoadError {
+        let beside = Vec::from_iter(self.around.iter().map(|(folder, _)| folder.join(package)));
+        let installed = self.in_environment(package);
         let is_found = above.is_some()
-            || self.around.iter().any(|(folder, _)| is_package(&folder.join(package)))
-            || self.in_environment(package).iter().any(|folder| folder.is_dir());
+            || beside.iter().any(|folder| is_package(folder))
+            || installed.iter().any(|folder| folder.is_dir());
+        let own = self.own.iter().cloned().chain(self.side_files.folders());
+        let tried = above.into_iter().chain(own).chain(beside).chain(installed);
+        tried
+            .filter(|folder| !is_found || folder.is_dir())
+            .for_each(|folder| self.side_files.note_missing(folder.join(name)));
         let package = quoted(package);
         let cause = match is_found {
             true => format!("the package {package} was found, but has no file {}", quoted(name)),
