@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod canvas;
+pub mod formats;
 pub mod link;
 #[path = "../../tests/support/mod.rs"]
 pub mod support;
