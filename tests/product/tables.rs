@@ -89,6 +89,7 @@ fn what_other_programs_write_gives_the_right_columns_and_every_row() {
         "\"Scan\n2024\nby Ann\"\n\"z\n(m)\",\"y\n(m)\",\"x\n(m)\"\n3.5,2.5,1.5\n6,5,4\n",
         "\"a\nb\"\t1.5\t2.5\t3.5\n\"c\nd\"\t4\t5\t6\n",
         "\"Scan\nx,y,z,note\n1.5,2.5,3.5,\"a\"\n4,5,6,b\n",
+        "name,x,y,z\nmean,1.5,2.5,3.5\nb,4,5,6\n",
         "Off\n1.5 2.5 3.5\n4 5 6\n",
         "Off\n4 5 6\n1.5 2.5 3.5\n",
         "OFF 12 HIGH STREET\n1.5 2.5 3.5\n4 5 6\n",
@@ -127,6 +128,16 @@ fn a_footer_is_passed_over_with_a_warning() {
 }
 
 #[test]
+fn a_last_row_of_totals_is_no_point() {
+    for footer in ["Total,5.5,7.5,9.5", "SUM:,5.5,7.5,9.5\nAverage,2.75,3.75,4.75\nEND\n", "---\ntotal,5.5,7.5,9.5\n"] {
+        let table = format!("id,x,y,z\n1,1.5,2.5,3.5\nmean,4,5,6\n3,2,3,4\n{footer}");
+        let model = Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap();
+        assert_eq!((model.counts().points, model.bounds().max), (3, [4.0, 5.0, 6.0]), "{footer}");
+        assert!(model.warning().unwrap().contains("footer from line 5"), "{footer}");
+    }
+}
+
+#[test]
 fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
     for (table, words) in [
         ("x,y,z\n1,5,2,5,3,5\n", ["line 2", "decimal commas"]),
@@ -141,6 +152,7 @@ fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
         ("x,y,z,note\n1,2,3,\"a\nb\"\n4,five,6,\"c\nd\"\n", ["line 4", "`five`"]),
         ("1 2 3\nEnd of part one\n4 5 6\n", ["line 2", "`End`"]),
         ("1 2 3\n4 5 six\n", ["line 2", "`six`"]),
+        ("1 2 3\n\u{2212}4 \u{2212}5 6\n", ["line 2", "expected a number"]),
         ("1,2,3\n4 5 6\n", ["line 2", "`4 5 6`"]),
         ("1 2 3\n4 -", ["line 2", "cut off"]),
         ("P1,1,2,3\nP2,4,5,6\nP3,7", ["line 3", "cut off"]),

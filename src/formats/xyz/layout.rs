@@ -9,6 +9,7 @@ use crate::model::{LoadError, Place};
 use crate::text::quoted;
 
 const TAB: Separator = Separator::Mark(b'\t');
+const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 const FIRST: [usize; 3] = [0, 1, 2];
 /// How many lines are searched for a header below a title of numbers, and how many rows for the use of tabs.
 const LINES_AHEAD: usize = 16;
@@ -179,10 +180,21 @@ impl Layout {
 
     /// Whether `line` is meant as a row, if a faulty one, and is not the words of a footer.
     pub fn is_like_row(&self, line: &[u8]) -> bool {
-        let is_numeric = |cell: &[u8]| cell.iter().any(u8::is_ascii_digit) && is_spelled_as_number(cell);
+        let has_digit = |cell: &[u8]| cell.iter().any(u8::is_ascii_digit);
+        let is_numeric = |cell: &[u8]| has_digit(cell) && is_spelled_as_number(cell);
         let mut coordinates = self.coordinates(line).map(is_numeric);
         coordinates.next() == Some(true) && coordinates.any(|is_numeric| is_numeric)
+            || self.coordinates(line).filter(|cell| has_digit(cell)).count() == 3
             || SEPARATORS.iter().any(|each| each.cells(line).take(3).filter(|cell| is_numeric(cell)).count() == 3)
+    }
+
+    /// Whether `row` has a label such as spreadsheets put before a sum.
+    #[inline]
+    pub fn is_summary(&self, row: &[u8]) -> bool {
+        let is_label = |cell: &[u8]| {
+            SUMMARIES.iter().any(|word| cell.strip_suffix(b":").unwrap_or(cell).eq_ignore_ascii_case(word.as_bytes()))
+        };
+        !self.axes.contains(&0) && self.separator.cells(row).next().is_some_and(is_label)
     }
 
     /// Whether `line` could be what is left of a row that was cut off.

@@ -25,6 +25,8 @@ pub(super) struct Rows {
     /// A row that goes on in a quoted cell, and its first line.
     unfinished: Option<(Vec<u8>, u64)>,
     footer: Option<Footer>,
+    /// If the last rows are sums or means: how many points came before them, and the warning for a footer of them.
+    summary: Option<(usize, String)>,
 }
 
 /// Lines that are no rows. Only the end of the file shows that they are a footer.
@@ -33,6 +35,10 @@ struct Footer {
     /// What is wrong with the first, if a row follows after all.
     fault: LoadError,
     lines: usize,
+}
+
+fn footer_warning(text: &[u8], line: u64) -> String {
+    format!("passed over a footer from line {line}: {}", quoted(text.trim_ascii()))
 }
 
 impl Rows {
@@ -47,6 +53,7 @@ impl Rows {
             decimal_mark: None,
             unfinished: None,
             footer: None,
+            summary: None,
         }
     }
 
@@ -83,12 +90,15 @@ impl Rows {
         self.take_row(text, line, is_unended)
     }
 
-    pub fn finish(self, model: &mut ModelBuilder) -> Result<Vec<DVec3>, LoadError> {
+    pub fn finish(mut self, model: &mut ModelBuilder) -> Result<Vec<DVec3>, LoadError> {
         if let Some((_, line)) = self.unfinished {
             return Err(never_closed(line));
         }
         self.check_count()?;
-        if let Some(footer) = self.footer {
+        if let Some((points, warning)) = self.summary.filter(|summary| summary.0 > 0) {
+            self.points.truncate(points);
+            model.warn(warning);
+        } else if let Some(footer) = self.footer {
             model.warn(footer.warning);
         }
         if self.may_be_decimals {
@@ -103,10 +113,17 @@ impl Rows {
     #[inline]
     fn take_row(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
         let point = self.check_width(text, is_unended).and_then(|()| self.point(text));
+        let is_summary = self.layout.is_summary(text);
         match (point, &self.footer) {
             (Err(fault), _) => return self.take_footer(text, line, is_unended, fault.at(Place::Line(line))),
+            (Ok(_), Some(_)) if is_summary => return Ok(()),
             (Ok(_), Some(footer)) => return Err(footer.fault.clone()),
             (Ok(point), None) => self.points.push(point),
+        }
+        if is_summary {
+            self.summary.get_or_insert_with(|| (self.points.len() - 1, footer_warning(text, line)));
+        } else {
+            self.summary = None;
         }
         let separator = self.layout.separator;
         let cells = || separator.cells(text);
@@ -120,11 +137,7 @@ impl Rows {
     #[cold]
     fn take_footer(&mut self, text: &[u8], line: u64, is_unended: bool, fault: LoadError) -> Result<(), LoadError> {
         let is_row = self.layout.is_like_row(text) || is_unended && self.layout.is_like_start_of_row(text);
-        let footer = self.footer.get_or_insert_with(|| Footer {
-            warning: format!("passed over a footer from line {line}: {}", quoted(text.trim_ascii())),
-            fault,
-            lines: 0,
-        });
+        let footer = self.footer.get_or_insert_with(|| Footer { warning: footer_warning(text, line), fault, lines: 0 });
         footer.lines += 1;
         let is_footer = !is_row && !self.points.is_empty() && footer.lines <= MOST_FOOTER_LINES;
         if is_footer { Ok(()) } else { Err(footer.fault.clone()) }
