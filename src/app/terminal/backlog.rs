@@ -12,16 +12,14 @@ use clients::Watcher;
 use send_queue::{Connection, SockDiag};
 use window::Window;
 
-/// Other traffic may keep the queue full for good, so the picture still moves: this often, and at fewer bytes a
-/// second than any link carries.
-const TRICKLE_INTERVAL: Duration = Duration::from_millis(1500);
-const TRICKLE_RATE: f64 = 500.0;
+use super::pacing::{TRICKLE_INTERVAL, TRICKLE_RATE};
 
 /// Allows every frame outside tmux, and wherever the connection cannot be found.
 pub(super) struct Backlog {
     sources: Option<(SockDiag, Watcher)>,
     connection: Option<Connection>,
     window: Window,
+    /// Other traffic may keep the queue full for good, and the picture must still move.
     trickle_at: Duration,
 }
 
@@ -49,7 +47,7 @@ impl Backlog {
 
     pub fn spend(&mut self, bytes: usize, now: Duration) {
         if let Some((_, watcher)) = self.sources.as_ref().filter(|_| bytes > 0) {
-            self.trickle_at = now + TRICKLE_INTERVAL.max(Duration::from_secs_f64(bytes as f64 / TRICKLE_RATE));
+            self.trickle_at = now + Duration::from_secs_f64(TRICKLE_INTERVAL.max(bytes as f64 / TRICKLE_RATE));
             watcher.stay_awake();
         }
     }

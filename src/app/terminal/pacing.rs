@@ -6,21 +6,19 @@
 //!
 //! Times are in seconds.
 
+mod estimate;
+mod flight;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
 use std::time::Duration;
+
+use estimate::{Estimate, SLACK};
+pub(super) use flight::Query;
+use flight::{Flight, Sent};
 
 /// The queue that keeps a slow link busy from one field to the next.
 const LEAST_QUEUE: f64 = 0.02;
-/// How far off a prediction may be, and the most that is added to that on a link that is hard to predict.
-const SLACK: f64 = 0.04;
-const MOST_JITTER_SLACK: f64 = 0.15;
-/// Roughly what SSH and TCP add to a write, in bytes.
-const PACKET_OVERHEAD: f64 = 60.0;
-/// How much of an estimate each reply leaves standing.
-const MEMORY: f64 = 0.8;
 /// What is sent on trust before the first reply, and when to conclude that there will be none.
 const BYTES_ON_TRUST: usize = 4096;
 const NEVER_ANSWERS: f64 = 1.2;
@@ -39,21 +37,13 @@ const FENCE_INTERVAL: f64 = 0.1;
 const NEAR: f64 = 0.01;
 const NEAR_QUERY_INTERVAL: f64 = 0.09;
 /// Should replies stop for good, the picture still moves: this often, and at fewer bytes than any link carries.
-const TRICKLE_INTERVAL: f64 = 1.5;
-const TRICKLE_RATE: f64 = 500.0;
+pub(super) const TRICKLE_INTERVAL: f64 = 1.5;
+pub(super) const TRICKLE_RATE: f64 = 500.0;
 /// Where a frame takes this long, a few bytes may go ahead of it: so few times that a held key leaves room for frames.
 const SLOW_FRAME: f64 = 0.05;
 const MOST_ASIDES: u8 = 2;
 /// A terminal that never answers is asked this many times, and from then on once a second.
 const MOST_UNANSWERED: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Query {
-    /// `CSI 6n`. Replies are counted; the position in them means nothing.
-    Cursor,
-    /// `CSI c`. At most one is under way, so its reply shows which cursor replies before it were lost.
-    Fence,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Verdict {
@@ -63,32 +53,14 @@ pub(super) enum Verdict {
     Probe,
 }
 
-/// A cursor query not yet answered.
-#[derive(Clone, Copy)]
-struct Sent {
-    at: f64,
-    /// The frame that it follows; none for a probe.
-    bytes: usize,
-    after_fence: bool,
-    /// Whether nothing else was under way.
-    alone: bool,
-}
-
 #[derive(Default)]
 pub(super) struct Pacer {
     started: f64,
-    flight: VecDeque<Sent>,
-    /// With nothing queued. Unknown until the first reply.
-    round_trip: Option<f64>,
-    /// Decaying sums of the time that the link spent on frames, and of their bytes.
-    busy: f64,
-    carried: f64,
-    /// The usual error of predictions.
-    jitter: f64,
+    flight: Flight,
+    link: Estimate,
     /// The size of the last frame.
     frame_bytes: usize,
     asides_since_frame: u8,
-    answers_fences: bool,
     held_back_since_probe: bool,
     /// Whether a probe took too long for the round trip, which is then measured on an empty link.
     in_doubt: bool,
@@ -103,32 +75,30 @@ struct Last {
     reply: f64,
     frame: f64,
     probe: f64,
-    query: f64,
-    fence: f64,
 }
 
 impl Pacer {
     pub fn new(now: Duration) -> Self {
-        Self { started: now.as_secs_f64(), flight: VecDeque::with_capacity(256), ..Self::default() }
+        Self { started: now.as_secs_f64(), flight: Flight::new(), ..Self::default() }
     }
 
     /// Whether a frame may be written at the time `at`.
     pub fn verdict(&mut self, now: Duration, at: Duration) -> Verdict {
         let (now, at) = (now.as_secs_f64(), at.as_secs_f64());
-        let Some(round_trip) = self.round_trip else {
-            let trusted = self.flight.iter().map(|sent| sent.bytes).sum::<usize>() < BYTES_ON_TRUST;
+        let Some(round_trip) = self.link.round_trip else {
+            let trusted = self.flight.bytes() < BYTES_ON_TRUST;
             return if trusted || at > self.started + NEVER_ANSWERS { Verdict::Send } else { Verdict::Wait };
         };
         if let Some(verdict) = self.confirm_loss(now, round_trip) {
             return verdict;
         }
-        let slack = self.slack();
-        let due = |after: f64, sent: &Sent| after.max(sent.at + round_trip) + self.cost(sent.bytes);
-        let first_due = self.flight.front().map(|sent| due(self.last.reply, sent));
+        let slack = self.link.slack();
+        let due = |after: f64, sent: &Sent| after.max(sent.at + round_trip) + self.link.cost(sent.bytes);
+        let first_due = self.flight.sent.front().map(|sent| due(self.last.reply, sent));
         if first_due.is_some_and(|due| now > due + slack + SLACK) {
             return self.stalled(now);
         }
-        let last_due = first_due.map_or(0.0, |first| self.flight.iter().skip(1).fold(first.max(now), due));
+        let last_due = first_due.map_or(0.0, |first| self.flight.sent.iter().skip(1).fold(first.max(now), due));
         let free_at = last_due - round_trip;
 
         if self.in_doubt {
@@ -158,9 +128,9 @@ impl Pacer {
     fn stalled(&mut self, now: f64) -> Verdict {
         self.held_back_since_probe = true;
         // Every frame has arrived, so there is nothing to wait for.
-        if self.flight.iter().all(|sent| sent.bytes == 0) {
-            if !self.answers_fences {
-                self.flight.clear();
+        if self.flight.bytes() == 0 {
+            if !self.flight.answers_fences {
+                self.flight.sent.clear();
             }
             self.in_doubt = false;
             return Verdict::Send;
@@ -182,71 +152,62 @@ impl Pacer {
     pub fn frame(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
         let now = now.as_secs_f64();
         (self.last.frame, self.frame_bytes, self.asides_since_frame) = (now, bytes, 0);
-        if self.round_trip.is_none() && self.flight.len() >= MOST_UNANSWERED {
-            if self.flight.back().is_some_and(|sent| now < sent.at + 1.0) {
+        if self.link.round_trip.is_none() && self.flight.sent.len() >= MOST_UNANSWERED {
+            if self.flight.sent.back().is_some_and(|sent| now < sent.at + 1.0) {
                 return b"";
             }
-            self.flight.pop_front();
+            self.flight.sent.pop_front();
         }
         // Each reply costs a wake-up, which is much of a frame's work. A terminal this near needs few.
-        let is_near = self.round_trip.is_some_and(|round_trip| round_trip + self.cost(bytes) < NEAR);
-        if is_near && self.flight.is_empty() && self.carried > 0.0 && now < self.last.query + NEAR_QUERY_INTERVAL {
+        let is_near = self.link.round_trip.is_some_and(|round_trip| round_trip + self.link.cost(bytes) < NEAR);
+        if is_near
+            && self.flight.is_empty()
+            && self.link.has_timed_a_frame()
+            && now < self.flight.last_query + NEAR_QUERY_INTERVAL
+        {
             return b"";
         }
-        self.ask(bytes, now, !self.flight.is_empty() && now > self.last.fence + FENCE_INTERVAL)
+        self.flight.ask(bytes, now, !self.flight.is_empty() && now > self.flight.last_fence + FENCE_INTERVAL)
     }
 
     /// Whether a few urgent bytes should be written now, rather than with the next frame.
     pub fn has_room_for_aside(&self) -> bool {
-        self.asides_since_frame < MOST_ASIDES && self.cost(self.frame_bytes) > SLOW_FRAME
+        self.asides_since_frame < MOST_ASIDES && self.link.cost(self.frame_bytes) > SLOW_FRAME
     }
 
     /// The queries to write after such bytes.
     pub fn aside(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
         self.asides_since_frame += 1;
-        self.ask(bytes, now.as_secs_f64(), false)
+        self.flight.ask(bytes, now.as_secs_f64(), false)
     }
 
     /// Queries to write by themselves.
     pub fn probe(&mut self, now: Duration) -> &'static [u8] {
         self.last.probe = now.as_secs_f64();
         self.held_back_since_probe = false;
-        self.ask(0, self.last.probe, true)
-    }
-
-    fn ask(&mut self, bytes: usize, at: f64, wants_fence: bool) -> &'static [u8] {
-        let after_fence = wants_fence && !self.flight.iter().any(|sent| sent.after_fence);
-        self.flight.push_back(Sent { at, bytes, after_fence, alone: self.flight.is_empty() });
-        self.last.query = at;
-        if !after_fence {
-            return b"\x1b[6n";
-        }
-        self.last.fence = at;
-        b"\x1b[c\x1b[6n"
+        self.flight.ask(0, self.last.probe, true)
     }
 
     pub fn reply(&mut self, query: Query, now: Duration) {
         let now = now.as_secs_f64();
         match query {
             Query::Fence => {
-                self.answers_fences = true;
-                let Some(lost) = self.flight.iter().position(|sent| sent.after_fence) else { return };
-                self.flight.drain(..lost);
-                self.flight[0].after_fence = false;
-                if lost > 0 {
+                if self.flight.pass_fence() {
                     // The loss explains any reply that seemed late.
                     (self.last.reply, self.in_doubt) = (now, false);
                 }
             }
             Query::Cursor => {
-                let sent = self.flight.pop_front();
+                let sent = self.flight.sent.pop_front();
                 let is_echo = self.echoes_last_probe(now);
-                if let Some(sent) = sent.filter(|_| !is_echo) {
-                    self.learn(sent, now);
+                match sent.filter(|_| !is_echo) {
+                    Some(probe @ Sent { bytes: 0, .. }) => self.in_doubt = self.link.time_probe(probe, now),
+                    Some(frame) => self.link.time_frame(frame, self.last.reply, now),
+                    None => {}
                 }
                 self.echoes = if is_echo { self.echoes + 1 } else { 0 };
                 if self.echoes == ECHOES_OF_A_LOSS {
-                    self.flight.clear();
+                    self.flight.sent.clear();
                     (self.echoes, self.in_doubt) = (0, false);
                 }
                 self.last.reply = now;
@@ -257,57 +218,23 @@ impl Pacer {
     /// Whether a reply that was counted for an older query looks like the last probe's, as it is after a loss. To learn
     /// from it would take our own wait for the link's cost, and make the wait after the next loss longer still.
     fn echoes_last_probe(&self, now: f64) -> bool {
-        let probe = self.flight.back().filter(|sent| sent.bytes == 0 && sent.at >= self.last.reply);
-        probe.zip(self.round_trip).is_some_and(|(probe, trip)| (now - probe.at - trip).abs() < PROBE_TOLERANCE)
-    }
-
-    fn learn(&mut self, sent: Sent, now: f64) {
-        let took = now - sent.at;
-        let known = self.round_trip.unwrap_or(took);
-        let round_trip = known.min(took);
-        self.round_trip = Some(round_trip);
-        if sent.bytes == 0 {
-            self.in_doubt = !sent.alone && took > known + self.slack();
-            // Only a probe that had the link to itself may raise the round trip, or our own queue would creep into it.
-            if sent.alone {
-                self.round_trip = Some(took);
-            }
-            return;
-        }
-        let expected = self.cost(sent.bytes);
-        // Capped, so that one outage counts for little while a link that stays slow is still learnt in a few frames.
-        let spent = (now - self.last.reply.max(sent.at + round_trip)).min(4.0 * expected + 0.3);
-        // A frame cannot have cost more than its whole delay: the link has sped up, or the estimate was misled.
-        if took - round_trip < expected / 4.0 {
-            self.busy /= 2.0;
-        }
-        self.jitter = MEMORY * self.jitter + (1.0 - MEMORY) * (spent - expected).abs();
-        self.busy = MEMORY * self.busy + spent;
-        self.carried = MEMORY * self.carried + sent.bytes as f64 + PACKET_OVERHEAD;
+        let probe = self.flight.sent.back().filter(|sent| sent.bytes == 0 && sent.at >= self.last.reply);
+        probe.zip(self.link.round_trip).is_some_and(|(probe, trip)| (now - probe.at - trip).abs() < PROBE_TOLERANCE)
     }
 
     /// A link on which a frame takes longer than the jitter is kept busy by the frame itself.
     fn queue_allowed(&self) -> f64 {
-        (self.slack() - 0.5 * self.cost(self.frame_bytes)).max(LEAST_QUEUE)
-    }
-
-    fn slack(&self) -> f64 {
-        SLACK + (3.0 * self.jitter).min(MOST_JITTER_SLACK)
-    }
-
-    /// The time that the link is expected to spend on a write.
-    fn cost(&self, bytes: usize) -> f64 {
-        (bytes as f64 + PACKET_OVERHEAD) * self.busy / self.carried.max(1.0)
+        (self.link.slack() - 0.5 * self.link.cost(self.frame_bytes)).max(LEAST_QUEUE)
     }
 
     /// Whether a reply may still come.
     pub fn awaits_replies(&self) -> bool {
-        !self.flight.is_empty() && (self.round_trip.is_some() || self.last.frame < self.started + NEVER_ANSWERS)
+        !self.flight.is_empty() && (self.link.round_trip.is_some() || self.last.frame < self.started + NEVER_ANSWERS)
     }
 
     /// How long to wait for the last replies before giving the terminal back.
     pub fn drain_deadline(&self, now: Duration) -> Duration {
-        match self.round_trip {
+        match self.link.round_trip {
             Some(_) => now + Duration::from_secs(2),
             None => (now + Duration::from_millis(500)).min(Duration::from_secs_f64(self.started + NEVER_ANSWERS)),
         }
