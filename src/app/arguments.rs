@@ -1,3 +1,5 @@
+//! The command line, and its help.
+
 mod picture;
 
 use std::path::PathBuf;

@@ -17,8 +17,8 @@ pub(super) use sequence::Sequence;
 
 use super::arguments::{Arrangement, Picture};
 use super::catalog::Catalog;
+use super::event::{Event, News, Position, Request};
 use super::loading;
-use super::player::{Event, News, Position, Request};
 use super::terminal::Notifier;
 use crate::formats::LoadOptions;
 use crate::{Glyphs, LoadError, Model, Viewer};

@@ -4,9 +4,9 @@
 
 use termina::event::KeyCode::{self, BackTab, Char, End, Enter, Home, PageDown, PageUp, Tab};
 
-use super::player::Command::{self, Act};
-use crate::Action::*;
+use super::event::Command::{self, Act};
 use crate::Side;
+use crate::viewer::Action::*;
 
 const TURN: f64 = 7.5;
 pub(super) const ZOOM: f64 = 1.2;

@@ -1,3 +1,5 @@
+//! Where a command writes: a file, or standard output.
+
 mod replace;
 
 use std::fs::File;

@@ -1,3 +1,5 @@
+//! The default command: it starts the feed, opens the terminal, and runs the player.
+
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::process::ExitCode;
@@ -10,8 +12,9 @@ use ratatui::style::Style;
 
 use super::arguments::Play;
 use super::catalog::Catalog;
+use super::event::{Command, Ending, Event, News, Position, Request};
 use super::feed::Feed;
-use super::player::{Command, Ending, Event, Host, News, Options, Player, Position, Request};
+use super::player::{Host, Options, Player};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
 use super::{Failure, output, render, say};
 use crate::amiga::Beam;
@@ -39,22 +42,20 @@ pub(super) fn run(Play { models, input, several, picture, player }: Play) -> Res
         notifier: notifier.clone(),
     };
     let browser = feed.start(Catalog::new(models), several.arrangement()).map_err(of_terminal)?;
-    let first = wait_unseen(&inbox, if can_play { MOMENT } else { Duration::MAX })?;
-    let mut first = match first {
-        Some((mut viewer, _)) if !can_play => {
-            output::write_to(None, |out| render::write_text(&mut viewer, environment.size(Size::ZERO), out))?;
-            say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
-            return Ok(ExitCode::SUCCESS);
-        }
-        first => first,
-    };
+    let mut first = wait_unseen(&inbox, if can_play { MOMENT } else { Duration::MAX })?;
+    if let Some((viewer, _)) = first.as_mut().filter(|_| !can_play) {
+        output::write_to(None, |out| render::write_text(viewer, environment.size(Size::ZERO), out))?;
+        say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
+        return Ok(ExitCode::SUCCESS);
+    }
     let throttle = Throttle::new(player.fps, player.max_rate);
     let mut console =
         Console::open(inbox, !player.no_mouse && !screensaver, throttle, player.pixels).map_err(of_terminal)?;
-    let (mut viewer, position) = match first
-        .take()
-        .map_or_else(|| wait_in_view(&mut console, &browser, screensaver), |first| Ok(Continue(first)))?
-    {
+    let first = match first {
+        Some(first) => Continue(first),
+        None => wait_in_view(&mut console, &browser, screensaver)?,
+    };
+    let (mut viewer, position) = match first {
         Continue(first) => first,
         Break(Event::Key(Command::Interrupt)) => {
             drop(console);

@@ -5,6 +5,7 @@ mod allocation_tests;
 mod host;
 mod inset;
 mod interface;
+mod layout;
 mod meter;
 #[cfg(test)]
 mod tests;
@@ -12,10 +13,11 @@ mod tests;
 use std::io;
 use std::time::Duration;
 
-pub(crate) use host::{Admission, Command, Ending, Event, Host, News, Picture, Position, Request, room_in};
+pub(crate) use host::{Admission, Host, Picture, room_in};
 use interface::Interface;
 pub(crate) use interface::Options;
 
+use super::event::{Command, Ending, Event};
 use crate::Viewer;
 
 pub(crate) struct Player {

@@ -1,3 +1,5 @@
+//! The `render` command.
+
 mod frame_range;
 
 use std::io::{self, IsTerminal, Write};

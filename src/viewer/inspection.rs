@@ -3,7 +3,6 @@
 use super::Viewer;
 use crate::model::{Axis, PartId, PartName};
 use crate::render::{Projection, Section, Side};
-
 use crate::text::printable;
 
 /// About so many steps take a section through the model.

@@ -1,22 +1,10 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::symbols::border;
 use ratatui::widgets::{Block, Clear, Widget};
 
+use super::BORDER;
 use super::line_writer::{LineWriter, width_of};
-
-/// ASCII, so that every terminal can show it.
-pub(super) const BORDER: border::Set = border::Set {
-    top_left: "+",
-    top_right: "+",
-    bottom_left: "+",
-    bottom_right: "+",
-    vertical_left: "|",
-    vertical_right: "|",
-    horizontal_top: "-",
-    horizontal_bottom: "-",
-};
 
 /// A box that lists keys, in the middle of its area and in as many columns as that needs.
 ///

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::widgets::{Block, Borders, Clear, Widget};
 
-use super::help::BORDER;
+use super::BORDER;
 use super::line_writer::LineWriter;
 use crate::model::JointKind;
 use crate::render::line_pattern;

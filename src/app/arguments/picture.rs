@@ -8,7 +8,7 @@ use ratatui::style::{Color, Style};
 
 use crate::amiga::{ColorMap, Copper, Pen, VideoStandard};
 use crate::app::terminal::Environment;
-use crate::app::{loading, palette, values};
+use crate::app::{lookup, palette, values};
 use crate::{Fit, Glyphs, LineStyle, LoadError, Model, Projection, Resolution, Section, Side, UpAxis, View, Viewer};
 
 #[derive(Debug, Args)]
@@ -127,15 +127,15 @@ impl Picture {
 
     /// Chooses the clip, its time, the joints' values and the parts. Fails if the viewer's model lacks one that was asked for.
     pub fn choose_by_name(&self, viewer: &mut Viewer) -> Result<(), LoadError> {
-        let clip = loading::find_clip(viewer.model(), self.animation.as_deref());
+        let clip = lookup::find_clip(viewer.model(), self.animation.as_deref());
         viewer.staging.clip = clip.clone().ok().flatten().unwrap_or(viewer.staging.clip);
         viewer.seek(self.start);
         self.time.inspect(|&time| viewer.set_time(time));
         clip?;
-        for (joint, value) in loading::find_joints(viewer.model(), &self.joint)? {
+        for (joint, value) in lookup::find_joints(viewer.model(), &self.joint)? {
             viewer.set_joint_at(joint, value);
         }
-        self.only.iter().try_for_each(|name| loading::check_part(viewer.model(), name))?;
+        self.only.iter().try_for_each(|name| lookup::check_part(viewer.model(), name))?;
         viewer.set_only(&Vec::from_iter(self.only.iter().map(String::as_str)));
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::job::Job;
 use super::watch::Watch;
 use super::{Feed, POLL, Request, Served, brief, gather};
 use crate::app::catalog::Catalog;
-use crate::app::player::{News, Position};
+use crate::app::event::{News, Position};
 use crate::{LoadError, Model};
 
 /// So many loads in a row may give way to a newer save. The next is finished, or a busy job would never show.

@@ -7,8 +7,8 @@ use super::file_version::FileVersion;
 use super::watch::Watch;
 use super::{Feed, POLL, Served, brief};
 use crate::app::catalog::Catalog;
+use crate::app::event::News;
 use crate::app::loading;
-use crate::app::player::News;
 use crate::{LoadError, Model};
 
 struct Member {

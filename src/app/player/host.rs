@@ -1,16 +1,16 @@
+//! What the frame loop needs of the world.
+
 use std::io;
-use std::sync::Arc;
 use std::time::Duration;
 
-use glam::DVec3;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
 
 use crate::amiga::Beam;
+use crate::app::event::Event;
 use crate::app::export::{BAND, Canvas};
-use crate::viewer::Film;
-use crate::{Action, LoadError, Model, Viewer};
+use crate::viewer::Viewer;
 
 /// The world as the frame loop sees it: a beam whose waits are cut short by events, and a screen.
 pub(crate) trait Host: Beam<Interrupt = Event> {
@@ -63,80 +63,4 @@ pub(crate) enum Admission {
     LinkBusy,
     /// A limit that the user set.
     Throttled,
-}
-
-#[derive(Debug)]
-pub(crate) enum Event {
-    Key(Command),
-    /// The window was resized, or its content lost.
-    Repaint,
-    News(News),
-    End(Ending),
-}
-
-/// To whatever loads the models.
-pub(crate) enum Request {
-    /// So many models on in a list, or back.
-    Step(isize),
-    /// This frame of a sequence.
-    Frame(usize),
-    /// Some job has ended.
-    Wake,
-}
-
-/// From whatever loads the models.
-#[derive(Debug)]
-pub(crate) enum News {
-    /// Progress or an error, for the status bar. It stays until the next news.
-    Message(String),
-    /// Another of the list.
-    Model(Box<Viewer>, Position),
-    /// A new version of the model on show.
-    Version(Arc<Model>),
-    /// The list has changed, and the model on show has this place in it.
-    Position(Position),
-    /// The sequence has changed: its length, and the points that its fit holds.
-    Film(Film, Arc<[DVec3]>),
-    /// No model could be loaded at all.
-    Failed(LoadError),
-}
-
-/// A model's place among those on the command line.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Position {
-    pub index: usize,
-    pub count: usize,
-}
-
-/// What a key or the mouse means.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Command {
-    Act(Action),
-    /// So many models on, or back.
-    Browse(isize),
-    /// The left button goes down on a cell.
-    Press(ratatui::layout::Position),
-    /// It is dragged to a column, and by so much of a turn.
-    Drag {
-        column: u16,
-        yaw: f64,
-        pitch: f64,
-    },
-    ToggleHelp,
-    TogglePanel,
-    /// The host has done it already.
-    TogglePixels,
-    /// Closes the help, or else clears the message, or else closes the panel.
-    Dismiss,
-    Quit,
-    /// Ctrl-C.
-    Interrupt,
-    Unbound,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Ending {
-    Quit,
-    /// The number of the signal that asked for it.
-    Signal(i32),
 }

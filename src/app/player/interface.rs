@@ -5,18 +5,18 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::inset::Inset;
+use super::layout::Layout;
 use super::meter::Meter;
-use super::{Admission, Command, Ending, Event, Host, News, Picture, Position, Request, room_in};
+use super::{Admission, Host, Picture};
+use crate::app::event::{Command, Ending, Event, News, Position, Request};
 use crate::app::keys;
 use crate::viewer::Output;
 use crate::{Action, Help, Panel, StatusBar, Timeline, View, Viewer};
 
-const PANEL_WIDTH: u16 = 30;
 /// Checking so many triangles does not hold up a key.
 const QUICKLY_CHECKED: usize = 100_000;
 
@@ -53,18 +53,6 @@ pub(super) struct Interface {
     is_seeking: bool,
     /// The frame of a sequence that was last asked for.
     wanted_frame: Option<usize>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Layout {
-    picture: Rect,
-    /// All but the status bar.
-    help: Rect,
-    panel: Rect,
-    timeline: Rect,
-    status: Rect,
-    /// As [`Host::cell_in_pixels`], for this picture.
-    cell: Option<Result<Size, &'static str>>,
 }
 
 impl Interface {
@@ -190,42 +178,13 @@ impl Interface {
 
     /// Divides the screen, and says what the picture is to be drawn for.
     pub fn lay_out(&mut self, viewer: &Viewer, host: &impl Host) -> Output {
-        let Size { width, mut height } = host.size();
-        let mut last_row = |is_wanted: bool| {
-            let rows = u16::from(is_wanted && !self.options.screensaver && height > 1);
-            height -= rows;
-            Rect::new(0, height, width, rows)
-        };
-        let (status, timeline) = (last_row(true), last_row(viewer.timeline().is_some()));
-        let left = width - if self.shows_panel { PANEL_WIDTH.min(width / 2) } else { 0 };
         if !viewer.is_moving() {
             self.inset = Inset::default();
         }
+        let has_bars = !self.options.screensaver;
+        self.layout = Layout::new(host.size(), has_bars, has_bars && viewer.timeline().is_some(), self.shows_panel);
         // Text cannot lie over an image.
-        let cell = host.cell_in_pixels().filter(|_| !self.shows_help);
-        let image = cell.map(|cell| {
-            // An image in the last row would scroll the screen.
-            let (cell, whole) = (cell?, Rect::new(0, 0, left, height.min(host.size().height - 1)));
-            let output = |area: Rect| Output::Pixels { room: room_in(area.as_size(), cell), line_height: cell.height };
-            let area = self.inset.areas(whole).find(|&area| viewer.fits(output(area)));
-            area.map(|area| (cell, area, output(area))).ok_or("no pixels: the window is smaller than the bitmap")
-        });
-        let (picture, output) = match image {
-            Some(Ok((_, area, output))) => (area, output),
-            _ => {
-                let area = self.inset.areas(Rect::new(0, 0, left, height)).next().unwrap_or_default();
-                (area, Output::Cells(area.as_size()))
-            }
-        };
-        self.layout = Layout {
-            cell: image.map(|image| image.map(|(cell, ..)| cell)),
-            picture,
-            help: Rect::new(0, 0, width, status.y),
-            panel: Rect::new(left, 0, width - left, height),
-            timeline,
-            status,
-        };
-        output
+        self.layout.place_picture(viewer, &self.inset, host.cell_in_pixels().filter(|_| !self.shows_help))
     }
 
     fn status_bar<'a>(&'a self, viewer: &'a Viewer) -> StatusBar<'a> {

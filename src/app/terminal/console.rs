@@ -17,7 +17,7 @@ use super::screen::Screen;
 use super::tty::Tty;
 use super::{Environment, Inbox, Protocol, Throttle, signals};
 use crate::amiga::Beam;
-use crate::app::player::Event;
+use crate::app::event::Event;
 
 /// How long the first frame waits to hear whether it can be an image.
 const FIRST_ANSWER: Duration = Duration::from_millis(800);

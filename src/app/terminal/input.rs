@@ -10,8 +10,8 @@ use super::graphics::Report;
 use super::mouse::Mouse;
 use super::pacing::Query;
 use super::sequences::Sequences;
+use crate::app::event::Command;
 use crate::app::keys;
-use crate::app::player::Command;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input {

@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-
 use std::time::Duration;
 
 use super::guard;
-use crate::app::player::Event;
+use crate::app::event::Event;
 
 pub(super) enum Notice {
     Event(Event),

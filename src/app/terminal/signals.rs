@@ -8,7 +8,7 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SI
 use signal_hook::iterator::Signals;
 
 use super::notifier::{Notice, Notifier};
-use crate::app::player::{Ending, Event};
+use crate::app::event::{Ending, Event};
 
 pub(super) const HANG_UP: i32 = SIGHUP;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Console;
 use crate::amiga::Beam;
-use crate::app::player::{Command, Ending, Event};
+use crate::app::event::{Command, Ending, Event};
 use crate::app::terminal::input::Input;
 use crate::app::terminal::notifier::Notice;
 use crate::app::terminal::signals;

@@ -1,0 +1,154 @@
+//! What `info` says of one model, as JSON or in words.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::math::Extent;
+use crate::model::{self, Model};
+
+/// Its keys are a promise to scripts: add to them, but change none.
+#[derive(Serialize)]
+pub(super) struct Report<'a> {
+    name: &'a str,
+    format: &'static str,
+    parts: usize,
+    vertices: usize,
+    edges: usize,
+    triangles: usize,
+    bounds: Bounds,
+    animations: Vec<Animation<'a>>,
+    size: [f64; 3],
+    unit: Option<&'static str>,
+    points: usize,
+    tree: Vec<Part<'a>>,
+    joints: Vec<Joint<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    health: Option<Health>,
+}
+
+#[derive(Serialize)]
+struct Part<'a> {
+    name: &'a str,
+    parent: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Joint<'a> {
+    name: &'a str,
+    r#type: &'static str,
+    min: Option<f64>,
+    max: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Health {
+    degenerate_triangles: usize,
+    open_edges: usize,
+    nonmanifold_edges: usize,
+    flipped_edges: usize,
+    shells: usize,
+    watertight: bool,
+    area: f64,
+    volume: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Bounds {
+    min: [f64; 3],
+    max: [f64; 3],
+}
+
+#[derive(Serialize)]
+struct Animation<'a> {
+    name: &'a str,
+    duration: f64,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(model: &'a Model, extent: Extent, health: Option<&model::Health>) -> Self {
+        let counts = model.counts();
+        let joint = |joint: &'a model::RobotJoint| {
+            let [min, max] = [0, 1].map(|end| joint.limits.map(|limits| limits[end]));
+            Joint { name: joint.name(), r#type: joint.kind().name(), min, max }
+        };
+        let [min, max] = [extent.low, extent.high].map(|corner| corner.to_array().map(tidy));
+        let part = |row: &model::Row| Part { name: &model.tree.parts()[row.part].name, parent: row.parent };
+        Self {
+            name: model.name(),
+            format: model.format().name(),
+            parts: counts.parts,
+            vertices: counts.vertices,
+            edges: counts.edges,
+            triangles: counts.triangles,
+            bounds: Bounds { min, max },
+            animations: model
+                .animations()
+                .iter()
+                .map(|each| Animation { name: each.name(), duration: tidy(each.seconds) })
+                .collect(),
+            size: [0, 1, 2].map(|axis| to_digits(max[axis] - min[axis], 9)),
+            unit: model.facts.unit,
+            points: counts.points,
+            tree: model.tree.rows().iter().map(part).collect(),
+            joints: model.joints().iter().map(joint).collect(),
+            health: health.map(|health| Health {
+                degenerate_triangles: health.degenerate_triangles,
+                open_edges: health.open_edges,
+                nonmanifold_edges: health.nonmanifold_edges,
+                flipped_edges: health.flipped_edges,
+                shells: health.shells,
+                watertight: health.is_watertight(),
+                area: to_digits(health.area, 7),
+                volume: health.volume.map(|volume| to_digits(volume, 7)),
+            }),
+        }
+    }
+}
+
+/// Without the digits that are only the noise of reckoning.
+fn to_digits(value: f64, digits: usize) -> f64 {
+    format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// A number that came as single precision gets its short spelling back: 0.1 rather than 0.10000000149011612.
+/// A map coordinate such as 665171.375 may fit single precision by chance, and keeps all its digits.
+fn tidy(value: f64) -> f64 {
+    let single = value as f32;
+    let is_single = f64::from(single) == value && !(1e5..1e9).contains(&value.abs());
+    (if is_single { single.to_string().parse().unwrap_or(value) } else { value }) + 0.0
+}
+
+impl Report<'_> {
+    pub fn describe(&self, health: Option<&model::Health>, out: &mut dyn Write) -> io::Result<()> {
+        let Bounds { min, max } = self.bounds;
+        let size = self.size.map(|side| (side as f32).to_string()).join(" x ");
+        let mut row = |label: &str, value: &dyn std::fmt::Display| writeln!(out, "{label:<11}{value}");
+        row("name", &self.name)?;
+        row("format", &self.format)?;
+        row("parts", &self.parts)?;
+        row("vertices", &self.vertices)?;
+        row("edges", &self.edges)?;
+        row("triangles", &self.triangles)?;
+        if self.points > 0 {
+            row("points", &self.points)?;
+        }
+        row("size", &[&size, self.unit.unwrap_or("")].join(" ").trim_end())?;
+        row("bounds", &format_args!("{min:?} to {max:?}"))?;
+        for (index, Animation { name, duration }) in self.animations.iter().enumerate() {
+            row("animation", &format_args!("{index}: {name}, {duration:.3} s"))?;
+        }
+        for Joint { name, r#type, min, max } in &self.joints {
+            let limits = min.zip(*max).map_or(String::new(), |(min, max)| format!(", {min} to {max}"));
+            row("joint", &format_args!("{name}: {}{limits}", r#type))?;
+        }
+        let Some((health, figures)) = health.zip(self.health.as_ref()) else { return Ok(()) };
+        row("health", &health.verdict())?;
+        for (count, kind) in health.faults().into_iter().filter(|fault| fault.0 > 0) {
+            row("", &format_args!("{kind}: {count}"))?;
+        }
+        row("shells", &health.shells)?;
+        row("area", &figures.area)?;
+        figures.volume.map_or(Ok(()), |volume| row("volume", &volume))
+    }
+}
