@@ -30,7 +30,7 @@ pub use benchmark::run_stages;
 use clap::Parser;
 pub use memory::out_of_memory;
 
-use crate::LoadError;
+use crate::model::LoadError;
 use crate::text::printable;
 
 /// Runs the command with the process's arguments. It is the binary's, and not part of the library's interface.

@@ -11,8 +11,8 @@ use ratatui::layout::Size;
 
 use super::terminal::Protocol;
 use super::values;
-use crate::Model;
 use crate::formats::LoadOptions;
+use crate::model::{self, Model};
 
 /// Moving 3D models in the terminal, drawn the way an Amiga drew its wireframe bird
 #[derive(Debug, Parser)]
@@ -64,7 +64,7 @@ pub(super) enum Command {
 pub(super) struct Input {
     /// The format of the models, whatever their extensions and content
     #[arg(long, value_name = "NAME", help_heading = "Input", value_parser = values::format)]
-    input_format: Option<crate::Format>,
+    input_format: Option<model::Format>,
     /// Let side files lie anywhere below this folder [default: the model's own, or a robot's package]
     #[arg(long, value_name = "DIR", help_heading = "Input")]
     root: Option<PathBuf>,

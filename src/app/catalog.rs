@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::{LoadError, LoadErrorKind, Model, formats};
+use crate::formats;
+use crate::model::{LoadError, LoadErrorKind, Model};
 
 /// A folder's date can be this coarse, so one that has just changed is read again.
 const COARSE_DATES: Duration = Duration::from_secs(2);

@@ -21,7 +21,8 @@ use super::event::{Event, News, Position, Request};
 use super::loading;
 use super::terminal::Notifier;
 use crate::formats::LoadOptions;
-use crate::{Glyphs, LoadError, Model, Viewer};
+use crate::model::{LoadError, Model};
+use crate::viewer::{Glyphs, Viewer};
 
 /// Files are polled, because change notification is scarce on a shared server and absent on network file systems.
 const POLL: Duration = Duration::from_millis(200);

@@ -5,7 +5,7 @@
 use termina::event::KeyCode::{self, BackTab, Char, End, Enter, Home, PageDown, PageUp, Tab};
 
 use super::event::Command::{self, Act};
-use crate::Side;
+use crate::render::Side;
 use crate::viewer::Action::*;
 
 const TURN: f64 = 7.5;

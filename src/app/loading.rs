@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::{memory, progress, say};
 use crate::formats::{LoadOptions, Progress};
+use crate::model::{LoadError, LoadErrorKind, Model};
 use crate::text::printable;
-use crate::{LoadError, LoadErrorKind, Model};
 
 /// The file at `path` or, where there is none, the built-in scene of that name.
 pub(super) fn load(path: &Path, options: &LoadOptions, progress: &Progress) -> Result<Model, LoadError> {

@@ -18,7 +18,8 @@ use super::player::{Host, Options, Player};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
 use super::{Failure, output, render, say};
 use crate::amiga::Beam;
-use crate::{Action, View, Viewer};
+use crate::render::View;
+use crate::viewer::{Action, Viewer};
 
 /// A model that loads or fails within this time does so before the terminal is taken over.
 const MOMENT: Duration = Duration::from_millis(180);

@@ -18,7 +18,7 @@ use interface::Interface;
 pub(crate) use interface::Options;
 
 use super::event::{Command, Ending, Event};
-use crate::Viewer;
+use crate::viewer::Viewer;
 
 pub(crate) struct Player {
     viewer: Viewer,

@@ -21,7 +21,8 @@ use crate::amiga::{ColorMap, Pen};
 use crate::app::export::{self, Canvas, CastWriter, GifWriter, PngWriter, SixelEncoder};
 use crate::app::terminal::Environment;
 use crate::formats::LoadOptions;
-use crate::{Glyphs, Model, Viewer};
+use crate::model::Model;
+use crate::viewer::{Glyphs, Viewer};
 
 /// APNG numbers its chunks in 31 bits, and a frame has two.
 const MOST_PNG_FRAMES: u64 = 1 << 30;

@@ -7,7 +7,10 @@ use ratatui::layout::Size;
 use ratatui::style::Color;
 
 use crate::app::terminal::Environment;
-use crate::{Axis, Format, Resolution, Section, formats};
+use crate::formats;
+use crate::model::{Axis, Format};
+use crate::render::Section;
+use crate::viewer::Resolution;
 
 /// A choice among the library's values, which know nothing of clap.
 pub(super) fn one_of<T: Copy + Send + Sync>(

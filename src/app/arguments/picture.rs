@@ -9,7 +9,9 @@ use ratatui::style::{Color, Style};
 use crate::amiga::{ColorMap, Copper, Pen, VideoStandard};
 use crate::app::terminal::Environment;
 use crate::app::{lookup, palette, values};
-use crate::{Fit, Glyphs, LineStyle, LoadError, Model, Projection, Resolution, Section, Side, UpAxis, View, Viewer};
+use crate::model::{LoadError, Model, UpAxis};
+use crate::render::{Fit, LineStyle, Projection, Section, Side, View};
+use crate::viewer::{Glyphs, Resolution, Viewer};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Picture")]

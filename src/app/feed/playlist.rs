@@ -11,7 +11,7 @@ use super::watch::Watch;
 use super::{Feed, POLL, Request, Served, brief, gather};
 use crate::app::catalog::Catalog;
 use crate::app::event::{News, Position};
-use crate::{LoadError, Model};
+use crate::model::{LoadError, Model};
 
 /// So many loads in a row may give way to a newer save. The next is finished, or a busy job would never show.
 const MOST_RESTARTS: u32 = 3;

@@ -15,9 +15,9 @@ use crate::app::catalog::Catalog;
 use crate::app::event::News;
 use crate::app::loading;
 use crate::formats::LoadOptions;
-use crate::render::{Staging, Subject};
-use crate::viewer::Film;
-use crate::{Fit, Glyphs, LoadError, Model, Viewer};
+use crate::model::{LoadError, Model};
+use crate::render::{Fit, Staging, Subject};
+use crate::viewer::{Film, Glyphs, Viewer};
 
 /// So many frames are kept, if together they have no more than so many vertices.
 const MOST_KEPT: usize = 8;

@@ -9,7 +9,7 @@ use super::{Feed, POLL, Served, brief};
 use crate::app::catalog::Catalog;
 use crate::app::event::News;
 use crate::app::loading;
-use crate::{LoadError, Model};
+use crate::model::{LoadError, Model};
 
 struct Member {
     path: PathBuf,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::file_version::FileVersion;
-use crate::{LoadError, Model};
+use crate::model::{LoadError, Model};
 
 /// A changed file is read once it has stayed the same for this long.
 const SETTLE: Duration = Duration::from_millis(60);

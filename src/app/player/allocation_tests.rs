@@ -2,10 +2,12 @@
 
 use super::*;
 use crate::app::terminal::{Console, Notifier, Throttle};
+use crate::model::{Format, Model};
+use crate::render::LineStyle;
 use crate::test_support::gltf::Gltf;
 use crate::test_support::meshes::Shape;
 use crate::test_support::pty::{Terminal, command};
-use crate::{Action, Format, Glyphs, LineStyle, Model};
+use crate::viewer::{Action, Glyphs};
 
 fn viewers() -> impl Iterator<Item = Viewer> {
     let mut rig = Gltf::of(&Shape::torus(80, 40, 0.4));

@@ -14,8 +14,9 @@ use super::meter::Meter;
 use super::{Admission, Host, Picture};
 use crate::app::event::{Command, Ending, Event, News, Position, Request};
 use crate::app::keys;
-use crate::viewer::Output;
-use crate::{Action, Help, Panel, StatusBar, Timeline, View, Viewer};
+use crate::render::View;
+use crate::viewer::{Action, Output, Viewer};
+use crate::widget::{Help, Panel, StatusBar, Timeline};
 
 /// Checking so many triangles does not hold up a key.
 const QUICKLY_CHECKED: usize = 100_000;

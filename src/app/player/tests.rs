@@ -9,7 +9,9 @@ use ratatui::widgets::Widget;
 use super::*;
 use crate::amiga::{Beam, VideoStandard};
 use crate::app::export;
-use crate::{Action, Model, Resolution, View};
+use crate::model::Model;
+use crate::render::View;
+use crate::viewer::{Action, Resolution};
 
 struct Script {
     now: Duration,

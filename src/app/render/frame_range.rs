@@ -9,7 +9,7 @@ use crate::app::arguments::{Format, Picture};
 use crate::app::export::GIF_FRAMES_A_SECOND;
 use crate::app::feed::Sequence;
 use crate::app::say;
-use crate::{Action, Viewer};
+use crate::viewer::{Action, Viewer};
 
 const LONGEST_USUAL_SECONDS: f64 = 60.0;
 

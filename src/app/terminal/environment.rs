@@ -2,8 +2,8 @@
 
 use ratatui::layout::Size;
 
-use crate::Glyphs;
 use crate::app::palette::ColorDepth;
+use crate::viewer::Glyphs;
 
 /// Reads environment variables. One that is empty counts as unset.
 pub(crate) struct Environment(fn(&str) -> Option<String>);

@@ -3,9 +3,9 @@
 use ratatui::layout::Position;
 use termina::event::{MouseButton, MouseEvent, MouseEventKind};
 
-use crate::Action;
 use crate::app::event::Command;
 use crate::app::keys::ZOOM;
+use crate::viewer::Action;
 
 const DRAG_DEGREES_PER_COLUMN: f64 = 3.0;
 const DRAG_PAN_PER_COLUMN: f64 = 0.02;
