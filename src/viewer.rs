@@ -4,6 +4,7 @@ mod action;
 mod glyphs;
 mod inspection;
 mod joints;
+mod obstacle;
 mod orbit;
 mod playback;
 mod resolution;

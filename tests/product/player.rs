@@ -283,3 +283,26 @@ fn a_model_that_does_not_fit_in_memory_says_so_and_leaves_the_terminal_as_it_was
     assert!(terminal.screen().contains("does not fit in memory"), "{}", terminal.screen());
     terminal.assert_restored();
 }
+
+#[test]
+fn a_key_that_cannot_act_says_why_until_the_next_key() {
+    let mut terminal = play("--paused tests/data/hidden-cavity.stl");
+    terminal.until_shown("paused");
+    for (key, reason) in [
+        ("b", "no bones"),
+        ("f", "nothing to follow"),
+        ("}", "no section"),
+        ("\r", "no part is chosen"),
+        ("a", "no clips"),
+        ("\x1b[F", "no motion"),
+    ] {
+        terminal.press(key);
+        terminal.until_shown(reason);
+        until_picture(&mut terminal, "tests/data/hidden-cavity.stl");
+    }
+    terminal.press(")");
+    terminal.until_shown("no joints");
+    terminal.press("X}");
+    terminal.until_shown("cut x=20.5");
+    assert!(!terminal.screen().contains("no joints") && !terminal.screen().contains("no section"));
+}

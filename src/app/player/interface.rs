@@ -46,6 +46,8 @@ pub(super) struct Interface {
     inset: Inset,
     position: Position,
     message: Option<String>,
+    /// Why the last key did nothing. It stands in front of the message until the next key or model.
+    obstacle: Option<&'static str>,
     help_rows: Vec<(&'static str, &'static str)>,
     shows_help: bool,
     shows_panel: bool,
@@ -65,6 +67,7 @@ impl Interface {
             inset: Inset::default(),
             position,
             message,
+            obstacle: None,
             help_rows: keys::help_rows(),
             shows_help: false,
             shows_panel: false,
@@ -91,14 +94,20 @@ impl Interface {
     }
 
     fn obey(&mut self, command: Command, viewer: &mut Viewer) {
+        // The help has the rest of what is too long for the bar.
+        let obstacle = self.obstacle.take_if(|_| !matches!(command, Command::Unbound | Command::ToggleHelp));
         match command {
             Command::Act(action) => {
                 self.shows_panel |= matches!(action, Action::ChoosePart(_) | Action::MoveJoint(_));
-                viewer.apply(action);
+                self.obstacle = viewer.obstacle(action);
+                if self.obstacle.is_none() {
+                    viewer.apply(action);
+                }
             }
             Command::TogglePanel => self.show_panel(!self.shows_panel, viewer),
             Command::ToggleHelp => self.shows_help ^= true,
             Command::Dismiss if self.shows_help => self.shows_help = false,
+            Command::Dismiss if obstacle.is_some() => {}
             Command::Dismiss if self.message.is_some() => self.message = None,
             Command::Dismiss => self.show_panel(false, viewer),
             Command::Browse(steps) if viewer.playback.film.is_some() => {
@@ -158,7 +167,7 @@ impl Interface {
             News::Message(message) => return self.message = Some(message),
             News::Model(mut next, position) => {
                 next.take_settings_from(viewer);
-                (*viewer, self.position) = (*next, position);
+                (*viewer, self.position, self.obstacle) = (*next, position, None);
             }
             News::Version(model) => viewer.set_model(model),
             News::Position(position) => return self.position = position,
@@ -190,7 +199,7 @@ impl Interface {
 
     fn status_bar<'a>(&'a self, viewer: &'a Viewer) -> StatusBar<'a> {
         let mut bar = StatusBar::new(viewer).hints(keys::HINTS);
-        bar.message = self.message.as_deref().or(self.layout.cell.and_then(Result::err));
+        bar.message = self.obstacle.or(self.message.as_deref()).or(self.layout.cell.and_then(Result::err));
         bar.place_in_list = (self.position.count > 1).then_some((self.position.index + 1, self.position.count));
         bar.rate = self.meter.reading().map(|reading| (reading.frames_per_second, reading.link_limited));
         bar
