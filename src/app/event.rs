@@ -64,7 +64,8 @@ pub(crate) enum Command {
         yaw: f64,
         pitch: f64,
     },
-    ToggleHelp,
+    /// Opens the help, turns its page, or after the last closes it.
+    Help,
     TogglePanel,
     /// The host has done it already.
     TogglePixels,

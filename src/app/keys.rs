@@ -20,7 +20,7 @@ struct Row(&'static str, &'static str, &'static [(KeyCode, Command)]);
 const GROUPS: &[(&str, &[Row])] = &[
     ("Program", &[
         Row("q, Ctrl-C", "quit", &[(Char('q'), Command::Quit)]),
-        Row("?, Esc", "help", &[(Char('?'), Command::ToggleHelp)]),
+        Row("?, Esc", "help", &[(Char('?'), Command::Help)]),
         Row("n p", "model: next, previous", &[(Char('n'), Command::Browse(1)), (Char('p'), Command::Browse(-1))]),
     ]),
     ("Camera", &[

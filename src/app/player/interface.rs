@@ -49,7 +49,8 @@ pub(super) struct Interface {
     /// Why the last key did nothing. It stands in front of the message until the next key or model.
     obstacle: Option<&'static str>,
     help_rows: Vec<(&'static str, &'static str)>,
-    shows_help: bool,
+    /// While the help is open.
+    help_page: Option<usize>,
     shows_panel: bool,
     layout: Layout,
     /// Whether the mouse went down on the timeline.
@@ -69,7 +70,7 @@ impl Interface {
             message,
             obstacle: None,
             help_rows: keys::help_rows(),
-            shows_help: false,
+            help_page: None,
             shows_panel: false,
             layout: Layout::default(),
             is_seeking: false,
@@ -95,7 +96,7 @@ impl Interface {
 
     fn obey(&mut self, command: Command, viewer: &mut Viewer) {
         // The help has the rest of what is too long for the bar.
-        let obstacle = self.obstacle.take_if(|_| !matches!(command, Command::Unbound | Command::ToggleHelp));
+        let obstacle = self.obstacle.take_if(|_| !matches!(command, Command::Unbound | Command::Help));
         match command {
             Command::Act(action) => {
                 self.shows_panel |= matches!(action, Action::ChoosePart(_) | Action::MoveJoint(_));
@@ -105,8 +106,8 @@ impl Interface {
                 }
             }
             Command::TogglePanel => self.show_panel(!self.shows_panel, viewer),
-            Command::ToggleHelp => self.shows_help ^= true,
-            Command::Dismiss if self.shows_help => self.shows_help = false,
+            Command::Help => self.turn_help(),
+            Command::Dismiss if self.help_page.is_some() => self.help_page = None,
             Command::Dismiss if obstacle.is_some() => {}
             Command::Dismiss if self.message.is_some() => self.message = None,
             Command::Dismiss => self.show_panel(false, viewer),
@@ -128,6 +129,11 @@ impl Interface {
             }
             Command::TogglePixels | Command::Quit | Command::Interrupt | Command::Unbound => {}
         }
+    }
+
+    fn turn_help(&mut self) {
+        let next = self.help_page.map_or(0, |page| page + 1);
+        self.help_page = (next < Help::new(&self.help_rows).page(next).page_count(self.layout.help)).then_some(next);
     }
 
     fn show_panel(&mut self, shown: bool, viewer: &mut Viewer) {
@@ -194,7 +200,7 @@ impl Interface {
         let has_bars = !self.options.screensaver;
         self.layout = Layout::new(host.size(), has_bars, has_bars && viewer.timeline().is_some(), self.shows_panel);
         // Text cannot lie over an image.
-        self.layout.place_picture(viewer, &self.inset, host.cell_in_pixels().filter(|_| !self.shows_help))
+        self.layout.place_picture(viewer, &self.inset, host.cell_in_pixels().filter(|_| self.help_page.is_none()))
     }
 
     fn status_bar<'a>(&'a self, viewer: &'a Viewer) -> StatusBar<'a> {
@@ -209,7 +215,7 @@ impl Interface {
     pub fn answer(&self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
         let status = self.layout.status;
         // With the help, a long message may lie over the row.
-        if status.is_empty() || self.shows_help {
+        if status.is_empty() || self.help_page.is_some() {
             return Ok(());
         }
         host.present_row(status.y, |buffer| self.status_bar(viewer).render(status, buffer))
@@ -225,8 +231,8 @@ impl Interface {
             if self.shows_panel {
                 Panel::new(viewer).render(panel, buffer);
             }
-            if self.shows_help {
-                Help::new(&self.help_rows).render(help.intersection(buffer.area), buffer);
+            if let Some(page) = self.help_page {
+                Help::new(&self.help_rows).page(page).render(help.intersection(buffer.area), buffer);
                 bar.render_whole_message(buffer.area, buffer);
             }
         })

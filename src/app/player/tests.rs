@@ -205,8 +205,25 @@ fn a_screensaver_ends_on_any_key_and_a_duration_ends_a_pause() {
 fn status_bar_and_help() {
     insta::assert_snapshot!("status_80x24", Script::new(80, 24, []).play(frames(60)).last());
     for (width, height) in [(80, 24), (40, 12), (1, 1), (9, 3)] {
-        let script = Script::new(width, height, [(1, PAUSE), (50, Command::ToggleHelp), (200, Command::Quit)]);
+        let script = Script::new(width, height, [(1, PAUSE), (50, Command::Help), (200, Command::Quit)]);
         insta::assert_snapshot!(format!("help_{width}x{height}"), script.play(Options::default()).last());
+    }
+}
+
+#[test]
+fn the_help_turns_through_every_row_and_then_closes() {
+    for (width, height, pages) in [(80, 24, 1), (80, 20, 2), (40, 12, 5), (44, 7, 9)] {
+        let keys = (1..=pages + 1).map(|press| (100 * press, Command::Help));
+        let script = Script::new(width, height, [(1, PAUSE)].into_iter().chain(keys).chain([(9000, Command::Quit)]));
+        let script = script.play(Options::default());
+        let screens = Vec::from_iter(script.shown.iter().map(|shown| shown.1.as_str()));
+        assert_eq!(screens.iter().filter(|screen| screen.contains("Keys")).count() as u64, pages, "{width}x{height}");
+        assert_eq!(screens.iter().filter(|screen| screen.contains("? more")).count() as u64, pages - 1);
+        assert_eq!(script.last(), screens[0]);
+        let words = Vec::from_iter(screens.iter().flat_map(|screen| screen.split_whitespace())).join(" ");
+        for (keys, meaning) in crate::app::keys::help_rows() {
+            assert!(words.contains(&format!("{keys} {meaning}")), "{width}x{height}: {keys} {meaning}");
+        }
     }
 }
 
