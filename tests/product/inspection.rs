@@ -163,6 +163,28 @@ fn figures_are_whole_apart_and_inside_at_every_angle_and_size() {
     assert_eq!(run("render --section w").status.code(), Some(2));
 }
 
+#[test]
+fn square_on_the_depth_is_at_a_corner_of_the_box_and_the_axes_stand_clear_of_it() {
+    for (high, flags) in [
+        ([40.0, 20.0, 30.0], "--from front --section x"),
+        ([40.0, 20.0, 30.0], "--from back"),
+        ([120.0, 3.0, 30.0], "--from front"),
+        ([3.0, 120.0, 30.0], "--from front"),
+    ] {
+        let frame = render(&block([0.0; 3], high), &format!("--dimensions {flags}"));
+        let rows = Vec::from_iter(frame.lines().map(|row| Vec::from_iter(row.chars())));
+        // The axes are in the last rows, and an empty column parts them from all else.
+        let mut gaps = (0..14).filter(|&x| rows[17..].iter().all(|row| row[x] == ' '));
+        let has_axes =
+            |gap: usize| ['x', 'y'].iter().all(|name| rows[17..].iter().any(|row| row[..gap].contains(name)));
+        assert!(gaps.any(has_axes), "{frame}");
+        let figure = rows.iter().enumerate().find_map(|(y, row)| Some((row.iter().position(|&c| c == 'z')?, y)));
+        let (x, y) = figure.unwrap();
+        assert!(rows[y + 1][x - 2..x + 2].iter().any(|&c| c != ' '), "no leader:\n{frame}");
+    }
+    assert_snapshot!(text(&format!("render {CAVITY} --from front --section x --dimensions")));
+}
+
 /// A table top on a leg, of two groups in one object, and a separate die.
 fn table(die: f64) -> String {
     let shape = block([0.0, 2.0, 0.0], [4.0, 2.5, 3.0])
