@@ -35,8 +35,10 @@ impl<'a> Panel<'a> {
 
     fn facts(self, rows: &mut Rows) {
         let (model, counts) = (self.viewer.model(), self.viewer.model().counts());
-        let pose = if model.animations().is_empty() { "" } else { " at rest" };
-        rows.put(format_args!("{}{pose}", Dimensions(model.extent().size().into(), model.facts.unit)));
+        if !model.animations().is_empty() || model.tree.loop_frames() > 1 {
+            rows.heading("Sizes are at rest");
+        }
+        rows.put(Dimensions(model.extent().size().into(), model.facts.unit));
         let (count, things) = [(counts.triangles, "triangles"), (counts.points, "points"), (counts.edges, "edges")]
             .into_iter()
             .find(|kind| kind.0 > 0)

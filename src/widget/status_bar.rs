@@ -132,6 +132,13 @@ impl StatusBar<'_> {
         }
         if !model.is_scene() {
             write!(f, "  {}", Dimensions(subject.extent.size().into(), model.facts.unit))?;
+            // Dimension lines measure the pose, and only what is framed.
+            if subject.core.is_some() && viewer.staging.dimensions {
+                f.write_str(" in all")?;
+            }
+            if !viewer.staging.clip.animations(model).is_empty() {
+                f.write_str(" at rest")?;
+            }
         }
         if viewer.projection() != Projection::Perspective {
             write!(f, "  {}", viewer.side().map_or(viewer.projection().name(), Side::name))?;

@@ -6,8 +6,11 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use ratatui::widgets::Widget;
 use wirebird::amiga::{BitMap, RastPort, Window};
-use wirebird::{BitMapWidget, Model, Viewer};
+use wirebird::{BitMapWidget, Format, Model, Panel, StatusBar, Viewer};
 
+use crate::inspection::block;
+use crate::support::gltf::Gltf;
+use crate::support::meshes::Shape;
 use crate::support::picture::{Dots, braille_dots, extent, pieces};
 use crate::support::seeded;
 
@@ -69,11 +72,33 @@ fn time_in_any_slices_gives_the_same_frame() {
 
 #[test]
 fn the_turntable_changes_speed_without_a_jump() {
-    let mut viewer = Viewer::new(crate::builder::model_of(&crate::support::meshes::Shape::cube()));
+    let mut viewer = Viewer::new(crate::builder::model_of(&Shape::cube()));
     viewer.seek(77);
     let before = viewer.bitmap().clone();
     for spin in [-200.0, 0.0, 30.0] {
         viewer.set_spin(spin);
         assert_eq!(*viewer.bitmap(), before);
+    }
+}
+
+fn words(widget: impl Widget, columns: u16) -> String {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, columns, 20));
+    widget.render(buffer.area, &mut buffer);
+    buffer.content.iter().map(|cell| cell.symbol()).collect()
+}
+
+#[test]
+fn a_size_that_dimension_lines_would_not_give_says_what_it_is() {
+    let still = || Gltf::of(&block([0.0; 3], [25.25, 79.25, 154.25]));
+    let mut turning = still();
+    turning.animate(0, "rotation", "LINEAR", &[0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0]);
+    let strayed = Gltf::of(&Shape::torus(40, 20, 0.4).and(block([90.0; 3], [90.01; 3])));
+    for (gltf, [at_rest, in_all]) in [(still(), [false; 2]), (turning, [true, false]), (strayed, [false, true])] {
+        let mut viewer = Viewer::new(Model::from_bytes(&gltf.glb(), Format::Gltf).unwrap());
+        viewer.set_dimensions(true);
+        viewer.bitmap();
+        let (bar, panel) = (words(StatusBar::new(&viewer), 100), words(Panel::new(&viewer), 30));
+        assert_eq!([bar.contains("at rest"), bar.contains("in all")], [at_rest, in_all], "{bar}");
+        assert_eq!(panel.contains("at rest"), at_rest, "{panel}");
     }
 }
