@@ -118,6 +118,16 @@ mod tests {
 
     use super::*;
 
+    /// By the order of the fields in `inet_diag_req_v2` and `inet_diag_sockid`.
+    #[test]
+    fn a_request_over_ipv6_has_the_family_and_both_whole_addresses() {
+        let (client, server) = ("[2001:db8::7]:50000".parse().unwrap(), "[2001:db8::1]:22".parse().unwrap());
+        let address = |last: u8| [0x20, 0x01, 0x0d, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, last];
+        let (ports, interface, cookie) = ([0, 22, 0xc3, 0x50], [0; 4], [0xff; 8]);
+        let fields = [&[10, 6, 2, 0][..], &2u32.to_ne_bytes(), &ports, &address(1), &address(7), &interface, &cookie];
+        assert_eq!(request(Connection { client, server })[HEADER..], fields.concat());
+    }
+
     #[test]
     fn every_byte_written_is_queued_or_acknowledged_until_the_connection_closes() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
