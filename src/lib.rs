@@ -17,12 +17,14 @@
 //! # Ok::<(), wirebird::LoadError>(())
 //! ```
 //!
-//! A [`ModelBuilder`] makes a model that is in no file. For 2D drawing, use the [`amiga`] module's bitmap and pen with a [`BitMapWidget`].
+//! A [`ModelBuilder`] makes a model that is in no file. For 2D drawing, use the [`amiga`] module's bitmap and pen with
+//! a [`BitMapWidget`].
 //!
 //! # Features
 //!
 //! `cli`, on by default, is the `wirebird` command. With `default-features = false` the interface is the same, and there
-//! is no clap, no terminal code and no encoder.
+//! is no clap, no terminal code and no encoder. The features `3mf`, `collada`, `draco`, `gzip`, `laz` and `urdf`, or
+//! `all-formats`, then add those formats.
 
 #![forbid(unsafe_code)]
 #![cfg_attr(

@@ -36,7 +36,7 @@ pub(super) const EXAMPLES: [(&str, &str); 6] = [
 pub(super) fn models_help() -> String {
     let scenes = Model::built_in_names().collect::<Vec<_>>().join(", ");
     let extensions = Vec::from_iter(crate::formats::extensions()).join(", .");
-    format!("Files: .{extensions}.\nBuilt-in scenes: {scenes}.")
+    format!("Files, gzipped too: .{extensions}.\nBuilt-in scenes: {scenes}.")
 }
 
 fn after_help() -> String {
@@ -78,7 +78,7 @@ impl Input {
 
 #[derive(Debug, Args)]
 pub(super) struct Several {
-    /// Play the models as the frames of one film, so many a second [default: 10]
+    /// Play the models as the frames of one film: 10 a second, or as in --sequence=24
     #[arg(long, value_name = "FPS", help_heading = "Input", num_args = 0..=1, require_equals = true, default_missing_value = "10")]
     #[arg(value_parser = values::frame_rate, conflicts_with = "together")]
     sequence: Option<f64>,
@@ -113,7 +113,7 @@ pub(super) struct Info {
     /// Print JSON, a line for each model
     #[arg(long)]
     pub json: bool,
-    /// Say whether it is a closed solid, and if not why; then exit 3
+    /// Say whether it is a closed solid; if it is not, say why and exit 3
     #[arg(long)]
     pub check: bool,
     /// The animation that --time is in [default: the first]
@@ -160,7 +160,7 @@ pub(super) struct Player {
     /// Hide the status bar, show each model for 30 s, and quit on any key
     #[arg(long)]
     pub screensaver: bool,
-    /// Show every pixel, as an image, where the terminal can [default: auto]
+    /// Show every pixel, as an image, where the terminal can; name a protocol as in --pixels=sixel
     #[arg(long, value_name = "PROTOCOL", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
     pub pixels: Option<Protocol>,
     /// Leave the mouse to the terminal

@@ -16,10 +16,10 @@ use crate::viewer::{Glyphs, Resolution, Viewer};
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Picture")]
 pub(crate) struct Picture {
-    /// As large as the window allows, or the original's camera and its whole screen
+    /// As large as the window allows (fit), or the original's camera and its whole screen (amiga)
     #[arg(long, default_value = "fit", ignore_case = true, value_parser = values::one_of(&View::ALL, View::name))]
     pub view: View,
-    /// All edges (wire), the visible ones (hidden), silhouettes and creases (outline), shaded faces (solid), or the most that can be read
+    /// All edges (wire), the visible ones (hidden), silhouettes and creases (outline), shaded faces (solid), or the most that can be read (auto)
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::one_of(&LineStyle::ALL, LineStyle::name))]
     pub style: LineStyle,
     /// The characters to draw with [default: braille; the player takes ascii if the terminal needs it]
@@ -82,7 +82,7 @@ pub(crate) struct Picture {
     /// The turntable's speed [default: 30; 0 for scenes]
     #[arg(long, value_name = "DEG_PER_S", help_heading = "Motion", allow_negative_numbers = true, value_parser = values::finite)]
     pub spin: Option<f64>,
-    /// The first frame
+    /// The frame to start at
     #[arg(long, value_name = "N", help_heading = "Motion", default_value_t = 0)]
     pub start: u64,
     /// Where in the clip or the sequence to start
