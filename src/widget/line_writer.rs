@@ -34,6 +34,18 @@ impl<'a> LineWriter<'a> {
         self.rest.width += beyond;
     }
 
+    /// Writes as many items as fit whole. An item begins with a piece of text that starts with two spaces, or " (".
+    pub fn put_whole_items(&mut self, items: impl fmt::Display) {
+        let (room, mut width, mut fitting) = (self.rest.width, 0u16, 0);
+        for_each_piece(&items, |piece| {
+            if width <= room && (piece.starts_with("  ") || piece.starts_with(" (")) {
+                fitting = width;
+            }
+            width = width.saturating_add(width_of(piece));
+        });
+        self.put_within(items, if width <= room { width } else { fitting });
+    }
+
     /// Goes on to where `width` cells are left, unless fewer are.
     pub fn skip_to_last(&mut self, width: u16) {
         let skipped = self.rest.width.saturating_sub(width);
@@ -66,14 +78,21 @@ impl fmt::Write for LineWriter<'_> {
 
 /// The cells that `text` takes.
 pub(super) fn width_of(text: impl fmt::Display) -> u16 {
-    struct Count(u16);
-    impl fmt::Write for Count {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0 = self.0.saturating_add(if text.len() > 4096 { u16::MAX } else { text.cell_width() });
+    let mut width = 0u16;
+    for_each_piece(text, |piece| {
+        width = width.saturating_add(if piece.len() > 4096 { u16::MAX } else { piece.cell_width() });
+    });
+    width
+}
+
+/// The literal parts of a format, and what its arguments write, in turn.
+fn for_each_piece(text: impl fmt::Display, visit: impl FnMut(&str)) {
+    struct Pieces<F>(F);
+    impl<F: FnMut(&str)> fmt::Write for Pieces<F> {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            self.0(piece);
             Ok(())
         }
     }
-    let mut count = Count(0);
-    let _ = fmt::Write::write_fmt(&mut count, format_args!("{text}"));
-    count.0
+    let _ = fmt::Write::write_fmt(&mut Pieces(visit), format_args!("{text}"));
 }

@@ -165,7 +165,8 @@ impl Widget for StatusBar<'_> {
             Some(message) => line.put(message),
             None => line.put_within(self.viewer.model().name(), name_room),
         }
-        line.put(State(&self));
+        // A size that was cut short would read as another.
+        line.put_whole_items(State(&self));
         if let Some(hint) = self.hints.iter().find(|hint| width_of(hint).saturating_add(3) <= line.rest.width) {
             line.skip_to_last(width_of(hint) + 1);
             line.style = Style::new().dim();

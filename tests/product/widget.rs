@@ -102,3 +102,12 @@ fn a_size_that_dimension_lines_would_not_give_says_what_it_is() {
         assert_eq!(panel.contains("at rest"), at_rest, "{panel}");
     }
 }
+
+#[test]
+fn the_status_bar_has_the_whole_size_or_none_of_it() {
+    let mut viewer = Viewer::new(crate::builder::model_of(&block([0.0; 3], [25.25, 79.25, 154.25])));
+    viewer.bitmap();
+    let bars = Vec::from_iter((0..80).map(|columns| words(StatusBar::new(&viewer), columns)));
+    assert!(bars.iter().all(|bar| bar.contains('2') == bar.contains("25.25 × 79.25 × 154.25")), "{bars:#?}");
+    assert!(bars[79].contains('×') && !bars[20].contains('×'));
+}
