@@ -1,6 +1,8 @@
 //! Work on all cores, for loading. No thread outlives the call that starts it.
 
+use std::panic::resume_unwind;
 use std::sync::{Mutex, PoisonError};
+use std::thread::ScopedJoinHandle;
 
 /// More do not pay, as memory is then the limit.
 const MOST_CORES: usize = 8;
@@ -53,10 +55,15 @@ impl Cores {
     }
 
     /// The results of both, found side by side.
-    pub fn both<A: Send, B: Send>(self, one: impl Fn() -> A + Sync, other: impl Fn() -> B + Sync) -> (A, B) {
-        let results = self.map([true, false].into_iter(), |is_one| (is_one.then(&one), (!is_one).then(&other)));
-        let (ones, others): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        ones.into_iter().flatten().zip(others.into_iter().flatten()).next().expect("each was called once")
+    pub fn both<A, B: Send>(self, one: impl FnOnce() -> A, other: impl Fn() -> B + Sync) -> (A, B) {
+        if self.0 == 1 {
+            return (one(), other());
+        }
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().spawn_scoped(scope, &other).ok();
+            let joined = |thread: ScopedJoinHandle<B>| thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+            (one(), thread.map_or_else(&other, joined))
+        })
     }
 
     /// Calls `work` on every item.

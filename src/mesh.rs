@@ -11,6 +11,7 @@ mod positions;
 mod ranked;
 mod sampling;
 mod simplify;
+mod spans;
 mod spheres;
 mod union_find;
 mod weld;
@@ -19,12 +20,12 @@ pub(crate) use elements::Elements;
 use ink::Ink;
 pub(crate) use ink::InkCounter;
 pub(crate) use interner::Interner;
-use packed::PackedEdges;
+pub(crate) use packed::PackedEdges;
 pub(crate) use positions::Positions;
 use ranked::Ranked;
 pub(crate) use sampling::surface_spacing;
 pub(crate) use simplify::{Level, levels};
-pub(crate) use spheres::{RUN, Sphere, Spheres};
+pub(crate) use spheres::{LISTS, RUN, Sphere, Spheres};
 pub(crate) use union_find::UnionFind;
 pub(crate) use weld::{HALF_SIZE, Unwelded, cloud, weld};
 
@@ -135,12 +136,9 @@ impl Mesh {
 #[cfg(test)]
 impl Mesh {
     pub fn always_in_view(mut self) -> Self {
-        let Spheres { triangles, features, smooth, tight, points } = Spheres::around(&self);
-        let endless = |spheres: Vec<Sphere>| {
-            Vec::from_iter(spheres.into_iter().map(|sphere| Sphere { radius: f32::INFINITY, ..sphere }))
-        };
-        let [triangles, features, smooth, tight, points] = [triangles, features, smooth, tight, points].map(endless);
-        self.spheres = Spheres { triangles, features, smooth, tight, points }.into();
+        let mut spheres = Spheres::around(&self);
+        spheres.0.iter_mut().flatten().for_each(|sphere| sphere.radius = f32::INFINITY);
+        self.spheres = spheres.into();
         self
     }
 }

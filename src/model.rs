@@ -187,7 +187,7 @@ impl Model {
 
     /// Builds now, on all cores, the levels of detail that the first frame would otherwise build on one.
     pub fn prepare(&self) {
-        self.instances.iter().for_each(|instance| _ = instance.shape.levels_made_on(Cores::all()));
+        self.instances.iter().for_each(|instance| instance.shape.prepare(Cores::all()));
     }
 }
 

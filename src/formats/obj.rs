@@ -1,6 +1,7 @@
 //! Wavefront OBJ: vertices, faces, lines and points. All else is passed over, materials and free-form surfaces too.
 
 mod blocks;
+mod plain;
 
 use std::io::Read;
 
@@ -42,7 +43,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
 struct Contents {
     mesh: MeshBuilder,
     lines: u64,
-    /// The highest index of a vertex that had not yet come when it was used, and its line.
+    /// The highest index of a vertex that may not yet have come when it was used, and its line.
     furthest: Option<(u64, u64)>,
     /// If there is a face: the line of the last, if that has two corners. Exporters write those, but not last of all.
     short_face: Option<Option<u64>>,
@@ -50,16 +51,11 @@ struct Contents {
 }
 
 impl Contents {
-    /// Goes on through `text`. Without a model it is read out of context, and what depends on earlier lines is a fault.
-    fn and(self, text: impl Read, mut model: Option<&mut ModelBuilder>) -> Result<Self, LoadError> {
-        let mut reader = Reader {
-            scanner: Scanner::new(text, self.lines + 1),
-            corners: Vec::new(),
-            is_in_context: model.is_some(),
-            so_far: self,
-        };
+    /// Goes on through `text`.
+    fn and(self, text: impl Read, model: &mut ModelBuilder) -> Result<Self, LoadError> {
+        let mut reader = Reader { scanner: Scanner::new(text, self.lines + 1), corners: Vec::new(), so_far: self };
         while reader.scanner.next_line()? {
-            reader.statement(model.as_deref_mut()).map_err(|error| error.at(reader.scanner.place()))?;
+            reader.statement(model).map_err(|error| error.at(reader.scanner.place()))?;
             reader.pass_continuations()?;
         }
         Ok(Self { lines: reader.scanner.line(), ..reader.so_far })
@@ -69,7 +65,6 @@ impl Contents {
 struct Reader<R> {
     scanner: Scanner<R>,
     corners: Vec<u32>,
-    is_in_context: bool,
     so_far: Contents,
 }
 
@@ -84,7 +79,7 @@ struct Names {
 
 impl<R: Read> Reader<R> {
     #[inline]
-    fn statement(&mut self, model: Option<&mut ModelBuilder>) -> Result<(), LoadError> {
+    fn statement(&mut self, model: &mut ModelBuilder) -> Result<(), LoadError> {
         let may_be_cut = self.scanner.is_on_unended_line();
         if self.scanner.peek()[0] == b'#' {
             return Ok(());
@@ -97,11 +92,10 @@ impl<R: Read> Reader<R> {
             }
             _ => return Ok(()),
         };
-        if let Some(model) = model.filter(|_| self.so_far.names.have_changed && matches!(keyword, b'f' | b'l' | b'p')) {
+        if self.so_far.names.have_changed && matches!(keyword, b'f' | b'l' | b'p') {
             self.begin_part(model)?;
         }
         match keyword {
-            b'o' | b'g' if !self.is_in_context => return Err(LoadError::invalid("a name")),
             b'o' | b'g' => {
                 let name = Some(self.name()?).filter(|name| !name.is_empty());
                 let Names { object, group, have_changed, .. } = &mut self.so_far.names;
@@ -212,7 +206,7 @@ impl<R: Read> Reader<R> {
         self.scanner.skip(length);
 
         let count = self.so_far.mesh.positions.len() as u64;
-        if number == 0 || negative && (number > count || !self.is_in_context) {
+        if number == 0 || negative && number > count {
             let index = format!("{}{number}", if negative { "-" } else { "" });
             return Err(LoadError::invalid(format!("index {index} is out of range: {count} vertices so far, from 1")));
         }

@@ -8,16 +8,13 @@ use std::ops::Range;
 
 use fold::{Fold, Kind};
 
+use super::spans::{Spans, part_size};
 use super::weld::HALF_SIZE;
 use super::{Closure, Edge, InkCounter, Mesh, PackedEdges, Ranked, UnionFind};
 use crate::cores::Cores;
 
 /// No picture is so small that a curve wider than this, a fiftieth of the model, is lost between its dots.
 const TIGHT: f64 = HALF_SIZE / 25.0;
-
-/// A large mesh is surveyed in so many parts, whatever the number of cores, so that its sums are the same.
-const PARTS: usize = 6;
-const LARGE: usize = 20_000;
 
 /// What is found of the edges whose lower vertices are in some range.
 #[derive(Default)]
@@ -36,17 +33,12 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
     let in_order = |&[a, b]: &Edge| [a.min(b), a.max(b)];
     let mut lines = Vec::from_iter(mesh.elements.lines.iter().map(in_order));
     lines.sort_unstable();
-    let (count, triangles) = (mesh.vertices.len() as u32, mesh.elements.triangles.len());
-    let step = if triangles < LARGE { count } else { count.div_ceil(PARTS as u32) }.max(1);
-    let ranges = (0..count).step_by(step as usize).map(|start| start..count.min(start + step));
-    let spans = sides::spans(mesh);
+    let (count, spans) = (mesh.vertices.len() as u32, Spans::of(&mesh.elements.triangles));
+    let step = part_size(count as usize);
+    let ranges = (0..count).step_by(step).map(|start| start..count.min(start + step as u32));
     let mut all = Survey { closure: Closure::Wound, ..Survey::default() };
-    let at = |index: u32| mesh.vertices[index as usize].to_float();
-    let twice_area = |&[a, b, c]: &[u32; 3]| (at(b) - at(a)).cross(at(c) - at(a)).length();
-    let areas: Vec<f64> =
-        cores.worth(triangles).map(mesh.elements.triangles.chunks(LARGE), |some| some.iter().map(twice_area).sum());
-    all.ink.twice_area = areas.iter().sum::<f64>();
-    for part in cores.worth(triangles).map(ranges, |range| Survey::of(mesh, &spans, range, &lines)) {
+    for part in cores.worth(mesh.elements.triangles.len()).map(ranges, |range| Survey::of(mesh, &spans, range, &lines))
+    {
         all.features.extend(part.features);
         all.tight.extend(part.tight);
         all.smooth.append(part.smooth);
@@ -68,11 +60,22 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
 
 impl Survey {
     /// `lines` are the file's, sorted and each from its lower vertex.
-    fn of(mesh: &Mesh, spans: &[[u32; 2]], vertices: Range<u32>, lines: &[Edge]) -> Self {
+    fn of(mesh: &Mesh, spans: &Spans, vertices: Range<u32>, lines: &[Edge]) -> Self {
         let (mut survey, mut closure) = (Self::default(), Closure::Wound);
-        sides::for_each_edge(mesh, spans, vertices, |from, sides| {
-            let edge = [from, sides[0].to];
-            if 2 * sides.iter().filter(|side| side.rises).count() != sides.len() {
+        let (mut about, at) = (Vec::new(), |index: u32| mesh.vertices[index as usize].to_float());
+        spans.for_each_about(&vertices, |index, [a, b, c]| {
+            about.push(index as u32);
+            if vertices.contains(&a) {
+                survey.ink.twice_area += (at(b) - at(a)).cross(at(c) - at(a)).length();
+            }
+        });
+        sides::for_each_edge(&mesh.elements, &about, vertices, |from, sides| {
+            let edge = [from, sides[0].to()];
+            let is_balanced = match sides {
+                [one, other] => one.rises() != other.rises(),
+                _ => 2 * sides.iter().filter(|side| side.rises()).count() == sides.len(),
+            };
+            if !is_balanced {
                 closure = closure.min(if sides.len() % 2 == 0 { Closure::Closed } else { Closure::Open });
             }
             let fold = Fold::measure(mesh, from, sides);
@@ -80,15 +83,17 @@ impl Survey {
                 (true, Kind::Feature | Kind::Facet) => {}
                 (true, _) => survey.plain_lines.push(edge),
                 (false, Kind::Feature) => survey.features.push((f32::INFINITY, edge)),
-                (false, Kind::Facet) => survey.features.push((fold.width as f32, edge)),
+                (false, Kind::Facet) => survey.features.push((fold.width_squared.sqrt() as f32, edge)),
                 (false, Kind::Smooth) => survey.smooth.push(edge),
                 (false, Kind::Unseen) => return,
             }
-            if fold.radius < TIGHT {
-                survey.tight.push((fold.radius.recip() as f32, edge));
+            if let Some(curvature) = fold.curvature_within(TIGHT) {
+                survey.tight.push((curvature as f32, edge));
             }
-            let room = if fold.kind == Kind::Feature { fold.length } else { fold.length.min(fold.width) };
-            survey.ink.add_edge(2.0 * room, fold.length);
+            let Fold { kind, length_squared, width_squared, .. } = fold;
+            let half_room_squared =
+                if kind == Kind::Feature { length_squared } else { length_squared.min(width_squared) };
+            survey.ink.add_edge(4.0 * half_room_squared, length_squared.sqrt());
         });
         Self { closure, ..survey }
     }

@@ -122,6 +122,10 @@ impl Elements {
         let lines = self.lines.as_flattened_mut().iter_mut().chain(self.armature.as_flattened_mut());
         self.triangles.as_flattened_mut().iter_mut().chain(lines).chain(&mut self.points)
     }
+
+    pub fn highest_index(&mut self) -> Option<u32> {
+        self.indices().map(|index| *index).reduce(u32::max)
+    }
 }
 
 /// `list` says which of each group's first indices is in `elements`.

@@ -29,12 +29,13 @@ const FIRST_BIN: u32 = 1f32.to_bits() >> BIN_SHIFT;
 
 impl InkCounter {
     #[inline]
-    pub fn add_edge(&mut self, room: f64, length: f64) {
-        let bin = (((room * room) as f32).to_bits() >> BIN_SHIFT).saturating_sub(FIRST_BIN);
+    pub fn add_edge(&mut self, room_squared: f64, length: f64) {
+        let bin = ((room_squared as f32).to_bits() >> BIN_SHIFT).saturating_sub(FIRST_BIN);
         self.lengths[(bin as usize).min(BINS - 1)] += length;
     }
 
     pub(super) fn join(&mut self, other: &Self) {
+        self.twice_area += other.twice_area;
         self.lengths.iter_mut().zip(other.lengths).for_each(|(length, more)| *length += more);
     }
 
@@ -42,7 +43,7 @@ impl InkCounter {
     pub fn add(&mut self, ink: &Ink, scale: f64) {
         self.twice_area += ink.twice_area * scale * scale;
         for &(room, length) in &ink.rooms_and_lengths {
-            self.add_edge(f64::from(room) * scale, f64::from(length) * scale);
+            self.add_edge((f64::from(room) * scale).powi(2), f64::from(length) * scale);
         }
     }
 

@@ -1,37 +1,48 @@
-//! Edges that most pictures never draw, in about three bytes each until one does.
+//! Edges that most pictures never draw, in about two bytes each.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::Edge;
+use super::{Edge, RUN};
 
-/// Each vertex is kept as its difference from the first of the edge before, or of its own, seven bits to a byte.
+/// A word's top bits are the step from the last edge's first vertex to its own, and the rest the step to its second.
+const SPAN_BITS: u32 = 14;
+/// In place of those steps: the next four words are the edge's own vertices.
+const WHOLE: u16 = u16::MAX;
+
 #[derive(Default)]
 pub(crate) struct PackedEdges {
-    bytes: Vec<u8>,
+    words: Vec<u16>,
     count: usize,
     last_start: u32,
-    unpacked: OnceLock<Vec<Edge>>,
+    /// Where each run of edges begins. Found when some are first left out.
+    runs: OnceLock<Vec<Place>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Place {
+    word: usize,
+    last_start: u32,
 }
 
 impl PackedEdges {
     #[inline]
     pub(super) fn push(&mut self, [from, to]: Edge) {
-        for mut step in [from.wrapping_sub(self.last_start), to.wrapping_sub(from)] {
-            while step >= 0x80 {
-                self.bytes.push(step as u8 | 0x80);
-                step >>= 7;
-            }
-            self.bytes.push(step as u8);
+        let (step, span) = (from.wrapping_sub(self.last_start), to.wrapping_sub(from));
+        // The first is whole, so that lists can be joined.
+        if step < 3 && span < 1 << SPAN_BITS && self.count > 0 {
+            self.words.push((step << SPAN_BITS | span) as u16);
+        } else {
+            self.words.extend([WHOLE, (from >> 16) as u16, from as u16, (to >> 16) as u16, to as u16]);
         }
         (self.count, self.last_start) = (self.count + 1, from);
     }
 
     pub(super) fn append(&mut self, other: Self) {
-        let Some(first) = other.iter().next() else { return };
-        self.push(first);
-        let ends = other.bytes.iter().enumerate().filter(|byte| *byte.1 < 0x80);
-        self.bytes.extend(ends.skip(1).take(1).flat_map(|(end, _)| &other.bytes[end + 1..]));
-        (self.count, self.last_start) = (self.count + other.count - 1, other.last_start);
+        if other.count > 0 {
+            self.words.extend(other.words);
+            (self.count, self.last_start) = (self.count + other.count, other.last_start);
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -39,33 +50,44 @@ impl PackedEdges {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Edge> {
-        let (mut bytes, mut from) = (self.bytes.iter(), 0u32);
-        let mut next_step = move || {
-            let (mut step, mut shift) = (0, 0);
-            for &byte in bytes.by_ref() {
-                (step, shift) = (step | u32::from(byte & 0x7f) << shift, shift + 7);
-                if byte < 0x80 {
-                    break;
-                }
+        self.range(0..self.count)
+    }
+
+    /// It must begin with a run.
+    pub fn range(&self, edges: Range<usize>) -> impl Iterator<Item = Edge> {
+        let mut place = if edges.start == 0 { Place::default() } else { self.runs()[edges.start / RUN] };
+        edges.map(move |_| self.next(&mut place))
+    }
+
+    /// Does now what the first [`range`](Self::range) would have to.
+    pub(super) fn find_runs(&self) {
+        self.runs();
+    }
+
+    fn runs(&self) -> &[Place] {
+        self.runs.get_or_init(|| {
+            let (mut runs, mut place) = (Vec::new(), Place::default());
+            for index in 0..self.count {
+                runs.extend((index % RUN == 0).then_some(place));
+                self.next(&mut place);
             }
-            step
-        };
-        (0..self.count).map(move |_| {
-            from = from.wrapping_add(next_step());
-            [from, from.wrapping_add(next_step())]
+            runs
         })
     }
 
-    pub fn all(&self) -> &[Edge] {
-        self.unpacked.get_or_init(|| self.iter().collect())
-    }
-}
-
-impl FromIterator<Edge> for PackedEdges {
-    fn from_iter<I: IntoIterator<Item = Edge>>(edges: I) -> Self {
-        let mut packed = Self::default();
-        edges.into_iter().for_each(|edge| packed.push(edge));
-        packed
+    #[inline(always)]
+    fn next(&self, place: &mut Place) -> Edge {
+        let word = self.words[place.word];
+        let (edge, length) = if word == WHOLE {
+            let whole =
+                |at: usize| u32::from(self.words[place.word + at]) << 16 | u32::from(self.words[place.word + at + 1]);
+            ([whole(1), whole(3)], 5)
+        } else {
+            let from = place.last_start.wrapping_add(u32::from(word) >> SPAN_BITS);
+            ([from, from.wrapping_add(u32::from(word) % (1 << SPAN_BITS))], 1)
+        };
+        *place = Place { word: place.word + length, last_start: edge[0] };
+        edge
     }
 }
 
@@ -73,14 +95,30 @@ impl FromIterator<Edge> for PackedEdges {
 mod tests {
     use super::*;
 
+    fn packed(edges: &[Edge]) -> PackedEdges {
+        let mut packed = PackedEdges::default();
+        edges.iter().for_each(|&edge| packed.push(edge));
+        packed
+    }
+
     #[test]
     fn any_edges_come_back_wherever_two_lists_were_joined() {
-        let edges = [[0, 1], [0, 300], [70_000, 2], [5, u32::MAX], [u32::MAX, 0], [127, 255]];
+        let edges =
+            [[0, 1], [2, 16_385], [2, 16_386], [70_000, 2], [5, u32::MAX], [u32::MAX, 0], [127, 255], [130, 131]];
         for cut in 0..=edges.len() {
-            let mut packed = PackedEdges::from_iter(edges[..cut].iter().copied());
-            packed.append(edges[cut..].iter().copied().collect());
-            packed.push([9, 9]);
-            assert_eq!(packed.all(), [&edges[..], &[[9, 9]]].concat());
+            let mut joined = packed(&edges[..cut]);
+            joined.append(packed(&edges[cut..]));
+            joined.push([131, 131]);
+            assert_eq!(Vec::from_iter(joined.iter()), [&edges[..], &[[131, 131]]].concat());
+        }
+    }
+
+    #[test]
+    fn any_run_can_be_read_alone() {
+        let edges = Vec::from_iter((0..1000u32).map(|n| [n / 3, n / 3 + n * n % 20_000]));
+        let packed = packed(&edges);
+        for range in (0..1000).step_by(RUN).map(|start| start..1000.min(start + 2 * RUN)) {
+            assert_eq!(Vec::from_iter(packed.range(range.clone())), edges[range]);
         }
     }
 }

@@ -25,6 +25,15 @@ impl Positions {
         }
     }
 
+    pub fn append(&mut self, other: Self) {
+        if self.wide.is_empty() {
+            self.narrow.extend(other.narrow);
+        } else {
+            self.wide.extend(other.narrow.into_iter().map(Vec3::as_dvec3));
+        }
+        self.wide.extend(other.wide);
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.narrow.len() + self.wide.len()

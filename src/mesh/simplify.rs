@@ -99,14 +99,18 @@ fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters, cores: Cores) -> M
     let mut openings = Vec::from_iter(finer.openings.iter().map(|(rank, own)| (rank, own.map(merged))));
     openings.dedup();
     let smooth = || {
-        let mut smooth: Vec<_> = finer.smooth.iter().filter_map(|own| edge(&own)).collect();
-        smooth.sort_unstable_by_key(|&edge| in_order(edge));
-        smooth.dedup();
-        PackedEdges::from_iter(smooth)
+        // Those from one vertex come together, so its last edge to each other vertex finds the repeats.
+        let (mut smooth, mut last_from) = (PackedEdges::default(), vec![u32::MAX; kept.len()]);
+        for [from, to] in finer.smooth.iter().filter_map(|own| edge(&own)) {
+            if std::mem::replace(&mut last_from[to as usize], from) != from {
+                smooth.push([from, to]);
+            }
+        }
+        smooth
     };
     let triangles = || {
         let triangles = finer.elements.triangles.iter().map(|&[a, b, c]| [merged(a), merged(b), merged(c)]);
-        Vec::from_iter(triangles.filter(|[a, b, c]| a != b && b != c && a != c))
+        Vec::from_iter(triangles.filter(|[a, b, c]| (a != b) & (b != c) & (a != c)))
     };
     let (smooth, triangles) = cores.both(smooth, triangles);
     let mut mesh = Mesh {

@@ -13,14 +13,10 @@ pub(crate) struct Sphere {
     pub radius: f32,
 }
 
-/// For each of a mesh's lists.
-pub(crate) struct Spheres {
-    pub triangles: Vec<Sphere>,
-    pub features: Vec<Sphere>,
-    pub smooth: Vec<Sphere>,
-    pub tight: Vec<Sphere>,
-    pub points: Vec<Sphere>,
-}
+pub(crate) const LISTS: usize = 5;
+
+/// For a mesh's triangles, its features, its tight edges, its smooth edges and its points.
+pub(crate) struct Spheres(pub [Vec<Sphere>; LISTS]);
 
 impl Spheres {
     pub fn around(mesh: &Mesh) -> Self {
@@ -33,12 +29,19 @@ impl Spheres {
             Sphere { centre: low.midpoint(high).into(), radius: low.distance(high) / 2.0 + 64.0 }
         };
         let spheres = |indices: &[u32], each: usize| indices.chunks(each * RUN).map(sphere).collect();
-        Self {
-            triangles: spheres(mesh.elements.triangles.as_flattened(), 3),
-            features: spheres(mesh.features.all().as_flattened(), 2),
-            smooth: spheres(mesh.smooth.all().as_flattened(), 2),
-            tight: spheres(mesh.tight.all().as_flattened(), 2),
-            points: spheres(&mesh.elements.points, 1),
-        }
+        let (mut smooth, mut run) = (mesh.smooth.iter(), Vec::with_capacity(RUN));
+        let next_run = || {
+            run.clear();
+            run.extend(smooth.by_ref().take(RUN));
+            (!run.is_empty()).then(|| sphere(run.as_flattened()))
+        };
+        mesh.smooth.find_runs();
+        Self([
+            spheres(mesh.elements.triangles.as_flattened(), 3),
+            spheres(mesh.features.all().as_flattened(), 2),
+            spheres(mesh.tight.all().as_flattened(), 2),
+            std::iter::from_fn(next_run).collect(),
+            spheres(&mesh.elements.points, 1),
+        ])
     }
 }

@@ -30,6 +30,13 @@ pub(crate) struct Welded {
     pub bounds: Extent,
 }
 
+/// A position's index and its Morton code. Unpacked, a quarter of it would be padding.
+#[repr(Rust, packed(4))]
+struct Sorted {
+    code: u64,
+    index: u32,
+}
+
 /// The cube of fixed-point space, around some positions.
 struct Cube {
     middle: DVec3,
@@ -75,9 +82,10 @@ pub(crate) fn cloud(positions: Positions, bounds: Extent, cores: Cores) -> (Mesh
 
 /// Recentres and rescales the positions that `elements` use, merges those that coincide, and renumbers `elements`.
 /// Where positions have `bindings`, those must be the same too. The cube that they are fitted to is at least
-/// `least_size` across.
+/// `least_size` across. `finite` is the box around all the positions that are.
 pub(crate) fn weld(
     positions: Positions,
+    finite: Extent,
     bindings: &[u32],
     elements: &mut Elements,
     least_size: f64,
@@ -85,28 +93,30 @@ pub(crate) fn weld(
 ) -> Welded {
     let mut is_used = vec![false; positions.len()];
     elements.indices().for_each(|index| is_used[*index as usize] = true);
-    let bounds = Extent::of(positions.iter().zip(&is_used).filter(|position| *position.1).map(|position| position.0));
+    let used = || positions.iter().zip(&is_used).filter(|position| *position.1).map(|position| position.0);
+    let bounds = if is_used.contains(&false) { Extent::of(used()) } else { finite };
     let cube = Cube::around(bounds, least_size);
     let mut fixed = positions.into_reversed(|position| Some(cube.point(position)));
     fixed.reverse();
 
     let mut order = Vec::with_capacity(fixed.len());
-    order.extend(
-        (0..fixed.len())
-            .filter(|&index| is_used[index])
-            .map(|index| (cell_code(fixed[index]), bindings.get(index).copied().unwrap_or(0), index as u32)),
-    );
-    cores.sort(&mut order, |&(code, binding, index)| (code, u64::from(binding) << 32 | u64::from(index)));
+    order.extend((0..).zip(is_used).filter(|vertex| vertex.1).map(|(index, _)| Sorted { code: 0, index }));
+    cores.change(&mut order, |vertex| vertex.code = cell_code(fixed[vertex.index as usize]));
+    cores.sort(&mut order, |vertex| vertex.code);
 
     let (mut numbers, mut kept, mut closes_gap) = (vec![0; fixed.len()], Vec::with_capacity(order.len()), false);
-    for same in order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        same.iter().for_each(|&(.., index)| numbers[index as usize] = kept.len() as u32);
-        let is_apart = |&(.., index): &(u64, u32, u32)| {
-            let (first, other) = (fixed[same[0].2 as usize], fixed[index as usize]);
-            (other.x - first.x).abs().max((other.y - first.y).abs()).max((other.z - first.z).abs()) > SAME
-        };
-        closes_gap |= same[1..].iter().any(is_apart);
-        kept.push(same[0].2);
+    let binding = |vertex: &Sorted| bindings.get(vertex.index as usize);
+    for cell in order.chunk_by_mut(|a, b| { a.code } == { b.code }) {
+        cell.sort_unstable_by_key(|vertex| (binding(vertex), vertex.index));
+        for same in cell.chunk_by(|a, b| binding(a) == binding(b)) {
+            same.iter().for_each(|vertex| numbers[vertex.index as usize] = kept.len() as u32);
+            let is_apart = |vertex: &Sorted| {
+                let (first, other) = (fixed[same[0].index as usize], fixed[vertex.index as usize]);
+                (other.x - first.x).abs().max((other.y - first.y).abs()).max((other.z - first.z).abs()) > SAME
+            };
+            closes_gap |= same[1..].iter().any(is_apart);
+            kept.push(same[0].index);
+        }
     }
     drop(order);
     let mut welded = Welded {

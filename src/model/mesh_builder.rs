@@ -93,7 +93,7 @@ impl MeshBuilder {
 
     /// Adds what `other` has, which is in no group. Its indices are left as they are.
     pub(crate) fn append(&mut self, other: Self) {
-        self.positions.extend(other.positions.iter());
+        self.positions.append(other.positions);
         self.elements.append(other.elements);
         self.most_corners = self.most_corners.max(other.most_corners);
     }
@@ -110,13 +110,8 @@ impl MeshBuilder {
     fn check(&mut self) -> Result<(), LoadError> {
         self.check_size()?;
         let count = self.positions.len();
-        if let Some(index) = self.elements.indices().map(|index| *index).max().filter(|&index| index as usize >= count)
-        {
-            return Err(LoadError::invalid(format!(
-                "index {index} is out of range: the mesh has {count} vertices, from 0"
-            )));
-        }
-        Ok(())
+        let outside = self.elements.highest_index().filter(|&index| index as usize >= count);
+        outside.map_or(Ok(()), |index| Err(LoadError::no_such_vertex(index, count as u64)))
     }
 
     /// `None` if it has no finite vertices. The others are added to `skipped`.
@@ -154,7 +149,7 @@ impl MeshBuilder {
             (Mesh::new(vertices, bindings, elements, cores), DAffine3::IDENTITY, finite, Some(Deformer::Hinges))
         } else {
             let least_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
-            let welded = weld(positions, &bindings, &mut elements, least_size, cores);
+            let welded = weld(positions, finite, &bindings, &mut elements, least_size, cores);
             unwelded = welded.unwelded;
             let deformer = match motion {
                 VertexMotion::Skin(skin) => Some(Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into())),

@@ -9,6 +9,9 @@ use crate::cores::Cores;
 use crate::math::Extent;
 use crate::mesh::{self, Elements, Level, Mesh, Unwelded};
 
+/// Finding the spheres around so many elements does not hold up a key.
+const QUICKLY_BOUNDED: usize = 1_500_000;
+
 pub(crate) struct Shape {
     pub mesh: Mesh,
     /// From the mesh's fixed-point space to the file's units.
@@ -55,7 +58,18 @@ impl Shape {
         self.levels_made_on(Cores::ONE)
     }
 
-    pub(super) fn levels_made_on(&self, cores: Cores) -> &[Level] {
+    /// Builds what a frame would otherwise wait for: the levels, and the bounding spheres of those that are large.
+    pub(super) fn prepare(&self, cores: Cores) {
+        let meshes = self.levels_made_on(cores).iter().map(|level| &level.mesh);
+        let large = Vec::from_iter(
+            [&self.mesh].into_iter().chain(meshes).filter(|mesh| mesh.element_count() > QUICKLY_BOUNDED),
+        );
+        if self.deformer.is_none() && !large.is_empty() {
+            cores.map(large.into_iter(), Mesh::spheres);
+        }
+    }
+
+    fn levels_made_on(&self, cores: Cores) -> &[Level] {
         self.levels.get_or_init(|| match &self.deformer {
             None => mesh::levels(&self.mesh, self.is_one_of_many, cores, |_| 0),
             Some(Deformer::Skin(skin)) if !self.is_made_up() => {

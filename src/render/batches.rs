@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::detail::{self, Chosen};
+use super::detail::{self, Chosen, ChosenPacked};
 use super::lens::{Lens, Projected, Spot};
 use super::{Layer, LineStyle, Optics, Subject, cloud, style};
 use crate::math::{Point, largest_scale};
-use crate::mesh::{Edge, HALF_SIZE, Mesh, Sphere, Triangle};
+use crate::mesh::{Edge, HALF_SIZE, LISTS, Mesh, Sphere, Triangle};
 use crate::model::Instance;
 
 /// A frame of more elements takes coarser levels than it should, so that keys still answer.
@@ -30,8 +30,8 @@ pub(super) struct Batch<'a> {
     pub projected: Projected<'a>,
     pub triangles: Chosen<'a, Triangle>,
     pub features: Chosen<'a, Edge>,
-    /// The thin edges of an outline, or else the smooth ones.
-    pub others: Chosen<'a, Edge>,
+    pub tight: Chosen<'a, Edge>,
+    pub smooth: ChosenPacked<'a>,
     pub points: Chosen<'a, u32>,
     pub scale: Scale,
     /// The pixels between its points, if they are drawn as the surface that they sample.
@@ -54,8 +54,8 @@ struct Selection {
     instance: usize,
     level: Option<usize>,
     scale: Scale,
-    /// Where its ranges of triangles, features, other edges and points begin and end.
-    ranges: [usize; 5],
+    /// Where the ranges of each of its lists begin and end.
+    ranges: [usize; LISTS + 1],
     is_partial: bool,
     is_cut: bool,
 }
@@ -146,15 +146,11 @@ impl Batches {
             let mesh = shape.mesh_at(level);
             let lists = style::Lists::of(mesh, self.style, optics.section.is_some(), scale.steady);
             let edge_cost = if lists.triangles.is_empty() { 1 } else { HIDDEN_EDGE_COST };
-            let mut ranges = [self.ranges.len(); 5];
+            let mut ranges = [self.ranges.len(); LISTS + 1];
             for (list, count) in lists.counts().into_iter().enumerate() {
-                detail::cull(
-                    count,
-                    frustum.as_ref().map(|view| (style::spheres(mesh, self.style)[list], view)),
-                    &mut self.ranges,
-                );
+                detail::cull(count, frustum.as_ref().map(|view| (&mesh.spheres().0[list][..], view)), &mut self.ranges);
                 ranges[list + 1] = self.ranges.len();
-                cost += [1, edge_cost, edge_cost, 1][list]
+                cost += [1, edge_cost, edge_cost, edge_cost, 1][list]
                     * self.ranges[ranges[list]..].iter().map(Range::len).sum::<usize>();
             }
             let is_partial = frustum.is_some() || lists.points.len() == mesh.vertices.len();
@@ -185,12 +181,13 @@ impl Batches {
             let spots = &mut self.spots[first_spot..];
             if selection.is_partial {
                 // The spots of the other blocks mean nothing.
-                let (triangles, features, others, _) = selection.chosen(mesh, self.style, &self.ranges);
-                let edges = features.slices().chain(others.slices()).flat_map(<[Edge]>::as_flattened);
+                let (triangles, [features, tight], smooth, _) = selection.chosen(mesh, self.style, &self.ranges);
+                let edges = features.iter().chain(tight.iter()).chain(smooth.iter());
                 self.needed_blocks.clear();
                 self.needed_blocks.resize(vertices.len().div_ceil(BLOCK), false);
-                let corners = triangles.slices().flat_map(<[Triangle]>::as_flattened).chain(edges);
-                corners.for_each(|&vertex| self.needed_blocks[vertex as usize / BLOCK] = true);
+                let mut need = |&vertex: &u32| self.needed_blocks[vertex as usize / BLOCK] = true;
+                triangles.slices().flat_map(<[Triangle]>::as_flattened).for_each(&mut need);
+                edges.for_each(|edge| edge.iter().for_each(&mut need));
                 let blocks = vertices.chunks(BLOCK).zip(spots.chunks_mut(BLOCK)).zip(&self.needed_blocks);
                 blocks.filter(|block| *block.1).for_each(|((vertices, spots), _)| lens.project_all(vertices, spots));
             } else {
@@ -207,13 +204,13 @@ impl Batches {
             let (shape, mesh) = (&instance.shape, instance.shape.mesh_at(selection.level));
             let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
             let projected = lens.with(vertices, &self.spots[*first_spot..]);
-            let (triangles, features, others, points) = selection.chosen(mesh, self.style, &self.ranges);
+            let (triangles, [features, tight], smooth, points) = selection.chosen(mesh, self.style, &self.ranges);
             let sampling = shape.sampling().map(|spacing| spacing * scale.steady);
             let sampling = sampling.filter(|&spacing| self.style.has_contours() && cloud::closes(spacing));
             // By a level's error, or by a unit or two as a scene's vertices are rounded.
             let rounding = if shape.is_hinged() { 2.5 } else { 0.0 };
             let sinking = selection.level.map_or(rounding, |level| shape.levels()[level].error()) * scale.steady;
-            Batch { instance, mesh, projected, triangles, features, others, points, scale, sampling, sinking }
+            Batch { instance, mesh, projected, triangles, features, tight, smooth, points, scale, sampling, sinking }
         })
     }
 }
@@ -224,14 +221,14 @@ impl Selection {
         mesh: &'a Mesh,
         style: LineStyle,
         ranges: &'a [Range<usize>],
-    ) -> (Chosen<'a, Triangle>, Chosen<'a, Edge>, Chosen<'a, Edge>, Chosen<'a, u32>) {
+    ) -> (Chosen<'a, Triangle>, [Chosen<'a, Edge>; 2], ChosenPacked<'a>, Chosen<'a, u32>) {
         let lists = style::Lists::of(mesh, style, self.is_cut, self.scale.steady);
         let ranges = |list: usize| &ranges[self.ranges[list]..self.ranges[list + 1]];
         (
             Chosen { all: lists.triangles, ranges: ranges(0) },
-            Chosen { all: lists.features, ranges: ranges(1) },
-            Chosen { all: lists.others, ranges: ranges(2) },
-            Chosen { all: lists.points, ranges: ranges(3) },
+            [Chosen { all: lists.features, ranges: ranges(1) }, Chosen { all: lists.tight, ranges: ranges(2) }],
+            ChosenPacked { all: &mesh.smooth, ranges: ranges(3) },
+            Chosen { all: lists.points, ranges: ranges(4) },
         )
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::LineStyle;
 use super::lens::Frustum;
-use crate::mesh::{HALF_SIZE, Level, RUN, Sphere};
+use crate::mesh::{Edge, HALF_SIZE, Level, PackedEdges, RUN, Sphere};
 use crate::model::Shape;
 
 /// In dots: how far a level may have moved a point or a line, and a surface, whose dents would pass for valleys; and
@@ -47,6 +47,19 @@ impl<'a, T: Copy> Chosen<'a, T> {
 
     pub fn iter(self) -> impl Iterator<Item = T> {
         self.slices().flatten().copied()
+    }
+}
+
+/// The same for its smooth edges.
+#[derive(Clone, Copy)]
+pub(super) struct ChosenPacked<'a> {
+    pub all: &'a PackedEdges,
+    pub ranges: &'a [Range<usize>],
+}
+
+impl ChosenPacked<'_> {
+    pub fn iter(self) -> impl Iterator<Item = Edge> {
+        self.ranges.iter().flat_map(|range| self.all.range(range.clone()))
     }
 }
 

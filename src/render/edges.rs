@@ -9,10 +9,7 @@ pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
         let mut strokes = Strokes::new(batch.projected, frame, port);
         strokes.directed = batch.instance.shape.is_hinged();
         strokes.edges(batch.features.iter());
-        if frame.style.has_contours() {
-            strokes.unsampled_edges(batch.others.iter());
-        } else {
-            strokes.edges(batch.others.iter());
-        }
+        strokes.unsampled_edges(batch.tight.iter());
+        strokes.edges(batch.smooth.iter());
     }
 }

@@ -2,7 +2,7 @@
 //! of view, so nothing flickers as the model turns.
 
 use super::{Optics, Shot, Subject, cloud, motion_bounds};
-use crate::mesh::{Edge, HALF_SIZE, InkCounter, Mesh, Sphere, Triangle};
+use crate::mesh::{Edge, HALF_SIZE, InkCounter, LISTS, Mesh, PackedEdges, Triangle};
 use crate::model::{Clip, Instance, Model, Moment, Posture};
 
 /// The least spacing of edges, in dots, at which they can be read with those behind them, and without.
@@ -85,33 +85,29 @@ pub(super) fn spacing(model: &Model, instances: &[Instance], posture: &mut Postu
 pub(super) struct Lists<'a> {
     pub triangles: &'a [Triangle],
     pub features: &'a [Edge],
-    /// For an outline, the edges of what may be too thin to cover any pixel's centre; otherwise the smooth ones.
-    pub others: &'a [Edge],
+    /// The edges of what may be too thin to cover any pixel's centre.
+    pub tight: &'a [Edge],
+    pub smooth: Option<&'a PackedEdges>,
     pub points: &'a [u32],
 }
 
 impl<'a> Lists<'a> {
     /// A wireframe needs its triangles only if it `is_cut` by a section.
     pub fn of(mesh: &'a Mesh, style: LineStyle, is_cut: bool, scale: f64) -> Self {
-        let (features, others) = match style {
+        let (features, tight, smooth) = match style {
             LineStyle::Outline | LineStyle::Solid => {
-                (mesh.features.at_least(SMALLEST_FEATURE / scale), mesh.tight.at_least(scale / THINNEST_RADIUS))
+                (mesh.features.at_least(SMALLEST_FEATURE / scale), mesh.tight.at_least(scale / THINNEST_RADIUS), None)
             }
-            LineStyle::Wire if !mesh.elements.armature.is_empty() => (&mesh.elements.armature[..], &[][..]),
-            _ => (mesh.features.all(), mesh.smooth.all()),
+            LineStyle::Wire if !mesh.elements.armature.is_empty() => (&mesh.elements.armature[..], &[][..], None),
+            _ => (mesh.features.all(), &[][..], Some(&mesh.smooth)),
         };
         let triangles = if style == LineStyle::Wire && !is_cut { &[][..] } else { &mesh.elements.triangles };
-        Self { triangles, features, others, points: &mesh.elements.points }
+        Self { triangles, features, tight, smooth, points: &mesh.elements.points }
     }
 
-    pub fn counts(&self) -> [usize; 4] {
-        [self.triangles.len(), self.features.len(), self.others.len(), self.points.len()]
+    /// In the order of a mesh's [`Spheres`](crate::mesh::Spheres).
+    pub fn counts(&self) -> [usize; LISTS] {
+        let smooth = self.smooth.map_or(0, PackedEdges::len);
+        [self.triangles.len(), self.features.len(), self.tight.len(), smooth, self.points.len()]
     }
-}
-
-/// The bounds on the runs of each of the [`Lists`].
-pub(super) fn spheres(mesh: &Mesh, style: LineStyle) -> [&[Sphere]; 4] {
-    let spheres = mesh.spheres();
-    let others = if style.has_contours() { &spheres.tight } else { &spheres.smooth };
-    [&spheres.triangles, &spheres.features, others, &spheres.points]
 }

@@ -1,8 +1,8 @@
-//! Reading OBJ on all cores. Blocks of lines are read out of context, and those that cannot be are read again in turn.
+//! Reading OBJ on all cores. Blocks of plain lines are read side by side, and any other block in its turn.
 
 use std::io::Read;
 
-use super::Contents;
+use super::{Contents, plain};
 use crate::cores::Cores;
 use crate::model::{LoadError, ModelBuilder, Place};
 
@@ -19,13 +19,14 @@ pub(super) fn read(mut text: impl Read, model: &mut ModelBuilder) -> Result<Cont
         let blocks = Vec::from_iter(std::iter::from_fn(|| rest.split_off(..statements_in(rest.get(..BLOCK)?)?)));
         if blocks.is_empty() {
             // The end of the file, or a line too long for a block.
-            return all.and(rest.chain(text), Some(model));
+            return all.and(rest.chain(text), model);
         }
-        let alone = cores.map(blocks.iter(), |&block| Contents::default().and(block, None).ok());
+        let alone = cores.map(blocks.iter(), |&block| plain::read(block));
         for (block, alone) in blocks.into_iter().zip(alone) {
-            all = match alone.filter(|_| !all.names.have_changed) {
+            // A face after a new name begins a part.
+            all = match alone.filter(|next| !all.names.have_changed || next.short_face.is_none()) {
                 Some(next) => joined(all, next)?,
-                None => all.and(block, Some(model))?,
+                None => all.and(block, model)?,
             };
         }
         bytes.drain(..bytes.len() - rest.len());

@@ -2,72 +2,105 @@
 
 use std::ops::Range;
 
-use crate::mesh::Mesh;
 use crate::mesh::polygons::Sides;
+use crate::mesh::{Elements, Triangle};
 
-/// One triangle's side, listed under the lower of its two points.
-#[derive(Clone, Copy)]
-pub(super) struct Side {
-    pub to: u32,
-    /// The triangle's third corner.
-    pub wing: u32,
-    /// By cutting a polygon.
-    pub added: bool,
-    pub of_polygon: bool,
-    /// Whether its triangle runs from the lower point to the higher.
-    pub rises: bool,
-}
+/// One triangle's side, listed under the lower of its two vertices. They sort by the higher, and then by the wing.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Side(u64);
 
-/// Triangles are passed over so many at a time.
-const SPAN: usize = 256;
+impl Side {
+    const RISES: u64 = 1;
+    const ADDED: u64 = 2;
+    const OF_POLYGON: u64 = 4;
 
-/// The lowest and the highest point in each run of triangles.
-pub(super) fn spans(mesh: &Mesh) -> Vec<[u32; 2]> {
-    let span = |run: &[u32]| run.iter().fold([u32::MAX, 0], |[low, high], &point| [low.min(point), high.max(point)]);
-    mesh.elements.triangles.as_flattened().chunks(3 * SPAN).map(span).collect()
-}
-
-/// Calls `visit` with the lower point and the sides of each edge whose lower point is among `points`, in order.
-pub(super) fn for_each_edge(mesh: &Mesh, spans: &[[u32; 2]], points: Range<u32>, mut visit: impl FnMut(u32, &[Side])) {
-    let (sides, count) = (&mesh.elements.sides, points.len());
-    // From the first of `points`. Others are past the last.
-    let lower_points = |&[a, b, c]: &[u32; 3]| {
-        let place = |point: u32| point.wrapping_sub(points.start) as usize;
-        [place(a.min(b)), place(b.min(c)), place(c.min(a))]
-    };
-    let runs = (0..).step_by(SPAN).zip(mesh.elements.triangles.chunks(SPAN)).zip(spans);
-    let runs = runs.filter(|(_, [low, high])| *low < points.end && *high >= points.start).map(|run| run.0);
-    let mut ends = vec![0u32; count + 1];
-    for triangle in runs.clone().flat_map(|run| run.1) {
-        lower_points(triangle).into_iter().filter(|&point| point < count).for_each(|point| ends[point + 1] += 1);
+    /// The one that runs from corner `side` of a triangle to the next.
+    #[inline(always)]
+    fn new([from, to, wing]: Triangle, sides: Sides, side: usize) -> Self {
+        let flags = u64::from(from < to) * Self::RISES
+            + u64::from(sides.is_added(side)) * Self::ADDED
+            + u64::from(sides != Sides::TRIANGLE) * Self::OF_POLYGON;
+        Self(u64::from(from.max(to)) << 32 | u64::from(wing) << 3 | flags)
     }
-    (1..ends.len()).for_each(|point| ends[point] += ends[point - 1]);
-    // A triangle's index, and a side's in the two low bits.
-    let mut listed = vec![0u32; ends[count] as usize];
-    for (index, triangle) in runs.flat_map(|(first, run): (u32, _)| (first..).zip(run)) {
-        for (side, point) in (0..).zip(lower_points(triangle)).filter(|side| side.1 < count) {
-            listed[ends[point] as usize] = index << 2 | side;
-            ends[point] += 1;
+
+    pub fn to(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    /// The triangle's third corner.
+    pub fn wing(self) -> u32 {
+        self.0 as u32 >> 3
+    }
+
+    /// Whether its triangle runs from the lower vertex to the higher.
+    pub fn rises(self) -> bool {
+        self.0 & Self::RISES != 0
+    }
+
+    /// By cutting a polygon.
+    pub fn is_added(self) -> bool {
+        self.0 & Self::ADDED != 0
+    }
+
+    pub fn is_of_polygon(self) -> bool {
+        self.0 & Self::OF_POLYGON != 0
+    }
+}
+
+/// Calls `visit` with the lower vertex and the sides of each edge whose lower vertex is among `vertices`, in order.
+/// `about` has the indices of the triangles with a corner among those.
+#[inline]
+pub(super) fn for_each_edge(
+    elements: &Elements,
+    about: &[u32],
+    vertices: Range<u32>,
+    mut visit: impl FnMut(u32, &[Side]),
+) {
+    // A counting sort. Other vertices are past the last place.
+    let (mut ends, place) =
+        (vec![0u32; vertices.len()], |a: u32, b: u32| a.min(b).wrapping_sub(vertices.start) as usize);
+    for &index in about {
+        let [a, b, c] = elements.triangles[index as usize];
+        for place in [place(a, b), place(b, c), place(c, a)] {
+            if let Some(count) = ends.get_mut(place) {
+                *count += 1;
+            }
         }
     }
-
-    let (mut start, mut around) = (0, Vec::new());
-    for (from, &end) in points.clone().zip(&ends) {
-        around.clear();
-        around.extend(listed[start..end as usize].iter().map(|&entry| {
-            let (index, side) = (entry as usize >> 2, entry as usize & 3);
-            let [a, b, c] = mesh.elements.triangles[index];
-            let wing = [c, a, b][side];
-            Side {
-                to: a ^ b ^ c ^ from ^ wing,
-                wing,
-                rises: [a, b, c][side] == from,
-                added: sides[index].is_added(side),
-                of_polygon: sides[index] != Sides::TRIANGLE,
+    let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut listed = vec![Side::default(); total as usize];
+    for &index in about {
+        let ([a, b, c], sides) = (elements.triangles[index as usize], elements.sides[index as usize]);
+        let mut list = |corners: Triangle, side: usize| {
+            if let Some(end) = ends.get_mut(place(corners[0], corners[1])) {
+                listed[*end as usize] = Side::new(corners, sides, side);
+                *end += 1;
             }
-        }));
-        around.sort_unstable_by_key(|side| u64::from(side.to) << 32 | u64::from(side.wing));
-        around.chunk_by(|a, b| a.to == b.to).for_each(|sides| visit(from, sides));
-        start = end as usize;
+        };
+        list([a, b, c], 0);
+        list([b, c, a], 1);
+        list([c, a, b], 2);
+    }
+
+    let mut start = 0;
+    for (from, end) in vertices.clone().zip(ends) {
+        let around = &mut listed[std::mem::replace(&mut start, end as usize)..end as usize];
+        sort(around);
+        around.chunk_by(|a, b| a.to() == b.to()).for_each(|sides| visit(from, sides));
+    }
+}
+
+/// There are nearly always a few, in no order that a branch could foresee.
+#[inline]
+fn sort(sides: &mut [Side]) {
+    if sides.len() > 12 {
+        return sides.sort_unstable();
+    }
+    for next in 1..sides.len() {
+        let mut greater = sides[next];
+        for side in &mut sides[..next] {
+            (*side, greater) = (Side(side.0.min(greater.0)), Side(side.0.max(greater.0)));
+        }
+        sides[next] = greater;
     }
 }

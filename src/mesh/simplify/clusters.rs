@@ -10,9 +10,7 @@ use crate::cores::Cores;
 use crate::math::Point;
 use crate::mesh::Mesh;
 use crate::mesh::morton::shared_bits;
-
-/// About so many points of a rigid mesh are searched at a time.
-const PIECE: usize = 1 << 13;
+use crate::mesh::spans::{Spans, part_size};
 
 pub(super) struct Clusters {
     /// Each point's cluster.
@@ -23,21 +21,19 @@ pub(super) struct Clusters {
 
 struct Search<'a> {
     vertices: &'a [Point],
+    /// Those of the points from `first` on.
     constraints: Vec<Constraint>,
+    first: u32,
     error_bits: u32,
 }
 
 impl Clusters {
     /// For cells of up to 2 to the power `bits` units.
     pub fn find(mesh: &Mesh, bits: u32, cores: Cores, group: impl Fn(u32) -> u32 + Sync) -> Self {
-        let error_bits = bits - ERROR_BITS;
-        // A crease that is only a few errors across is never drawn from this level.
-        let constraints = Constraint::for_each_point(mesh, f64::from(4 << error_bits));
-        let search = Search { vertices: &mesh.vertices, constraints, error_bits };
-
+        let (error_bits, spans) = (bits - ERROR_BITS, Spans::of(&mesh.elements.triangles));
         let count = mesh.vertices.len();
         let is_wall = |&at: &usize| at == count || shared_bits(mesh.vertices[at - 1], mesh.vertices[at]) > bits;
-        let piece = if mesh.bindings.is_empty() { PIECE } else { count };
+        let piece = if mesh.bindings.is_empty() { part_size(count) } else { count };
         let after = |start: usize| {
             (start < count).then(|| start..((start + piece).min(count)..).find(is_wall).unwrap_or(count))
         };
@@ -48,11 +44,14 @@ impl Clusters {
             order
         };
         let found = cores.map(std::iter::successors(after(0), |before| after(before.end)), |points| {
+            let first = points.start as u32;
+            // A crease that is only a few errors across is never drawn from this level.
+            let constraints = Constraint::for_each(mesh, &spans, first..points.end as u32, f64::from(4 << error_bits));
+            let search = Search { vertices: &mesh.vertices, constraints, first, error_bits };
             let (order, mut found) = (in_order(points.clone()), Vec::new());
             order.chunk_by(|a, b| group(a) == group(b)).for_each(|members| search.merge(members, bits, &mut found));
             (points, found)
         });
-        drop(search);
         let mut clusters = Self { numbers: vec![0; count], kept: Vec::new() };
         for (points, found) in found {
             let mut order = in_order(points).into_iter();
@@ -81,8 +80,7 @@ impl Search<'_> {
         for cell in members.chunk_by(|&a, &b| shared_bits(self.vertices[a as usize], self.vertices[b as usize]) <= bits)
         {
             let kept = self.best_of(cell);
-            let stays_near =
-                |&point: &u32| self.constraints[point as usize].stray_squared(self.way(point, kept)) <= most;
+            let stays_near = |&point: &u32| self.constraint(point).stray_squared(self.way(point, kept)) <= most;
             if bits == self.error_bits || cell.iter().all(stays_near) {
                 clusters.push(Cluster { size: cell.len() as u32, kept });
             } else {
@@ -95,8 +93,13 @@ impl Search<'_> {
     fn best_of(&self, cell: &[u32]) -> u32 {
         let middle = cell.iter().map(|&point| self.way(cell[0], point)).sum::<Vec3>() / cell.len() as f32;
         let off_centre = |point: u32| self.way(cell[0], point).distance_squared(middle).to_bits();
-        let merit = |&point: &u32| (self.constraints[point as usize].freedom as u8, !off_centre(point));
+        let merit = |&point: &u32| (self.constraint(point).freedom as u8, !off_centre(point));
         cell.iter().copied().max_by_key(merit).expect("a cell has a point")
+    }
+
+    #[inline]
+    fn constraint(&self, point: u32) -> &Constraint {
+        &self.constraints[(point - self.first) as usize]
     }
 
     #[inline]

@@ -1,9 +1,12 @@
 //! The way in which each point may move without changing the picture.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use crate::math::Point;
 use crate::mesh::Mesh;
+use crate::mesh::spans::Spans;
 
 /// A crease that bends by more than this at a point, about 25 degrees, has a corner there.
 const CORNER_COSINE: f32 = 0.9;
@@ -31,32 +34,34 @@ pub(super) fn between(from: Point, to: Point) -> Vec3 {
 }
 
 impl Constraint {
-    /// Features of less than `smallest` are not drawn, and do not count.
-    pub fn for_each_point(mesh: &Mesh, smallest: f64) -> Vec<Self> {
-        let at = |point: u32| mesh.vertices[point as usize];
-        let mut constraints =
-            vec![Self { freedom: Freedom::Plane, direction: Vec3::ZERO, creases: 0 }; mesh.vertices.len()];
-        for &[a, b, c] in &mesh.elements.triangles {
+    /// For each of these `points`. Features of less than `smallest` are not drawn, and do not count.
+    pub fn for_each(mesh: &Mesh, spans: &Spans, points: Range<u32>, smallest: f64) -> Vec<Self> {
+        let (at, place) =
+            (|point: u32| mesh.vertices[point as usize], |point: u32| point.wrapping_sub(points.start) as usize);
+        let mut constraints = vec![Self { freedom: Freedom::Plane, direction: Vec3::ZERO, creases: 0 }; points.len()];
+        spans.for_each_about(&points, |_, [a, b, c]| {
             // Scaled to keep products of normals within single precision.
             let normal = between(at(a), at(b)).cross(between(at(a), at(c))) * 1e-6;
             for corner in [a, b, c] {
-                let sum = &mut constraints[corner as usize].direction;
-                *sum += normal * 1f32.copysign(sum.dot(normal));
+                if let Some(Self { direction, .. }) = constraints.get_mut(place(corner)) {
+                    *direction += normal * 1f32.copysign(direction.dot(normal));
+                }
             }
-        }
+        });
         for &[a, b] in mesh.features.at_least(smallest) {
             for (own, other) in [(a, b), (b, a)] {
-                let (constraint, away) =
-                    (&mut constraints[own as usize], between(at(own), at(other)).normalize_or_zero());
+                let Some(constraint) = constraints.get_mut(place(own)) else { continue };
+                let away = between(at(own), at(other)).normalize_or_zero();
                 let runs_on = constraint.creases == 1 && constraint.direction.dot(away) < -CORNER_COSINE;
                 constraint.direction = if runs_on { constraint.direction - away } else { away };
                 constraint.freedom = if runs_on { Freedom::Line } else { Freedom::None };
                 constraint.creases = constraint.creases.saturating_add(1);
             }
         }
-        mesh.elements.points.iter().for_each(|&point| constraints[point as usize].freedom = Freedom::None);
-        let small_holes = mesh.openings.at_least((4.0 * smallest).recip());
-        small_holes.iter().for_each(|&[vertex, _]| constraints[vertex as usize].freedom = Freedom::None);
+        let small_holes = mesh.openings.at_least((4.0 * smallest).recip()).iter().map(|[vertex, _]| vertex);
+        for &point in mesh.elements.points.iter().chain(small_holes).filter(|point| points.contains(point)) {
+            constraints[place(point)].freedom = Freedom::None;
+        }
         for constraint in &mut constraints {
             match constraint.direction.try_normalize() {
                 Some(direction) => constraint.direction = direction,
