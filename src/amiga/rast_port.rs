@@ -58,6 +58,11 @@ impl<'a> RastPort<'a> {
         }
     }
 
+    /// Whether lines are drawn other than whole.
+    pub(crate) fn has_pattern(&self) -> bool {
+        self.line_pattern != u16::MAX
+    }
+
     #[inline]
     fn pattern_has(&self, pixel: Pixel, is_steep: bool) -> bool {
         self.line_pattern.rotate_left(if is_steep { pixel.y } else { pixel.x } as u32) >= 0x8000

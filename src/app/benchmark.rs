@@ -5,8 +5,9 @@ use std::sync::Arc;
 use ratatui::layout::Size;
 
 use crate::app::ansi::AnsiScreen;
-use crate::viewer::Output;
-use crate::{LineStyle, Model, Viewer};
+use crate::model::Model;
+use crate::render::LineStyle;
+use crate::viewer::{Output, Viewer};
 
 /// Plays `frames` for a screen of `size`, and calls `lap` with the name of each stage as it ends.
 pub fn run_stages(model: Arc<Model>, style: LineStyle, size: Size, frames: u32, lap: &mut dyn FnMut(&'static str)) {

@@ -20,8 +20,14 @@ impl Point {
 
     #[inline]
     pub fn saturating(wide: [i64; 3]) -> Self {
+        let [x, y, z] = wide;
+        // One test for all three, as hardly any point is out of bounds.
+        let above_least = |value: i64| value.wrapping_add(Self::LIMIT) as u64;
+        if above_least(x) | above_least(y) | above_least(z) < 2 * Self::LIMIT as u64 {
+            return Self::new(x as i32, y as i32, z as i32);
+        }
         let narrow = |value: i64| value.clamp(-Self::LIMIT, Self::LIMIT) as i32;
-        Self::new(narrow(wide[0]), narrow(wide[1]), narrow(wide[2]))
+        Self::new(narrow(x), narrow(y), narrow(z))
     }
 
     /// Saturates, and takes NaN for zero.

@@ -27,7 +27,7 @@ impl FixedTransform {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, point: Point) -> Point {
         let [x, y, z] = point.wide();
         let along = |axis: usize| {

@@ -20,10 +20,9 @@ const SHORTEST: usize = 6;
 // What is known of each sample.
 /// A feature's line passes between it and the next sample across, or down, and stands for any step there.
 const LINE_AFTER: [u8; 2] = [1, 2];
-/// It is on the near side of a step that no line stands for.
-const STEP: u8 = 4;
+/// It is on the near side of a step that no line stands for: to another face, perhaps a strong one, or to the background.
+const INNER: u8 = 4;
 const STRONG: u8 = 8;
-/// That step is to the background.
 const OUTER: u8 = 16;
 /// It is on the near side of a step that a line stands for.
 const BESIDE_LINE: u8 = 32;
@@ -31,7 +30,8 @@ const BESIDE_LINE: u8 = 32;
 #[derive(Default)]
 pub(super) struct Contours {
     marks: Vec<u8>,
-    seeds: Vec<usize>,
+    inner: Vec<usize>,
+    /// The samples to draw.
     run: Vec<usize>,
 }
 
@@ -42,7 +42,7 @@ impl Contours {
         let count = surface.nearness.len();
         self.marks.clear();
         self.marks.resize(count, 0);
-        for list in [&mut self.seeds, &mut self.run] {
+        for list in [&mut self.inner, &mut self.run] {
             list.clear();
             list.reserve(2 * count);
         }
@@ -54,11 +54,13 @@ impl Contours {
         }
         self.mark_steps(surface, port);
 
-        for seed in 0..self.seeds.len() {
-            self.follow(self.seeds[seed], surface.grid.width);
+        for seed in 0..self.inner.len() {
+            self.follow(self.inner[seed], surface.grid.width);
         }
         self.join_lines(surface, port);
-        self.run.iter().for_each(|&index| port.write_line_pixel(surface.grid.pixel(index), is_steep(surface, index)));
+        for &index in &self.run {
+            port.write_line_pixel(surface.grid.pixel(index), port.has_pattern() && is_steep(surface, index));
+        }
     }
 
     /// Marks where a visible line passes between two samples that are neighbours along `axis`.
@@ -85,49 +87,62 @@ impl Contours {
         }
     }
 
+    /// Those to the background go straight into the run.
     fn mark_steps(&mut self, surface: &Surface, port: &RastPort) {
-        steps::for_each(surface, |Step { samples, axis, near, kind }| {
-            let is_lit = |index: usize| port.is_lit(surface.grid.pixel(index));
-            let beside_line = self.marks[samples[0]] & LINE_AFTER[axis] != 0 || samples.into_iter().any(is_lit);
-            self.marks[near] |= if beside_line { BESIDE_LINE } else { kind };
-            if !beside_line && kind & STRONG != 0 {
-                self.seeds.push(near);
+        steps::for_each(surface, |Step { first, pixel, axis, near, kind }| {
+            let next = Pixel { x: pixel.x + 1 - axis as i32, y: pixel.y + axis as i32 };
+            if (self.marks[first] & LINE_AFTER[axis] != 0) | port.is_lit(pixel) | port.is_lit(next) {
+                return self.marks[near] |= BESIDE_LINE;
             }
+            self.marks[near] |= kind;
+            if kind == OUTER { &mut self.run } else { &mut self.inner }.push(near);
         });
     }
 
-    /// Adds the steps that are connected to `seed` to the run, unless they are a speck.
+    /// Adds the inner steps that are connected to `seed` to the run, if they reach the silhouette or are strong and no speck.
     fn follow(&mut self, seed: usize, width: usize) {
         let (start, mut kinds) = (self.run.len(), 0);
         let mut next = start;
-        self.take(seed, STEP, &mut kinds);
+        self.take(seed, INNER);
         while let Some(&index) = self.run.get(next) {
-            neighbours(index, width).into_iter().for_each(|neighbour| self.take(neighbour, STEP, &mut kinds));
+            let around = self.around(index, width);
+            kinds |= self.marks[index] | around & OUTER;
+            if around & INNER != 0 {
+                neighbours(index, width).into_iter().for_each(|neighbour| self.take(neighbour, INNER));
+            }
             next += 1;
         }
-        if kinds & OUTER == 0 && self.run.len() - start < SHORTEST {
+        if kinds & OUTER == 0 && (kinds & STRONG == 0 || self.run.len() - start < SHORTEST) {
             self.run.truncate(start);
         }
     }
 
     /// The blitter's line is up to a pixel from the true one, so a contour that ends on it is carried on to touch it.
     fn join_lines(&mut self, surface: &Surface, port: &RastPort) {
-        let mut next = 0;
+        self.run.iter().for_each(|&index| self.marks[index] = 0);
+        let (width, mut next) = (surface.grid.width, 0);
         while let Some(&index) = self.run.get(next) {
-            let around = neighbours(index, surface.grid.width);
-            if around.iter().any(|&neighbour| self.marks[neighbour] & BESIDE_LINE != 0) {
+            if self.around(index, width) & BESIDE_LINE != 0 {
                 let Pixel { x, y } = surface.grid.pixel(index);
                 if !(0..9).any(|at| port.is_lit(Pixel { x: x + at % 3 - 1, y: y + at / 3 - 1 })) {
-                    around.into_iter().for_each(|neighbour| self.take(neighbour, BESIDE_LINE, &mut 0));
+                    neighbours(index, width).into_iter().for_each(|neighbour| self.take(neighbour, BESIDE_LINE));
                 }
             }
             next += 1;
         }
     }
 
-    fn take(&mut self, index: usize, having: u8, kinds: &mut u8) {
-        if self.marks[index] & having != 0 {
-            *kinds |= std::mem::take(&mut self.marks[index]);
+    /// The marks of a sample's neighbours, together.
+    #[inline]
+    fn around(&self, index: usize, width: usize) -> u8 {
+        let (above, below) = (&self.marks[index - width - 1..][..3], &self.marks[index + width - 1..][..3]);
+        above.iter().chain(below).fold(self.marks[index - 1] | self.marks[index + 1], |all, mark| all | mark)
+    }
+
+    /// Moves a sample to the run if it has this mark, which it then loses.
+    fn take(&mut self, index: usize, mark: u8) {
+        if self.marks[index] & mark != 0 {
+            self.marks[index] &= !mark;
             self.run.push(index);
         }
     }

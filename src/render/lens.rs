@@ -7,6 +7,7 @@ pub(super) use frustum::Frustum;
 use glam::{DAffine3, DVec2, DVec3};
 pub(super) use projected::{Projected, crossing};
 
+use super::lanes::vectorised;
 use super::{Optics, Projection};
 use crate::amiga::Pixel;
 use crate::math::{FixedTransform, Point, reciprocal};
@@ -162,7 +163,20 @@ impl Lens {
     }
 
     pub fn project_all(&self, vertices: &[Point], spots: &mut [Spot]) {
-        spots.iter_mut().zip(vertices).for_each(|(spot, &vertex)| *spot = self.project(vertex));
+        match (self.section, self.divide) {
+            // The usual lens gets a loop of its own, with no choices in it.
+            (None, Divide::Perspective) => {
+                vectorised!(_simd => Self { section: None, divide: Divide::Perspective, ..*self }.project_each(vertices, spots));
+            }
+            _ => self.project_each(vertices, spots),
+        }
+    }
+
+    #[inline(always)]
+    fn project_each(&self, vertices: &[Point], spots: &mut [Spot]) {
+        for (spot, &vertex) in spots.iter_mut().zip(vertices) {
+            *spot = self.project(vertex);
+        }
     }
 
     #[inline(always)]

@@ -132,9 +132,7 @@ impl Valleys {
                     (here - lowest).max(highest - here).simd_le(most.at(here).max((STEEPEST as i32 + 1) << 10));
                 let suspects = is_inside & is_whole & is_gentle & deepest.simd_gt(least.at(here));
                 for at in SetBits(suspects.to_bitmask() & first_lanes(columns.end - column)).map(|lane| first + lane) {
-                    if let Some(turn) =
-                        turn_at(at, blurred, strides, surface, gauge).filter(|turn| turn.0 >= gauge.weak)
-                    {
+                    if let Some(turn) = turn_at(at, blurred, strides, surface, gauge) {
                         self.turns[at] = turn;
                         self.candidates.push(at as u32);
                     }
@@ -208,7 +206,7 @@ fn weighted<S: Simd>(before: Lanes<S>, here: Lanes<S>, after: Lanes<S>) -> Lanes
     (before >> 2) + (here >> 1) + (after >> 2)
 }
 
-/// The greatest hollow turn at a sample and its direction, unless the surface there is too steep or broken.
+/// The greatest hollow turn at a sample and its direction, unless it is weak or the surface there is too steep.
 #[inline]
 fn turn_at(at: usize, blurred: &[i32], strides: [usize; 4], surface: &Surface, gauge: Gauge) -> Option<(u16, u8)> {
     let here = i64::from(blurred[at]);
@@ -221,11 +219,14 @@ fn turn_at(at: usize, blurred: &[i32], strides: [usize; 4], surface: &Surface, g
     }
     // The normal curvature of a height field is its second derivative over the tangent's length squared and the normal's.
     let slope_squared = |[before, after]: [i64; 2]| ((after - before) / 2).pow(2) as i32;
-    let normal = ((1 << 20) + slope_squared(rises[0]) + slope_squared(rises[1])).isqrt();
     let turn = |direction: usize| {
         let tangent_squared = (if direction < 2 { 1 << 20 } else { 2 << 20 }) + slope_squared(rises[direction]);
         (((rises[direction][0] + rises[direction][1]) as i32) << 10) / (tangent_squared >> 10)
     };
     let (turn, direction) = (0..4).map(|direction| (turn(direction), direction as u8)).max()?;
-    Some((u16::try_from((turn << 10) / normal).ok()?, direction))
+    if turn < gauge.weak.into() {
+        return None;
+    }
+    let normal = ((1 << 20) + slope_squared(rises[0]) + slope_squared(rises[1])).isqrt();
+    u16::try_from((turn << 10) / normal).ok().filter(|&turn| turn >= gauge.weak).map(|turn| (turn, direction))
 }

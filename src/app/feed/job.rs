@@ -10,7 +10,7 @@ use super::file_version::FileVersion;
 use super::watch::Watch;
 use crate::app::loading;
 use crate::formats::{LoadOptions, Progress};
-use crate::{LoadError, Model};
+use crate::model::{LoadError, Model};
 
 const MOMENT: Duration = Duration::from_millis(150);
 

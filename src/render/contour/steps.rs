@@ -1,6 +1,7 @@
 //! Finding where depth steps between two neighbouring samples.
 
-use super::{OUTER, STEP, STRONG};
+use super::{INNER, OUTER, STRONG};
+use crate::amiga::Pixel;
 use crate::render::depth::{MARGIN, Region, Surface};
 use crate::render::lanes::*;
 use crate::render::lens::SUBPIXELS;
@@ -11,8 +12,9 @@ const STRONG_STEP: i64 = 3 * SUBPIXELS;
 pub(super) const WEAK_STEP: i64 = SUBPIXELS / 2;
 
 pub(super) struct Step {
-    /// The samples that it is between, in their order, and the axis along which they lie.
-    pub samples: [usize; 2],
+    /// The first of the two samples that it is between, and the axis along which they lie.
+    pub first: usize,
+    pub pixel: Pixel,
     pub axis: usize,
     pub near: usize,
     pub kind: u8,
@@ -25,6 +27,7 @@ pub(super) fn for_each(surface: &Surface, mut visit: impl FnMut(Step)) {
 #[inline(always)]
 fn search<S: Simd>(simd: S, surface: &Surface, visit: &mut impl FnMut(Step)) {
     let (width, weak, margin) = (surface.grid.width, surface.falls(WEAK_STEP), MARGIN as usize);
+    let corner = surface.grid.corner;
     // A step belongs to the sample before it.
     let window = Region { columns: margin - 1..width - margin, rows: margin - 1..surface.grid.height - margin };
     let Region { columns, rows } = surface.covered.grown(1).within(&window);
@@ -42,8 +45,9 @@ fn search<S: Simd>(simd: S, surface: &Surface, visit: &mut impl FnMut(Step)) {
                 let excess = (fall - above.max(below).max(0)).max(above.min(below).min(0) - fall);
                 let suspects = excess.simd_gt(weak.at(here.max(next))) | (here.simd_eq(0) ^ next.simd_eq(0));
                 for lane in SetBits(suspects.to_bitmask() & first_lanes(columns.end - column)) {
-                    if let Some(step) = judge(surface, first + lane, axis, stride) {
-                        visit(step);
+                    if let Some((near, kind)) = judge(surface, first + lane, stride) {
+                        let pixel = Pixel { x: corner.x + (column + lane) as i32, y: corner.y + row as i32 };
+                        visit(Step { first: first + lane, pixel, axis, near, kind });
                     }
                 }
             }
@@ -51,23 +55,23 @@ fn search<S: Simd>(simd: S, surface: &Surface, visit: &mut impl FnMut(Step)) {
     }
 }
 
+/// The nearer sample and the kind, if there is a step after `at`.
 #[inline]
-fn judge(surface: &Surface, at: usize, axis: usize, stride: usize) -> Option<Step> {
+fn judge(surface: &Surface, at: usize, stride: usize) -> Option<(usize, u8)> {
     // From the near side of the step to the far side.
-    let mut line = [at - stride, at, at + stride, at + 2 * stride];
-    if surface.nearness[at + stride] > surface.nearness[at] {
-        line.reverse();
+    let is_rising = surface.nearness[at + stride] > surface.nearness[at];
+    let (start, away) = if is_rising { (at + stride, stride.wrapping_neg()) } else { (at, stride) };
+    let place = |steps: isize| start.wrapping_add(away.wrapping_mul(steps as usize));
+    let sample = |steps: isize| i64::from(surface.nearness[place(steps)]);
+    let (near, far) = (sample(0), sample(1));
+    if far == 0 {
+        return Some((start, OUTER));
     }
-    let [before, near, far, beyond] = line.map(|index| i64::from(surface.nearness[index]));
     // A surface that merely slopes away falls as much on one side or the other.
-    let excess = near - far - (before - near).max(far - beyond).max(0) - surface.roughness(line[1]);
+    let excess = near - far - (sample(-1) - near).max(far - sample(2)).max(0) - surface.roughness(start);
+    if excess > surface.fall(near, STRONG_STEP) {
+        return Some((start, INNER | STRONG));
+    }
     // A faint step just inside the silhouette would only fray it.
-    let further = (2 * line[3]).checked_sub(line[2]).and_then(|index| surface.nearness.get(index));
-    let kind = match excess {
-        _ if far == 0 => STEP | STRONG | OUTER,
-        _ if excess > surface.fall(near, STRONG_STEP) => STEP | STRONG,
-        _ if excess > surface.fall(near, WEAK_STEP) && further != Some(&0) => STEP,
-        _ => return None,
-    };
-    Some(Step { samples: [at, at + stride], axis, near: line[1], kind })
+    (excess > surface.fall(near, WEAK_STEP) && surface.nearness.get(place(3)) != Some(&0)).then_some((start, INNER))
 }

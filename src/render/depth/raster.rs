@@ -95,7 +95,7 @@ impl<'a> Raster<'a> {
 
     #[inline(always)]
     fn fill_queue<S: Simd>(&mut self, simd: S) {
-        let (mut small, mut large) = (0, 0);
+        let (mut small, mut large, mut narrow, mut low) = (0, 0, 0, 0);
         for first in (0..self.count.min(QUEUE)).step_by(LANES) {
             let (across, down) = (self.reach(simd, 0, first), self.reach(simd, 1, first));
             // Most triangles of a fine mesh fall between the samples.
@@ -105,10 +105,15 @@ impl<'a> Raster<'a> {
             let (is_small, may_cover) = self.planes.set_up(first, across, down, nearness, self.grid.width);
             small |= (spans_samples & is_small & may_cover) << first;
             large |= (spans_samples & !is_small) << first;
+            narrow |= across.more.simd_lt(4).to_bitmask() << first;
+            low |= down.more.simd_lt(2).to_bitmask() << first;
         }
-        for at in SetBits(small) {
-            self.planes.fill(simd, at, self.faces.len() as i32, self.grid.width, self.samples);
-            self.faces.push(self.corners(at));
+        // Those of one shape together, so that the processor can foresee the length of their loops.
+        for alike in [narrow & low, narrow & !low, !narrow] {
+            for at in SetBits(small & alike) {
+                self.planes.fill(simd, at, self.faces.len() as i32, self.grid.width, self.samples);
+                self.faces.push(self.corners(at));
+            }
         }
         for at in SetBits(large) {
             let ([columns, rows], face) = (&self.spans, self.faces.len() as i32);
