@@ -7,6 +7,7 @@ mod sides;
 use std::ops::Range;
 
 use fold::{Fold, Kind};
+use sides::SideLists;
 
 use super::spans::{Spans, part_size};
 use super::weld::HALF_SIZE;
@@ -37,15 +38,11 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
     let step = part_size(count as usize);
     let ranges = (0..count).step_by(step).map(|start| start..count.min(start + step as u32));
     let mut all = Survey { closure: Closure::Wound, ..Survey::default() };
-    for part in cores.worth(mesh.elements.triangles.len()).map(ranges, |range| Survey::of(mesh, &spans, range, &lines))
-    {
-        all.features.extend(part.features);
-        all.tight.extend(part.tight);
-        all.smooth.append(part.smooth);
-        all.plain_lines.extend(part.plain_lines);
-        all.closure = all.closure.min(part.closure);
-        all.ink.join(&part.ink);
-    }
+    cores.worth(mesh.elements.triangles.len()).for_each(
+        ranges,
+        |range, lists| Survey::of(mesh, &spans, range, &lines, lists),
+        |part| all.join(part),
+    );
     mesh.openings = openings::find(mesh, &all.features);
     limit_to_groups(mesh, &mut all.features);
 
@@ -59,17 +56,27 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
 }
 
 impl Survey {
+    fn join(&mut self, next: Self) {
+        self.features.extend(next.features);
+        self.tight.extend(next.tight);
+        self.smooth.append(next.smooth);
+        self.plain_lines.extend(next.plain_lines);
+        self.closure = self.closure.min(next.closure);
+        self.ink.join(&next.ink);
+    }
+
     /// `lines` are the file's, sorted and each from its lower vertex.
-    fn of(mesh: &Mesh, spans: &Spans, vertices: Range<u32>, lines: &[Edge]) -> Self {
+    fn of(mesh: &Mesh, spans: &Spans, vertices: Range<u32>, lines: &[Edge], lists: &mut SideLists) -> Self {
         let (mut survey, mut closure) = (Self::default(), Closure::Wound);
-        let (mut about, at) = (Vec::new(), |index: u32| mesh.vertices[index as usize].to_float());
+        let at = |index: u32| mesh.vertices[index as usize].to_float();
+        lists.triangles.clear();
         spans.for_each_about(&vertices, |index, [a, b, c]| {
-            about.push(index as u32);
+            lists.triangles.push(index as u32);
             if vertices.contains(&a) {
                 survey.ink.twice_area += (at(b) - at(a)).cross(at(c) - at(a)).length();
             }
         });
-        sides::for_each_edge(&mesh.elements, &about, vertices, |from, sides| {
+        lists.for_each_edge(&mesh.elements, vertices, |from, sides| {
             let edge = [from, sides[0].to()];
             let is_balanced = match sides {
                 [one, other] => one.rises() != other.rises(),

@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use super::polygons::Sides;
 use super::{Edge, Triangle};
+use crate::cores::Cores;
 
 /// Faces, lines and loose points as a file lists them, by the indices of their vertices.
 #[derive(Clone, Default)]
@@ -123,8 +124,18 @@ impl Elements {
         self.triangles.as_flattened_mut().iter_mut().chain(lines).chain(&mut self.points)
     }
 
-    pub fn highest_index(&mut self) -> Option<u32> {
-        self.indices().map(|index| *index).reduce(u32::max)
+    pub fn renumber(&mut self, numbers: &[u32], cores: Cores) {
+        let mut triangles = std::mem::take(&mut self.triangles);
+        cores.change(triangles.as_flattened_mut(), |index| *index = numbers[*index as usize]);
+        self.indices().for_each(|index| *index = numbers[*index as usize]);
+        self.triangles = triangles;
+    }
+
+    /// Whether each of so many vertices is used, or else an index that is past them.
+    pub fn uses(&mut self, vertices: usize) -> Result<Vec<bool>, u32> {
+        let mut is_used = vec![false; vertices];
+        self.indices().try_for_each(|index| is_used.get_mut(*index as usize).map(|used| *used = true).ok_or(*index))?;
+        Ok(is_used)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::math::Point;
+use crate::math::{Extent, Point};
 
 /// So many are converted before their memory is given back.
 const STEP: usize = 1 << 16;
@@ -55,6 +55,13 @@ impl Positions {
 
     pub fn iter(&self) -> impl Iterator<Item = DVec3> {
         self.narrow.iter().map(|narrow| narrow.as_dvec3()).chain(self.wide.iter().copied())
+    }
+
+    /// The box around those that are finite, and how many are not.
+    pub fn finite_extent(&self) -> (Extent, usize) {
+        self.iter().fold((Extent::EMPTY, 0), |(finite, gaps), position| {
+            if position.is_finite() { (finite.with(position), gaps) } else { (finite, gaps + 1) }
+        })
     }
 
     /// The points that `convert` makes, from the last to the first. Both lists are never whole at once.

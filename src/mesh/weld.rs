@@ -86,13 +86,12 @@ pub(crate) fn cloud(positions: Positions, bounds: Extent, cores: Cores) -> (Mesh
 pub(crate) fn weld(
     positions: Positions,
     finite: Extent,
+    is_used: Vec<bool>,
     bindings: &[u32],
     elements: &mut Elements,
     least_size: f64,
     cores: Cores,
 ) -> Welded {
-    let mut is_used = vec![false; positions.len()];
-    elements.indices().for_each(|index| is_used[*index as usize] = true);
     let used = || positions.iter().zip(&is_used).filter(|position| *position.1).map(|position| position.0);
     let bounds = if is_used.contains(&false) { Extent::of(used()) } else { finite };
     let cube = Cube::around(bounds, least_size);
@@ -131,6 +130,6 @@ pub(crate) fn weld(
         polygons::cut_concave(&fixed, &mut elements);
         welded.unwelded = Some(Unwelded { vertices: fixed, triangles: elements.triangles });
     }
-    elements.indices().for_each(|index| *index = numbers[*index as usize]);
+    elements.renumber(&numbers, cores);
     welded
 }

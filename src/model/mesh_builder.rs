@@ -4,7 +4,7 @@ use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_g
 use super::skin::ShiftBits;
 use super::{Counts, Deformer, LoadError, Shape, Skin};
 use crate::cores::Cores;
-use crate::math::{Extent, Point};
+use crate::math::Point;
 use crate::mesh::{Elements, Mesh, Positions, cloud, weld};
 
 /// Vertices, and the points, lines and faces on them, for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
@@ -107,22 +107,15 @@ impl MeshBuilder {
         within(self.positions.len().max(self.elements.points.len()) as u64, MOST_VERTICES, "vertices")
     }
 
-    fn check(&mut self) -> Result<(), LoadError> {
-        self.check_size()?;
-        let count = self.positions.len();
-        let outside = self.elements.highest_index().filter(|&index| index as usize >= count);
-        outside.map_or(Ok(()), |index| Err(LoadError::no_such_vertex(index, count as u64)))
-    }
-
     /// `None` if it has no finite vertices. The others are added to `skipped`.
-    pub(super) fn into_shape(mut self, skipped: &mut Skipped, cores: Cores) -> Result<Option<Shape>, LoadError> {
-        self.check()?;
+    pub(super) fn into_shape(self, skipped: &mut Skipped, cores: Cores) -> Result<Option<Shape>, LoadError> {
+        self.check_size()?;
         let Self { positions, bindings, mut elements, motion, .. } = self;
         let (triangles, is_finite) =
             (elements.triangles.len(), |vertex: u32| positions.get(vertex as usize).is_finite());
-        let (finite, gaps) = positions.iter().fold((Extent::EMPTY, 0), |(finite, gaps), position| {
-            if position.is_finite() { (finite.with(position), gaps) } else { (finite, gaps + 1) }
-        });
+        let (is_used, (finite, gaps)) =
+            cores.worth(triangles).both(|| elements.uses(positions.len()), || positions.finite_extent());
+        let mut is_used = is_used.map_err(|index| LoadError::no_such_vertex(index, positions.len() as u64))?;
         [finite.low, finite.high]
             .iter()
             .flat_map(|corner| corner.to_array())
@@ -143,13 +136,16 @@ impl MeshBuilder {
             elements.points = (0..positions.len() as u32).filter(|&vertex| is_finite(vertex)).collect();
         }
         let points = elements.points.len();
+        if gaps > 0 || !is_used.contains(&true) {
+            is_used = elements.uses(positions.len()).expect("the indices have been checked");
+        }
         let mut unwelded = None;
         let (mesh, to_file, extent, deformer) = if let VertexMotion::Hinges = motion {
             let vertices = positions.iter().map(Point::nearest).collect();
             (Mesh::new(vertices, bindings, elements, cores), DAffine3::IDENTITY, finite, Some(Deformer::Hinges))
         } else {
             let least_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
-            let welded = weld(positions, finite, &bindings, &mut elements, least_size, cores);
+            let welded = weld(positions, finite, is_used, &bindings, &mut elements, least_size, cores);
             unwelded = welded.unwelded;
             let deformer = match motion {
                 VertexMotion::Skin(skin) => Some(Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into())),

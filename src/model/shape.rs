@@ -60,13 +60,9 @@ impl Shape {
 
     /// Builds what a frame would otherwise wait for: the levels, and the bounding spheres of those that are large.
     pub(super) fn prepare(&self, cores: Cores) {
-        let meshes = self.levels_made_on(cores).iter().map(|level| &level.mesh);
-        let large = Vec::from_iter(
-            [&self.mesh].into_iter().chain(meshes).filter(|mesh| mesh.element_count() > QUICKLY_BOUNDED),
-        );
-        if self.deformer.is_none() && !large.is_empty() {
-            cores.map(large.into_iter(), Mesh::spheres);
-        }
+        let meshes = [&self.mesh].into_iter().chain(self.levels_made_on(cores).iter().map(|level| &level.mesh));
+        let large = meshes.filter(|mesh| self.deformer.is_none() && mesh.element_count() > QUICKLY_BOUNDED);
+        cores.worth(self.mesh.element_count()).visit(large, |mesh| _ = mesh.spheres());
     }
 
     fn levels_made_on(&self, cores: Cores) -> &[Level] {

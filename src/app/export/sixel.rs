@@ -29,13 +29,7 @@ impl SixelEncoder {
         }
         for top in rows.clone().step_by(BAND) {
             let band = top..rows.end.min(top + BAND);
-            self.columns.clear();
-            self.columns.resize(usize::from(bitmap.width()) * scale, 0);
-            for (bit, y) in band.clone().enumerate() {
-                for x in bitmap.lit_in_row(y / scale) {
-                    self.columns[x * scale..][..scale].iter_mut().for_each(|column| *column |= 1 << bit);
-                }
-            }
+            self.gather(bitmap, band.clone(), scale);
             out.extend_from_slice(if top == rows.start { b"#0" } else { b"-#0" });
             write_run((1 << band.len()) - 1, columns.len(), out);
             let own = &self.columns[columns.clone()];
@@ -45,6 +39,24 @@ impl SixelEncoder {
             }
         }
         out.extend_from_slice(b"\x1b\\");
+    }
+
+    /// Turns the rows of a band into its columns.
+    fn gather(&mut self, bitmap: &BitMap, band: Range<usize>, scale: usize) {
+        let width = 8 * bitmap.bytes_per_row();
+        self.columns.clear();
+        self.columns.resize(width * scale, 0);
+        for (bit, y) in band.enumerate() {
+            for (eight, &byte) in self.columns.as_chunks_mut::<8>().0.iter_mut().zip(bitmap.row(y / scale)) {
+                // The product has the byte's nth bit from the top as the top bit of its own nth byte.
+                let spread = u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101;
+                *eight = (u64::from_le_bytes(*eight) | spread << bit).to_le_bytes();
+            }
+        }
+        for x in (0..width).rev().take_while(|_| scale > 1) {
+            let column = self.columns[x];
+            self.columns[x * scale..][..scale].fill(column);
+        }
     }
 }
 

@@ -1,35 +1,50 @@
 //! Reading OBJ on all cores. Blocks of plain lines are read side by side, and any other block in its turn.
 
-use std::io::Read;
+use std::io::{self, Read};
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Contents, plain};
 use crate::cores::Cores;
 use crate::model::{LoadError, ModelBuilder, Place};
 
 const BLOCK: usize = 1 << 16;
-const BLOCKS_A_CORE: usize = 8;
 
-pub(super) fn read(mut text: impl Read, model: &mut ModelBuilder) -> Result<Contents, LoadError> {
-    let (cores, mut all) = (Cores::all(), Contents::default());
-    let mut bytes = Vec::with_capacity(BLOCK * BLOCKS_A_CORE * cores.count());
-    loop {
-        let room = bytes.capacity() - bytes.len();
-        text.by_ref().take(room as u64).read_to_end(&mut bytes)?;
-        let mut rest = &bytes[..];
-        let blocks = Vec::from_iter(std::iter::from_fn(|| rest.split_off(..statements_in(rest.get(..BLOCK)?)?)));
-        if blocks.is_empty() {
-            // The end of the file, or a line too long for a block.
-            return all.and(rest.chain(text), model);
-        }
-        let alone = cores.map(blocks.iter(), |&block| plain::read(block));
-        for (block, alone) in blocks.into_iter().zip(alone) {
-            // A face after a new name begins a part.
-            all = match alone.filter(|next| !all.names.have_changed || next.short_face.is_none()) {
-                Some(next) => joined(all, next)?,
-                None => all.and(block, model)?,
-            };
-        }
-        bytes.drain(..bytes.len() - rest.len());
+pub(super) fn read(text: impl Read, model: &mut ModelBuilder) -> Result<Contents, LoadError> {
+    let (mut blocks, mut all) = (Blocks { text, rest: Vec::new(), failure: None }, Contents::default());
+    let read_alone = |block: Vec<u8>, (): &mut ()| (plain::read(&block), block);
+    let end = Cores::all().stream(&mut blocks, read_alone, |(alone, block)| {
+        let before = std::mem::take(&mut all);
+        // A face after a new name begins a part.
+        let after = match alone.filter(|next| !before.names.have_changed || next.short_face.is_none()) {
+            Some(next) => joined(before, next),
+            None => before.and(&block[..], model),
+        };
+        after.map(|after| all = after).map_or_else(Break, Continue)
+    });
+    match end.break_value().or(blocks.failure.map(LoadError::from)) {
+        Some(error) => Err(error),
+        None => all.and((&blocks.rest[..]).chain(blocks.text), model),
+    }
+}
+
+/// Whole statements, up to the last part of the file or to a line too long for a block.
+struct Blocks<R> {
+    text: R,
+    /// What has been read, and is in no block.
+    rest: Vec<u8>,
+    failure: Option<io::Error>,
+}
+
+impl<R: Read> Iterator for Blocks<R> {
+    type Item = Vec<u8>;
+
+    fn next(&mut self) -> Option<Vec<u8>> {
+        let room = BLOCK - self.rest.len();
+        self.rest.reserve_exact(room);
+        self.failure = self.text.by_ref().take(room as u64).read_to_end(&mut self.rest).err();
+        let length = statements_in(self.rest.get(..BLOCK)?)?;
+        let rest = self.rest.split_off(length);
+        Some(std::mem::replace(&mut self.rest, rest))
     }
 }
 

@@ -47,46 +47,53 @@ impl Side {
     }
 }
 
-/// Calls `visit` with the lower vertex and the sides of each edge whose lower vertex is among `vertices`, in order.
-/// `about` has the indices of the triangles with a corner among those.
-#[inline]
-pub(super) fn for_each_edge(
-    elements: &Elements,
-    about: &[u32],
-    vertices: Range<u32>,
-    mut visit: impl FnMut(u32, &[Side]),
-) {
-    // A counting sort. Other vertices are past the last place.
-    let (mut ends, place) =
-        (vec![0u32; vertices.len()], |a: u32, b: u32| a.min(b).wrapping_sub(vertices.start) as usize);
-    for &index in about {
-        let [a, b, c] = elements.triangles[index as usize];
-        for place in [place(a, b), place(b, c), place(c, a)] {
-            if let Some(count) = ends.get_mut(place) {
-                *count += 1;
+#[derive(Default)]
+pub(super) struct SideLists {
+    /// The indices of those with a corner among the vertices in hand.
+    pub triangles: Vec<u32>,
+    ends: Vec<u32>,
+    listed: Vec<Side>,
+}
+
+impl SideLists {
+    /// Calls `visit` with the lower vertex and the sides of each edge whose lower vertex is among `vertices`, in order.
+    #[inline]
+    pub fn for_each_edge(&mut self, elements: &Elements, vertices: Range<u32>, mut visit: impl FnMut(u32, &[Side])) {
+        // A counting sort. Other vertices are past the last place.
+        let place = |a: u32, b: u32| a.min(b).wrapping_sub(vertices.start) as usize;
+        self.ends.clear();
+        self.ends.resize(vertices.len(), 0);
+        let ends = &mut self.ends[..];
+        for &index in &self.triangles {
+            let [a, b, c] = elements.triangles[index as usize];
+            for place in [place(a, b), place(b, c), place(c, a)] {
+                if let Some(count) = ends.get_mut(place) {
+                    *count += 1;
+                }
             }
         }
-    }
-    let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    let mut listed = vec![Side::default(); total as usize];
-    for &index in about {
-        let ([a, b, c], sides) = (elements.triangles[index as usize], elements.sides[index as usize]);
-        let mut list = |corners: Triangle, side: usize| {
-            if let Some(end) = ends.get_mut(place(corners[0], corners[1])) {
-                listed[*end as usize] = Side::new(corners, sides, side);
-                *end += 1;
-            }
-        };
-        list([a, b, c], 0);
-        list([b, c, a], 1);
-        list([c, a, b], 2);
-    }
+        let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        self.listed.resize(total as usize, Side::default());
+        let listed = &mut self.listed[..];
+        for &index in &self.triangles {
+            let ([a, b, c], sides) = (elements.triangles[index as usize], elements.sides[index as usize]);
+            let mut list = |corners: Triangle, side: usize| {
+                if let Some(end) = ends.get_mut(place(corners[0], corners[1])) {
+                    listed[*end as usize] = Side::new(corners, sides, side);
+                    *end += 1;
+                }
+            };
+            list([a, b, c], 0);
+            list([b, c, a], 1);
+            list([c, a, b], 2);
+        }
 
-    let mut start = 0;
-    for (from, end) in vertices.clone().zip(ends) {
-        let around = &mut listed[std::mem::replace(&mut start, end as usize)..end as usize];
-        sort(around);
-        around.chunk_by(|a, b| a.to() == b.to()).for_each(|sides| visit(from, sides));
+        let mut start = 0;
+        for (from, &mut end) in vertices.clone().zip(ends) {
+            let around = &mut listed[std::mem::replace(&mut start, end as usize)..end as usize];
+            sort(around);
+            around.chunk_by(|a, b| a.to() == b.to()).for_each(|sides| visit(from, sides));
+        }
     }
 }
 

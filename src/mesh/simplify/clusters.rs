@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use super::ERROR_BITS;
-use super::constraints::{Constraint, between};
+use super::constraints::{Constraints, between};
 use crate::cores::Cores;
 use crate::math::Point;
 use crate::mesh::Mesh;
@@ -21,9 +21,7 @@ pub(super) struct Clusters {
 
 struct Search<'a> {
     vertices: &'a [Point],
-    /// Those of the points from `first` on.
-    constraints: Vec<Constraint>,
-    first: u32,
+    constraints: &'a Constraints,
     error_bits: u32,
 }
 
@@ -40,29 +38,28 @@ impl Clusters {
         let group = |point: &u32| mesh.bindings.get(*point as usize).map_or(0, |&binding| group(binding));
         let in_order = |points: Range<usize>| {
             let mut order = Vec::from_iter(points.start as u32..points.end as u32);
-            order.sort_by_key(group);
+            if !mesh.bindings.is_empty() {
+                order.sort_by_key(group);
+            }
             order
         };
-        let found = cores.map(std::iter::successors(after(0), |before| after(before.end)), |points| {
-            let first = points.start as u32;
+        let search = |points: Range<usize>, constraints: &mut Constraints| {
             // A crease that is only a few errors across is never drawn from this level.
-            let constraints = Constraint::for_each(mesh, &spans, first..points.end as u32, f64::from(4 << error_bits));
-            let search = Search { vertices: &mesh.vertices, constraints, first, error_bits };
+            constraints.find(mesh, &spans, points.start as u32..points.end as u32, f64::from(4 << error_bits));
+            let search = Search { vertices: &mesh.vertices, constraints, error_bits };
             let (order, mut found) = (in_order(points.clone()), Vec::new());
             order.chunk_by(|a, b| group(a) == group(b)).for_each(|members| search.merge(members, bits, &mut found));
             (points, found)
-        });
+        };
         let mut clusters = Self { numbers: vec![0; count], kept: Vec::new() };
-        for (points, found) in found {
+        cores.for_each(std::iter::successors(after(0), |before| after(before.end)), search, |(points, found)| {
             let mut order = in_order(points).into_iter();
             for Cluster { size, kept } in found {
-                order
-                    .by_ref()
-                    .take(size as usize)
-                    .for_each(|point| clusters.numbers[point as usize] = clusters.kept.len() as u32);
+                let number = clusters.kept.len() as u32;
+                order.by_ref().take(size as usize).for_each(|point| clusters.numbers[point as usize] = number);
                 clusters.kept.push(kept);
             }
-        }
+        });
         clusters
     }
 }
@@ -80,7 +77,7 @@ impl Search<'_> {
         for cell in members.chunk_by(|&a, &b| shared_bits(self.vertices[a as usize], self.vertices[b as usize]) <= bits)
         {
             let kept = self.best_of(cell);
-            let stays_near = |&point: &u32| self.constraint(point).stray_squared(self.way(point, kept)) <= most;
+            let stays_near = |&point: &u32| self.constraints.of(point).stray_squared(self.way(point, kept)) <= most;
             if bits == self.error_bits || cell.iter().all(stays_near) {
                 clusters.push(Cluster { size: cell.len() as u32, kept });
             } else {
@@ -91,19 +88,14 @@ impl Search<'_> {
 
     /// The least free point, and of those the nearest to the middle.
     fn best_of(&self, cell: &[u32]) -> u32 {
-        let middle = cell.iter().map(|&point| self.way(cell[0], point)).sum::<Vec3>() / cell.len() as f32;
+        let middle = cell.iter().map(|&point| self.way(cell[0], point)).sum::<Vec3A>() / cell.len() as f32;
         let off_centre = |point: u32| self.way(cell[0], point).distance_squared(middle).to_bits();
-        let merit = |&point: &u32| (self.constraint(point).freedom as u8, !off_centre(point));
+        let merit = |&point: &u32| (self.constraints.of(point).freedom as u8, !off_centre(point));
         cell.iter().copied().max_by_key(merit).expect("a cell has a point")
     }
 
     #[inline]
-    fn constraint(&self, point: u32) -> &Constraint {
-        &self.constraints[(point - self.first) as usize]
-    }
-
-    #[inline]
-    fn way(&self, from: u32, to: u32) -> Vec3 {
+    fn way(&self, from: u32, to: u32) -> Vec3A {
         between(self.vertices[from as usize], self.vertices[to as usize])
     }
 }

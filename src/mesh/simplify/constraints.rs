@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use crate::math::Point;
 use crate::mesh::Mesh;
@@ -24,27 +24,37 @@ pub(super) enum Freedom {
 #[derive(Clone, Copy)]
 pub(super) struct Constraint {
     pub freedom: Freedom,
-    direction: Vec3,
+    direction: Vec3A,
     creases: u8,
 }
 
 #[inline]
-pub(super) fn between(from: Point, to: Point) -> Vec3 {
-    Vec3::new((to.x - from.x) as f32, (to.y - from.y) as f32, (to.z - from.z) as f32)
+pub(super) fn between(from: Point, to: Point) -> Vec3A {
+    Vec3A::new((to.x - from.x) as f32, (to.y - from.y) as f32, (to.z - from.z) as f32)
 }
 
-impl Constraint {
-    /// For each of these `points`. Features of less than `smallest` are not drawn, and do not count.
-    pub fn for_each(mesh: &Mesh, spans: &Spans, points: Range<u32>, smallest: f64) -> Vec<Self> {
+/// Those of a range of points.
+#[derive(Default)]
+pub(super) struct Constraints {
+    first: u32,
+    each: Vec<Constraint>,
+}
+
+impl Constraints {
+    /// Features of less than `smallest` are not drawn, and do not count.
+    pub fn find(&mut self, mesh: &Mesh, spans: &Spans, points: Range<u32>, smallest: f64) {
+        self.first = points.start;
+        self.each.clear();
+        self.each.resize(points.len(), Constraint { freedom: Freedom::Plane, direction: Vec3A::ZERO, creases: 0 });
+        let (vertices, constraints) = (&mesh.vertices[..], &mut self.each[..]);
         let (at, place) =
-            (|point: u32| mesh.vertices[point as usize], |point: u32| point.wrapping_sub(points.start) as usize);
-        let mut constraints = vec![Self { freedom: Freedom::Plane, direction: Vec3::ZERO, creases: 0 }; points.len()];
+            (|point: u32| vertices[point as usize], |point: u32| point.wrapping_sub(points.start) as usize);
         spans.for_each_about(&points, |_, [a, b, c]| {
             // Scaled to keep products of normals within single precision.
             let normal = between(at(a), at(b)).cross(between(at(a), at(c))) * 1e-6;
             for corner in [a, b, c] {
-                if let Some(Self { direction, .. }) = constraints.get_mut(place(corner)) {
-                    *direction += normal * 1f32.copysign(direction.dot(normal));
+                if let Some(Constraint { direction, .. }) = constraints.get_mut(place(corner)) {
+                    *direction += normal * Vec3A::ONE.copysign(direction.dot_into_vec(normal));
                 }
             }
         });
@@ -62,18 +72,24 @@ impl Constraint {
         for &point in mesh.elements.points.iter().chain(small_holes).filter(|point| points.contains(point)) {
             constraints[place(point)].freedom = Freedom::None;
         }
-        for constraint in &mut constraints {
+        for constraint in constraints {
             match constraint.direction.try_normalize() {
                 Some(direction) => constraint.direction = direction,
                 None => constraint.freedom = Freedom::None,
             }
         }
-        constraints
     }
 
+    #[inline]
+    pub fn of(&self, point: u32) -> &Constraint {
+        &self.each[(point - self.first) as usize]
+    }
+}
+
+impl Constraint {
     /// The square of how far `shift` takes the point off its constraint.
     #[inline]
-    pub fn stray_squared(&self, shift: Vec3) -> f32 {
+    pub fn stray_squared(&self, shift: Vec3A) -> f32 {
         let along = shift.dot(self.direction);
         match self.freedom {
             Freedom::Plane => along * along,
