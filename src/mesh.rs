@@ -5,6 +5,7 @@ mod elements;
 mod ink;
 mod interner;
 mod morton;
+mod order;
 mod packed;
 mod polygons;
 mod positions;
@@ -78,6 +79,7 @@ impl Mesh {
         polygons::cut_concave(&vertices, &mut elements);
         let before = elements.triangles.len();
         polygons::drop_collapsed(&mut elements);
+        order::gather_scattered(&vertices, &mut elements, cores);
         Self { collapsed: before - elements.triangles.len(), ..Self::of_triangles(vertices, bindings, elements, cores) }
     }
 

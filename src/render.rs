@@ -143,10 +143,11 @@ impl Renderer {
             self.body.select(subject, Layer::Body, instances, optics, style);
             self.body.project(subject, optics);
             lap("pose");
-            self.depth.draw(self.body.iter(subject), &self.body.specks, &mut self.cuts, optics, style);
+            self.depth.draw(&self.body, subject, &mut self.cuts, optics, style);
             lap("depth");
 
-            let frame = &Frame { subject, shot, optics, style, batches: &self.body, surface: self.depth.surface() };
+            let frame =
+                &Frame { subject, shot, optics, style, batches: &self.body, surface: self.depth.surface(&self.body) };
             points::draw(frame, port);
             edges::draw(frame, port);
             self.cuts.draw_lines(frame, port);
@@ -177,7 +178,8 @@ impl Renderer {
             batches.project(subject, optics);
         }
         let measured = subject.staging.dimensions.then(|| subject.measured());
-        let frame = &Frame { subject, shot, optics, style, batches: &self.body, surface: self.depth.surface() };
+        let frame =
+            &Frame { subject, shot, optics, style, batches: &self.body, surface: self.depth.surface(&self.body) };
         let [chosen, defects, bones] = &self.overlays;
         overlays::draw_chosen(frame, chosen, &mut self.chosen_depth, port);
         overlays::draw_defects(frame, defects, port);

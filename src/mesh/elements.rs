@@ -96,7 +96,8 @@ impl Elements {
         usize::from(self.groups.first().is_some_and(|group| group.first == [0; 3]))
     }
 
-    fn ranges(&self, group: usize) -> [Range<usize>; 3] {
+    /// Of the triangles, lines and points of a group. Group 0 is all that comes before the first.
+    pub(super) fn ranges(&self, group: usize) -> [Range<usize>; 3] {
         let start = group.checked_sub(1).map_or([0; 3], |before| self.groups[before].first);
         let end = self
             .groups

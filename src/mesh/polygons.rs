@@ -10,9 +10,9 @@ use glam::DVec3;
 use super::{Elements, Triangle};
 use crate::math::Point;
 
-/// For one triangle: which sides (side n runs from corner n to the next) were added by cutting a polygon.
+/// For one triangle: which sides (side n runs from corner n to the next) were added by cutting a polygon. Four bits.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Sides(u8);
+pub(super) struct Sides(pub u8);
 
 impl Sides {
     /// A triangle that the file itself has.

@@ -28,6 +28,8 @@ pub(super) struct Batch<'a> {
     /// The level in use.
     pub mesh: &'a Mesh,
     pub projected: Projected<'a>,
+    /// Where its spots begin among the frame's.
+    pub first_spot: u32,
     pub triangles: Chosen<'a, Triangle>,
     pub features: Chosen<'a, Edge>,
     pub tight: Chosen<'a, Edge>,
@@ -77,7 +79,7 @@ pub(super) struct Batches {
     ranges: Vec<Range<usize>>,
     projections: Vec<Projection>,
     placed: Vec<Point>,
-    spots: Vec<Spot>,
+    pub spots: Vec<Spot>,
     needed_blocks: Vec<bool>,
     /// The instances that are too small to have a shape.
     pub specks: Vec<Spot>,
@@ -210,7 +212,21 @@ impl Batches {
             // By a level's error, or by a unit or two as a scene's vertices are rounded.
             let rounding = if shape.is_hinged() { 2.5 } else { 0.0 };
             let sinking = selection.level.map_or(rounding, |level| shape.levels()[level].error()) * scale.steady;
-            Batch { instance, mesh, projected, triangles, features, tight, smooth, points, scale, sampling, sinking }
+            let first_spot = *first_spot as u32;
+            Batch {
+                instance,
+                mesh,
+                projected,
+                first_spot,
+                triangles,
+                features,
+                tight,
+                smooth,
+                points,
+                scale,
+                sampling,
+                sinking,
+            }
         })
     }
 }

@@ -40,8 +40,9 @@ impl Contours {
     pub fn draw(&mut self, frame: &Frame, port: &mut RastPort) {
         let Some(surface) = frame.surface.as_ref().filter(|_| frame.style.has_contours()) else { return };
         let count = surface.nearness.len();
-        self.marks.clear();
         self.marks.resize(count, 0);
+        // No others are looked at.
+        surface.covered.grown(2).within(&surface.grid.inset(0)).clear(&mut self.marks, surface.grid);
         for list in [&mut self.inner, &mut self.run] {
             list.clear();
             list.reserve(2 * count);

@@ -5,16 +5,17 @@ mod raster;
 mod surface;
 
 pub(super) use grid::{Grid, Region};
-use raster::Raster;
+use raster::{BUNCH, Raster};
 pub(super) use surface::{Falls, Surface};
 
-use super::batches::Batch;
+use super::batches::{Batch, Batches};
 use super::cloud::Cloud;
-use super::lanes::LANES;
+use super::lanes::{LANES, SetBits};
 use super::lens::{DepthScale, Spot};
 use super::section::Cuts;
-use super::{LineStyle, Optics};
+use super::{LineStyle, Optics, Subject};
 use crate::amiga::Pixel;
+use crate::mesh::Triangle;
 
 /// Faces are drawn this many pixels beyond the window, so that its edge is not taken for the model's.
 pub(super) const MARGIN: i32 = 3;
@@ -33,6 +34,7 @@ pub(super) struct Samples {
 const NO_FACE: i32 = -1;
 /// Likewise, for one on the cut face of a section.
 const CAP: i32 = -2;
+const FIRST_CUT: u32 = 1 << 31;
 
 impl Samples {
     #[inline]
@@ -59,8 +61,11 @@ pub(super) struct DepthBuffer {
     samples: Samples,
     /// No sample outside it has a face.
     covered: Region,
-    /// The triangles, or pieces of them, that may cover a sample.
-    faces: Vec<[Spot; 3]>,
+    /// The triangles that may cover a sample, by the frame's spots, or from [`FIRST_CUT`] on by `cut_spots`.
+    faces: Vec<Triangle>,
+    /// The corners of what is left of triangles that were cut.
+    cut_spots: Vec<Spot>,
+    raster: Raster,
     cloud: Cloud,
     /// What a [`Surface`] needs to know of the last drawing.
     drawn: Option<(DepthScale, f64, i64)>,
@@ -68,20 +73,13 @@ pub(super) struct DepthBuffer {
 
 impl DepthBuffer {
     /// `None` if the last drawing had no faces, or was in a style in which they hide nothing.
-    pub fn surface(&self) -> Option<Surface<'_>> {
-        self.drawn.map(|(scale, tolerance, roughness)| Surface::new(self, scale, tolerance, roughness))
+    pub fn surface<'a>(&'a self, drawn: &'a Batches) -> Option<Surface<'a>> {
+        self.drawn.map(|(scale, tolerance, roughness)| Surface::new(self, &drawn.spots, scale, tolerance, roughness))
     }
 
-    pub fn draw<'a>(
-        &mut self,
-        batches: impl Iterator<Item = Batch<'a>>,
-        specks: &[Spot],
-        cuts: &mut Cuts,
-        optics: &Optics,
-        style: LineStyle,
-    ) {
-        let mut batches =
-            batches.filter(|batch| !batch.triangles.all.is_empty() || batch.sampling.is_some()).peekable();
+    pub fn draw(&mut self, batches: &Batches, subject: &Subject, cuts: &mut Cuts, optics: &Optics, style: LineStyle) {
+        let has_surface = |batch: &Batch| !batch.triangles.all.is_empty() || batch.sampling.is_some();
+        let (specks, mut batches) = (&batches.specks, batches.iter(subject).filter(has_surface).peekable());
         cuts.clear();
         if style == LineStyle::Wire && optics.section.is_none() || batches.peek().is_none() && specks.is_empty() {
             return self.drawn = None;
@@ -91,30 +89,23 @@ impl DepthBuffer {
         let corner = Pixel { x: i32::from(window.left) - MARGIN, y: i32::from(window.top) - MARGIN };
         self.clear(Grid { corner, width: with_margins(window.width), height: with_margins(window.height) });
 
-        let (mut raster, mut tolerance) = (Raster::new(self.grid, &mut self.samples, &mut self.faces), 0.0f64);
-        for Batch { instance, triangles, points, projected, sinking, sampling, .. } in batches {
-            if let Some(spacing) = sampling {
-                self.cloud.add(self.grid, points.iter().filter_map(|point| projected.fresh_spot(point)), spacing);
+        let mut tolerance = 0.0f64;
+        for batch in batches {
+            if let Some(spacing) = batch.sampling {
+                let spots = batch.points.iter().filter_map(|point| batch.projected.fresh_spot(point));
+                self.cloud.add(self.grid, spots, spacing);
             }
-            tolerance = tolerance.max(sinking);
-            let fills = style != LineStyle::Wire;
-            for &triangle in triangles.slices().flatten() {
-                match projected.corners(triangle) {
-                    Some(corners) if fills => raster.fill(corners),
-                    Some(_) => {}
-                    None => {
-                        let line = projected.cut_triangle(triangle, |piece| {
-                            if fills {
-                                raster.fill(piece)
-                            }
-                        });
-                        line.into_iter().for_each(|line| cuts.add(self.grid, line));
-                    }
-                }
+            tolerance = tolerance.max(batch.sinking);
+            if style == LineStyle::Wire {
+                let cut = batch.triangles.iter().filter(|&triangle| !batch.projected.has_spots(triangle));
+                let lines = cut.filter_map(|triangle| batch.projected.cut_triangle(triangle, drop));
+                lines.for_each(|line| cuts.add(self.grid, line));
+            } else {
+                self.fill(&batch, cuts);
             }
-            cuts.cap(instance.shape.mesh.closure, self.grid, raster.samples);
+            cuts.cap(batch.instance.shape.mesh.closure, self.grid, &mut self.samples);
         }
-        self.covered = raster.finish();
+        self.covered = self.raster.covered();
         if style.has_contours() && !specks.is_empty() {
             self.cloud.add(self.grid, specks.iter().copied(), 1.0);
         }
@@ -126,9 +117,21 @@ impl DepthBuffer {
         self.drawn = Some((scale, tolerance, roughness));
     }
 
+    fn fill(&mut self, Batch { triangles, projected, first_spot, .. }: &Batch, cuts: &mut Cuts) {
+        let Self { raster, samples, faces, cut_spots, .. } = self;
+        for bunch in triangles.slices().flat_map(|slice| slice.chunks(BUNCH)) {
+            for spotless in SetBits(raster.fill(bunch, projected.spots, *first_spot, samples, faces)) {
+                let line = projected.cut_triangle(bunch[spotless], |piece| {
+                    raster.fill(&[[0, 1, 2]], &piece, FIRST_CUT + cut_spots.len() as u32, samples, faces);
+                    cut_spots.extend(piece);
+                });
+                line.into_iter().for_each(|line| cuts.add(self.grid, line));
+            }
+        }
+    }
+
     fn clear(&mut self, grid: Grid) {
-        let Region { columns, rows } = std::mem::take(&mut self.covered);
-        rows.for_each(|row| self.samples.nearness[row * self.grid.width..][columns.clone()].fill(0));
+        std::mem::take(&mut self.covered).clear(&mut self.samples.nearness, self.grid);
         self.grid = grid;
         // With room for lanes that overhang the last row.
         let count = grid.width * (grid.height + 1) + 4 * LANES;
@@ -136,5 +139,8 @@ impl DepthBuffer {
         self.samples.faces.resize(count, 0);
         self.faces.clear();
         self.faces.reserve(USUAL_FACES);
+        self.cut_spots.clear();
+        self.cut_spots.reserve(USUAL_FACES);
+        self.raster.begin(grid);
     }
 }

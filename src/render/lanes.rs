@@ -27,6 +27,11 @@ pub(super) fn store<S: Simd>(lanes: Lanes<S>, values: &mut [i32], first: usize) 
 }
 
 #[inline(always)]
+pub(super) fn numbered_from<S: Simd>(simd: S, first: i32) -> Lanes<S> {
+    load(simd, &[0, 1, 2, 3, 4, 5, 6, 7], 0) + first
+}
+
+#[inline(always)]
 pub(super) fn abs<S: Simd>(lanes: Lanes<S>) -> Lanes<S> {
     lanes.max(-lanes)
 }

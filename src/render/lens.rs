@@ -59,21 +59,29 @@ impl DepthScale {
 
 /// A projected point near the screen.
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C, align(16))]
 pub(super) struct Spot {
     pub x: i32,
     pub y: i32,
     /// Linear across the screen, and 2³⁰ at the near plane: in perspective, proportional to 1/z. Zero marks a point that is
     /// behind that plane or beyond the guard band, and has no spot.
     pub nearness: i32,
+    /// So that a spot is loaded as one vector.
+    spare: i32,
 }
 
 impl Spot {
     /// No spot, for being on the far side of the section.
-    const CUT_AWAY: Self = Self { x: 1, y: 0, nearness: 0 };
+    const CUT_AWAY: Self = Self { x: 1, y: 0, nearness: 0, spare: 0 };
 
     #[inline]
     fn narrow([x, y, nearness]: [i64; 3]) -> Self {
-        Self { x: x as i32, y: y as i32, nearness: nearness as i32 }
+        Self { x: x as i32, y: y as i32, nearness: nearness as i32, spare: 0 }
+    }
+
+    #[inline(always)]
+    pub fn to_array(self) -> [i32; 4] {
+        [self.x, self.y, self.nearness, self.spare]
     }
 }
 

@@ -17,8 +17,8 @@ const AROUND: [(i32, i32); 4] = [(-1, -1), (2, -1), (-1, 2), (2, 2)];
 pub(super) fn draw_chosen(frame: &Frame, batches: &Batches, depth: &mut DepthBuffer, port: &mut RastPort) {
     let Some(part) = frame.subject.overlays.chosen else { return };
     let each = || batches.iter(frame.subject);
-    depth.draw(each(), &batches.specks, &mut Cuts::default(), frame.optics, LineStyle::Outline);
-    if let Some(own) = depth.surface() {
+    depth.draw(batches, frame.subject, &mut Cuts::default(), frame.optics, LineStyle::Outline);
+    if let Some(own) = depth.surface(batches) {
         let width = own.grid.width;
         for at in width..width * (own.grid.height - 1) {
             let nearness = i64::from(own.nearness[at]);

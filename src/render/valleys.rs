@@ -212,8 +212,9 @@ fn turn_at(at: usize, blurred: &[i32], strides: [usize; 4], surface: &Surface, g
     let here = i64::from(blurred[at]);
     // Rises are in 1/1024 of the depth that equals a reach.
     let per_reach = reciprocal(40, surface.fall(here, SUBPIXELS * gauge.reach as i64).max(1 << 10));
-    let rises = strides
-        .map(|stride| [at - stride, at + stride].map(|near| ((i64::from(blurred[near]) - here) * per_reach) >> 30));
+    let rise = |near: usize| ((i64::from(blurred[near]) - here) * per_reach) >> 30;
+    let around = |direction: usize| [rise(at - strides[direction]), rise(at + strides[direction])];
+    let rises = [around(0), around(1), around(2), around(3)];
     if rises.as_flattened().iter().any(|rise| rise.abs() > STEEPEST << 10) {
         return None;
     }
@@ -227,6 +228,6 @@ fn turn_at(at: usize, blurred: &[i32], strides: [usize; 4], surface: &Surface, g
     if turn < gauge.weak.into() {
         return None;
     }
-    let normal = ((1 << 20) + slope_squared(rises[0]) + slope_squared(rises[1])).isqrt();
+    let normal = f64::from((1 << 20) + slope_squared(rises[0]) + slope_squared(rises[1])).sqrt() as i32;
     u16::try_from((turn << 10) / normal).ok().filter(|&turn| turn >= gauge.weak).map(|turn| (turn, direction))
 }

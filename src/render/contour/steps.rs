@@ -35,6 +35,10 @@ fn search<S: Simd>(simd: S, surface: &Surface, visit: &mut impl FnMut(Step)) {
         for column in columns.clone().step_by(LANES) {
             let first = row * width + column;
             let here = load(simd, surface.nearness, first);
+            let (right, under) = (load(simd, surface.nearness, first + 1), load(simd, surface.nearness, first + width));
+            if (here | right | under).simd_eq(0).all_true() {
+                continue;
+            }
             for (axis, stride) in [(0, 1), (1, width)] {
                 let line = &surface.nearness[first - stride..][..3 * stride + LANES];
                 let (before, next, beyond) =

@@ -53,6 +53,11 @@ impl Region {
         if self.is_empty() { Self::default() } else { Self { columns: grow(&self.columns), rows: grow(&self.rows) } }
     }
 
+    /// Resets its part of `values`, which has one for each of the grid's samples.
+    pub fn clear<T: Clone + Default>(&self, values: &mut [T], grid: Grid) {
+        self.rows.clone().for_each(|row| values[row * grid.width..][self.columns.clone()].fill(T::default()));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.columns.is_empty() || self.rows.is_empty()
     }

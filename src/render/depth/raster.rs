@@ -1,19 +1,21 @@
-//! Filling triangles' samples. They wait in a queue, so that eight can be set up at a time.
+//! Filling triangles' samples. They come in bunches, and are set up eight at a time.
 
 mod large;
 mod small;
 
+use fearless_simd::i32x4;
 use small::Planes;
 
 use super::{Grid, Region, Samples};
+use crate::mesh::Triangle;
 use crate::render::lanes::*;
 use crate::render::lens::{SUBPIXEL_BITS, SUBPIXELS, Spot};
 
-/// As many as a mask has bits.
-const QUEUE: usize = 64;
+/// As many triangles as a mask has bits.
+pub(super) const BUNCH: usize = 64;
 
-/// A value for each triangle in the queue.
-type Each = [i32; QUEUE];
+/// A value for each triangle of a bunch.
+type Each = [i32; BUNCH];
 
 /// Twice the signed area of the triangle from `a` to `b` to a position.
 #[inline]
@@ -22,17 +24,10 @@ pub(super) fn twice_area(a: Spot, b: Spot, x: i64, y: i64) -> i64 {
 }
 
 /// Samples on an edge are filled from both sides, so a mesh has no cracks.
-pub(super) struct Raster<'a> {
+pub(super) struct Raster {
     grid: Grid,
-    pub samples: &'a mut Samples,
-    faces: &'a mut Vec<[Spot; 3]>,
-    /// The x, y and nearness of each corner.
-    queue: [[Each; 3]; 3],
-    count: usize,
-    /// The first and the last of the grid's columns, and of its rows, that each triangle spans.
-    spans: [[Each; 2]; 2],
-    planes: Planes,
-    /// The same for all so far, lane by lane.
+    planes: Box<Planes>,
+    /// The first and the last column, and row, that any triangle has spanned, lane by lane.
     covered: [[[i32; LANES]; 2]; 2],
 }
 
@@ -50,36 +45,37 @@ struct Reach<S: Simd> {
     is_short: Mask<S>,
 }
 
-impl<'a> Raster<'a> {
-    pub fn new(grid: Grid, samples: &'a mut Samples, faces: &'a mut Vec<[Spot; 3]>) -> Self {
-        Self {
-            grid,
-            samples,
-            faces,
-            queue: [[[0; QUEUE]; 3]; 3],
-            count: 0,
-            spans: [[[0; QUEUE]; 2]; 2],
-            planes: Planes::EMPTY,
-            covered: [[[i32::MAX; LANES], [-1; LANES]]; 2],
-        }
+/// One corner of eight triangles.
+struct Corner<S: Simd> {
+    x: Lanes<S>,
+    y: Lanes<S>,
+    nearness: Lanes<S>,
+}
+
+/// The triangles of a bunch, as bits, by what is to be done with them.
+#[derive(Default)]
+struct Sorting {
+    spotless: u64,
+    small: u64,
+    large: u64,
+    /// At most four samples across, or two down.
+    narrow: u64,
+    low: u64,
+}
+
+impl Default for Raster {
+    fn default() -> Self {
+        Self { grid: Grid::default(), planes: Box::new(Planes::EMPTY), covered: Default::default() }
+    }
+}
+
+impl Raster {
+    pub fn begin(&mut self, grid: Grid) {
+        (self.grid, self.covered) = (grid, [[[i32::MAX; LANES], [-1; LANES]]; 2]);
     }
 
-    /// Fills a triangle, now or by the [`finish`](Self::finish).
-    #[inline(always)]
-    pub fn fill(&mut self, corners: [Spot; 3]) {
-        let at = self.count % QUEUE;
-        for (corner, Spot { x, y, nearness }) in self.queue.iter_mut().zip(corners) {
-            (corner[0][at], corner[1][at], corner[2][at]) = (x, y, nearness);
-        }
-        self.count = at + 1;
-        if self.count == QUEUE {
-            self.flush();
-        }
-    }
-
-    /// Returns the samples that may have been filled.
-    pub fn finish(mut self) -> Region {
-        self.flush();
+    /// The samples that may have been filled.
+    pub fn covered(&self) -> Region {
         let [columns, rows] = self.covered.map(|[firsts, lasts]| {
             let end = lasts.into_iter().fold(-1, i32::max) + 1;
             firsts.into_iter().fold(end, i32::min) as usize..end as usize
@@ -87,54 +83,79 @@ impl<'a> Raster<'a> {
         Region { columns, rows }
     }
 
-    #[inline(never)]
-    fn flush(&mut self) {
-        vectorised!(simd => self.fill_queue(simd));
-        self.count = 0;
-    }
-
-    #[inline(always)]
-    fn fill_queue<S: Simd>(&mut self, simd: S) {
-        let (mut small, mut large, mut narrow, mut low) = (0, 0, 0, 0);
-        for first in (0..self.count.min(QUEUE)).step_by(LANES) {
-            let (across, down) = (self.reach(simd, 0, first), self.reach(simd, 1, first));
-            // Most triangles of a fine mesh fall between the samples.
-            let spans_samples = (across.more | down.more).simd_ge(0).to_bitmask() & first_lanes(self.count - first);
-            let [a, b, c] = &self.queue;
-            let nearness = [load(simd, &a[2], first), load(simd, &b[2], first), load(simd, &c[2], first)];
-            let (is_small, may_cover) = self.planes.set_up(first, across, down, nearness, self.grid.width);
-            small |= (spans_samples & is_small & may_cover) << first;
-            large |= (spans_samples & !is_small) << first;
-            narrow |= across.more.simd_lt(4).to_bitmask() << first;
-            low |= down.more.simd_lt(2).to_bitmask() << first;
-        }
-        // Those of one shape together, so that the processor can foresee the length of their loops.
-        for alike in [narrow & low, narrow & !low, !narrow] {
-            for at in SetBits(small & alike) {
-                self.planes.fill(simd, at, self.faces.len() as i32, self.grid.width, self.samples);
-                self.faces.push(self.corners(at));
+    /// Fills a `bunch` of triangles on `spots`, and adds those that may cover a sample to `faces`, with their corners
+    /// numbered from `first_spot`. Returns a bit for each that is left out, as a corner of it has no spot.
+    pub fn fill(
+        &mut self,
+        bunch: &[Triangle],
+        spots: &[Spot],
+        first_spot: u32,
+        samples: &mut Samples,
+        faces: &mut Vec<Triangle>,
+    ) -> u64 {
+        let width = self.grid.width;
+        let mut add_face = |at: usize| {
+            let [a, b, c] = bunch[at];
+            faces.push([first_spot + a, first_spot + b, first_spot + c]);
+            faces.len() as i32 - 1
+        };
+        let Sorting { spotless, large, .. } = vectorised!(simd => {
+            let sorting @ Sorting { small, narrow, low, .. } = self.set_up(simd, bunch, spots);
+            // Those of one shape together, so that the processor can foresee the length of their loops.
+            for at in SetBits(small & narrow & low) {
+                self.planes.fill_narrow(simd, at, 1, add_face(at), width, samples);
             }
-        }
+            for at in SetBits(small & narrow & !low) {
+                self.planes.fill_narrow(simd, at, self.planes.rows(at), add_face(at), width, samples);
+            }
+            for at in SetBits(small & !narrow) {
+                self.planes.fill_wide(simd, at, add_face(at), width, samples);
+            }
+            sorting
+        });
         for at in SetBits(large) {
-            let ([columns, rows], face) = (&self.spans, self.faces.len() as i32);
-            let (columns, rows) = ((columns[0][at], columns[1][at]), (rows[0][at], rows[1][at]));
-            large::fill(self.grid, self.samples, self.corners(at), face, columns, rows);
-            self.faces.push(self.corners(at));
+            large::fill(self.grid, samples, bunch[at].map(|corner| spots[corner as usize]), add_face(at));
         }
+        spotless
     }
 
     #[inline(always)]
-    fn reach<S: Simd>(&mut self, simd: S, axis: usize, at: usize) -> Reach<S> {
+    fn set_up<S: Simd>(&mut self, simd: S, bunch: &[Triangle], spots: &[Spot]) -> Sorting {
+        let (mut sorting, mut padded) = (Sorting::default(), [[0; 3]; LANES]);
+        for first in (0..bunch.len().min(BUNCH)).step_by(LANES) {
+            let rest = &bunch[first..];
+            let eight = rest.first_chunk().unwrap_or_else(|| {
+                padded = std::array::from_fn(|lane| rest[lane.min(rest.len() - 1)]);
+                &padded
+            });
+            let (a, b, c) = (
+                Corner::of(simd, eight, 0, spots),
+                Corner::of(simd, eight, 1, spots),
+                Corner::of(simd, eight, 2, spots),
+            );
+            let (across, down) = (self.reach(simd, 0, [a.x, b.x, c.x]), self.reach(simd, 1, [a.y, b.y, c.y]));
+            let nearness = [a.nearness, b.nearness, c.nearness];
+            let (is_small, may_cover) = self.planes.set_up(first, across, down, nearness, self.grid.width);
+
+            let (real, spotless) = (first_lanes(rest.len()), a.nearness.min(b.nearness).min(c.nearness).simd_eq(0));
+            // Most triangles of a fine mesh fall between the samples.
+            let spans_samples = ((across.more | down.more).simd_ge(0) & !spotless).to_bitmask() & real;
+            sorting.spotless |= (spotless.to_bitmask() & real) << first;
+            sorting.small |= (spans_samples & is_small & may_cover) << first;
+            sorting.large |= (spans_samples & !is_small) << first;
+            sorting.narrow |= across.more.simd_lt(4).to_bitmask() << first;
+            sorting.low |= down.more.simd_lt(2).to_bitmask() << first;
+        }
+        sorting
+    }
+
+    #[inline(always)]
+    fn reach<S: Simd>(&mut self, simd: S, axis: usize, [a, b, c]: [Lanes<S>; 3]) -> Reach<S> {
         let (start, length) = [(self.grid.corner.x, self.grid.width), (self.grid.corner.y, self.grid.height)][axis];
-        let [a, b, c] = &self.queue;
-        let (a, b, c) = (load(simd, &a[axis], at), load(simd, &b[axis], at), load(simd, &c[axis], at));
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
         let first = (((low + (SUBPIXELS as i32 - 1)) >> SUBPIXEL_BITS) - start).max(0);
         let end = (high >> SUBPIXEL_BITS) - start;
         let last = end.min(length as i32 - 1);
-        store(first, &mut self.spans[axis][0], at);
-        store(last, &mut self.spans[axis][1], at);
-        // Spare lanes hold earlier triangles, or zeros: they can only make it larger.
         let [lowest, highest] = &mut self.covered[axis];
         store(first.min(load(simd, lowest, 0)), lowest, 0);
         store(last.max(load(simd, highest, 0)), highest, 0);
@@ -147,10 +168,25 @@ impl<'a> Raster<'a> {
             is_short: (high - low).simd_le(small::WIDEST) & end.simd_eq(last),
         }
     }
+}
 
+impl<S: Simd> Corner<S> {
     #[inline(always)]
-    fn corners(&self, at: usize) -> [Spot; 3] {
-        let spot = |corner: &[Each; 3]| Spot { x: corner[0][at], y: corner[1][at], nearness: corner[2][at] };
-        [spot(&self.queue[0]), spot(&self.queue[1]), spot(&self.queue[2])]
+    fn of(simd: S, triangles: &[Triangle; LANES], corner: usize, spots: &[Spot]) -> Self {
+        let (low, high) =
+            (Self::of_four(simd, &triangles[..4], corner, spots), Self::of_four(simd, &triangles[4..], corner, spots));
+        Self { x: low[0].combine(high[0]), y: low[1].combine(high[1]), nearness: low[2].combine(high[2]) }
+    }
+
+    /// A transposition.
+    #[inline(always)]
+    fn of_four(simd: S, triangles: &[Triangle], corner: usize, spots: &[Spot]) -> [i32x4<S>; 3] {
+        let mut four = [i32x4::splat(simd, 0); 4];
+        for (spot, triangle) in four.iter_mut().zip(triangles) {
+            *spot = i32x4::from_slice(simd, &spots[triangle[corner] as usize].to_array());
+        }
+        let [a, b, c, d] = four;
+        let (even, odd) = (a.zip_low(c), b.zip_low(d));
+        [even.zip_low(odd), even.zip_high(odd), a.zip_high(c).zip_low(b.zip_high(d))]
     }
 }

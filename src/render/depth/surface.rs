@@ -5,7 +5,8 @@
 //! lies in the planes of its own faces, however steep they are.
 
 use super::raster::twice_area;
-use super::{CAP, DepthBuffer, Grid, NO_FACE, Region};
+use super::{CAP, DepthBuffer, FIRST_CUT, Grid, NO_FACE, Region};
+use crate::mesh::Triangle;
 use crate::render::lanes::*;
 use crate::render::lens::{DepthScale, SUBPIXELS, Spot, WideSpot};
 
@@ -28,7 +29,9 @@ pub(crate) struct Surface<'a> {
     /// No sample outside it has a face.
     pub covered: &'a Region,
     faces: &'a [i32],
-    corners: &'a [[Spot; 3]],
+    corners: &'a [Triangle],
+    spots: &'a [Spot],
+    cut_spots: &'a [Spot],
     tolerance: i64,
     roughness: i64,
     scale: DepthScale,
@@ -59,15 +62,23 @@ enum Verdict {
 
 impl<'a> Surface<'a> {
     /// `tolerance` is how far behind a face, in pixels, a line may be and still show.
-    pub(super) fn new(buffer: &'a DepthBuffer, scale: DepthScale, tolerance: f64, roughness: i64) -> Self {
+    pub(super) fn new(
+        buffer: &'a DepthBuffer,
+        spots: &'a [Spot],
+        scale: DepthScale,
+        tolerance: f64,
+        roughness: i64,
+    ) -> Self {
         let tolerance = ROUNDING + (tolerance.min(16.0) * SUBPIXELS as f64) as i64;
-        let DepthBuffer { grid, samples, covered, faces, .. } = buffer;
+        let DepthBuffer { grid, samples, covered, faces, cut_spots, .. } = buffer;
         Self {
             grid: *grid,
             nearness: &samples.nearness,
             covered,
             faces: &samples.faces,
             corners: faces,
+            spots,
+            cut_spots,
             tolerance,
             roughness,
             scale,
@@ -125,14 +136,15 @@ impl<'a> Surface<'a> {
         let Some(at) = self.grid.square_at(x, y) else { return false };
         let below = at + self.grid.width;
         let places = [at, at + 1, below, below + 1];
-        let around = places.map(|index| i64::from(self.nearness[index]));
+        let sample = |corner: usize| i64::from(self.nearness[places[corner]]);
+        let around = [sample(0), sample(1), sample(2), sample(3)];
         let (farthest, nearest) = around.iter().fold((i64::MAX, 0), |(low, high), &one| (low.min(one), high.max(one)));
         let reach = nearness + self.fall(nearness, REACH);
         if nearest <= nearness || farthest > reach {
             return nearest <= nearness;
         }
         let mut clear = false;
-        let faces = places.map(|index| self.faces[index]);
+        let faces = [self.faces[at], self.faces[at + 1], self.faces[below], self.faces[below + 1]];
         for (index, sample) in around.into_iter().enumerate() {
             if sample == 0 {
                 clear = true;
@@ -151,13 +163,16 @@ impl<'a> Surface<'a> {
 
     fn judge(&self, face: usize, WideSpot([x, y, nearness]): WideSpot) -> Verdict {
         let [a, b, c] = self.corners[face];
+        let spots = if a < FIRST_CUT { self.spots } else { self.cut_spots };
+        let spot = |corner: u32| spots[(corner % FIRST_CUT) as usize];
+        let (a, b, c) = (spot(a), spot(b), spot(c));
         let weights = [twice_area(b, c, x, y), twice_area(c, a, x, y), twice_area(a, b, x, y)];
         let area: i64 = weights.iter().sum();
-        let weights = weights.map(|weight| weight * area.signum());
+        let weights = if area < 0 { [-weights[0], -weights[1], -weights[2]] } else { weights };
         // All of these are times the area, to spare a division.
         let ahead = |corner: Spot, weight: i64| i128::from(i64::from(corner.nearness) - nearness) * i128::from(weight);
         let behind = ahead(a, weights[0]) + ahead(b, weights[1]) + ahead(c, weights[2]);
-        let rises = [b, c].map(|corner| i64::from(corner.nearness - a.nearness));
+        let rises = [i64::from(b.nearness - a.nearness), i64::from(c.nearness - a.nearness)];
         let slope = (rises[0] * i64::from(c.y - a.y) - rises[1] * i64::from(b.y - a.y)).abs()
             + (rises[1] * i64::from(b.x - a.x) - rises[0] * i64::from(c.x - a.x)).abs();
         // The point's position is off by a subpixel or so, which on a steep face is a good deal of depth.

@@ -8,7 +8,7 @@ use crate::mesh::{Edge, Triangle};
 pub(crate) struct Projected<'a> {
     pub(in crate::render) lens: &'a Lens,
     pub(super) vertices: &'a [Point],
-    pub(super) spots: &'a [Spot],
+    pub(in crate::render) spots: &'a [Spot],
 }
 
 impl Projected<'_> {
@@ -24,8 +24,8 @@ impl Projected<'_> {
     }
 
     #[inline]
-    pub fn corners(&self, [a, b, c]: Triangle) -> Option<[Spot; 3]> {
-        Some([self.spot(a)?, self.spot(b)?, self.spot(c)?])
+    pub fn has_spots(&self, triangle: Triangle) -> bool {
+        triangle.into_iter().all(|corner| self.spot(corner).is_some())
     }
 
     /// The ends of as much of `edge` as is in front of the near plane, in the edge's own order.

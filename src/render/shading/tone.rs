@@ -98,7 +98,7 @@ impl Lighting {
         let shift = (deepest.ilog2() + 1).saturating_sub(PIXEL_BITS);
         let patch = Patch { simd, nearness: surface.nearness, first, here, shift, pixel: pixel >> shift };
 
-        let columns = load(simd, &[0, 1, 2, 3, 4, 5, 6, 7], 0) + column;
+        let columns = numbered_from(simd, column);
         let across = Way { stride: 1, room: columns.min(grid.width as i32 - 1 - columns) };
         let down = Way { stride: grid.width, room: Lanes::splat(simd, row.min(grid.height - 1 - row) as i32) };
         let (rise_across, rise_down) = (self.smoothed_rise(&patch, across), self.smoothed_rise(&patch, down));

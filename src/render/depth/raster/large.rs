@@ -2,14 +2,18 @@
 
 use super::twice_area;
 use crate::render::depth::{Grid, Samples};
-use crate::render::lens::{SUBPIXELS, Spot};
-
-/// The first and the last of some columns or rows of the grid.
-type Span = (i32, i32);
+use crate::render::lens::{SUBPIXEL_BITS, SUBPIXELS, Spot};
 
 /// Each row is first cut down to the triangle.
 #[inline(never)]
-pub(super) fn fill(grid: Grid, samples: &mut Samples, [a, b, c]: [Spot; 3], face: i32, columns: Span, rows: Span) {
+pub(super) fn fill(grid: Grid, samples: &mut Samples, [a, b, c]: [Spot; 3], face: i32) {
+    // The first and the last of the grid's columns, or rows, between some coordinates.
+    let span = |[a, b, c]: [i32; 3], start: i32, length: usize| {
+        let first = (a.min(b).min(c) + SUBPIXELS as i32 - 1) >> SUBPIXEL_BITS;
+        ((first - start).max(0), ((a.max(b).max(c) >> SUBPIXEL_BITS) - start).min(length as i32 - 1))
+    };
+    let columns = span([a.x, b.x, c.x], grid.corner.x, grid.width);
+    let rows = span([a.y, b.y, c.y], grid.corner.y, grid.height);
     let area = twice_area(a, b, c.x.into(), c.y.into());
     if area == 0 {
         return;

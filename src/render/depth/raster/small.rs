@@ -1,8 +1,8 @@
-//! Filling a triangle in 32 bits, by blocks of four samples across and two down, with no branch on any of them.
+//! Filling a triangle in 32 bits, eight samples at a time, with no branch on any of them.
 
 use fearless_simd::{f32x8, i32x4};
 
-use super::{Each, QUEUE, Reach};
+use super::{BUNCH, Each, Reach};
 use crate::render::depth::Samples;
 use crate::render::lanes::*;
 use crate::render::lens::{SUBPIXEL_BITS, SUBPIXELS};
@@ -12,10 +12,13 @@ pub(super) const WIDEST: i32 = 32 * SUBPIXELS as i32;
 /// In nearness to a pixel.
 const STEEPEST: f32 = (1 << 23) as f32;
 
-/// Something that is linear on the screen: at a triangle's first sample, and its steps across and down.
+/// Something that is linear on the screen: its value at a triangle's first sample, and its steps.
 type Plane = [Each; 3];
+const FIRST: usize = 0;
+const ACROSS: usize = 1;
+const DOWN: usize = 2;
 
-/// For the triangles in the queue.
+/// For the triangles of a bunch.
 pub(super) struct Planes {
     /// The weights of the second and third corners. With the first's they add up to `area`, and outside one is negative.
     weights: [Plane; 2],
@@ -28,12 +31,12 @@ pub(super) struct Planes {
 
 impl Planes {
     pub const EMPTY: Self = Self {
-        weights: [[[0; QUEUE]; 3]; 2],
-        area: [0; QUEUE],
-        nearness: [[0; QUEUE]; 3],
-        first_sample: [0; QUEUE],
-        more_columns: [0; QUEUE],
-        more_rows: [0; QUEUE],
+        weights: [[[0; BUNCH]; 3]; 2],
+        area: [0; BUNCH],
+        nearness: [[0; BUNCH]; 3],
+        first_sample: [0; BUNCH],
+        more_columns: [0; BUNCH],
+        more_rows: [0; BUNCH],
     };
 
     /// For eight triangles from `at`. Returns a bit for each that can be filled here, and for each that may cover a sample.
@@ -78,50 +81,99 @@ impl Planes {
     }
 
     #[inline(always)]
-    pub fn fill<S: Simd>(&self, simd: S, at: usize, face: i32, width: usize, samples: &mut Samples) {
-        let (of_b, of_c) = (Block::of(simd, &self.weights[0], at), Block::of(simd, &self.weights[1], at));
-        let nearness = Block::of(simd, &self.nearness, at);
+    pub fn rows(&self, at: usize) -> usize {
+        self.more_rows[at] as u32 as usize + 1
+    }
+
+    /// By blocks of four samples across and two down.
+    #[inline(always)]
+    pub fn fill_narrow<S: Simd>(
+        &self,
+        simd: S,
+        at: usize,
+        rows: usize,
+        face: i32,
+        width: usize,
+        samples: &mut Samples,
+    ) {
+        let (columns, is_below) =
+            (load(simd, &[0, 1, 2, 3, 0, 1, 2, 3], 0), load(simd, &[0, 0, 0, 0, -1, -1, -1, -1], 0));
+        let down = self.term(simd, DOWN, at);
+        let mut values =
+            self.term(simd, FIRST, at) + self.term(simd, ACROSS, at).times(columns) + down.masked(is_below);
         let (area, face) = (Lanes::splat(simd, self.area[at]), Lanes::splat(simd, face));
-        let (more_columns, more_rows) = (self.more_columns[at] as usize, self.more_rows[at] as usize);
+        let (faces, mut first) = (&mut samples.faces[..samples.nearness.len()], self.first_sample[at] as u32 as usize);
+        for _ in 0..rows.div_ceil(2) {
+            let before = load_block(simd, &samples.nearness, first, width);
+            let wins = values.beat(before, area);
+            store_block(wins.select(values.nearness, before), &mut samples.nearness, first, width);
+            store_block(wins.select(face, load_block(simd, faces, first, width)), faces, first, width);
+            (values, first) = (values + down + down, first + 2 * width);
+        }
+    }
+
+    /// By strips of eight samples across.
+    #[inline(always)]
+    pub fn fill_wide<S: Simd>(&self, simd: S, at: usize, face: i32, width: usize, samples: &mut Samples) {
+        let (across, down) = (self.term(simd, ACROSS, at), self.term(simd, DOWN, at));
+        let (area, face) = (Lanes::splat(simd, self.area[at]), Lanes::splat(simd, face));
         let faces = &mut samples.faces[..samples.nearness.len()];
-        let (mut top, mut column) = ([of_b.first, of_c.first, nearness.first], 0);
-        loop {
-            let ([mut b, mut c, mut near], mut row) = (top, 0);
-            loop {
-                let first = self.first_sample[at] as u32 as usize + row * width + column;
-                let before = load_block(simd, &samples.nearness, first, width);
-                let wins = (near | outside(b, c, area) >> 31).simd_gt(before);
-                store_block(wins.select(near, before), &mut samples.nearness, first, width);
-                store_block(wins.select(face, load_block(simd, faces, first, width)), faces, first, width);
-                row += 2;
-                if row > more_rows {
-                    break;
-                }
-                (b, c, near) = (b + of_b.down, c + of_c.down, near + nearness.down);
+        for strip in 0..=self.more_columns[at] as u32 as usize / LANES {
+            let mut values = self.term(simd, FIRST, at) + across.times(numbered_from(simd, (strip * LANES) as i32));
+            let mut first = self.first_sample[at] as u32 as usize + strip * LANES;
+            for _ in 0..self.rows(at) {
+                let before = load(simd, &samples.nearness, first);
+                let wins = values.beat(before, area);
+                store(wins.select(values.nearness, before), &mut samples.nearness, first);
+                store(wins.select(face, load(simd, faces, first)), faces, first);
+                (values, first) = (values + down, first + width);
             }
-            column += 4;
-            if column > more_columns {
-                return;
-            }
-            top = [top[0] + of_b.across, top[1] + of_c.across, top[2] + nearness.across];
+        }
+    }
+
+    /// One term of each of a triangle's planes, in every lane.
+    #[inline(always)]
+    fn term<S: Simd>(&self, simd: S, term: usize, at: usize) -> Values<S> {
+        Values {
+            b: Lanes::splat(simd, self.weights[0][term][at]),
+            c: Lanes::splat(simd, self.weights[1][term][at]),
+            nearness: Lanes::splat(simd, self.nearness[term][at]),
         }
     }
 }
 
-/// A plane's values on a triangle's first block, and its steps to the next blocks.
-struct Block<S: Simd> {
-    first: Lanes<S>,
-    across: Lanes<S>,
-    down: Lanes<S>,
+/// Those of a triangle's planes on eight samples, or a step in them.
+#[derive(Clone, Copy)]
+struct Values<S: Simd> {
+    b: Lanes<S>,
+    c: Lanes<S>,
+    nearness: Lanes<S>,
 }
 
-impl<S: Simd> Block<S> {
+impl<S: Simd> Values<S> {
+    /// Whether each sample is inside, and nearer than `before`.
     #[inline(always)]
-    fn of(simd: S, [first, across, down]: &Plane, at: usize) -> Self {
-        let (across, down) = (Lanes::splat(simd, across[at]), Lanes::splat(simd, down[at]));
-        let (columns, is_below) =
-            (load(simd, &[0, 1, 2, 3, 0, 1, 2, 3], 0), load(simd, &[0, 0, 0, 0, -1, -1, -1, -1], 0));
-        Self { first: across * columns + (down & is_below) + first[at], across: across << 2, down: down + down }
+    fn beat(self, before: Lanes<S>, area: Lanes<S>) -> Mask<S> {
+        (self.nearness | (outside(self.b, self.c, area) >> 31)).simd_gt(before)
+    }
+
+    #[inline(always)]
+    fn times(self, factor: Lanes<S>) -> Self {
+        Self { b: self.b * factor, c: self.c * factor, nearness: self.nearness * factor }
+    }
+
+    #[inline(always)]
+    fn masked(self, mask: Lanes<S>) -> Self {
+        Self { b: self.b & mask, c: self.c & mask, nearness: self.nearness & mask }
+    }
+}
+
+impl<S: Simd> std::ops::Add for Values<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { b: self.b + other.b, c: self.c + other.c, nearness: self.nearness + other.nearness }
     }
 }
 
@@ -155,9 +207,9 @@ fn whole<S: Simd>(value: f32x8<S>) -> Lanes<S> {
 
 #[inline(always)]
 fn store_plane<S: Simd>([first, across, down]: [Lanes<S>; 3], plane: &mut Plane, at: usize) {
-    store(first, &mut plane[0], at);
-    store(across, &mut plane[1], at);
-    store(down, &mut plane[2], at);
+    store(first, &mut plane[FIRST], at);
+    store(across, &mut plane[ACROSS], at);
+    store(down, &mut plane[DOWN], at);
 }
 
 #[inline(always)]
