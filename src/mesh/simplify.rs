@@ -26,6 +26,8 @@ pub(crate) struct Level {
     pub mesh: Mesh,
     /// The side of the largest cell whose points were merged: as far as a smooth edge may have moved.
     pub cell: f64,
+    /// Its error and those of the finer levels that it was made from, together: as deep as a dent in it can be.
+    pub dent: f64,
     /// Whether it is so coarse that it pays only for one of many small instances.
     pub is_miniature: bool,
 }
@@ -58,7 +60,8 @@ pub(crate) fn levels(
             merge(finer, &Clusters::find(finer, bits, cores, &group), cores)
         };
         if mesh.element_count() < finer.element_count() / 10 * 7 {
-            levels.push(Level { mesh, cell: f64::from(1 << bits), is_miniature });
+            let dent = levels.last().map_or(0.0, |finer| finer.dent) + f64::from(1 << (bits - ERROR_BITS));
+            levels.push(Level { mesh, cell: f64::from(1 << bits), dent, is_miniature });
         }
     }
     levels

@@ -37,6 +37,13 @@ const CAP: i32 = -2;
 const FIRST_CUT: u32 = 1 << 31;
 
 impl Samples {
+    /// Seen to be of one length, so that one bounds check serves both.
+    #[inline(always)]
+    fn slices(&mut self) -> (&mut [i32], &mut [i32]) {
+        let count = self.nearness.len();
+        (&mut self.nearness, &mut self.faces[..count])
+    }
+
     #[inline]
     pub fn add_faceless(&mut self, at: usize, nearness: i32) {
         self.add(at, nearness, NO_FACE);

@@ -52,9 +52,8 @@ impl Shading {
                 if is_face.all_false() {
                     continue;
                 }
-                let is_lit = is_face
-                    & !surface.are_caps(simd, first)
-                    & lighting.is_brighter(simd, surface, column, row, thresholds);
+                let is_face = if lighting.has_caps { is_face & !surface.are_caps(simd, first) } else { is_face };
+                let is_lit = is_face & lighting.is_brighter(simd, surface, column, row, thresholds);
                 let in_window = first_lanes(right - 8 * byte) & !first_lanes(left.saturating_sub(8 * byte));
                 let pixels = ((is_lit.to_bitmask() & in_window) as u8).reverse_bits();
                 port.light_byte(byte, y, pixels & !(above[byte] | beside[byte] | below[byte]));

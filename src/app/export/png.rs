@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use png::{BitDepth, ColorType, Encoder, EncodingError, Filter, Writer};
+use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter, Writer};
 
 use super::Canvas;
 use crate::amiga::{BitMap, VideoStandard};
@@ -21,6 +21,8 @@ impl<W: Write> PngWriter<W> {
     pub fn new(out: W, canvas: Canvas, frames: u32, standard: VideoStandard) -> io::Result<Self> {
         let (width, height) = canvas.size();
         let mut encoder = Encoder::new(out, width.into(), height.into());
+        // On a dither the usual level takes several times as long, and gains little.
+        encoder.set_deflate_compression(DeflateCompression::Level(2));
         encoder.set_color(ColorType::Indexed);
         encoder.set_depth(if canvas.bands() == 1 { BitDepth::One } else { BitDepth::Eight });
         // Filters predict bytes from their neighbours, which does nothing for indices.

@@ -23,6 +23,12 @@ pub(super) fn twice_area(a: Spot, b: Spot, x: i64, y: i64) -> i64 {
     i64::from(b.x - a.x) * (y - i64::from(a.y)) - i64::from(b.y - a.y) * (x - i64::from(a.x))
 }
 
+/// How many bits of `mask` are set below bit `at`.
+#[inline(always)]
+fn rank(mask: u64, at: usize) -> i32 {
+    (mask & ((1 << at) - 1)).count_ones() as i32
+}
+
 /// Samples on an edge are filled from both sides, so a mesh has no cracks.
 pub(super) struct Raster {
     grid: Grid,
@@ -94,27 +100,26 @@ impl Raster {
         faces: &mut Vec<Triangle>,
     ) -> u64 {
         let width = self.grid.width;
-        let mut add_face = |at: usize| {
-            let [a, b, c] = bunch[at];
-            faces.push([first_spot + a, first_spot + b, first_spot + c]);
-            faces.len() as i32 - 1
-        };
-        let Sorting { spotless, large, .. } = vectorised!(simd => {
+        let first_face = faces.len() as i32;
+        let Sorting { spotless, small, large, .. } = vectorised!(simd => {
             let sorting @ Sorting { small, narrow, low, .. } = self.set_up(simd, bunch, spots);
             // Those of one shape together, so that the processor can foresee the length of their loops.
             for at in SetBits(small & narrow & low) {
-                self.planes.fill_narrow(simd, at, 1, add_face(at), width, samples);
+                self.planes.fill_narrow(simd, at, 1, first_face + rank(small, at), width, samples);
             }
             for at in SetBits(small & narrow & !low) {
-                self.planes.fill_narrow(simd, at, self.planes.rows(at), add_face(at), width, samples);
+                self.planes.fill_narrow(simd, at, self.planes.rows(at), first_face + rank(small, at), width, samples);
             }
             for at in SetBits(small & !narrow) {
-                self.planes.fill_wide(simd, at, add_face(at), width, samples);
+                self.planes.fill_wide(simd, at, first_face + rank(small, at), width, samples);
             }
             sorting
         });
+        let renumbered = |[a, b, c]: Triangle| [first_spot + a, first_spot + b, first_spot + c];
+        faces.extend(SetBits(small).map(|at| renumbered(bunch[at])));
         for at in SetBits(large) {
-            large::fill(self.grid, samples, bunch[at].map(|corner| spots[corner as usize]), add_face(at));
+            large::fill(self.grid, samples, bunch[at].map(|corner| spots[corner as usize]), faces.len() as i32);
+            faces.push(renumbered(bunch[at]));
         }
         spotless
     }

@@ -28,6 +28,8 @@ const LONGEST: i32 = 1500;
 
 /// What turns steps in nearness into tones, in one frame.
 pub(super) struct Lighting {
+    /// Whether there is a section, whose caps are hatched and not lit.
+    pub has_caps: bool,
     pixel: Falls,
     /// Where the eye's axis meets the grid, and 2¹⁶ over the focal length. Parallel lines of sight have zero.
     axis: [i32; 2],
@@ -69,6 +71,7 @@ impl Lighting {
         let reach = ((optics.radius * optics.scale / 24.0) as usize).clamp(2, 12);
         let from_corner = |axis: f64, corner: i32| axis.clamp(-1e4, 1e4) as i32 - corner;
         Self {
+            has_caps: optics.section.is_some(),
             pixel: surface.falls(SUBPIXELS),
             axis: [from_corner(optics.axis.x, corner.x), from_corner(optics.axis.y, corner.y)],
             per_focal: if optics.divide == Divide::Parallel { 0 } else { (65536.0 / optics.focal.x.max(1.0)) as i32 },

@@ -102,12 +102,13 @@ impl Planes {
         let mut values =
             self.term(simd, FIRST, at) + self.term(simd, ACROSS, at).times(columns) + down.masked(is_below);
         let (area, face) = (Lanes::splat(simd, self.area[at]), Lanes::splat(simd, face));
-        let (faces, mut first) = (&mut samples.faces[..samples.nearness.len()], self.first_sample[at] as u32 as usize);
+        let ((nearness, faces), mut first) = (samples.slices(), self.first_sample[at] as u32 as usize);
         for _ in 0..rows.div_ceil(2) {
-            let before = load_block(simd, &samples.nearness, first, width);
+            let (before, faces_before) =
+                (load_block(simd, nearness, first, width), load_block(simd, faces, first, width));
             let wins = values.beat(before, area);
-            store_block(wins.select(values.nearness, before), &mut samples.nearness, first, width);
-            store_block(wins.select(face, load_block(simd, faces, first, width)), faces, first, width);
+            store_block(wins.select(values.nearness, before), nearness, first, width);
+            store_block(wins.select(face, faces_before), faces, first, width);
             (values, first) = (values + down + down, first + 2 * width);
         }
     }
@@ -117,15 +118,15 @@ impl Planes {
     pub fn fill_wide<S: Simd>(&self, simd: S, at: usize, face: i32, width: usize, samples: &mut Samples) {
         let (across, down) = (self.term(simd, ACROSS, at), self.term(simd, DOWN, at));
         let (area, face) = (Lanes::splat(simd, self.area[at]), Lanes::splat(simd, face));
-        let faces = &mut samples.faces[..samples.nearness.len()];
+        let (nearness, faces) = samples.slices();
         for strip in 0..=self.more_columns[at] as u32 as usize / LANES {
             let mut values = self.term(simd, FIRST, at) + across.times(numbered_from(simd, (strip * LANES) as i32));
             let mut first = self.first_sample[at] as u32 as usize + strip * LANES;
             for _ in 0..self.rows(at) {
-                let before = load(simd, &samples.nearness, first);
+                let (before, faces_before) = (load(simd, nearness, first), load(simd, faces, first));
                 let wins = values.beat(before, area);
-                store(wins.select(values.nearness, before), &mut samples.nearness, first);
-                store(wins.select(face, load(simd, faces, first)), faces, first);
+                store(wins.select(values.nearness, before), nearness, first);
+                store(wins.select(face, faces_before), faces, first);
                 (values, first) = (values + down, first + width);
             }
         }
