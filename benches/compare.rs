@@ -13,7 +13,7 @@ use common::support::gltf::Gltf;
 use common::support::meshes::Shape;
 use common::support::pty::{Terminal, command};
 use common::support::{Folder, WIREBIRD};
-use common::{canvas, cpu_seconds, median, megabytes, torus};
+use common::{canvas, cpu_seconds, formats, median, megabytes, torus};
 
 const ROUNDS: usize = 5;
 const SECONDS: f64 = 1.5;
@@ -44,7 +44,12 @@ fn main() {
     }
     against_canvas();
     cloud_and_pixels(&folder);
-    sizes(&million, &ten_million);
+    let [small, large] = [200_000, 2_000_000].map(|size| {
+        let write = |(extension, bytes)| folder.write(&format!("torus-{size}.{extension}"), bytes);
+        Vec::from_iter(formats::files(size).into_iter().map(write))
+    });
+    growth(million.iter().zip(&ten_million).chain(small.iter().zip(&large)));
+    keys(&ten_million[2]);
 }
 
 fn ours(model: &Path) -> Vec<String> {
@@ -139,17 +144,20 @@ fn cloud_and_pixels(folder: &Folder) {
     }
 }
 
-fn sizes(million: &[PathBuf], ten_million: &[PathBuf]) {
-    println!("\n| File | First picture, s | Peak MB | Ten times the triangles: time | Memory |\n|---|---|---|---|---|");
-    for (small, large) in million.iter().zip(ten_million) {
+/// Each pair is a file, and one with ten times its triangles or points.
+fn growth<'a>(pairs: impl Iterator<Item = (&'a PathBuf, &'a PathBuf)>) {
+    println!("\n| File | First picture, s | Peak MB | Ten times the size: time | Memory |\n|---|---|---|---|---|");
+    for (small, large) in pairs {
         let [[time, .., peak], [long, .., high]] = in_turns([&ours(small), &ours(large)], (80, 24), 0.0);
         println!("| {} | {time:.2} | {peak:.0} | {:.1} times | {:.1} times |", name(small), long / time, high / peak);
     }
+}
 
+fn keys(ten_million: &Path) {
     println!(
         "\n| Slowest key at ten million triangles, ms | auto | wire | hidden | outline | solid |\n|---|---|---|---|---|---|"
     );
-    let (_, mut terminal) = measure(&ours(&ten_million[2]), (80, 24), 0.0);
+    let (_, mut terminal) = measure(&ours(ten_million), (80, 24), 0.0);
     for zoom_steps in [0, 6, 12, 18] {
         let slowest = |_| {
             let lag = |press: u64| {

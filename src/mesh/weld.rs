@@ -13,6 +13,9 @@ pub(crate) const HALF_SIZE: f64 = (1 << 26) as f64;
 /// The most units by which positions differ that are the same in the file: a ten-millionth of the model.
 const SAME: i32 = 13;
 
+/// Marks an index.
+const REPEAT: u32 = 1 << 31;
+
 /// A mesh's triangles on the file's own positions.
 pub(crate) struct Unwelded {
     pub vertices: Vec<Point>,
@@ -98,38 +101,50 @@ pub(crate) fn weld(
     let mut fixed = positions.into_reversed(|position| Some(cube.point(position)));
     fixed.reverse();
 
-    let mut order = Vec::with_capacity(fixed.len());
-    order.extend((0..).zip(is_used).filter(|vertex| vertex.1).map(|(index, _)| Sorted { code: 0, index }));
-    cores.change(&mut order, |vertex| vertex.code = cell_code(fixed[vertex.index as usize]));
-    cores.sort(&mut order, |vertex| vertex.code);
+    let (order, closes_gap) = in_order(&fixed, is_used, bindings, cores);
+    let mut unwelded = (closes_gap && bindings.is_empty() && !elements.triangles.is_empty()).then(|| elements.clone());
+    unwelded.iter_mut().for_each(|elements| polygons::cut_concave(&fixed, elements));
 
-    let (mut numbers, mut kept, mut closes_gap) = (vec![0; fixed.len()], Vec::with_capacity(order.len()), false);
-    let binding = |vertex: &Sorted| bindings.get(vertex.index as usize);
-    for cell in order.chunk_by_mut(|a, b| { a.code } == { b.code }) {
-        cell.sort_unstable_by_key(|vertex| (binding(vertex), vertex.index));
-        for same in cell.chunk_by(|a, b| binding(a) == binding(b)) {
-            same.iter().for_each(|vertex| numbers[vertex.index as usize] = kept.len() as u32);
-            let is_apart = |vertex: &Sorted| {
-                let (first, other) = (fixed[same[0].index as usize], fixed[vertex.index as usize]);
-                (other.x - first.x).abs().max((other.y - first.y).abs()).max((other.z - first.z).abs()) > SAME
-            };
-            closes_gap |= same[1..].iter().any(is_apart);
-            kept.push(same[0].index);
-        }
-    }
-    drop(order);
-    let mut welded = Welded {
-        vertices: kept.iter().map(|&index| fixed[index as usize]).collect(),
-        bindings: kept.iter().filter_map(|&index| bindings.get(index as usize).copied()).collect(),
-        to_file: cube.to_file(),
-        bounds,
-        unwelded: None,
-    };
-    if closes_gap && bindings.is_empty() && !elements.triangles.is_empty() {
-        let mut elements = elements.clone();
-        polygons::cut_concave(&fixed, &mut elements);
-        welded.unwelded = Some(Unwelded { vertices: fixed, triangles: elements.triangles });
+    let (mut numbers, mut count) = (vec![0; fixed.len()], 0);
+    for &index in &order {
+        count += u32::from(index & REPEAT == 0);
+        numbers[(index & !REPEAT) as usize] = count - 1;
     }
     elements.renumber(&numbers, cores);
-    welded
+    drop(numbers);
+    let kept = || order.iter().filter(|&index| index & REPEAT == 0).map(|&index| index as usize);
+    let mut vertices = Vec::with_capacity(count as usize);
+    vertices.extend(kept().map(|index| fixed[index]));
+    Welded {
+        vertices,
+        bindings: kept().map_while(|index| bindings.get(index).copied()).collect(),
+        to_file: cube.to_file(),
+        bounds,
+        unwelded: unwelded.map(|elements| Unwelded { vertices: fixed, triangles: elements.triangles }),
+    }
+}
+
+/// The indices of the points in use, each marked if it is one with the last; and whether any such is apart in the file.
+fn in_order(points: &[Point], is_used: Vec<bool>, bindings: &[u32], cores: Cores) -> (Vec<u32>, bool) {
+    let mut order = Vec::with_capacity(points.len());
+    order.extend((0..).zip(is_used).filter(|vertex| vertex.1).map(|(index, _)| Sorted { code: 0, index }));
+    cores.change(&mut order, |vertex| vertex.code = cell_code(points[vertex.index as usize]));
+    cores.sort(&mut order, |vertex| vertex.code);
+
+    let (binding, mut closes_gap) = (|vertex: &Sorted| bindings.get(vertex.index as usize), false);
+    for cell in order.chunk_by_mut(|a, b| { a.code } == { b.code }).filter(|cell| cell.len() > 1) {
+        cell.sort_unstable_by_key(|vertex| (binding(vertex), vertex.index));
+        for same in cell.chunk_by_mut(|a, b| binding(a) == binding(b)) {
+            let first = points[same[0].index as usize];
+            for repeat in &mut same[1..] {
+                let other = points[repeat.index as usize];
+                closes_gap |=
+                    (other.x - first.x).abs().max((other.y - first.y).abs()).max((other.z - first.z).abs()) > SAME;
+                repeat.index |= REPEAT;
+            }
+        }
+    }
+    let mut indices: Vec<_> = order.into_iter().map(|vertex| vertex.index).collect();
+    indices.shrink_to_fit();
+    (indices, closes_gap)
 }

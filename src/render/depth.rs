@@ -112,7 +112,7 @@ impl DepthBuffer {
             }
             cuts.cap(batch.instance.shape.mesh.closure, self.grid, &mut self.samples);
         }
-        self.covered = self.raster.covered();
+        self.covered = self.raster.covered.clone();
         if style.has_contours() && !specks.is_empty() {
             self.cloud.add(self.grid, specks.iter().copied(), 1.0);
         }
@@ -126,7 +126,12 @@ impl DepthBuffer {
 
     fn fill(&mut self, Batch { triangles, projected, first_spot, .. }: &Batch, cuts: &mut Cuts) {
         let Self { raster, samples, faces, cut_spots, .. } = self;
-        for bunch in triangles.slices().flat_map(|slice| slice.chunks(BUNCH)) {
+        // The nearer half goes first, and then hides much of the rest.
+        let bunches = || triangles.slices().flat_map(|slice| slice.chunks(BUNCH));
+        let nearness = |bunch: &[Triangle]| i64::from(projected.spots[bunch[0][0] as usize].nearness);
+        let (count, sum) = bunches().fold((0, 0), |(count, sum), bunch| (count + 1, sum + nearness(bunch)));
+        let is_near = |bunch: &&[Triangle]| count * nearness(bunch) >= sum;
+        for bunch in bunches().filter(is_near).chain(bunches().filter(|bunch| !is_near(bunch))) {
             for spotless in SetBits(raster.fill(bunch, projected.spots, *first_spot, samples, faces)) {
                 let line = projected.cut_triangle(bunch[spotless], |piece| {
                     raster.fill(&[[0, 1, 2]], &piece, FIRST_CUT + cut_spots.len() as u32, samples, faces);

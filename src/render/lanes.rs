@@ -36,6 +36,13 @@ pub(super) fn abs<S: Simd>(lanes: Lanes<S>) -> Lanes<S> {
     lanes.max(-lanes)
 }
 
+#[inline(always)]
+pub(super) fn greatest<S: Simd>(lanes: Lanes<S>) -> i32 {
+    let (low, high) = lanes.split();
+    let four = low.max(high);
+    four[0].max(four[1]).max(four[2].max(four[3]))
+}
+
 /// Brought to within `most` of zero.
 #[inline(always)]
 pub(super) fn clamp<S: Simd>(lanes: Lanes<S>, most: i32) -> Lanes<S> {

@@ -15,7 +15,7 @@ const CHUNK_BYTES: usize = 3072;
 pub(crate) fn write_kitty(bitmap: &BitMap, canvas: &Canvas, keys: &str, out: &mut impl Write) -> io::Result<()> {
     let mut png = Vec::new();
     let mut writer = PngWriter::new(&mut png, canvas.clone(), 1, VideoStandard::Pal)?;
-    writer.frame(bitmap).and_then(|()| writer.finish())?;
+    writer.quick_frame(bitmap).and_then(|()| writer.finish())?;
     let last = (png.len() - 1) / CHUNK_BYTES;
     for (index, chunk) in png.chunks(CHUNK_BYTES).enumerate() {
         let (action, keys) = if index == 0 { (",a=T,f=100", keys) } else { ("", "") };

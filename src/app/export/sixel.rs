@@ -35,7 +35,7 @@ impl SixelEncoder {
             let own = &self.columns[columns.clone()];
             if let Some(last) = own.iter().rposition(|&column| column != 0) {
                 let _ = write!(out, "$#{}", 1 + top * colors / height);
-                own[..=last].chunk_by(u8::eq).for_each(|run| write_run(run[0], run.len(), out));
+                write_columns(&own[..=last], out);
             }
         }
         out.extend_from_slice(b"\x1b\\");
@@ -57,6 +57,18 @@ impl SixelEncoder {
             let column = self.columns[x];
             self.columns[x * scale..][..scale].fill(column);
         }
+    }
+}
+
+fn write_columns(mut columns: &[u8], out: &mut Vec<u8>) {
+    while !columns.is_empty() {
+        // Only four or more alike are shorter as a run.
+        let is_run = |four: &[u8]| four == [four[0]; 4];
+        let (varied, rest) = columns.split_at(columns.windows(4).position(is_run).unwrap_or(columns.len()));
+        out.extend(varied.iter().map(|column| b'?' + column));
+        let run = rest.chunk_by(u8::eq).next().unwrap_or_default();
+        run.first().inspect(|&&column| write_run(column, run.len(), out));
+        columns = &rest[run.len()..];
     }
 }
 

@@ -48,6 +48,17 @@ impl Region {
         Self { columns: common(&self.columns, &other.columns), rows: common(&self.rows, &other.rows) }
     }
 
+    /// The least that holds both.
+    #[inline]
+    pub fn and(&self, other: &Self) -> Self {
+        let both = |a: &Range<usize>, b: &Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+        match (self.is_empty(), other.is_empty()) {
+            (_, true) => self.clone(),
+            (true, _) => other.clone(),
+            _ => Self { columns: both(&self.columns, &other.columns), rows: both(&self.rows, &other.rows) },
+        }
+    }
+
     pub fn grown(&self, by: usize) -> Self {
         let grow = |range: &Range<usize>| range.start.saturating_sub(by)..range.end + by;
         if self.is_empty() { Self::default() } else { Self { columns: grow(&self.columns), rows: grow(&self.rows) } }

@@ -16,7 +16,8 @@ const DIFFUSE: i32 = 186;
 /// The tone lost for each pixel of depth by which a sample lies below those about it, and the most that can be.
 const CAVITY: i32 = 90;
 const DEEPEST_CAVITY: i32 = 110;
-/// Facets of up to twice this many pixels are smoothed.
+/// Facets are smoothed if they are between about twice these in pixels. The dither hides narrower ones.
+const NARROWEST_FACET: usize = 3;
 const WIDEST_FACET: usize = 16;
 
 /// Rises are scaled so that the depth of a pixel has at most this many bits, and cut off at this, so that their
@@ -97,7 +98,7 @@ impl Lighting {
         let first = (row * grid.width).wrapping_add_signed(column as isize);
         let here = load(simd, surface.nearness, first);
         let pixel = self.pixel.at(here);
-        let deepest = pixel.as_slice().iter().fold(1, |deepest, &own| own.max(deepest));
+        let deepest = greatest(pixel).max(1);
         let shift = (deepest.ilog2() + 1).saturating_sub(PIXEL_BITS);
         let patch = Patch { simd, nearness: surface.nearness, first, here, shift, pixel: pixel >> shift };
 
@@ -129,7 +130,7 @@ impl Lighting {
         let own = abs(before - after).simd_lt(patch.pixel).select(before + after, gentler + gentler);
         let own = clamp(own, STEEPEST);
         let has_room = room.simd_ge(self.facet as i32);
-        if self.facet < 2 || has_room.all_false() {
+        if self.facet < NARROWEST_FACET || has_room.all_false() {
             return own;
         }
         let ((start, end), (second, last_but_one)) =

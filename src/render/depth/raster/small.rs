@@ -2,7 +2,8 @@
 
 use fearless_simd::{f32x8, i32x4};
 
-use super::{BUNCH, Each, Reach};
+use super::sorting::Reach;
+use super::{BUNCH, Each};
 use crate::render::depth::Samples;
 use crate::render::lanes::*;
 use crate::render::lens::{SUBPIXEL_BITS, SUBPIXELS};
