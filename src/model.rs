@@ -185,9 +185,17 @@ impl Model {
         self.instances.iter().any(|instance| !instance.shape.mesh.elements.triangles.is_empty())
     }
 
-    /// Builds now, on all cores, the levels of detail that the first frame would otherwise build on one.
+    /// Builds now, on all cores, what a viewer's first frame and first zoom would otherwise build on one.
+    ///
+    /// It is worth calling for a large model, on the thread that loaded it. The pictures are the same without it.
     pub fn prepare(&self) {
-        self.instances.iter().for_each(|instance| instance.shape.prepare(Cores::all()));
+        self.build_levels();
+        self.instances.iter().for_each(|instance| instance.shape.build_spheres(Cores::all()));
+    }
+
+    /// As much of that as any picture needs.
+    pub(crate) fn build_levels(&self) {
+        self.instances.iter().for_each(|instance| _ = instance.shape.levels_made_on(Cores::all()));
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod frame_range;
 
+use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::ValueEnum;
@@ -27,10 +29,17 @@ use crate::viewer::{Glyphs, Viewer};
 /// APNG numbers its chunks in 31 bits, and a frame has two.
 const MOST_PNG_FRAMES: u64 = 1 << 30;
 
+/// Extensions that are surely not meant for text.
+const OTHER_IMAGES: [&str; 9] = ["jpg", "jpeg", "webp", "bmp", "tif", "tiff", "svg", "pdf", "mp4"];
+
 pub(super) fn run(Render { models, input, several, picture, output }: Render) -> Result<(), Failure> {
     let file = output.file.as_deref().filter(|file| !output::is_standard_output(file));
     let by_extension = || Format::from_str(output.file.as_ref()?.extension()?.to_str()?, true).ok();
     let format = output.format.or_else(by_extension).unwrap_or(Format::Text);
+    let is_image = |extension: &OsStr| OTHER_IMAGES.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    if output.format.is_none() && file.and_then(Path::extension).is_some_and(is_image) {
+        super::say("warning: that format is not written, so the file will hold text: use .png or .gif for an image");
+    }
     let to_terminal = file.is_none() && io::stdout().is_terminal();
     if to_terminal && !matches!(format, Format::Text | Format::Cast | Format::Sixel | Format::Kitty) {
         let hint = "this format is binary and would garble the terminal: add -o FILE, or a pipe";
@@ -87,7 +96,7 @@ fn open(
             return Ok((sequence.open(picture, Glyphs::default())?, Some(sequence)));
         }
     };
-    model.prepare();
+    model.build_levels();
     let mut viewer = picture.viewer(model, Glyphs::default());
     picture.choose_by_name(&mut viewer)?;
     Ok((viewer, None))

@@ -58,14 +58,14 @@ impl Shape {
         self.levels_made_on(Cores::ONE)
     }
 
-    /// Builds what a frame would otherwise wait for: the levels, and the bounding spheres of those that are large.
-    pub(super) fn prepare(&self, cores: Cores) {
-        let meshes = [&self.mesh].into_iter().chain(self.levels_made_on(cores).iter().map(|level| &level.mesh));
+    /// Only for the meshes that are so large that a key would wait for them.
+    pub(super) fn build_spheres(&self, cores: Cores) {
+        let meshes = [&self.mesh].into_iter().chain(self.levels().iter().map(|level| &level.mesh));
         let large = meshes.filter(|mesh| self.deformer.is_none() && mesh.element_count() > QUICKLY_BOUNDED);
         cores.worth(self.mesh.element_count()).visit(large, |mesh| _ = mesh.spheres());
     }
 
-    fn levels_made_on(&self, cores: Cores) -> &[Level] {
+    pub(super) fn levels_made_on(&self, cores: Cores) -> &[Level] {
         self.levels.get_or_init(|| match &self.deformer {
             None => mesh::levels(&self.mesh, self.is_one_of_many, cores, |_| 0),
             Some(Deformer::Skin(skin)) if !self.is_made_up() => {

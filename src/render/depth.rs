@@ -37,6 +37,13 @@ const CAP: i32 = -2;
 const FIRST_CUT: u32 = 1 << 31;
 
 impl Samples {
+    /// With some to spare, for lanes that overhang the last row.
+    fn make_room(&mut self, grid: Grid) {
+        let count = grid.width * (grid.height + 1) + 4 * LANES;
+        self.nearness.resize(count, 0);
+        self.faces.resize(count, 0);
+    }
+
     /// Seen to be of one length, so that one bounds check serves both.
     #[inline(always)]
     fn slices(&mut self) -> (&mut [i32], &mut [i32]) {
@@ -145,10 +152,7 @@ impl DepthBuffer {
     fn clear(&mut self, grid: Grid) {
         std::mem::take(&mut self.covered).clear(&mut self.samples.nearness, self.grid);
         self.grid = grid;
-        // With room for lanes that overhang the last row.
-        let count = grid.width * (grid.height + 1) + 4 * LANES;
-        self.samples.nearness.resize(count, 0);
-        self.samples.faces.resize(count, 0);
+        self.samples.make_room(grid);
         self.faces.clear();
         self.faces.reserve(USUAL_FACES);
         self.cut_spots.clear();

@@ -3,6 +3,7 @@
 //! Only code that is inlined into [`vectorised`] gets those instructions. So whatever handles [`Lanes`] is marked
 //! `inline(always)`, and is not a closure.
 
+use fearless_simd::Level;
 pub(super) use fearless_simd::prelude::*;
 pub(super) use fearless_simd::{i32x8 as Lanes, mask32x8 as Mask};
 
@@ -11,10 +12,25 @@ pub(super) const LANES: usize = 8;
 /// `vectorised!(simd => work(simd))`
 macro_rules! vectorised {
     ($simd:ident => $work:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $work)
+        fearless_simd::dispatch!($crate::render::lanes::instructions(), $simd => $work)
     };
 }
 pub(super) use vectorised;
+
+#[cfg(test)]
+thread_local! {
+    /// Whether to take only what every processor of this kind has.
+    pub(super) static KEEPS_TO_BASELINE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+#[inline]
+pub(super) fn instructions() -> Level {
+    #[cfg(test)]
+    if KEEPS_TO_BASELINE.get() {
+        return Level::baseline();
+    }
+    Level::new()
+}
 
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, values: &[i32], first: usize) -> Lanes<S> {

@@ -58,7 +58,7 @@ impl DepthScale {
 }
 
 /// A projected point near the screen.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(16))]
 pub(super) struct Spot {
     pub x: i32,
@@ -75,7 +75,7 @@ impl Spot {
     const CUT_AWAY: Self = Self { x: 1, y: 0, nearness: 0, spare: 0 };
 
     #[inline]
-    fn narrow([x, y, nearness]: [i64; 3]) -> Self {
+    pub fn narrow([x, y, nearness]: [i64; 3]) -> Self {
         Self { x: x as i32, y: y as i32, nearness: nearness as i32, spare: 0 }
     }
 

@@ -5,7 +5,7 @@ use super::strokes::{Strokes, draw_dot};
 use super::style::SMALLEST_FEATURE;
 use super::{Frame, LineStyle};
 use crate::amiga::RastPort;
-use crate::mesh::RUN;
+use crate::mesh::{HALF_SIZE, RUN};
 
 const CROSS: [(i32, i32); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
 pub(super) const BLOCK: [(i32, i32); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
@@ -80,7 +80,10 @@ pub(super) fn draw_openings(frame: &Frame, port: &mut RastPort) {
     let Some(surface) = frame.surface.as_ref().filter(|_| frame.hides()) else { return };
     // Among a dither, one dot says nothing.
     let shape = if frame.style == LineStyle::Solid { &BLOCK[..] } else { DOT };
-    for batch in frame.batches.iter(frame.subject) {
+    // A part of a few dots has no room for them.
+    for batch in
+        frame.batches.iter(frame.subject).filter(|batch| 2.0 * HALF_SIZE * batch.scale.steady > SMALLEST_FEATURE)
+    {
         let small = batch.mesh.openings.at_least(batch.scale.steady / (1.3 * SMALLEST_FEATURE));
         let spots = small.iter().filter_map(|&[vertex, _]| batch.projected.fresh_spot(vertex));
         spots.for_each(|spot| draw_dot(spot, Some(surface), shape, port));

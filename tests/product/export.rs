@@ -242,3 +242,11 @@ fn more_frames_than_a_png_holds_are_named_as_the_cause() {
     let output = run("render --format png --frames 5000000000");
     assert!(output.status.code() == Some(2) && String::from_utf8(output.stderr).unwrap().contains("PNG can hold"));
 }
+
+#[test]
+fn text_in_a_file_that_is_named_as_an_image_gets_a_warning() {
+    let folder = Folder::new();
+    let warns =
+        |flags: &str| String::from_utf8_lossy(&folder.run(&format!("render {flags}")).stderr).contains("hold text");
+    assert_eq!(["-o a.JPG", "-o a.jpg --format png", "-o a.txt", "-o a.png"].map(warns), [true, false, false, false]);
+}
