@@ -26,7 +26,7 @@ pub(crate) use positions::Positions;
 use ranked::Ranked;
 pub(crate) use sampling::surface_spacing;
 pub(crate) use simplify::{Level, levels};
-pub(crate) use spheres::{LISTS, RUN, Sphere, Spheres};
+pub(crate) use spheres::{List, RUN, Sphere, Spheres};
 pub(crate) use union_find::UnionFind;
 pub(crate) use weld::{HALF_SIZE, Unwelded, cloud, weld};
 

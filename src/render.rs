@@ -15,6 +15,8 @@ mod ground;
 mod hull;
 mod labels;
 mod lanes;
+#[cfg(test)]
+mod lanes_tests;
 mod lens;
 mod motion_bounds;
 mod optics;

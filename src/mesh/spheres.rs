@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::Mesh;
+use super::{Mesh, PackedEdges};
 
 /// Elements to a sphere.
 pub(crate) const RUN: usize = 128;
@@ -13,10 +13,21 @@ pub(crate) struct Sphere {
     pub radius: f32,
 }
 
-pub(crate) const LISTS: usize = 5;
+/// Of a mesh's elements.
+#[derive(Clone, Copy)]
+pub(crate) enum List {
+    Triangles,
+    Features,
+    Tight,
+    Smooth,
+    Points,
+}
 
-/// For a mesh's triangles, its features, its tight edges, its smooth edges and its points.
-pub(crate) struct Spheres(pub [Vec<Sphere>; LISTS]);
+impl List {
+    pub const ALL: [Self; 5] = [Self::Triangles, Self::Features, Self::Tight, Self::Smooth, Self::Points];
+}
+
+pub(crate) struct Spheres(pub(super) [Vec<Sphere>; List::ALL.len()]);
 
 impl Spheres {
     pub fn around(mesh: &Mesh) -> Self {
@@ -29,19 +40,25 @@ impl Spheres {
             Sphere { centre: low.midpoint(high).into(), radius: low.distance(high) / 2.0 + 64.0 }
         };
         let spheres = |indices: &[u32], each: usize| indices.chunks(each * RUN).map(sphere).collect();
-        let (mut smooth, mut run) = (mesh.smooth.iter(), Vec::with_capacity(RUN));
-        let next_run = || {
-            run.clear();
-            run.extend(smooth.by_ref().take(RUN));
-            (!run.is_empty()).then(|| sphere(run.as_flattened()))
+        let packed = |edges: &PackedEdges| {
+            edges.find_runs();
+            let (mut edges, mut run) = (edges.iter(), Vec::with_capacity(RUN));
+            Vec::from_iter(std::iter::from_fn(|| {
+                run.clear();
+                run.extend(edges.by_ref().take(RUN));
+                (!run.is_empty()).then(|| sphere(run.as_flattened()))
+            }))
         };
-        mesh.smooth.find_runs();
-        Self([
-            spheres(mesh.elements.triangles.as_flattened(), 3),
-            spheres(mesh.features.all().as_flattened(), 2),
-            spheres(mesh.tight.all().as_flattened(), 2),
-            std::iter::from_fn(next_run).collect(),
-            spheres(&mesh.elements.points, 1),
-        ])
+        Self(List::ALL.map(|list| match list {
+            List::Triangles => spheres(mesh.elements.triangles.as_flattened(), 3),
+            List::Features => spheres(mesh.features.all().as_flattened(), 2),
+            List::Tight => spheres(mesh.tight.all().as_flattened(), 2),
+            List::Smooth => packed(&mesh.smooth),
+            List::Points => spheres(&mesh.elements.points, 1),
+        }))
+    }
+
+    pub fn of(&self, list: List) -> &[Sphere] {
+        &self.0[list as usize]
     }
 }

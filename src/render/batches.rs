@@ -8,7 +8,7 @@ use super::detail::{self, Chosen, ChosenPacked};
 use super::lens::{Lens, Projected, Spot};
 use super::{Layer, LineStyle, Optics, Subject, cloud, style};
 use crate::math::{Point, largest_scale};
-use crate::mesh::{Edge, HALF_SIZE, LISTS, Mesh, Sphere, Triangle};
+use crate::mesh::{Edge, HALF_SIZE, List, Mesh, Sphere, Triangle};
 use crate::model::Instance;
 
 /// A frame of more elements takes coarser levels than it should, so that keys still answer.
@@ -57,7 +57,7 @@ struct Selection {
     level: Option<usize>,
     scale: Scale,
     /// Where the ranges of each of its lists begin and end.
-    ranges: [usize; LISTS + 1],
+    ranges: [usize; List::ALL.len() + 1],
     is_partial: bool,
     is_cut: bool,
 }
@@ -148,12 +148,13 @@ impl Batches {
             let mesh = shape.mesh_at(level);
             let lists = style::Lists::of(mesh, self.style, optics.section.is_some(), scale.steady);
             let edge_cost = if lists.triangles.is_empty() { 1 } else { HIDDEN_EDGE_COST };
-            let mut ranges = [self.ranges.len(); LISTS + 1];
-            for (list, count) in lists.counts().into_iter().enumerate() {
-                detail::cull(count, frustum.as_ref().map(|view| (&mesh.spheres().0[list][..], view)), &mut self.ranges);
-                ranges[list + 1] = self.ranges.len();
-                cost += [1, edge_cost, edge_cost, edge_cost, 1][list]
-                    * self.ranges[ranges[list]..].iter().map(Range::len).sum::<usize>();
+            let mut ranges = [self.ranges.len(); List::ALL.len() + 1];
+            for list in List::ALL {
+                let (first, bounds) = (self.ranges.len(), frustum.as_ref().map(|view| (mesh.spheres().of(list), view)));
+                detail::cull(lists.count(list), bounds, &mut self.ranges);
+                ranges[list as usize + 1] = self.ranges.len();
+                let each = if matches!(list, List::Triangles | List::Points) { 1 } else { edge_cost };
+                cost += each * self.ranges[first..].iter().map(Range::len).sum::<usize>();
             }
             let is_partial = frustum.is_some() || lists.points.len() == mesh.vertices.len();
             self.selections.push(Selection {
@@ -239,12 +240,15 @@ impl Selection {
         ranges: &'a [Range<usize>],
     ) -> (Chosen<'a, Triangle>, [Chosen<'a, Edge>; 2], ChosenPacked<'a>, Chosen<'a, u32>) {
         let lists = style::Lists::of(mesh, style, self.is_cut, self.scale.steady);
-        let ranges = |list: usize| &ranges[self.ranges[list]..self.ranges[list + 1]];
+        let ranges = |list: List| &ranges[self.ranges[list as usize]..self.ranges[list as usize + 1]];
         (
-            Chosen { all: lists.triangles, ranges: ranges(0) },
-            [Chosen { all: lists.features, ranges: ranges(1) }, Chosen { all: lists.tight, ranges: ranges(2) }],
-            ChosenPacked { all: &mesh.smooth, ranges: ranges(3) },
-            Chosen { all: lists.points, ranges: ranges(4) },
+            Chosen { all: lists.triangles, ranges: ranges(List::Triangles) },
+            [
+                Chosen { all: lists.features, ranges: ranges(List::Features) },
+                Chosen { all: lists.tight, ranges: ranges(List::Tight) },
+            ],
+            ChosenPacked { all: &mesh.smooth, ranges: ranges(List::Smooth) },
+            Chosen { all: lists.points, ranges: ranges(List::Points) },
         )
     }
 }

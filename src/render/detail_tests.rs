@@ -99,25 +99,3 @@ fn zooming_in_brings_back_every_edge_and_culling_loses_none() {
         }
     }
 }
-
-#[test]
-fn the_picture_is_the_same_without_the_processors_own_vectors() {
-    let model = Model::from_bytes(&Gltf::of(&twisted_ring()).glb(), Format::Gltf).unwrap();
-    let staging = Staging::usual(&model);
-    let mut subject = Subject::new(model.into(), staging, &[]);
-    for (style, zoom) in
-        [(LineStyle::Hidden, 1.0), (LineStyle::Outline, 1.0), (LineStyle::Solid, 1.0), (LineStyle::Solid, 5.0)]
-    {
-        let [plain, usual] = [true, false].map(|keeps_to_baseline| {
-            lanes::KEEPS_TO_BASELINE.set(keeps_to_baseline);
-            let (camera, mut bitmap) = (Camera { zoom, ..Camera::THREE_QUARTER }, BitMap::new(157, 91));
-            let viewport = Viewport { window: bitmap.window(), pixel_aspect: 1.0, ..Viewport::default() };
-            let shot =
-                Shot { look: Look { style, ..Look::default() }, camera, home: camera, viewport, ..Shot::default() };
-            Renderer::default().draw(&mut subject, &shot, &mut RastPort::new(&mut bitmap), &mut |_| {});
-            bitmap
-        });
-        assert!(plain.plane().iter().any(|&byte| byte != 0));
-        assert_eq!(plain, usual);
-    }
-}

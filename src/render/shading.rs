@@ -27,13 +27,20 @@ impl Shading {
     /// Comes after all lines, and leaves a dark gap beside them.
     pub fn draw(&mut self, frame: &Frame, port: &mut RastPort) {
         let Some(surface) = frame.surface.as_ref().filter(|_| frame.style == LineStyle::Solid) else { return };
-        let lighting = Lighting::new(frame, surface);
-        vectorised!(simd => self.dither(simd, surface, &lighting, port));
+        let (lighting, has_caps) = (Lighting::new(frame, surface), frame.optics.section.is_some());
+        vectorised!(simd => self.dither(simd, surface, &lighting, has_caps, port));
     }
 
-    /// A byte of the bitplane at a time.
+    /// A byte of the bitplane at a time. A section's caps are left to their hatching.
     #[inline(always)]
-    fn dither<S: Simd>(&mut self, simd: S, surface: &Surface, lighting: &Lighting, port: &mut RastPort) {
+    fn dither<S: Simd>(
+        &mut self,
+        simd: S,
+        surface: &Surface,
+        lighting: &Lighting,
+        has_caps: bool,
+        port: &mut RastPort,
+    ) {
         let grid = surface.grid;
         let Region { columns, rows } = surface.covered.within(&grid.inset(MARGIN as usize));
         let [left, right] = [columns.start, columns.end].map(|column| (grid.corner.x + column as i32).max(0) as usize);
@@ -52,7 +59,7 @@ impl Shading {
                 if is_face.all_false() {
                     continue;
                 }
-                let is_face = if lighting.has_caps { is_face & !surface.are_caps(simd, first) } else { is_face };
+                let is_face = if has_caps { is_face & !surface.are_caps(simd, first) } else { is_face };
                 let is_lit = is_face & lighting.is_brighter(simd, surface, column, row, thresholds);
                 let in_window = first_lanes(right - 8 * byte) & !first_lanes(left.saturating_sub(8 * byte));
                 let pixels = ((is_lit.to_bitmask() & in_window) as u8).reverse_bits();

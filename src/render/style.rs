@@ -2,7 +2,7 @@
 //! of view, so nothing flickers as the model turns.
 
 use super::{Optics, Shot, Subject, cloud, motion_bounds};
-use crate::mesh::{Edge, HALF_SIZE, InkCounter, LISTS, Mesh, PackedEdges, Triangle};
+use crate::mesh::{Edge, HALF_SIZE, InkCounter, List, Mesh, PackedEdges, Triangle};
 use crate::model::{Clip, Instance, Model, Moment, Posture};
 
 /// The least spacing of edges, in dots, at which they can be read with those behind them, and without.
@@ -105,9 +105,13 @@ impl<'a> Lists<'a> {
         Self { triangles, features, tight, smooth, points: &mesh.elements.points }
     }
 
-    /// In the order of a mesh's [`Spheres`](crate::mesh::Spheres).
-    pub fn counts(&self) -> [usize; LISTS] {
-        let smooth = self.smooth.map_or(0, PackedEdges::len);
-        [self.triangles.len(), self.features.len(), self.tight.len(), smooth, self.points.len()]
+    pub fn count(&self, list: List) -> usize {
+        match list {
+            List::Triangles => self.triangles.len(),
+            List::Features => self.features.len(),
+            List::Tight => self.tight.len(),
+            List::Smooth => self.smooth.map_or(0, PackedEdges::len),
+            List::Points => self.points.len(),
+        }
     }
 }

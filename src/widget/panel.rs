@@ -69,7 +69,7 @@ impl<'a> Panel<'a> {
     fn tree(self, rows: &mut Rows) {
         let (viewer, tree, chosen) = (self.viewer, &self.viewer.model().tree, self.viewer.chosen_row());
         match chosen {
-            Some(chosen) => rows.heading(format_args!("Part {} of {}; Enter: alone", chosen + 1, tree.rows().len())),
+            Some(chosen) => rows.heading(format_args!("Part {}/{}; Enter: alone", chosen + 1, tree.rows().len())),
             None => rows.heading(format_args!("Parts: {}; Tab chooses", tree.rows().len())),
         }
         let extent = viewer.subject.as_ref().and_then(|subject| subject.chosen_extent).filter(|_| chosen.is_some());

@@ -32,6 +32,8 @@ impl Viewer {
 
     /// Puts the front bitmap and its labels into `area`.
     pub(crate) fn paint(&self, style: Style, area: Rect, buffer: &mut Buffer) {
+        // The window may have shrunk since the picture was drawn.
+        let area = area.intersection(buffer.area);
         self.front().style(style).render(area, buffer);
         for (pixel, text) in self.screen.renderer.labels.for_cells() {
             if let Some(at) = self.front().cell_of(pixel, area) {
@@ -64,5 +66,22 @@ impl Widget for ViewerWidget<'_> {
         let area = area.intersection(buffer.area);
         self.viewer.draw_and_show(Output::Cells(area.as_size()));
         self.viewer.paint(self.style, area, buffer);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Model;
+    use crate::viewer::Action;
+
+    #[test]
+    fn a_picture_with_labels_can_be_painted_after_the_window_has_shrunk() {
+        let (mut viewer, before) = (Viewer::new(Model::built_in("ball").unwrap()), Rect::new(0, 0, 100, 40));
+        viewer.apply(Action::ToggleDimensions);
+        viewer.draw_and_show(Output::Cells(before.as_size()));
+        let mut buffer = Buffer::empty(Rect::new(0, 0, 40, 10));
+        viewer.paint(Style::new(), before, &mut buffer);
+        assert!(buffer.content.iter().any(|cell| cell.symbol().parse::<u8>().is_ok()));
     }
 }

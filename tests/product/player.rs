@@ -294,6 +294,7 @@ fn a_key_that_cannot_act_says_why_until_the_next_key() {
         ("}", "no section"),
         ("\r", "no part is chosen"),
         ("a", "no clips"),
+        ("n", "no other model"),
         ("\x1b[F", "no motion"),
     ] {
         terminal.press(key);

@@ -129,7 +129,12 @@ fn a_footer_is_passed_over_with_a_warning() {
 
 #[test]
 fn a_last_row_of_totals_is_no_point() {
-    for footer in ["Total,5.5,7.5,9.5", "SUM:,5.5,7.5,9.5\nAverage,2.75,3.75,4.75\nEND\n", "---\ntotal,5.5,7.5,9.5\n"] {
+    for footer in [
+        "Total,5.5,7.5,9.5",
+        "SUM:,5.5,7.5,9.5\nAverage,2.75,3.75,4.75\nEND\n",
+        "---\ntotal,5.5,7.5,9.5\n",
+        "Mean,3,3,3\nstd,1,1,1\nMax,9,9,9\nCount,3,3,3",
+    ] {
         let table = format!("id,x,y,z\n1,1.5,2.5,3.5\nmean,4,5,6\n3,2,3,4\n{footer}");
         let model = Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap();
         assert_eq!((model.counts().points, model.bounds().max), (3, [4.0, 5.0, 6.0]), "{footer}");
@@ -220,4 +225,12 @@ proptest! {
     fn no_change_to_an_off_causes_a_panic(index in 0..=MESHES.len(), changes in mutations()) {
         survives(MESHES.get(index).map_or_else(binary_off, |&mesh| mesh.into()), Format::Off, &changes);
     }
+}
+
+#[test]
+fn rows_between_two_stray_quotes_are_not_lost_in_silence() {
+    let table = "x,y,z,note\n1,2,3,a\n2,3,4,b\n4,5,6,\"c\n7,8,9,d\n1,1,1,5\"\n";
+    let model = Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap();
+    assert_eq!(model.counts().points, 3);
+    assert!(model.warning().unwrap().contains("line 5 looks like a row, but is inside a quote from line 4"));
 }

@@ -114,6 +114,7 @@ impl Interface {
             Command::Browse(steps) if viewer.playback.film.is_some() => {
                 viewer.apply(Action::StepOwnFrames(steps as i32))
             }
+            Command::Browse(_) if self.position.count < 2 => self.obstacle = Some("there is no other model"),
             Command::Browse(steps) => self.ask(Request::Step(steps)),
             Command::Press(at) => {
                 self.is_seeking = self.layout.timeline.contains(at);

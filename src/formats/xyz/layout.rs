@@ -9,7 +9,24 @@ use crate::model::{LoadError, Place};
 use crate::text::quoted;
 
 const TAB: Separator = Separator::Mark(b'\t');
-const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+const SUMMARIES: [&str; 16] = [
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "count",
+    "mean",
+    "average",
+    "avg",
+    "median",
+    "min",
+    "minimum",
+    "max",
+    "maximum",
+    "std",
+    "stdev",
+    "sd",
+];
 const FIRST: [usize; 3] = [0, 1, 2];
 /// How many lines are searched for a header below a title of numbers, and how many rows for the use of tabs.
 const LINES_AHEAD: usize = 16;

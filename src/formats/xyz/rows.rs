@@ -24,6 +24,8 @@ pub(super) struct Rows {
     numbering: Option<Numbering>,
     /// A row that goes on in a quoted cell, and its first line.
     unfinished: Option<(Vec<u8>, u64)>,
+    /// About the first line in such a cell that could have been a row.
+    stray_quote: Option<String>,
     footer: Option<Footer>,
     /// If the last rows are sums or means: how many points came before them, and the warning for a footer of them.
     summary: Option<(usize, String)>,
@@ -52,6 +54,7 @@ impl Rows {
             promised: None,
             decimal_mark: None,
             unfinished: None,
+            stray_quote: None,
             footer: None,
             summary: None,
         }
@@ -61,6 +64,10 @@ impl Rows {
     pub fn take(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
         let separator = self.layout.separator;
         if let Some((mut row, first_line)) = self.unfinished.take() {
+            if self.stray_quote.is_none() && self.layout.is_like_row(text) {
+                self.stray_quote =
+                    Some(format!("line {line} looks like a row, but is inside a quote from line {first_line}"));
+            }
             row.extend([b' '].iter().chain(text.strip_suffix(b"\x1a").unwrap_or(text)));
             match Quote::after(text, |cells| leaves_open(cells, separator)) {
                 Quote::Closes => return self.take_row(&row, first_line, is_unended),
@@ -101,6 +108,7 @@ impl Rows {
         } else if let Some(footer) = self.footer {
             model.warn(footer.warning);
         }
+        self.stray_quote.into_iter().for_each(|warning| model.warn(warning));
         if self.may_be_decimals {
             model.warn("read as six columns, but the commas may be decimal: if so, separate with semicolons");
         } else if self.numbering.is_some_and(|numbering| numbering.is_likely()) {

@@ -29,8 +29,6 @@ const LONGEST: i32 = 1500;
 
 /// What turns steps in nearness into tones, in one frame.
 pub(super) struct Lighting {
-    /// Whether there is a section, whose caps are hatched and not lit.
-    pub has_caps: bool,
     pixel: Falls,
     /// Where the eye's axis meets the grid, and 2¹⁶ over the focal length. Parallel lines of sight have zero.
     axis: [i32; 2],
@@ -72,7 +70,6 @@ impl Lighting {
         let reach = ((optics.radius * optics.scale / 24.0) as usize).clamp(2, 12);
         let from_corner = |axis: f64, corner: i32| axis.clamp(-1e4, 1e4) as i32 - corner;
         Self {
-            has_caps: optics.section.is_some(),
             pixel: surface.falls(SUBPIXELS),
             axis: [from_corner(optics.axis.x, corner.x), from_corner(optics.axis.y, corner.y)],
             per_focal: if optics.divide == Divide::Parallel { 0 } else { (65536.0 / optics.focal.x.max(1.0)) as i32 },
@@ -104,7 +101,9 @@ impl Lighting {
 
         let columns = numbered_from(simd, column);
         let across = Way { stride: 1, room: columns.min(grid.width as i32 - 1 - columns) };
-        let down = Way { stride: grid.width, room: Lanes::splat(simd, row.min(grid.height - 1 - row) as i32) };
+        // A patch that begins left of the grid has its first lanes in the row above.
+        let rows_above = row - usize::from(column < 0);
+        let down = Way { stride: grid.width, room: Lanes::splat(simd, rows_above.min(grid.height - 1 - row) as i32) };
         let (rise_across, rise_down) = (self.smoothed_rise(&patch, across), self.smoothed_rise(&patch, down));
         // Of 1024: how far each line of sight is from the axis.
         let sight_across = clamp(((columns - self.axis[0]) * self.per_focal) >> 6, 1 << 14);
