@@ -127,7 +127,7 @@ impl<R: Read> Numbers<R> {
 
     #[cold]
     fn read_across_blocks(&mut self, scalar: Scalar) -> Result<f64, LoadError> {
-        let bytes = bytes(&mut self.reader, scalar.size(), "vertices or faces")?;
+        let bytes = bytes(&mut self.reader, scalar.size(), "data")?;
         self.offset += scalar.size();
         Ok(scalar.value(&bytes, self.order))
     }

@@ -16,12 +16,12 @@ use crate::model::{LoadError, MeshBuilder, ModelBuilder, Place};
 const MOST_DIMENSIONS: u64 = 1000;
 
 pub(super) fn has_signature(source: &Source) -> bool {
-    Keyword::of(source).is_some_and(|keyword| keyword.leads_on && keyword.is_in_capitals)
+    Keyword::of(source).is_some_and(|keyword| keyword.is_before_data && keyword.is_in_capitals)
 }
 
 /// `Off 2024 05 17` may be the title of a table, so the extension comes first.
 pub(super) fn fits_grammar(source: &Source) -> bool {
-    Keyword::of(source).is_some_and(|keyword| keyword.leads_on)
+    Keyword::of(source).is_some_and(|keyword| keyword.is_before_data)
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {

@@ -1,6 +1,7 @@
 //! Tables of points as text: XYZ, CSV and PTS. Columns other than x, y and z are passed over.
 
 mod cells;
+mod footer;
 mod layout;
 mod names;
 mod numbering;

@@ -234,3 +234,26 @@ fn rows_between_two_stray_quotes_are_not_lost_in_silence() {
     assert_eq!(model.counts().points, 3);
     assert!(model.warning().unwrap().contains("line 5 looks like a row, but is inside a quote from line 4"));
 }
+
+#[test]
+fn a_faulty_last_row_is_no_footer() {
+    for last in ["d,n.d.,3,4\n", "d,1.5\n", "d,-", "d,1.5\0\0\0\0"] {
+        let table = format!("id,x,y,z\na,1,2.5,3\nb,4,5.5,6\n{last}");
+        let error = Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap_err();
+        assert!(error.to_string().contains("line 4"), "{last}: {error}");
+    }
+}
+
+#[test]
+fn the_label_of_a_total_may_be_in_any_column() {
+    let table = "id,name,x,y,z\n1,a,1,2.5,3\n2,b,4,5.5,6\n,Total,5,8,9\n";
+    assert_eq!(Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap().bounds().max, [4.0, 5.5, 6.0]);
+}
+
+#[test]
+fn off_is_known_without_its_extension_however_its_counts_are_written() {
+    for counts in ["3 1 0", "3.0 1.0 0", "+3 +1 0", &("# licence\n".repeat(8000) + "3 1 0")] {
+        let file = format!("OFF\n{counts}\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+        assert_eq!(Folder::with("a", file).info("a")["triangles"], 1);
+    }
+}

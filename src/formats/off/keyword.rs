@@ -14,7 +14,7 @@ pub(super) struct Keyword {
     pub is_binary: bool,
     pub is_in_capitals: bool,
     /// Whether counts follow it, or binary data. If not, it is more likely the first word of a title.
-    pub leads_on: bool,
+    pub is_before_data: bool,
 }
 
 impl Keyword {
@@ -37,11 +37,12 @@ impl Keyword {
             && (as_written.ends_with("nOFF")
                 || letters.ends_with("4n")
                 || lines().map(word_count).find(|&words| words > 0) == Some(1));
-        let is_whole = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
-        let has_counts = lines().flat_map(words).take(2).filter(is_whole).count() == 2;
+        // A long comment may put them out of sight.
+        let is_count = |word: &str| word.parse::<f64>().is_ok_and(|number| number >= 0.0 && number.fract() == 0.0);
+        let has_counts = lines().flat_map(words).take(2).all(is_count);
         Some(Self {
             is_in_capitals: as_written.ends_with("OFF"),
-            leads_on: if is_binary { word_count(rest) == 1 } else { has_counts },
+            is_before_data: if is_binary { word_count(rest) == 1 } else { has_counts },
             length: as_written.len(),
             has_texture: letters != prefix,
             has_colour: letters.contains('c'),

@@ -9,24 +9,6 @@ use crate::model::{LoadError, Place};
 use crate::text::quoted;
 
 const TAB: Separator = Separator::Mark(b'\t');
-const SUMMARIES: [&str; 16] = [
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "count",
-    "mean",
-    "average",
-    "avg",
-    "median",
-    "min",
-    "minimum",
-    "max",
-    "maximum",
-    "std",
-    "stdev",
-    "sd",
-];
 const FIRST: [usize; 3] = [0, 1, 2];
 /// How many lines are searched for a header below a title of numbers, and how many rows for the use of tabs.
 const LINES_AHEAD: usize = 16;
@@ -195,33 +177,18 @@ impl Layout {
             && self.axes.iter().all(|&column| cells().nth(column).and_then(number).is_some())
     }
 
-    /// Whether `line` is meant as a row, if a faulty one, and is not the words of a footer.
+    /// Whether `line` is meant as a row, if a faulty one, and is not words. A write that failed leaves zeros.
     pub fn is_like_row(&self, line: &[u8]) -> bool {
-        let has_digit = |cell: &[u8]| cell.iter().any(u8::is_ascii_digit);
-        let is_numeric = |cell: &[u8]| has_digit(cell) && is_spelled_as_number(cell);
-        let mut coordinates = self.coordinates(line).map(is_numeric);
-        coordinates.next() == Some(true) && coordinates.any(|is_numeric| is_numeric)
-            || self.coordinates(line).filter(|cell| has_digit(cell)).count() == 3
-            || SEPARATORS.iter().any(|each| each.cells(line).take(3).filter(|cell| is_numeric(cell)).count() == 3)
-    }
-
-    /// Whether `row` has a label such as spreadsheets put before a sum.
-    #[inline]
-    pub fn is_summary(&self, row: &[u8]) -> bool {
-        let is_label = |cell: &[u8]| {
-            SUMMARIES.iter().any(|word| cell.strip_suffix(b":").unwrap_or(cell).eq_ignore_ascii_case(word.as_bytes()))
-        };
-        !self.axes.contains(&0) && self.separator.cells(row).next().is_some_and(is_label)
-    }
-
-    /// Whether `line` could be what is left of a row that was cut off.
-    pub fn is_like_start_of_row(&self, line: &[u8]) -> bool {
-        self.coordinates(line).all(is_spelled_as_number)
-            && self.separator.cells(line).any(|cell| !cell.is_empty() && number(cell).is_some())
+        let has_digit = |cell: &&[u8]| cell.iter().any(u8::is_ascii_digit);
+        let is_numeric = |cell: &&[u8]| has_digit(cell) && is_spelled_as_number(cell);
+        self.coordinates(line).filter(is_numeric).count() >= 2
+            || self.coordinates(line).filter(has_digit).count() == 3
+            || SEPARATORS.iter().any(|each| each.cells(line).take(3).filter(is_numeric).count() == 3)
+            || line.contains(&0)
     }
 
     /// The cells of x, y and z, in the order of the line.
-    fn coordinates<'a>(&self, line: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
+    pub fn coordinates<'a>(&self, line: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
         self.separator.cells(line).enumerate().filter(|(column, _)| self.axes.contains(column)).map(|(_, cell)| cell)
     }
 

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::cells::{Separator, content, count, is_comment, is_whole, number};
+use super::footer::{self, Footer, is_like_start_of_row, is_summary};
 use super::layout::Layout;
 use super::numbering::Numbering;
 use super::quotes::{Quote, leaves_open, never_closed};
@@ -10,8 +11,6 @@ use crate::formats::records::{LONGEST_RECORD, cut_off};
 use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
 use crate::model::{LoadError, ModelBuilder, Place};
 use crate::text::quoted;
-
-const MOST_FOOTER_LINES: usize = 32;
 
 pub(super) struct Rows {
     layout: Layout,
@@ -29,18 +28,6 @@ pub(super) struct Rows {
     footer: Option<Footer>,
     /// If the last rows are sums or means: how many points came before them, and the warning for a footer of them.
     summary: Option<(usize, String)>,
-}
-
-/// Lines that are no rows. Only the end of the file shows that they are a footer.
-struct Footer {
-    warning: String,
-    /// What is wrong with the first, if a row follows after all.
-    fault: LoadError,
-    lines: usize,
-}
-
-fn footer_warning(text: &[u8], line: u64) -> String {
-    format!("passed over a footer from line {line}: {}", quoted(text.trim_ascii()))
 }
 
 impl Rows {
@@ -106,14 +93,14 @@ impl Rows {
             self.points.truncate(points);
             model.warn(warning);
         } else if let Some(footer) = self.footer {
-            model.warn(footer.warning);
+            model.warn(footer.into_warning());
         }
         self.stray_quote.into_iter().for_each(|warning| model.warn(warning));
         if self.may_be_decimals {
             model.warn("read as six columns, but the commas may be decimal: if so, separate with semicolons");
         } else if self.numbering.is_some_and(|numbering| numbering.is_likely()) {
-            model
-            .warn("the first column is read as a coordinate, but perhaps counts the rows: a header such as `id x y z` would settle it");
+            let doubt = "the first column is read as a coordinate, but perhaps counts the rows";
+            model.warn(format_args!("{doubt}: a header such as `id x y z` would settle it"));
         }
         Ok(self.points)
     }
@@ -121,7 +108,7 @@ impl Rows {
     #[inline]
     fn take_row(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
         let point = self.check_width(text, is_unended).and_then(|()| self.point(text));
-        let is_summary = self.layout.is_summary(text);
+        let is_summary = is_summary(&self.layout, text);
         match (point, &self.footer) {
             (Err(fault), _) => return self.take_footer(text, line, is_unended, fault.at(Place::Line(line))),
             (Ok(_), Some(_)) if is_summary => return Ok(()),
@@ -129,7 +116,7 @@ impl Rows {
             (Ok(point), None) => self.points.push(point),
         }
         if is_summary {
-            self.summary.get_or_insert_with(|| (self.points.len() - 1, footer_warning(text, line)));
+            self.summary.get_or_insert_with(|| (self.points.len() - 1, footer::warning(text, line)));
         } else {
             self.summary = None;
         }
@@ -144,11 +131,9 @@ impl Rows {
 
     #[cold]
     fn take_footer(&mut self, text: &[u8], line: u64, is_unended: bool, fault: LoadError) -> Result<(), LoadError> {
-        let is_row = self.layout.is_like_row(text) || is_unended && self.layout.is_like_start_of_row(text);
-        let footer = self.footer.get_or_insert_with(|| Footer { warning: footer_warning(text, line), fault, lines: 0 });
-        footer.lines += 1;
-        let is_footer = !is_row && !self.points.is_empty() && footer.lines <= MOST_FOOTER_LINES;
-        if is_footer { Ok(()) } else { Err(footer.fault.clone()) }
+        let is_row = self.layout.is_like_row(text) || is_like_start_of_row(&self.layout, text, is_unended);
+        let footer = self.footer.get_or_insert_with(|| Footer::new(text, line, fault));
+        if footer.add_line() && !is_row && !self.points.is_empty() { Ok(()) } else { Err(footer.fault.clone()) }
     }
 
     #[inline]
