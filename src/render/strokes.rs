@@ -25,10 +25,7 @@ impl<'a, 'port> Strokes<'a, 'port> {
             let Some([from, to]) = self.ends(edge) else { continue };
             match self.surface {
                 Some(surface) => draw_where(from, to, |spot| surface.shows(spot), self.port),
-                None => {
-                    self.port.move_to(from.pixel());
-                    self.port.draw(to.pixel());
-                }
+                None => draw_whole(from.pixel(), to.pixel(), self.port),
             }
         }
     }
@@ -55,6 +52,23 @@ impl<'a, 'port> Strokes<'a, 'port> {
 }
 
 #[inline]
+fn draw_whole(start: Pixel, end: Pixel, port: &mut RastPort) {
+    if is_only_ends(start, end) && !port.has_pattern() {
+        port.write_pixel(start);
+        port.write_pixel(end);
+    } else {
+        port.move_to(start);
+        port.draw(end);
+    }
+}
+
+/// The edges of a fine mesh are mostly no more than their ends.
+#[inline]
+fn is_only_ends(start: Pixel, end: Pixel) -> bool {
+    start.x.abs_diff(end.x) | start.y.abs_diff(end.y) <= 1
+}
+
+#[inline]
 fn light_if(port: &mut RastPort, pixel: Pixel, is_steep: bool, shows: impl FnOnce() -> bool) {
     if !port.is_lit(pixel) && shows() {
         port.write_line_pixel(pixel, is_steep);
@@ -67,8 +81,7 @@ pub(super) fn draw_where(from: WideSpot, to: WideSpot, shows: impl Fn(WideSpot) 
     const FRACTION_BITS: u32 = 16;
     let (start, end) = (from.pixel(), to.pixel());
     let is_steep = (to.0[1] - from.0[1]).abs() > (to.0[0] - from.0[0]).abs();
-    // The edges of a fine mesh are mostly no more than their ends.
-    if start.x.abs_diff(end.x) | start.y.abs_diff(end.y) <= 1 {
+    if is_only_ends(start, end) {
         light_if(port, start, is_steep, || shows(from));
         return light_if(port, end, is_steep, || end != start && shows(to));
     }
