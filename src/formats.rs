@@ -11,6 +11,7 @@ mod detect;
 mod gltf;
 mod groups;
 mod gzip;
+mod header_lines;
 mod las;
 mod left_out;
 mod npy;

@@ -21,6 +21,7 @@ const TABLES: &[&str] = &[
     "Point ID\tNorthing\tEasting\tElevation\nA 1\t5648340.499\t665171.375\t-3\n\t5\t4\t6\n",
     "# saved as x y z\n665171.375|5648340.499|-3\n4|5|6\n",
     "1\n665171.375 5648340.499 -3 -1035\n1\n4e0 5 +6 12\n",
+    "665171,375;5648340,499;\u{2212}3\n4;5;60E\u{2212}1\n",
     "P1,665171.375,5648340.499,-3\nP2,4,5,6\n",
 ];
 
@@ -42,7 +43,8 @@ pub fn variants(text: &str) -> Vec<Vec<u8>> {
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let tabs = if text.contains('\t') { text.into() } else { text.replace(' ', "\t") };
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let texts = [text.into(), windows, tabs, text.to_uppercase(), text.to_lowercase(), text.replace('\n', " \n\n")];
+    let [spaced, old_mac] = [" \n\n", "\r"].map(|end| text.replace('\n', end));
+    let texts = [text.into(), windows, tabs, text.to_uppercase(), text.to_lowercase(), spaced, old_mac];
     texts.into_iter().map(String::into_bytes).chain([utf16]).collect()
 }
 
@@ -157,7 +159,7 @@ fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
         ("x,y,z,note\n1,2,3,\"a\nb\"\n4,five,6,\"c\nd\"\n", ["line 4", "`five`"]),
         ("1 2 3\nEnd of part one\n4 5 6\n", ["line 2", "`End`"]),
         ("1 2 3\n4 5 six\n", ["line 2", "`six`"]),
-        ("1 2 3\n\u{2212}4 \u{2212}5 6\n", ["line 2", "expected a number"]),
+        ("1 2 3\n\u{2013}4 \u{2013}5 6\n", ["line 2", "expected a number"]),
         ("1,2,3\n4 5 6\n", ["line 2", "`4 5 6`"]),
         ("1 2 3\n4 -", ["line 2", "cut off"]),
         ("P1,1,2,3\nP2,4,5,6\nP3,7", ["line 3", "cut off"]),

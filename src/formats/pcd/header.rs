@@ -2,13 +2,12 @@
 
 use std::io::BufRead;
 
-use crate::formats::binary::{ByteOrder, Scalar, cut_off_in};
+use crate::formats::binary::{ByteOrder, Scalar};
+use crate::formats::header_lines::HeaderLines;
 use crate::formats::records::{Field, LONGEST_RECORD};
+use crate::model::LoadError;
 use crate::model::limits::{MOST_VERTICES, within};
-use crate::model::{LoadError, Place};
 use crate::text::quoted;
-
-const LONGEST: u64 = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum Encoding {
@@ -100,19 +99,12 @@ impl Entries {
 
 impl Header {
     pub fn read(reader: impl BufRead) -> Result<Self, LoadError> {
-        let (mut reader, mut entries, mut line, mut lines) = (reader.take(LONGEST), Entries::default(), Vec::new(), 0);
+        let (mut text, mut entries) = (HeaderLines::new(reader), Entries::default());
         loop {
-            line.clear();
-            lines += 1;
-            let at_line = |error: LoadError| error.at(Place::Line(lines));
-            reader.read_until(b'\n', &mut line)?;
-            if reader.limit() == 0 {
-                return Err(LoadError::too_large("the header is longer than the limit of 1 MB"));
-            } else if !line.ends_with(b"\n") {
-                return Err(at_line(cut_off_in("header")));
-            }
-            if let Some(encoding) = entries.take(&String::from_utf8_lossy(&line).to_lowercase()).map_err(at_line)? {
-                return entries.into_header(encoding, lines).map_err(at_line);
+            let line = text.next_before("DATA")?.to_lowercase();
+            let at_line = |error: LoadError| error.at(text.place());
+            if let Some(encoding) = entries.take(&line).map_err(at_line)? {
+                return entries.into_header(encoding, text.lines).map_err(at_line);
             }
         }
     }

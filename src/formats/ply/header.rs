@@ -1,12 +1,11 @@
-//! A PLY header. It is read a byte at a time, because binary data follows it directly.
+//! A PLY header.
 
 use std::io::BufRead;
 
 use crate::formats::binary::{ByteOrder, Scalar};
+use crate::formats::header_lines::HeaderLines;
 use crate::model::{LoadError, Place};
 use crate::text::quoted;
-
-const MOST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
@@ -39,47 +38,21 @@ pub(super) struct Header {
 impl Header {
     pub fn read(reader: &mut impl BufRead) -> Result<Self, LoadError> {
         let mut header = Self { encoding: Encoding::Text, elements: Vec::new(), lines: 0, bytes: 0 };
-        let (mut begun, mut lone_returns) = (false, false);
+        let (mut text, mut begun) = (HeaderLines::new(reader), false);
         loop {
-            header.lines += 1;
-            let place = Place::Line(header.lines);
-            let line = header.next_line(reader, &mut lone_returns).map_err(|error| error.at(place))?;
+            let (line, place) = (text.next_before("end_header")?, text.place());
             match line.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
                 [] => {}
                 ["ply"] => begun = true,
                 _ if !begun => {
                     return Err(LoadError::invalid(format!("expected `ply`, found {}", quoted(line))).at(place));
                 }
-                ["end_header"] => return Ok(header),
+                ["end_header"] => return Ok(Self { lines: text.lines, bytes: text.bytes, ..header }),
                 ref words => header.declare(words, place).ok_or_else(|| {
                     LoadError::invalid(format!("cannot understand {} in the header", quoted(line.trim()))).at(place)
                 })?,
             }
         }
-    }
-
-    /// Once a line has ended in CR alone, an LF after a CR is data.
-    fn next_line(&mut self, reader: &mut impl BufRead, lone_returns: &mut bool) -> Result<String, LoadError> {
-        let mut line = Vec::new();
-        while let Some(&byte) = reader.fill_buf()?.first().filter(|_| self.bytes < MOST_BYTES) {
-            reader.consume(1);
-            self.bytes += 1;
-            if byte == b'\r' && !*lone_returns && reader.fill_buf()?.starts_with(b"\n") {
-                continue;
-            }
-            if byte == b'\r' || byte == b'\n' {
-                *lone_returns |= byte == b'\r' && self.lines == 1;
-                return Ok(String::from_utf8_lossy(&line).into_owned());
-            }
-            line.push(byte);
-        }
-        if self.bytes >= MOST_BYTES {
-            return Err(LoadError::too_large(format!(
-                "the header is longer than the limit of {} MB",
-                MOST_BYTES >> 20
-            )));
-        }
-        Err(LoadError::invalid("the header has no `end_header`: the file is cut off, or not PLY"))
     }
 
     fn declare(&mut self, words: &[&str], place: Place) -> Option<()> {

@@ -1,5 +1,8 @@
 //! From a line of a table to its cells and their numbers.
 
+/// Spreadsheets write it for Swedish, Finnish and Norwegian, and typeset tables have it.
+const MINUS: char = '\u{2212}';
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Separator {
     /// Each one ends a cell, so cells may be empty.
@@ -81,6 +84,10 @@ pub(super) fn count(line: &[u8]) -> Option<u64> {
 pub(super) fn number(cell: &[u8]) -> Option<(f64, Option<u8>)> {
     if let Ok(value) = fast_float2::parse(cell) {
         return Some((value, cell.contains(&b'.').then_some(b'.')));
+    }
+    if !cell.is_ascii() {
+        let plain = str::from_utf8(cell).ok()?.replace(MINUS, "-");
+        return Some(plain).filter(|plain| plain.is_ascii()).and_then(|plain| number(plain.as_bytes()));
     }
     if let Some(comma) = cell.iter().position(|&byte| byte == b',') {
         let mut copy = [0; 64];
