@@ -27,7 +27,6 @@ use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 pub use benchmark::run_stages;
-use clap::Parser;
 pub use memory::out_of_memory;
 
 use crate::model::LoadError;
@@ -35,7 +34,7 @@ use crate::text::printable;
 
 /// Runs the command with the process's arguments. It is the binary's, and not part of the library's interface.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::of_process();
     let outcome = match arguments.command {
         None => play::run(arguments.play),
         Some(Command::Render(arguments)) => render::run(*arguments).map(|()| ExitCode::SUCCESS),

@@ -1,5 +1,6 @@
 //! The command line, and its help.
 
+mod optional_values;
 mod picture;
 
 use std::path::PathBuf;
@@ -22,6 +23,13 @@ pub(super) struct Arguments {
     pub command: Option<Command>,
     #[command(flatten)]
     pub play: Play,
+}
+
+impl Arguments {
+    /// If they are wrong, or ask for help, it says so and exits.
+    pub fn of_process() -> Self {
+        Self::parse_from(optional_values::joined(std::env::args_os()))
+    }
 }
 
 pub(super) const EXAMPLES: [(&str, &str); 6] = [
@@ -162,6 +170,7 @@ pub(super) struct Player {
     pub screensaver: bool,
     /// Show every pixel, as an image, where the terminal can; name a protocol as in --pixels=sixel
     #[arg(long, value_name = "PROTOCOL", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
+    #[arg(ignore_case = true)]
     pub pixels: Option<Protocol>,
     /// Leave the mouse to the terminal
     #[arg(long)]

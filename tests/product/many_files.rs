@@ -73,6 +73,20 @@ fn a_sequence_has_one_fit_wherever_it_starts_and_exports_one_loop() {
 }
 
 #[test]
+fn an_optional_value_may_follow_a_space_unless_a_file_has_its_name() {
+    let folder = growing();
+    let film = |flags: &str| folder.text(&format!("render --from front --time 0.6 {flags}"));
+    assert_eq!(film("--sequence 2 ."), film("--sequence=2 ."));
+    assert_ne!(film("--sequence 2 ."), film("--sequence ."));
+    assert_eq!(folder.text("--pixels Sixel ball"), folder.text("ball"));
+    assert!(String::from_utf8(folder.run("-- --pixels sixel").stderr).unwrap().contains(" --pixels: no such file"));
+
+    std::fs::create_dir(folder.path("2")).unwrap();
+    folder.write("2/only.obj", square(1));
+    assert_eq!(film("--sequence 2"), film("--sequence ./2"));
+}
+
+#[test]
 fn a_sequence_left_on_its_last_frame_follows_a_job_and_reloads() {
     let folder = growing();
     let mut terminal = play(&format!("--sequence {} --from front", folder.path("").display()));
