@@ -65,8 +65,9 @@ type Figures = [f64; 4];
 
 /// A frame is a synchronized update or, for a program that sends none, a burst of output.
 fn measure(words: &[String], (columns, rows): (u16, u16), seconds: f64) -> (Figures, Terminal) {
-    let started = Instant::now();
     let mut terminal = Terminal::start(command(&words[0]).args(&words[1..]), columns, rows);
+    // From the exec, as forking this large process can take longer than opening a small model.
+    let started = Instant::now();
     let rows_in_use = |terminal: &Terminal| terminal.screen().lines().filter(|row| !row.trim().is_empty()).count();
     // An image leaves no text, and only it takes so many bytes.
     terminal.until("a picture", |terminal| rows_in_use(terminal) > 3 || terminal.bytes.len() > 10_000);
