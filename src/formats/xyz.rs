@@ -7,7 +7,9 @@ mod names;
 mod numbering;
 mod quotes;
 mod rows;
+mod summary;
 
+use cells::with_plain_minus;
 use layout::Layout;
 use rows::Rows;
 
@@ -29,7 +31,8 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     while scanner.next_line()? {
         line += 1;
         let is_unended = scanner.is_on_unended_line();
-        rows.take(scanner.rest_of_line(), line, is_unended).map_err(|error| error.at(scanner.place()))?;
+        let text = with_plain_minus(scanner.rest_of_line());
+        rows.take(&text, line, is_unended).map_err(|error| error.at(scanner.place()))?;
     }
     let points = rows.finish(model).map_err(|error| error.at(scanner.place()))?;
     model.add_cloud(points)

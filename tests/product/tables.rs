@@ -136,6 +136,12 @@ fn a_last_row_of_totals_is_no_point() {
         "SUM:,5.5,7.5,9.5\nAverage,2.75,3.75,4.75\nEND\n",
         "---\ntotal,5.5,7.5,9.5\n",
         "Mean,3,3,3\nstd,1,1,1\nMax,9,9,9\nCount,3,3,3",
+        "Mean,3,3,3\nStd. Dev.,9,9,9\n",
+        "Min,1,1,1\nMax,9,9,9\nRange,8,8,8\n",
+        "Mean,#DIV/0!,4,5\nSD,9,9,9\n",
+        "Total,\"1,005.5\",\"2,000.5\",9\n",
+        "Count,3",
+        "EPSG,4326\n",
     ] {
         let table = format!("id,x,y,z\n1,1.5,2.5,3.5\nmean,4,5,6\n3,2,3,4\n{footer}");
         let model = Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap();
@@ -162,6 +168,8 @@ fn a_table_that_is_ambiguous_or_broken_gets_the_cause() {
         ("1 2 3\n\u{2013}4 \u{2013}5 6\n", ["line 2", "expected a number"]),
         ("1,2,3\n4 5 6\n", ["line 2", "`4 5 6`"]),
         ("1 2 3\n4 -", ["line 2", "cut off"]),
+        ("1 2 3\n\u{2212}4 \u{2212}5", ["line 2", "cut off"]),
+        ("1,2,3\n\u{2212}4,5,oops\n", ["line 2", "`oops`"]),
         ("P1,1,2,3\nP2,4,5,6\nP3,7", ["line 3", "cut off"]),
         (&format!("1 2 3\n{}", "words\n".repeat(33)), ["line 2", "`words`"]),
         ("1 2 three\n4 5 6\n", ["line 1", "`three`"]),
@@ -179,6 +187,9 @@ fn gaps_and_doubts_in_a_table_cost_a_warning() {
     for (table, points, words) in [
         ("x,y,z\n1,2,3\n4,,6\nNaN,1,1\n1,inf,NA\n", 1, "skipped 3 points"),
         ("1,5,2,5,-3,5\n7,25,2,0,3,1\n", 2, "may be decimal"),
+        ("1,5,\u{2212}2,5,3,5\n\u{2212}4,5,5,5,6,5\n", 2, "may be decimal"),
+        ("id,x,y,z\na,1,2,3\nMean,1,2,3\nSkew,0,0,0\n", 3, "line 3 is read as a point, but may be a summary"),
+        ("type,x,y,z\nraw,1,2,3\nmean,2,3,4\nmean,3,4,5\nmean,4,5,6\n", 4, "may be a summary"),
         ("x y z\n1 1.5 2.5 3.5\n2 4.5 5.5 6.5\n", 2, "counts the rows"),
         ("101,5000.1,2000.2,30.3,TREE\n105,5001.1,2001.2,31,EP\n230,5002.1,2002.2,32.3,EP\n", 3, "counts the rows"),
         ("x,y,z\n#N/A,1,2\n1,2,3\n", 1, "skipped 1 point"),
@@ -247,7 +258,7 @@ fn a_faulty_last_row_is_no_footer() {
 }
 
 #[test]
-fn the_label_of_a_total_may_be_in_any_column() {
+fn the_label_of_a_total_may_follow_empty_cells() {
     let table = "id,name,x,y,z\n1,a,1,2.5,3\n2,b,4,5.5,6\n,Total,5,8,9\n";
     assert_eq!(Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap().bounds().max, [4.0, 5.5, 6.0]);
 }
@@ -257,5 +268,26 @@ fn off_is_known_without_its_extension_however_its_counts_are_written() {
     for counts in ["3 1 0", "3.0 1.0 0", "+3 +1 0", &("# licence\n".repeat(8000) + "3 1 0")] {
         let file = format!("OFF\n{counts}\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
         assert_eq!(Folder::with("a", file).info("a")["triangles"], 1);
+    }
+}
+
+#[test]
+fn a_date_below_a_table_is_a_footer() {
+    let model = Model::from_bytes(b"1 2.5 3\n4 5.5 6\nCreated 17.05.2024 12.30\n", Format::Xyz).unwrap();
+    assert!(model.counts().points == 2 && model.warning().unwrap().contains("footer from line 3"));
+}
+
+#[test]
+fn codes_and_notes_cost_no_point_and_no_warning() {
+    for table in [
+        "city,state,lon,lat,alt\nFargo,ND,-96.8,46.9,274\nPierre,SD,-100.3,44.4,453\n",
+        "state,lon,lat,alt\nND,-96.8,46.9,274\nSD,-100.3,44.4,453\n",
+        "x,y,z,kind\n1,2,3,saddle\n4,5,6,max\n",
+        "note,x,y,z\nok,1,2,3\n\"first\nsecond\",4,5,6\n",
+        "x,y,z,note,a,b\n1,2,3,\"first\nsecond\",7,8\n4,5,6,ok,7,8\n",
+        "x,y,z,note\n1,2,3,\"Ann\n12 Main St, Apt 4, NY 10001\"\n4,5,6,ok\n",
+    ] {
+        let model = Model::from_bytes(table.as_bytes(), Format::Xyz).unwrap();
+        assert_eq!((model.counts().points, model.warning()), (2, None), "{table}");
     }
 }

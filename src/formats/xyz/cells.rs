@@ -1,7 +1,9 @@
 //! From a line of a table to its cells and their numbers.
 
+use std::borrow::Cow;
+
 /// Spreadsheets write it for Swedish, Finnish and Norwegian, and typeset tables have it.
-const MINUS: char = '\u{2212}';
+pub(super) const MINUS: char = '\u{2212}';
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Separator {
@@ -45,6 +47,11 @@ pub(super) fn has_decimals(cell: &[u8]) -> bool {
     cell.iter().any(|byte| b".,".contains(byte)) && number(cell).is_some()
 }
 
+#[inline]
+pub(super) fn with_plain_minus(line: &[u8]) -> Cow<'_, [u8]> {
+    if line.is_ascii() { line.into() } else { String::from_utf8_lossy(line).replace(MINUS, "-").into_bytes().into() }
+}
+
 /// A line without a comment after its numbers, or the end-of-file mark of DOS.
 #[inline]
 pub(super) fn content(line: &[u8]) -> &[u8] {
@@ -67,6 +74,11 @@ pub(super) fn is_whole(cell: &[u8]) -> bool {
     !cell.is_empty() && cell.iter().all(u8::is_ascii_digit)
 }
 
+/// Whether it is a number in digits, and not a word for a gap.
+pub(super) fn is_figure(cell: &[u8]) -> bool {
+    cell.iter().any(u8::is_ascii_digit) && number(cell).is_some()
+}
+
 /// Whether it has nothing but what numbers are written with.
 pub(super) fn is_spelled_as_number(cell: &[u8]) -> bool {
     cell.iter().all(|byte| b"0123456789+-.,eE".contains(byte))
@@ -84,10 +96,6 @@ pub(super) fn count(line: &[u8]) -> Option<u64> {
 pub(super) fn number(cell: &[u8]) -> Option<(f64, Option<u8>)> {
     if let Ok(value) = fast_float2::parse(cell) {
         return Some((value, cell.contains(&b'.').then_some(b'.')));
-    }
-    if !cell.is_ascii() {
-        let plain = str::from_utf8(cell).ok()?.replace(MINUS, "-");
-        return Some(plain).filter(|plain| plain.is_ascii()).and_then(|plain| number(plain.as_bytes()));
     }
     if let Some(comma) = cell.iter().position(|&byte| byte == b',') {
         let mut copy = [0; 64];

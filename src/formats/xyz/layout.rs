@@ -1,7 +1,8 @@
 //! Where the points are in a table, judged from its first lines.
 
 use super::cells::{
-    SEPARATORS, Separator, content, count, has_decimals, is_comment, is_spelled_as_number, is_whole, number,
+    MINUS, SEPARATORS, Separator, content, count, has_decimals, is_comment, is_figure, is_spelled_as_number, is_whole,
+    number,
 };
 use super::names::Names;
 use super::quotes::{joined_lines, may_leave_open, never_closed};
@@ -65,7 +66,7 @@ fn clear_header<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Option<u64> 
 impl Layout {
     /// `opening` is in lower case.
     pub fn of(opening: &str) -> Result<Self, LoadError> {
-        let opening = opening.replace("\r\n", "\n");
+        let opening = opening.replace("\r\n", "\n").replace(MINUS, "-");
         let lines = joined_lines(&opening);
         let lines = lines.iter().map(|(place, line)| (*place, &**line)).filter(|(_, line)| !line.trim().is_empty());
         let header = clear_header(lines.clone()).unwrap_or(0);
@@ -181,7 +182,7 @@ impl Layout {
     pub fn is_like_row(&self, line: &[u8]) -> bool {
         let has_digit = |cell: &&[u8]| cell.iter().any(u8::is_ascii_digit);
         let is_numeric = |cell: &&[u8]| has_digit(cell) && is_spelled_as_number(cell);
-        self.coordinates(line).filter(is_numeric).count() >= 2
+        self.coordinates(line).filter(|cell| is_figure(cell)).count() >= 2
             || self.coordinates(line).filter(has_digit).count() == 3
             || SEPARATORS.iter().any(|each| each.cells(line).take(3).filter(is_numeric).count() == 3)
             || line.contains(&0)

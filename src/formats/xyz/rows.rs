@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
-use super::cells::{Separator, content, count, is_comment, is_whole, number};
-use super::footer::{self, Footer, is_like_start_of_row, is_summary};
+use super::cells::{Separator, content, count, is_comment, is_figure, is_whole, number};
+use super::footer::{Footer, is_like_start_of_row};
 use super::layout::Layout;
 use super::numbering::Numbering;
 use super::quotes::{Quote, leaves_open, never_closed};
+use super::summary::Summary;
 use crate::formats::records::{LONGEST_RECORD, cut_off};
 use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
 use crate::model::{LoadError, ModelBuilder, Place};
@@ -26,8 +27,7 @@ pub(super) struct Rows {
     /// About the first line in such a cell that could have been a row.
     stray_quote: Option<String>,
     footer: Option<Footer>,
-    /// If the last rows are sums or means: how many points came before them, and the warning for a footer of them.
-    summary: Option<(usize, String)>,
+    summary: Summary,
 }
 
 impl Rows {
@@ -43,7 +43,7 @@ impl Rows {
             unfinished: None,
             stray_quote: None,
             footer: None,
-            summary: None,
+            summary: Summary::default(),
         }
     }
 
@@ -51,7 +51,9 @@ impl Rows {
     pub fn take(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
         let separator = self.layout.separator;
         if let Some((mut row, first_line)) = self.unfinished.take() {
-            if self.stray_quote.is_none() && self.layout.is_like_row(text) {
+            let inside = &text[..memchr::memchr(b'"', text).unwrap_or(text.len())];
+            if self.stray_quote.is_none() && self.layout.coordinates(inside).filter(|cell| is_figure(cell)).count() == 3
+            {
                 self.stray_quote =
                     Some(format!("line {line} looks like a row, but is inside a quote from line {first_line}"));
             }
@@ -89,11 +91,12 @@ impl Rows {
             return Err(never_closed(line));
         }
         self.check_count()?;
-        if let Some((points, warning)) = self.summary.filter(|summary| summary.0 > 0) {
+        if let Some((points, warning)) = self.summary.as_footer() {
             self.points.truncate(points);
             model.warn(warning);
-        } else if let Some(footer) = self.footer {
-            model.warn(footer.into_warning());
+        } else {
+            let warnings = self.footer.map(Footer::into_warning).into_iter().chain(self.summary.into_doubt());
+            warnings.for_each(|warning| model.warn(warning));
         }
         self.stray_quote.into_iter().for_each(|warning| model.warn(warning));
         if self.may_be_decimals {
@@ -108,19 +111,15 @@ impl Rows {
     #[inline]
     fn take_row(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
         let point = self.check_width(text, is_unended).and_then(|()| self.point(text));
-        let is_summary = is_summary(&self.layout, text);
+        let separator = self.layout.separator;
+        let label = self.summary.label(text, separator, self.footer.is_some());
         match (point, &self.footer) {
             (Err(fault), _) => return self.take_footer(text, line, is_unended, fault.at(Place::Line(line))),
-            (Ok(_), Some(_)) if is_summary => return Ok(()),
+            (Ok(_), Some(_)) if label.is_some() => return Ok(()),
             (Ok(_), Some(footer)) => return Err(footer.fault.clone()),
             (Ok(point), None) => self.points.push(point),
         }
-        if is_summary {
-            self.summary.get_or_insert_with(|| (self.points.len() - 1, footer::warning(text, line)));
-        } else {
-            self.summary = None;
-        }
-        let separator = self.layout.separator;
+        self.summary.take(label, text, line, self.points.len() - 1);
         let cells = || separator.cells(text);
         self.may_be_decimals = self.may_be_decimals
             && cells().all(|cell| is_whole(cell.strip_prefix(b"-").unwrap_or(cell)))
@@ -131,7 +130,8 @@ impl Rows {
 
     #[cold]
     fn take_footer(&mut self, text: &[u8], line: u64, is_unended: bool, fault: LoadError) -> Result<(), LoadError> {
-        let is_row = self.layout.is_like_row(text) || is_like_start_of_row(&self.layout, text, is_unended);
+        let is_row = self.summary.label(text, self.layout.separator, self.footer.is_some()).is_none()
+            && (self.layout.is_like_row(text) || is_like_start_of_row(&self.layout, text, is_unended));
         let footer = self.footer.get_or_insert_with(|| Footer::new(text, line, fault));
         if footer.add_line() && !is_row && !self.points.is_empty() { Ok(()) } else { Err(footer.fault.clone()) }
     }
