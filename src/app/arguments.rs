@@ -28,7 +28,17 @@ pub(super) struct Arguments {
 impl Arguments {
     /// If they are wrong, or ask for help, it says so and exits.
     pub fn of_process() -> Self {
-        Self::parse_from(optional_values::joined(std::env::args_os()))
+        let arguments = Self::parse_from(optional_values::joined(std::env::args_os()));
+        // A film of nothing has no use for a rate: the number is a folder, and its absence must be reported.
+        if arguments.is_film_of_nothing() { Self::parse() } else { arguments }
+    }
+
+    fn is_film_of_nothing(&self) -> bool {
+        let (models, several) = match &self.command {
+            Some(Command::Render(render)) => (&render.models, &render.several),
+            _ => (&self.play.models, &self.play.several),
+        };
+        models.is_empty() && matches!(several.arrangement(), Arrangement::Sequence(_))
     }
 }
 

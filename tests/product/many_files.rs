@@ -80,6 +80,7 @@ fn an_optional_value_may_follow_a_space_unless_a_file_has_its_name() {
     assert_ne!(film("--sequence 2 ."), film("--sequence ."));
     assert_eq!(folder.text("--pixels Sixel ball"), folder.text("ball"));
     assert!(String::from_utf8(folder.run("-- --pixels sixel").stderr).unwrap().contains(" --pixels: no such file"));
+    folder.refuses("render --sequence 0042", &["0042", "no such file"]);
 
     std::fs::create_dir(folder.path("2")).unwrap();
     folder.write("2/only.obj", square(1));
