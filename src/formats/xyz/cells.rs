@@ -74,9 +74,8 @@ pub(super) fn is_whole(cell: &[u8]) -> bool {
     !cell.is_empty() && cell.iter().all(u8::is_ascii_digit)
 }
 
-/// Whether it is a number in digits, and not a word for a gap.
-pub(super) fn is_figure(cell: &[u8]) -> bool {
-    cell.iter().any(u8::is_ascii_digit) && number(cell).is_some()
+pub(super) fn has_digit(cell: &[u8]) -> bool {
+    cell.iter().any(u8::is_ascii_digit)
 }
 
 /// Whether it has nothing but what numbers are written with.

@@ -1,7 +1,7 @@
 //! Where the points are in a table, judged from its first lines.
 
 use super::cells::{
-    MINUS, SEPARATORS, Separator, content, count, has_decimals, is_comment, is_figure, is_spelled_as_number, is_whole,
+    MINUS, SEPARATORS, Separator, content, count, has_decimals, has_digit, is_comment, is_spelled_as_number, is_whole,
     number,
 };
 use super::names::Names;
@@ -180,12 +180,16 @@ impl Layout {
 
     /// Whether `line` is meant as a row, if a faulty one, and is not words. A write that failed leaves zeros.
     pub fn is_like_row(&self, line: &[u8]) -> bool {
-        let has_digit = |cell: &&[u8]| cell.iter().any(u8::is_ascii_digit);
         let is_numeric = |cell: &&[u8]| has_digit(cell) && is_spelled_as_number(cell);
-        self.coordinates(line).filter(|cell| is_figure(cell)).count() >= 2
-            || self.coordinates(line).filter(has_digit).count() == 3
+        self.coordinates_in_digits(line) >= 2
+            || self.coordinates(line).filter(|cell| has_digit(cell)).count() == 3
             || SEPARATORS.iter().any(|each| each.cells(line).take(3).filter(is_numeric).count() == 3)
             || line.contains(&0)
+    }
+
+    /// How many of x, y and z are numbers, and not words for a gap.
+    pub fn coordinates_in_digits(&self, line: &[u8]) -> usize {
+        self.coordinates(line).filter(|cell| has_digit(cell) && number(cell).is_some()).count()
     }
 
     /// The cells of x, y and z, in the order of the line.

@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 
-use super::cells::{Separator, content, count, is_comment, is_figure, is_whole, number};
+use super::cells::{Separator, content, count, is_comment, is_whole, number};
 use super::footer::{Footer, is_like_start_of_row};
 use super::layout::Layout;
 use super::numbering::Numbering;
 use super::quotes::{Quote, leaves_open, never_closed};
-use super::summary::Summary;
+use super::summary::{Label, Summary};
 use crate::formats::records::{LONGEST_RECORD, cut_off};
 use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
 use crate::model::{LoadError, ModelBuilder, Place};
@@ -52,8 +52,7 @@ impl Rows {
         let separator = self.layout.separator;
         if let Some((mut row, first_line)) = self.unfinished.take() {
             let inside = &text[..memchr::memchr(b'"', text).unwrap_or(text.len())];
-            if self.stray_quote.is_none() && self.layout.coordinates(inside).filter(|cell| is_figure(cell)).count() == 3
-            {
+            if self.stray_quote.is_none() && self.layout.coordinates_in_digits(inside) == 3 {
                 self.stray_quote =
                     Some(format!("line {line} looks like a row, but is inside a quote from line {first_line}"));
             }
@@ -114,7 +113,7 @@ impl Rows {
         let separator = self.layout.separator;
         let label = self.summary.label(text, separator, self.footer.is_some());
         match (point, &self.footer) {
-            (Err(fault), _) => return self.take_footer(text, line, is_unended, fault.at(Place::Line(line))),
+            (Err(fault), _) => return self.take_footer(text, line, is_unended, label, fault),
             (Ok(_), Some(_)) if label.is_some() => return Ok(()),
             (Ok(_), Some(footer)) => return Err(footer.fault.clone()),
             (Ok(point), None) => self.points.push(point),
@@ -129,10 +128,17 @@ impl Rows {
     }
 
     #[cold]
-    fn take_footer(&mut self, text: &[u8], line: u64, is_unended: bool, fault: LoadError) -> Result<(), LoadError> {
-        let is_row = self.summary.label(text, self.layout.separator, self.footer.is_some()).is_none()
-            && (self.layout.is_like_row(text) || is_like_start_of_row(&self.layout, text, is_unended));
-        let footer = self.footer.get_or_insert_with(|| Footer::new(text, line, fault));
+    fn take_footer(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        is_unended: bool,
+        label: Option<Label>,
+        fault: LoadError,
+    ) -> Result<(), LoadError> {
+        let is_row =
+            label.is_none() && (self.layout.is_like_row(text) || is_like_start_of_row(&self.layout, text, is_unended));
+        let footer = self.footer.get_or_insert_with(|| Footer::new(text, line, fault.at(Place::Line(line))));
         if footer.add_line() && !is_row && !self.points.is_empty() { Ok(()) } else { Err(footer.fault.clone()) }
     }
 
