@@ -36,7 +36,7 @@ use glam::DAffine3;
 pub(crate) use health::Health;
 pub(crate) use hinge::{Hinge, SCENE_REACH, Track};
 pub use mesh_builder::MeshBuilder;
-pub(crate) use mesh_builder::VertexMotion;
+pub(crate) use mesh_builder::{Connectivity, VertexMotion};
 pub(crate) use posture::{Moment, Posture};
 pub(crate) use robot::Mimic;
 pub use robot::{JointKind, RobotJoint};

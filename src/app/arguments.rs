@@ -134,6 +134,9 @@ pub(super) struct Info {
     /// Say whether it is a closed solid; if it is not, say why and exit 3
     #[arg(long)]
     pub check: bool,
+    /// Report on this part and those below it alone; repeatable
+    #[arg(long, value_name = "PART")]
+    pub only: Vec<String>,
     /// The animation that --time is in [default: the first]
     #[arg(long, value_name = "NAME|INDEX|all")]
     pub animation: Option<String>,

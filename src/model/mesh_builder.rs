@@ -19,7 +19,18 @@ pub struct MeshBuilder {
     /// One for each position, or none at all.
     pub(crate) bindings: Vec<u32>,
     pub(crate) motion: VertexMotion,
+    pub(crate) connectivity: Connectivity,
     most_corners: usize,
+}
+
+/// How the health check decides that two faces share a vertex.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Connectivity {
+    /// Vertices at the same position are one vertex. Most formats repeat vertices freely.
+    #[default]
+    ByPosition,
+    /// Only the file's indices count, as the 3MF specification requires.
+    ByIndex,
 }
 
 /// What a mesh's bindings are indices of.

@@ -9,7 +9,7 @@ use super::package::{Package, normal};
 use super::slicer::{self, Settings, Volume};
 use crate::formats::assembly::{Assembly, Link, Node, SharedMesh};
 use crate::formats::source::Source;
-use crate::model::{LoadError, MeshBuilder, ModelBuilder};
+use crate::model::{Connectivity, LoadError, MeshBuilder, ModelBuilder};
 
 /// The index of the model that has the build.
 const ROOT: usize = 0;
@@ -173,6 +173,7 @@ impl Build<'_> {
         copies: &mut [Option<u32>],
     ) -> Result<SharedMesh, LoadError> {
         let mut mesh = MeshBuilder::new();
+        mesh.connectivity = Connectivity::ByIndex;
         let mut copy = |index: u32, mesh: &mut MeshBuilder| {
             *copies[index as usize].get_or_insert_with(|| mesh.add_vertex(object.vertices[index as usize]))
         };

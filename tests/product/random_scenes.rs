@@ -1,0 +1,1 @@
+//! Random valid scenes, drawn with every overlay.

@@ -1,0 +1,1 @@
+//! Formats that are recognised but not read.
