@@ -2,14 +2,23 @@
 //!
 //! A few lines can ask for billions of parts, so all is counted before any part is made.
 
+mod faults;
+
+pub(super) use faults::Faults;
 use glam::DAffine3;
 
 use super::cost::Cost;
 use crate::model::{Joint, LoadError, MeshBuilder, MeshId, ModelBuilder, Part, PartKind};
 use crate::text::quoted;
 
+/// A mesh that any number of nodes can show.
 #[derive(Clone, Copy)]
-pub(super) struct SharedMesh(MeshId, Cost);
+pub(super) struct SharedMesh {
+    id: MeshId,
+    cost: Cost,
+    /// Where the mesh is within a node that shows it.
+    pub offset: DAffine3,
+}
 
 /// One placing of a node.
 pub(super) struct Link {
@@ -34,6 +43,7 @@ pub(super) struct Node {
 #[derive(Default)]
 pub(super) struct Assembly {
     pub nodes: Vec<Node>,
+    pub faults: Faults,
     /// Of each mesh once.
     stored: Cost,
 }
@@ -42,14 +52,20 @@ impl Assembly {
     pub fn share(&mut self, mesh: MeshBuilder, model: &mut ModelBuilder) -> Result<SharedMesh, LoadError> {
         let cost = Cost::of_mesh(&mesh);
         self.stored.add(cost, 1)?;
-        Ok(SharedMesh(model.add_mesh(mesh)?, cost))
+        Ok(SharedMesh { id: model.add_mesh(mesh)?, cost, offset: DAffine3::IDENTITY })
     }
 
-    /// Adds a part for each placing of each node below `roots`.
+    /// Adds a part for each placing of each node below `roots`, and warns of the faults.
     pub fn place(mut self, roots: Vec<Link>, model: &mut ModelBuilder) -> Result<(), LoadError> {
         let top = self.nodes.len();
         self.nodes.push(Node { links: roots, ..Node::default() });
-        self.check_cost(top)?;
+        if self.total_cost(top)?.vertices == 0 {
+            let warning = model.facts.warning.as_ref().map(LoadError::invalid);
+            if let Some(cause) = self.faults.first().cloned().or(warning) {
+                return Err(cause.about("there is nothing left to draw"));
+            }
+        }
+        self.faults.warn(model);
         let mut waiting = Vec::from_iter(self.nodes[top].links.iter().rev().map(|link| (link, None)));
         while let Some((mut link, parent)) = waiting.pop() {
             let (mut name, mut transform) = (None, DAffine3::IDENTITY);
@@ -65,20 +81,22 @@ impl Assembly {
             let part = Part::new(name.unwrap_or(&node.label), parent, PartKind::Jointed);
             let index = model.parts.len();
             let part = model.push_part(Part { joint: Joint::Fixed(transform), ..part });
-            node.meshes.iter().for_each(|mesh| model.attach(part, mesh.0));
+            for mesh in &node.meshes {
+                model.attach_at(part, mesh.id, mesh.offset);
+            }
             waiting.extend(node.links.iter().rev().map(|link| (link, Some(index))));
         }
         Ok(())
     }
 
-    /// Visits each node once, and without recursion, as a chain can be of any length.
-    fn check_cost(&self, top: usize) -> Result<(), LoadError> {
+    /// Fails past a limit. Visits each node once, and without recursion, as a chain can be of any length.
+    fn total_cost(&self, top: usize) -> Result<Cost, LoadError> {
         let (mut costs, mut is_begun) = (vec![None::<Cost>; self.nodes.len()], vec![false; self.nodes.len()]);
         let mut path = vec![(top, 0, Cost::default())];
         while let Some((index, links_done, cost)) = path.last_mut() {
             let node = &self.nodes[*index];
             let Some(link) = node.links.get(*links_done) else {
-                node.meshes.iter().try_for_each(|mesh| cost.add(mesh.1, 1))?;
+                node.meshes.iter().try_for_each(|mesh| cost.add(mesh.cost, 1))?;
                 costs[*index] = Some(*cost);
                 path.pop();
                 continue;
@@ -94,6 +112,6 @@ impl Assembly {
                 path.push((link.node, 0, Cost::default()));
             }
         }
-        Ok(())
+        Ok(costs[top].unwrap_or_default())
     }
 }

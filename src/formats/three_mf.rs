@@ -1,8 +1,11 @@
 //! 3MF: the objects of the build, in millimetres, as a slicer would print them.
 
 mod build;
+mod cura;
 mod document;
+mod extensions;
 mod package;
+mod plates;
 mod slicer;
 
 pub(super) use build::read;

@@ -1,10 +1,15 @@
-//! XML, as a stream of events or as a tree. Names are local: they have lost their prefixes.
+//! XML, as a stream of events or as a tree.
+//!
+//! The namespace of the root element is the format's own, or core. A name in another is never taken for the core's.
 //!
 //! A DTD is passed over, so no entity is expanded but XML's own five and those of characters.
 
+mod namespaces;
 mod stream;
 mod tree;
 
+#[cfg(feature = "3mf")]
+pub(super) use namespaces::Namespace;
 use quick_xml::Reader;
 use quick_xml::events::Event as Raw;
 #[cfg(feature = "3mf")]
@@ -28,10 +33,22 @@ pub(super) fn root_name(source: &Source) -> Option<String> {
     }
 }
 
-/// A number as XML Schema writes it.
+/// A number as XML Schema writes it, or with a decimal comma, as exporters in some locales do.
 pub(super) fn number(word: &str) -> Result<f64, LoadError> {
-    fast_float2::parse(word.trim_ascii())
-        .map_err(|_| LoadError::invalid(format!("expected a number, found {}", quoted(word))))
+    let trimmed = word.trim_ascii();
+    let value = fast_float2::parse(trimmed).ok().or_else(|| with_decimal_comma(trimmed));
+    value.ok_or_else(|| LoadError::invalid(format!("expected a number, found {}", quoted(word))))
+}
+
+/// A decimal comma has a digit on each side, and no other comma or point in its word. Any other separates values.
+#[cold]
+fn with_decimal_comma(word: &str) -> Option<f64> {
+    let (whole, fraction) = word.split_once(',')?;
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    if !whole.ends_with(is_digit) || !fraction.starts_with(is_digit) {
+        return None;
+    }
+    fast_float2::parse(format!("{whole}.{fraction}")).ok()
 }
 
 /// A count or an index.

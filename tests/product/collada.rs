@@ -38,6 +38,15 @@ fn info(file: impl AsRef<[u8]>) -> Value {
     Folder::with("a.dae", file).info("a.dae")
 }
 
+/// Checks that `file` opens with these bounds, and with a warning that has all of `words`.
+#[track_caller]
+fn assert_warns(file: &str, bounds: [[f64; 3]; 2], words: &[&str]) {
+    assert_bounds(&info(file), bounds);
+    let model = wirebird::Model::from_bytes(file.as_bytes(), Format::Collada).unwrap();
+    let warning = model.warning().unwrap();
+    assert!(words.iter().all(|word| warning.contains(word)), "{warning}");
+}
+
 fn cart() -> String {
     let libraries = r##"<library_nodes><node id="wheel">$</node></library_nodes><library_controllers><controller id="c">
 <skin source="#g"><bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 4 0 0 0 1</bind_shape_matrix></skin></controller>
@@ -50,7 +59,7 @@ fn cart() -> String {
 #[test]
 fn nodes_instances_and_controllers_are_placed_in_metres() {
     let info = info(cart());
-    assert_bounds(&info, [[1.0, 0.0, 0.0], [1.5, 1.0, 0.5]]);
+    assert_bounds(&info, [[1.0, 0.0, 0.0], [1.5, 1.0, 2.5]]);
     assert_eq!([&info["format"], &info["unit"], &info["triangles"]], [&json!("collada"), &json!("m"), &json!(2)]);
     let part = |name, parent: Option<u8>| json!({"name": name, "parent": parent});
     assert_eq!(info["tree"], json!([part("café & cart", None), part("wheel", Some(0)), part("rider", Some(0))]));
@@ -112,8 +121,8 @@ fn a_fault_is_named() {
     for (from, to, words) in [
         ("2 9</p>", "4 9</p>", &["line 9", "index 4"][..]),
         (" 2 9</p>", "</p>", &["line 9", "3 corners"]),
-        ("1 7 2 0", "1 7 2,5 0", &["line 5", "2,5"]),
-        ("#wheel", "#spoke", &["no node", "spoke"]),
+        ("1 7 2 0", "1 7 2;5 0", &["line 5", "2;5"]),
+        ("\"#g\"", "\"#gone\"", &["nothing left to draw", "no geometry", "gone"]),
         ("skin source=\"#g", "skin source=\"#c", &["cycle"]),
         (SHOWN, r##"<instance_node url="#wheel"/>"##, &["wheel", "cycle"]),
         ("</COLLADA>", "", &["cut off"]),
@@ -123,11 +132,62 @@ fn a_fault_is_named() {
 }
 
 #[test]
+fn one_bad_element_costs_a_warning() {
+    let plain = file("", TRIANGLE, "", "<node>$</node>");
+    let beside = |node: &str| file("", TRIANGLE, "", &format!("<node>$</node><node>{node}</node>"));
+    let bad_primitive = format!("<triangles>@<p>0 9 1 9 3 9</p><p>0 9 1 9 8 9</p></triangles>{TRIANGLE}");
+    for (text, words) in [
+        (beside("<instance_geometry url='#gone'/>"), &["no geometry", "gone"][..]),
+        (beside("<instance_node url='#gone'/>"), &["no node", "gone"]),
+        (beside(&"<instance_controller/>".repeat(5)), &["no url", "and 2 more"]),
+        (beside("<translate>9 nine 9</translate>$"), &["<translate>", "nine"]),
+        (file("", &bad_primitive, "", "<node>$</node>"), &["index 8"]),
+        (file("<unit meter='big'/>", TRIANGLE, "", "<node>$</node>"), &["assumed", "metres", "big"]),
+        (plain.replace("#all", "#gone"), &["first scene", "gone"]),
+    ] {
+        assert_warns(&text, [[0.0; 3], [1.0, 2.0, 0.0]], words);
+        assert_eq!(info(&text)["triangles"], 1, "{words:?}");
+    }
+}
+
+#[test]
+fn bind_shape_matrices_apply_before_the_node_and_only_to_their_skins() {
+    let controllers = "<library_controllers><controller id='inner'><skin source='#g'>
+<bind_shape_matrix>1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix></skin></controller><controller id='outer'>
+<skin source='#inner'><bind_shape_matrix>3 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix></skin></controller>
+</library_controllers>";
+    let nodes = "<node><scale>2 1 1</scale><instance_controller url='#outer'/></node><node>$</node>";
+    assert_bounds(&info(file("", TRIANGLE, controllers, nodes)), [[0.0; 3], [12.0, 2.0, 0.0]]);
+}
+
+#[test]
+fn a_decimal_comma_is_read_and_a_separating_comma_is_not() {
+    let moved = |by: &str| file("", TRIANGLE, "", &format!("<node><translate>{by}</translate>$</node>"));
+    let commas = moved("-1,5 2,5e-1 0").replace("1 7 2 0", "1 7 2,5 0");
+    assert_bounds(&info(&commas), [[-1.5, 0.25, 0.0], [-0.5, 2.75, 0.0]]);
+    for list in ["1,2,3", "1, 2, 3", "1 ,2 ,3", "1,2 3", "1.5,2 3 4"] {
+        Folder::with("a.dae", moved(list)).refuses("info a.dae", &["<translate>"]);
+    }
+    let counted = commas.replace("id=\"a\"", "id=\"a\" count=\"17\"");
+    Folder::with("a.dae", counted).refuses("info a.dae", &["commas seem to separate"]);
+}
+
+#[test]
+fn names_are_matched_by_namespace_and_not_by_prefix() {
+    let nodes = "<node xmlns:v='urn:vendor' xmlns:c='http://www.collada.org/2005/11/COLLADASchema'>
+<v:scale>9 9 9</v:scale><scale xmlns='urn:vendor'>9 9 9</scale><undeclared:scale>9 9 9</undeclared:scale>
+<c:scale xmlns:c='urn:vendor'>9 9 9</c:scale><c:scale>2 1 1</c:scale><scale>1 3 1</scale>
+<instance_geometry v:url='#gone' url='#g'/></node>";
+    assert_bounds(&info(file("", TRIANGLE, "", nodes)), [[0.0; 3], [2.0, 6.0, 0.0]]);
+}
+
+#[test]
 fn no_entity_is_expanded() {
     let declared = cart().replace("<COLLADA", "<!DOCTYPE COLLADA [<!ENTITY up SYSTEM \"up.txt\">]><COLLADA");
     let folder = Folder::with("a.dae", declared.replace("Z_UP", "&up;"));
     folder.write("up.txt", "Z_UP");
-    folder.refuses("info a.dae", &["&UP;"]);
+    let warning = String::from_utf8(folder.run("info a.dae").stderr).unwrap();
+    assert!(warning.contains("assumed that y is up") && warning.contains("&UP;"), "{warning}");
 }
 
 #[test]

@@ -22,6 +22,16 @@ fn model(unit: &str, objects: &str, items: &str) -> Vec<u8> {
         .into()
 }
 
+const CORE: &str = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02";
+
+/// Checks the far corner of a package that starts at the origin, and returns its warning.
+#[track_caller]
+fn warning_of(files: &[(&str, &[u8])], corner: [f64; 3]) -> String {
+    let bytes = archive(files);
+    assert_bounds(&Folder::with("a.3mf", &bytes).info("a.3mf"), [[0.0; 3], corner]);
+    wirebird::Model::from_bytes(&bytes, Format::ThreeMf).unwrap().warning().unwrap_or_default().into()
+}
+
 fn axle() -> Vec<u8> {
     let objects =
         "<object id='1' name='wheel'>$</object><object id='2' name='axle'><components><component objectid='1'/>
@@ -100,11 +110,118 @@ fn broken_settings_of_a_slicer_cost_a_warning() {
 }
 
 #[test]
+fn names_are_matched_by_namespace_and_not_by_prefix() {
+    let mesh = MESH.replace("<vertices>", "<vertices><v:vertex x='9' y='9' z='9'/>").replace("/>", " v:x='9'/>");
+    let other = format!(
+        "<model xmlns='{CORE}' xmlns:v='urn:vendor' v:unit='inch'><resources><object id='1' v:type='other'>{mesh}
+<v:old><component objectid='9'/></v:old></object></resources></model>"
+    );
+    let root = format!(
+        "<c:model xmlns:c='{CORE}' xmlns:p='urn:vendor' xmlns='urn:vendor'
+xmlns:q='http://schemas.microsoft.com/3dmanufacturing/production/2015/06'><c:build><item objectid='9'/>
+<c:item objectid='1' p:path='/gone' q:path='/a.model' p:transform='2 0 0 0 2 0 0 0 2 0 0 0'/></c:build></c:model>"
+    );
+    assert_eq!(warning_of(&[(ROOT, root.as_bytes()), ("a.model", other.as_bytes())], [1.0, 2.0, 5.0]), "");
+
+    for (uri, edges) in [("http://schemas.microsoft.com/3dmanufacturing/beamlattice/2017/02", 7), ("urn:vendor", 6)] {
+        let beams = format!("<beamlattice xmlns='{uri}'><beams><beam v1='0' v2='3'/></beams></beamlattice></mesh>");
+        let object = format!("<object id='1'>{}</object>", MESH.replace("</mesh>", &beams));
+        let bytes = archive(&[(ROOT, &model("millimeter", &object, "<item objectid='1'/>"))]);
+        assert_eq!(Folder::with("a.3mf", bytes).info("a.3mf")["edges"], edges);
+    }
+}
+
+#[test]
+fn decimal_commas_are_read() {
+    let object = format!("<object id='1'>{}</object>", MESH.replace("z=\"5\"", "z=\"5,5\""));
+    let root = model("millimeter", &object, "<item objectid='1' transform='1,5 0 0 0 1 0 0 0 1 0 0 0,0'/>");
+    assert_eq!(warning_of(&[(ROOT, &root)], [1.5, 2.0, 5.5]), "");
+}
+
+#[test]
+fn one_bad_element_costs_a_warning() {
+    let broken = format!("<object id='2'>{}</object>", MESH.replace("z=\"5\"", "z=\"five\""));
+    let far = "<item objectid='2' transform='1 0 0 0 1 0 0 0 1 9 9 9'/>";
+    for (unit, object, item, words) in [
+        ("millimeter", "", far, "object 2"),
+        ("millimeter", &broken, far, "five"),
+        ("millimeter", "<object id='2'><components><component objectid='7'/></components></object>", far, "object 7"),
+        ("millimeter", "<object id='two'>$</object>", "", "two"),
+        ("millimeter", "<object id='1'/>", "", "second object"),
+        ("millimeter", "", "<item objectid='1' transform='9 9'/>", "12 finite numbers"),
+        ("millimeter", "", "<item objectid='1' p:path='/gone.model'/>", "gone.model"),
+        ("millimeter", "", "<item/>", "objectid"),
+        ("cubit", "", "", "assumed that lengths are in millimetres"),
+    ] {
+        let root = model(unit, &format!("<object id='1'>$</object>{object}"), &format!("{item}<item objectid='1'/>"));
+        let warning = warning_of(&[(ROOT, &root)], [1.0, 2.0, 5.0]);
+        assert!(warning.contains(words), "{warning}");
+    }
+}
+
+#[test]
+fn the_mesh_types_of_cura_are_left_out() {
+    let package = |on_object: &str, on_item: &str| {
+        let objects = format!("<object id='1'>$</object><object id='2'>{on_object}$</object>");
+        let far = format!("<item objectid='2' transform='1 0 0 0 1 0 0 0 1 0 0 5'>{on_item}</item>");
+        model("millimeter", &objects, &format!("{far}<item objectid='1'/>"))
+    };
+    let setting = |name: &str, value: &str| {
+        format!(
+            "<metadatagroup xmlns:u='http://software.ultimaker.com/xml/cura/3mf/2015/10' xmlns:v='urn:vendor'>
+<metadata name='{name}'>{value}</metadata></metadatagroup>"
+        )
+    };
+    for (name, words) in [
+        ("cura:anti_overhang_mesh", "1 support blocker"),
+        ("u:infill_mesh", "1 modifier"),
+        ("cutting_mesh", "1 modifier"),
+        ("cura:support_mesh", "1 support mesh"),
+    ] {
+        for root in [package(&setting(name, "True"), ""), package("", &setting(name, "true"))] {
+            let warning = warning_of(&[(ROOT, &root)], [1.0, 2.0, 5.0]);
+            assert!(warning.contains(words), "{warning}");
+        }
+    }
+    for (name, value) in [("cura:infill_mesh", "False"), ("v:infill_mesh", "True"), ("cura:infill_mesh_order", "1")] {
+        assert_eq!(warning_of(&[(ROOT, &package(&setting(name, value), ""))], [1.0, 2.0, 10.0]), "");
+    }
+}
+
+#[test]
+fn each_of_several_plates_is_a_part() {
+    let items = "<item objectid='1'/><item objectid='1' transform='1 0 0 0 1 0 0 0 1 300 0 0'/>";
+    let root = model("millimeter", "<object id='1' name='clip'>$</object>", items);
+    let plate = |number: u32, instance: u32| {
+        format!(
+            "<plate><metadata key='plater_id' value='{number}'/><model_instance><metadata key='object_id' value='1'/>
+<metadata key='instance_id' value='{instance}'/></model_instance></plate>"
+        )
+    };
+    let package = |plates: String| {
+        archive(&[(ROOT, &root), ("Metadata/model_settings.config", format!("<config>{plates}</config>").as_bytes())])
+    };
+    let part = |name, parent: Option<u8>| json!({"name": name, "parent": parent});
+
+    let two = package(plate(1, 1) + &plate(2, 0));
+    let tree = json!([part("plate 1", None), part("clip", Some(0)), part("plate 2", None), part("clip", Some(2))]);
+    assert_eq!(Folder::with("a.3mf", &two).info("a.3mf")["tree"], tree);
+    let project = wirebird::Model::from_bytes(&two, Format::ThreeMf).unwrap();
+    let warning = project.warning().unwrap();
+    assert!(warning.contains("2 plates") && warning.contains("--only 'plate 2'"), "{warning}");
+    let first_clip = project.rest_transform(project.part("clip").unwrap());
+    assert_eq!(first_clip, wirebird::Transform::translation([300.0, 0.0, 0.0]));
+
+    let one = package(plate(1, 0));
+    assert_eq!(Folder::with("a.3mf", &one).info("a.3mf")["tree"], json!([part("clip", None), part("clip", None)]));
+    assert_eq!(wirebird::Model::from_bytes(&one, Format::ThreeMf).unwrap().warning(), None);
+}
+
+#[test]
 fn a_fault_is_named() {
     let changed = |from, to| archive(&[(ROOT, String::from_utf8(axle()).unwrap().replace(from, to).as_bytes())]);
     for (bytes, words) in [
         (changed("v3=\"5\"", "v3=\"6\""), &["line 3", ROOT, "index 6"][..]),
-        (changed("centimeter", "cubit"), &["cubit"]),
         (changed("objectid='1'", "objectid='2'"), &["object 2", "cycle"]),
         (changed("objectid='1'", "objectid='7'"), &["object 7"]),
         (changed("objectid='1'", "objectid='1' p:path='/b.model'"), &["b.model", "lacks"]),

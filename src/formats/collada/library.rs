@@ -23,7 +23,7 @@ impl<'a> Library<'a> {
             if let Some(id) = element.attribute("id") {
                 library.0.entry((element.name(), id.to_owned())).or_insert(element);
             }
-            waiting.extend(element.children().iter().rev());
+            waiting.extend(element.children().iter().rev().filter(|child| !child.is_foreign()));
         }
         library
     }

@@ -21,11 +21,18 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
     if !root.name().eq_ignore_ascii_case("COLLADA") {
         return Err(root.invalid("the root of a COLLADA file is <COLLADA>"));
     }
-    let to_metres = DAffine3::from_scale(DVec3::splat(read_asset(&root, model)?));
+    let to_metres = DAffine3::from_scale(DVec3::splat(read_asset(&root, model)));
     let library = Library::of(&root);
-    let scene = match root.child("scene").and_then(|scene| scene.child("instance_visual_scene")) {
-        Some(instance) => Some(library.follow(instance, "url", &["visual_scene"])?),
-        None => root.all("library_visual_scenes").find_map(|scenes| scenes.child("visual_scene")),
+    let instance = root.child("scene").and_then(|scene| scene.child("instance_visual_scene"));
+    let first_scene = root.all("library_visual_scenes").find_map(|scenes| scenes.child("visual_scene"));
+    let scene = match instance.map(|instance| library.follow(instance, "url", &["visual_scene"])) {
+        Some(Ok(scene)) => Some(scene),
+        Some(Err(error)) => {
+            let shown = if first_scene.is_some() { "the first scene" } else { "each geometry without a scene" };
+            model.warn(format!("used {shown}: {error}"));
+            first_scene
+        }
+        None => first_scene,
     };
     let tops = match scene {
         Some(scene) => Vec::from_iter(scene.all("node")),
@@ -53,21 +60,32 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
 }
 
 /// Sets the up axis and the unit. Returns the metres in a unit of the file.
-fn read_asset(root: &Element, model: &mut ModelBuilder) -> Result<f64, LoadError> {
+fn read_asset(root: &Element, model: &mut ModelBuilder) -> f64 {
     let about = |name| root.child("asset")?.child(name);
-    if let Some(axis) = about("up_axis") {
-        model.facts.up = match axis.text().to_ascii_uppercase().as_str() {
-            "X_UP" => UpAxis::X,
-            "Y_UP" | "" => UpAxis::Y,
-            "Z_UP" => UpAxis::Z,
-            other => return Err(axis.invalid(format!("expected X_UP, Y_UP or Z_UP, found {}", quoted(other)))),
-        };
+    match about("up_axis").map(up_axis) {
+        Some(Ok(axis)) => model.facts.up = axis,
+        Some(Err(error)) => model.warn(format!("assumed that y is up: {error}")),
+        None => {}
     }
     model.facts.unit = Some("m");
-    let Some((unit, metres)) = about("unit").and_then(|unit| Some((unit, unit.attribute("meter")?))) else {
-        return Ok(1.0);
-    };
-    // Some exporters write this one number in the user's locale.
+    about("unit").map_or(Ok(1.0), metres_in).unwrap_or_else(|error| {
+        model.warn(format!("assumed that lengths are in metres: {error}"));
+        1.0
+    })
+}
+
+fn up_axis(axis: &Element) -> Result<UpAxis, LoadError> {
+    match axis.text().to_ascii_uppercase().as_str() {
+        "X_UP" => Ok(UpAxis::X),
+        "Y_UP" | "" => Ok(UpAxis::Y),
+        "Z_UP" => Ok(UpAxis::Z),
+        other => Err(axis.invalid(format!("expected X_UP, Y_UP or Z_UP, found {}", quoted(other)))),
+    }
+}
+
+fn metres_in(unit: &Element) -> Result<f64, LoadError> {
+    let Some(metres) = unit.attribute("meter") else { return Ok(1.0) };
+    // This is one number, so a comma anywhere in it is a decimal comma.
     match numbers(&metres.replace(',', ".")).map_err(|error| unit.blame(error))? {
         [metres] if metres > 0.0 => Ok(metres),
         _ => Err(unit.invalid("its length in metres is not above zero")),
@@ -102,9 +120,11 @@ impl<'a> Scene<'a, '_> {
         let mut node = Node {
             name: element.attribute("name").unwrap_or_default().into(),
             label: element.attribute("id").or(element.attribute("sid")).unwrap_or("node").into(),
-            transform: transform::of_node(element)?,
             ..Node::default()
         };
+        // A node whose place is unknown stays empty, since drawing it anywhere would mislead.
+        let Some(transform) = self.assembly.faults.tolerate(transform::of_node(element))? else { return Ok(node) };
+        node.transform = transform;
         if element.name() == "geometry" {
             node.meshes.extend(self.mesh(element, 0)?);
         }
@@ -128,24 +148,26 @@ impl<'a> Scene<'a, '_> {
         Ok(node)
     }
 
-    /// `None` for what is in another file.
+    /// `None` for what is missing or in another file.
     fn follow(
         &mut self,
         from: &'a Element,
         attribute: &str,
         kinds: &[&'a str],
     ) -> Result<Option<&'a Element>, LoadError> {
-        let (url, target) = (from.required(attribute)?, self.library.follow(from, attribute, kinds));
-        if target.is_err() && !url.starts_with('#') {
-            self.elsewhere.get_or_insert(url);
-            return Ok(None);
+        let target = self.library.follow(from, attribute, kinds);
+        match from.attribute(attribute) {
+            Some(url) if target.is_err() && !url.starts_with('#') => {
+                self.elsewhere.get_or_insert(url);
+                Ok(None)
+            }
+            _ => self.assembly.faults.tolerate(target),
         }
-        target.map(Some)
     }
 
     /// That of a geometry, or the one under a controller. `depth` counts the controllers on the way here.
     ///
-    /// A bind shape matrix is a step of skinning, so it is left out with the rest, as in assimp and three.js.
+    /// A skin is shown in its bind pose, where the bind shape matrix is all that remains of skinning.
     fn mesh(&mut self, of: &'a Element, depth: u32) -> Result<Option<SharedMesh>, LoadError> {
         if let Some(&known) = self.meshes.get(&(of as Key)) {
             return Ok(known);
@@ -155,10 +177,16 @@ impl<'a> Scene<'a, '_> {
                 return Err(of.invalid(format!("controllers are in a cycle, or more than {MOST_CONTROLLERS} deep")));
             }
             let base = self.follow(control, "source", &["geometry", "controller"])?;
-            base.map(|base| self.mesh(base, depth + 1)).transpose()?.flatten()
+            let base = base.map(|base| self.mesh(base, depth + 1)).transpose()?.flatten();
+            let bind_shape = self.assembly.faults.tolerate(transform::bind_shape(control))?;
+            base.zip(bind_shape).map(|(mut mesh, bind_shape)| {
+                mesh.offset = bind_shape * mesh.offset;
+                mesh
+            })
         } else if let Some(mesh) = of.child("mesh").or(of.child("convex_mesh")) {
-            let built = self.geometries.read(mesh, &self.library)?;
-            Some(self.assembly.share(built, self.model).map_err(|error| mesh.blame(error))?)
+            let built = self.geometries.read(mesh, &self.library, &mut self.assembly.faults)?;
+            let shared = self.assembly.share(built, self.model).map_err(|error| mesh.blame(error));
+            self.assembly.faults.tolerate(shared)?
         } else {
             self.has_curves = true;
             None

@@ -11,11 +11,24 @@ pub(super) fn of_node(node: &Element) -> Result<DAffine3, LoadError> {
     node.children().iter().try_fold(DAffine3::IDENTITY, times)
 }
 
+/// The bind shape matrix of a `<skin>`, which moves its mesh to where the skeleton was bound to it.
+pub(super) fn bind_shape(skin: &Element) -> Result<DAffine3, LoadError> {
+    match skin.child("bind_shape_matrix").filter(|element| !element.text().is_empty()) {
+        Some(element) => matrix(element.text()).map_err(|error| element.blame(error)),
+        None => Ok(DAffine3::IDENTITY),
+    }
+}
+
+/// COLLADA writes a matrix row by row.
+fn matrix(text: &str) -> Result<DAffine3, LoadError> {
+    Ok(DAffine3::from_mat4(DMat4::from_cols_array(&numbers(text)?).transpose()))
+}
+
 /// The identity, for an element that is no transform.
 fn of_element(element: &Element) -> Result<DAffine3, LoadError> {
     let (text, vector) = (element.text(), DVec3::from_slice);
     let transform = match element.name() {
-        "matrix" => DAffine3::from_mat4(DMat4::from_cols_array(&numbers(text)?).transpose()),
+        "matrix" => matrix(text)?,
         "translate" => DAffine3::from_translation(numbers::<3>(text)?.into()),
         "scale" => DAffine3::from_scale(numbers::<3>(text)?.into()),
         "rotate" => {

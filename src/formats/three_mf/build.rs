@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use glam::DAffine3;
 
+use super::cura;
 use super::document::{Document, Object, Reference, Tally};
 use super::package::{Package, normal};
-use super::slicer::{self, Settings, Volume};
+use super::plates::Instance;
+use super::slicer::{self, Project, Settings, Volume};
 use crate::formats::assembly::{Assembly, Link, Node, SharedMesh};
 use crate::formats::source::Source;
 use crate::model::{Connectivity, LoadError, MeshBuilder, ModelBuilder};
@@ -20,19 +22,19 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
     model.facts.unit = Some("mm");
     let mut package = Package::open(source)?;
     let root = package.root_path()?;
-    let settings = slicer::read(&mut package, model)?;
+    let Project { settings, plates } = slicer::read(&mut package, model)?;
     let (tally, documents, paths, indices, waiting, assembly, left_out) = Default::default();
     let mut build = Build { package, model, settings, tally, documents, paths, indices, waiting, assembly, left_out };
     build.document(&root)?;
     let items = std::mem::take(&mut build.documents[ROOT].items);
-    if items.is_empty() {
+    if items.is_empty() && build.assembly.faults.first().is_none() {
         return Err(LoadError::invalid(if build.package.has_gcode() {
             "this is a sliced file, with G-code and no mesh: open the project that it was sliced from"
         } else {
             "its build has no items: there is nothing to draw"
         }));
     }
-    let roots = items.iter().map(|item| build.link(item, ROOT)).collect::<Result<_, _>>()?;
+    let items = build.link_items(&items)?;
     let (item_nodes, mut has_bases) = (build.assembly.nodes.len(), false);
     while let Some(found) = build.waiting.pop_front() {
         has_bases |= found.object.is_only_a_base;
@@ -41,7 +43,14 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
         let settings = (found.document == ROOT || index < item_nodes).then(|| build.settings.remove(&found.id));
         build.assembly.nodes[index] = build.node(found, settings.flatten().unwrap_or_default())?;
     }
-    let Build { assembly, left_out, .. } = build;
+    let Build { mut assembly, mut left_out, documents, .. } = build;
+    if let Some(error) = documents.iter().find_map(|document| document.unit_fault.as_ref()) {
+        model.warn(format!("assumed that lengths are in millimetres: {error}"));
+    }
+    if let Some(count) = left_out.remove(cura::SUPPORT_MESH) {
+        let plural = if count == 1 { "" } else { "es" };
+        model.warn(format!("left out what is printed only as support: {count} {}{plural}", cura::SUPPORT_MESH));
+    }
     if !left_out.is_empty() {
         let counted = |(kind, count): (&str, u32)| format!("{count} {kind}{}", if count == 1 { "" } else { "s" });
         model.warn(format!(
@@ -52,7 +61,12 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
     if has_bases {
         model.warn("displacements and Boolean operations are not carried out: their base shapes are shown");
     }
-    assembly.place(roots, model)
+    let (roots, plates_warning) = plates.group(items, &mut assembly);
+    assembly.place(roots, model)?;
+    if let Some(warning) = plates_warning {
+        model.warn(warning);
+    }
+    Ok(())
 }
 
 /// An object that is placed, and whose node is yet to be filled in.
@@ -69,8 +83,8 @@ struct Build<'m> {
     settings: HashMap<u32, Settings>,
     tally: Tally,
     documents: Vec<Document>,
-    /// Indices of `documents`.
-    paths: HashMap<String, usize>,
+    /// Indices of `documents`, or why a file could not be read.
+    paths: HashMap<String, Result<usize, LoadError>>,
     /// The node of each document's objects.
     indices: HashMap<(usize, u32), usize>,
     waiting: VecDeque<Found>,
@@ -80,15 +94,46 @@ struct Build<'m> {
 
 impl Build<'_> {
     fn document(&mut self, path: &str) -> Result<usize, LoadError> {
-        if let Some(&index) = self.paths.get(&normal(path)) {
-            return Ok(index);
+        if let Some(known) = self.paths.get(&normal(path)) {
+            return known.clone();
         }
-        self.documents.push(self.package.unpack(path, |bytes| Document::read(bytes, &mut self.tally))?);
-        self.paths.insert(normal(path), self.documents.len() - 1);
-        Ok(self.documents.len() - 1)
+        let read =
+            self.package.unpack(path, |bytes| Document::read(bytes, path, &mut self.tally, &mut self.assembly.faults));
+        let index = read.map(|document| {
+            self.documents.push(document);
+            self.documents.len() - 1
+        });
+        if self.package.has(path) {
+            self.paths.insert(normal(path), index.clone());
+        }
+        index
     }
 
-    fn link(&mut self, reference: &Reference, from: usize) -> Result<Link, LoadError> {
+    /// Links the items of the build that are solids and can be placed.
+    fn link_items(&mut self, items: &[Reference]) -> Result<Vec<(Instance, Link)>, LoadError> {
+        let mut counts = HashMap::<u32, u32>::new();
+        let mut links = Vec::new();
+        for item in items {
+            let count = counts.entry(item.id).or_default();
+            let instance = Instance { object: item.id, index: *count };
+            *count += 1;
+            if let Some(kind) = item.aid {
+                self.leave_out(kind);
+            } else if let Some(link) = self.link(item, ROOT)? {
+                links.push((instance, link));
+            }
+        }
+        Ok(links)
+    }
+
+    /// `None` if the reference cannot be followed, which is recorded as a fault.
+    fn link(&mut self, reference: &Reference, from: usize) -> Result<Option<Link>, LoadError> {
+        let link = self.follow(reference, from);
+        self.assembly.faults.tolerate(link)
+    }
+
+    fn follow(&mut self, reference: &Reference, from: usize) -> Result<Link, LoadError> {
+        let transform = reference.transform.clone()?;
         let (document, id) = (reference.path.as_ref().map_or(Ok(from), |path| self.document(path))?, reference.id);
         if let Some(object) = self.documents[document].objects.remove(&id) {
             let node = self.add_node(Node::default());
@@ -97,7 +142,7 @@ impl Build<'_> {
         }
         let missing = || LoadError::invalid(format!("object {id} is placed, but there is no such object"));
         let node = *self.indices.get(&(document, id)).ok_or_else(missing)?;
-        Ok(Link { node, transform: reference.transform, name: String::new() })
+        Ok(Link { node, transform, name: String::new() })
     }
 
     fn add_node(&mut self, node: Node) -> usize {
@@ -113,11 +158,15 @@ impl Build<'_> {
         let Settings { name, volumes } = settings;
         let name = if name.is_empty() { object.name.clone() } else { name };
         let mut node = Node { name, label: format!("object {id}"), ..Node::default() };
-        if object.is_other {
-            self.leave_out("auxiliary object");
+        if let Some(kind) = object.aid {
+            self.leave_out(kind);
             return Ok(node);
         }
-        self.add_meshes(&object, &volumes, &mut node).map_err(|error| error.about(format!("object {id}")))?;
+        let added = self.add_meshes(&object, &volumes, &mut node).map_err(|error| error.about(format!("object {id}")));
+        if self.assembly.faults.tolerate(added)?.is_none() {
+            node.links.clear();
+            return Ok(node);
+        }
 
         // Volumes that share a mesh share its id too, and are then told apart by their order.
         let by_id = HashMap::<_, _>::from_iter(volumes.iter().rev().map(|volume| (volume.id, volume)));
@@ -128,7 +177,9 @@ impl Build<'_> {
                 Some(kind) => self.leave_out(kind),
                 None => {
                     let name = volume.map_or(String::new(), |volume| volume.name.chars().take(MOST_NAME).collect());
-                    node.links.push(Link { name, ..self.link(component, document)? });
+                    if let Some(link) = self.link(component, document)? {
+                        node.links.push(Link { name, ..link });
+                    }
                 }
             }
         }
@@ -138,6 +189,9 @@ impl Build<'_> {
 
     /// The object's mesh, or a node for each solid volume in it.
     fn add_meshes(&mut self, object: &Object, volumes: &[Volume], node: &mut Node) -> Result<(), LoadError> {
+        if let Some(fault) = &object.fault {
+            return Err(fault.clone());
+        }
         if object.triangles.is_empty() && object.beams.is_empty() {
             return Ok(());
         }

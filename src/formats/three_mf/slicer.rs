@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::package::Package;
+use super::plates::Plates;
 use crate::formats::xml::Element;
 use crate::model::{LoadError, LoadErrorKind, ModelBuilder};
 
@@ -26,22 +27,31 @@ pub(super) struct Settings {
     pub volumes: Vec<Volume>,
 }
 
-/// By the id of an object in the root model or the build. The model is whole without them, so a fault is a warning.
-pub(super) fn read(package: &mut Package, model: &mut ModelBuilder) -> Result<HashMap<u32, Settings>, LoadError> {
-    let mut settings = HashMap::new();
+/// All that is read of a slicer's files.
+#[derive(Default)]
+pub(super) struct Project {
+    /// By the id of an object in the root model or the build.
+    pub settings: HashMap<u32, Settings>,
+    pub plates: Plates,
+}
+
+/// The model is whole without the slicer's files, so a fault in them is a warning.
+pub(super) fn read(package: &mut Package, model: &mut ModelBuilder) -> Result<Project, LoadError> {
+    let mut project = Project::default();
     for path in FILES {
-        match read_file(package, path) {
-            Ok(found) => settings.extend(found),
+        match read_file(package, path, &mut project.plates) {
+            Ok(found) => project.settings.extend(found),
             Err(error) if error.kind() == LoadErrorKind::TooLarge => return Err(error),
             Err(error) => model.warn(format!("left out the slicer's settings, so modifiers show as solids: {error}")),
         }
     }
-    Ok(settings)
+    Ok(project)
 }
 
-fn read_file(package: &mut Package, path: &str) -> Result<HashMap<u32, Settings>, LoadError> {
+fn read_file(package: &mut Package, path: &str, plates: &mut Plates) -> Result<HashMap<u32, Settings>, LoadError> {
     let mut settings = HashMap::new();
     let Some(config) = package.tree(path)? else { return Ok(settings) };
+    plates.read(&config);
     let add = |object: &Element| {
         let volumes = object.all("volume").chain(object.all("part")).map(volume).collect::<Result<_, _>>()?;
         let name = metadata(object, "name").unwrap_or_default().into();
@@ -52,7 +62,8 @@ fn read_file(package: &mut Package, path: &str) -> Result<HashMap<u32, Settings>
     Ok(settings)
 }
 
-fn metadata<'a>(of: &'a Element, key: &str) -> Option<&'a str> {
+/// The value of an element's `<metadata>` with this key.
+pub(super) fn metadata<'a>(of: &'a Element, key: &str) -> Option<&'a str> {
     of.all("metadata").find(|entry| entry.attribute("key") == Some(key))?.attribute("value")
 }
 

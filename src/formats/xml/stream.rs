@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_8};
+use memchr::memmem::Finder;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event as Raw};
 use quick_xml::{Reader, XmlVersion};
 
+use super::namespaces::{Namespace, Namespaces};
 use crate::model::limits::within;
 use crate::model::{LoadError, Place};
 
@@ -57,28 +59,73 @@ impl BufRead for Metered<'_> {
 }
 
 /// The tag that opens an element.
-pub(in crate::formats) struct Tag<'a>(BytesStart<'a>);
+pub(in crate::formats) struct Tag<'a> {
+    start: BytesStart<'a>,
+    namespaces: &'a Namespaces,
+}
+
+/// An attribute of a tag.
+pub(in crate::formats) struct Attribute<'a> {
+    pub namespace: Namespace<'a>,
+    /// The name without its prefix.
+    pub name: &'a str,
+    pub value: Cow<'a, str>,
+}
 
 impl Tag<'_> {
+    /// The name without its prefix. It has a meaning only together with the [namespace](Self::namespace).
     pub fn name(&self) -> &str {
-        self.0.local_name().into_inner()
+        self.start.local_name().into_inner()
     }
 
     /// What stands before the colon in its name.
     pub fn prefix(&self) -> Option<&str> {
-        self.0.name().prefix().map(|prefix| prefix.into_inner())
+        self.start.name().prefix().map(|prefix| prefix.into_inner())
     }
 
-    /// Names and values. The declarations of namespaces are not among them.
-    pub fn attributes(&self) -> impl Iterator<Item = Result<(&str, Cow<'_, str>), LoadError>> {
-        let mut attributes = self.0.attributes();
+    pub fn namespace(&self) -> Namespace<'_> {
+        self.namespaces.of_element(self.prefix())
+    }
+
+    /// The namespace of a prefix that is written in one of its values.
+    #[cfg(feature = "3mf")]
+    pub fn namespace_of(&self, prefix: &str) -> Namespace<'_> {
+        self.namespaces.of_element(Some(prefix))
+    }
+
+    /// The attributes of every namespace. The declarations of namespaces are not among them.
+    pub fn attributes(&self) -> impl Iterator<Item = Result<Attribute<'_>, LoadError>> {
+        let mut attributes = self.start.attributes();
         attributes.with_checks(false);
-        attributes.filter(|found| !found.as_ref().is_ok_and(|found| found.key.0.starts_with("xmlns"))).map(|found| {
+        let others =
+            attributes.filter(|found| !found.as_ref().is_ok_and(|found| declared_prefix(found.key.0).is_some()));
+        others.map(|found| {
             let found = found.map_err(malformed)?;
             let value = found.normalized_value(XmlVersion::Implicit1_0).map_err(malformed)?;
-            Ok((found.key.local_name().into_inner(), value))
+            let (name, prefix) = found.key.decompose();
+            let namespace = self.namespaces.of_attribute(prefix.map(|prefix| prefix.into_inner()));
+            Ok(Attribute { namespace, name: name.into_inner(), value })
         })
     }
+}
+
+/// The prefix that an attribute of this name declares, which is empty for the default namespace.
+fn declared_prefix(name: &str) -> Option<&str> {
+    match name.strip_prefix("xmlns")? {
+        "" => Some(""),
+        rest => rest.strip_prefix(':'),
+    }
+}
+
+/// Brings the declarations of a tag into scope. A broken attribute is reported when the tag's attributes are read.
+fn declare_namespaces(tag: &BytesStart, depth: u64, namespaces: &mut Namespaces) -> Result<(), LoadError> {
+    for attribute in tag.attributes().with_checks(false).map_while(Result::ok) {
+        if let Some(prefix) = declared_prefix(attribute.key.0) {
+            let uri = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(malformed)?;
+            namespaces.declare(prefix, uri.trim_ascii(), depth)?;
+        }
+    }
+    Ok(())
 }
 
 pub(in crate::formats) enum Event<'a> {
@@ -94,6 +141,9 @@ pub(in crate::formats) enum Event<'a> {
 pub(in crate::formats) struct Stream<'a> {
     reader: Reader<Metered<'a>>,
     buffer: Vec<u8>,
+    namespaces: Namespaces,
+    /// Few tags declare a namespace, and a search for `xmlns` is much faster than parsing their attributes.
+    xmlns: Finder<'static>,
     depth: u64,
     has_ended: bool,
     line: u64,
@@ -118,7 +168,15 @@ impl<'a> Stream<'a> {
         let text = BufReader::with_capacity(1 << 16, Box::new(text) as Box<dyn Read>);
         let mut reader = Reader::from_reader(Metered { text, line: 1, piece_bytes: 0 });
         (reader.config_mut().expand_empty_elements, reader.config_mut().allow_dangling_amp) = (true, true);
-        Ok(Self { reader, buffer: Vec::new(), depth: 0, has_ended: false, line: 1 })
+        Ok(Self {
+            reader,
+            buffer: Vec::new(),
+            namespaces: Namespaces::default(),
+            xmlns: Finder::new("xmlns"),
+            depth: 0,
+            has_ended: false,
+            line: 1,
+        })
     }
 
     /// The line that the last event began on.
@@ -144,9 +202,16 @@ impl<'a> Stream<'a> {
                 within(self.depth, MOST_DEPTH, "levels of XML")
                     .and_then(|()| within(tag.name().0.len() as u64, MOST_NAME_BYTES, "bytes in an element's name"))
                     .map_err(|error| error.at(place))?;
-                Event::Open(Tag(tag))
+                if self.xmlns.find(tag.attributes_raw().as_bytes()).is_some() {
+                    declare_namespaces(&tag, self.depth, &mut self.namespaces).map_err(|error| error.at(place))?;
+                }
+                if self.depth == 1 {
+                    self.namespaces.set_root(tag.name().prefix().map(|prefix| prefix.into_inner()));
+                }
+                Event::Open(Tag { start: tag, namespaces: &self.namespaces })
             }
             Raw::End(_) => {
+                self.namespaces.close(self.depth);
                 self.depth -= 1;
                 self.has_ended = self.depth == 0;
                 Event::Close

@@ -1,9 +1,9 @@
 //! A document as a tree of elements.
 
-use std::borrow::Cow;
 use std::io::Read;
 
-use super::stream::{Event, Stream};
+use super::namespaces::Namespace;
+use super::stream::{Event, Stream, Tag};
 use super::whole_number;
 use crate::model::limits::within;
 use crate::model::{LoadError, Place};
@@ -12,7 +12,7 @@ use crate::text::printable;
 const MOST_MEGABYTES: u64 = 512;
 const MOST_ITEMS: u64 = 4_000_000;
 
-/// An element, with all that is in it.
+/// An element, with all that is in it. Attributes outside the core namespace are dropped.
 pub(in crate::formats) struct Element {
     name: Box<str>,
     prefix: Option<Box<str>>,
@@ -29,24 +29,8 @@ impl Element {
         while let Some((event, place)) = stream.next()? {
             match event {
                 Event::Open(tag) => {
-                    let mut count = || {
-                        items += 1;
-                        within(items, MOST_ITEMS, "XML elements and attributes")
-                    };
-                    let attributes = count().and_then(|()| {
-                        let owned = |(name, value): (&str, Cow<str>)| (name.into(), value.into());
-                        tag.attributes().map(|found| count().and(found).map(owned)).collect()
-                    });
-                    let (name, attributes) = (tag.name().into(), attributes.map_err(|error| error.at(place))?);
-                    let prefix = tag.prefix().map(Box::from);
-                    open.push(Self {
-                        name,
-                        prefix,
-                        attributes,
-                        text: String::new(),
-                        children: Vec::new(),
-                        line: stream.line(),
-                    });
+                    let element = Self::opened_by(&tag, &mut items).map_err(|error| error.at(place))?;
+                    open.push(Self { line: stream.line(), ..element });
                 }
                 Event::Text(text) => match open.last_mut() {
                     Some(element) if !(element.text.is_empty() && text.trim_ascii().is_empty()) => {
@@ -71,8 +55,39 @@ impl Element {
         Err(LoadError::invalid("there is no XML element in it"))
     }
 
+    /// An element with no content or line yet. `items` counts the elements and attributes of the document.
+    fn opened_by(tag: &Tag, items: &mut u64) -> Result<Self, LoadError> {
+        let mut count = || {
+            *items += 1;
+            within(*items, MOST_ITEMS, "XML elements and attributes")
+        };
+        count()?;
+        let mut attributes = Vec::new();
+        for attribute in tag.attributes() {
+            count()?;
+            let attribute = attribute?;
+            if attribute.namespace == Namespace::Core {
+                attributes.push((attribute.name.into(), attribute.value.into()));
+            }
+        }
+        let name = match tag.namespace() {
+            Namespace::Core => tag.name().into(),
+            _ => format!("{}:{}", tag.prefix().unwrap_or("vendor"), tag.name()).into(),
+        };
+        let prefix = tag.prefix().map(Box::from);
+        Ok(Self { name, prefix, attributes: attributes.into(), text: String::new(), children: Vec::new(), line: 0 })
+    }
+
+    /// The local name of a core element. Any other keeps its prefix, as in `drake:joint`, or is given `vendor:` if it
+    /// has none, so that it never equals a name of the core.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it is outside the core namespace.
+    #[cfg(feature = "collada")]
+    pub fn is_foreign(&self) -> bool {
+        self.name.contains(':')
     }
 
     /// What stood before the colon in its name.
@@ -99,6 +114,7 @@ impl Element {
         self.text.trim_ascii()
     }
 
+    /// The children of every namespace.
     pub fn children(&self) -> &[Self] {
         &self.children
     }
