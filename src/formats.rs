@@ -6,6 +6,7 @@ mod binary;
 mod bvh;
 #[cfg(feature = "collada")]
 mod collada;
+mod columns;
 mod cost;
 mod detect;
 mod gltf;
@@ -39,6 +40,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub(crate) use columns::Columns;
 #[cfg(not(feature = "collada"))]
 use left_out::collada;
 #[cfg(not(feature = "3mf"))]
@@ -66,6 +68,8 @@ pub(crate) struct LoadOptions {
     pub format: Option<Format>,
     /// A folder that side files may be in or below, besides the model's own.
     pub root: Option<PathBuf>,
+    /// The columns of a table or an array that hold the coordinates.
+    pub columns: Option<Columns>,
 }
 
 impl Model {
@@ -89,6 +93,7 @@ impl Model {
             let length = Some(file.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
             let mut source = Source::new(file, length, progress)?;
             source.side_files = SideFiles::beside(path, options.root.as_deref())?;
+            source.columns = options.columns.clone();
             read(source, options.format, &path.file_name().unwrap_or_default().to_string_lossy())
         };
         load().map_err(|error| error.in_file(path))
@@ -104,6 +109,7 @@ impl Model {
         let load = || {
             let mut source = Source::new(reader, None, progress)?;
             source.side_files = SideFiles::in_folder(".".into(), options.root.as_deref())?;
+            source.columns = options.columns.clone();
             read(source, options.format, name)
         };
         load().map_err(|error| error.in_file(name.as_ref()))
@@ -148,6 +154,10 @@ fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, Loa
     let reader = detect::reader_for(&source, format, gzip::inner_name(name))?;
     let (mut model, side_files) = (ModelBuilder::new(name), source.side_files.clone());
     (model.facts.format, model.facts.up) = (reader.format, reader.up);
+    if source.columns.is_some() && !matches!(reader.format, Format::Xyz | Format::Npy) {
+        // It is no error, as a table may be shown together with a mesh.
+        model.warn(format_args!("--columns is ignored: it is for tables and NPY arrays, not {}", reader.name));
+    }
     (reader.read)(source, &mut model)?;
     model.facts.side_files = side_files.paths();
     model.build()

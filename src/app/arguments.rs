@@ -2,6 +2,7 @@
 
 mod optional_values;
 mod picture;
+mod usage;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use ratatui::layout::Size;
 
 use super::terminal::Protocol;
 use super::values;
-use crate::formats::LoadOptions;
+use crate::formats::{Columns, LoadOptions};
 use crate::model::{self, Model};
 
 /// Moving 3D models in the terminal, drawn the way an Amiga drew its wireframe bird
@@ -28,9 +29,9 @@ pub(super) struct Arguments {
 impl Arguments {
     /// If they are wrong, or ask for help, it says so and exits.
     pub fn of_process() -> Self {
-        let arguments = Self::parse_from(optional_values::joined(std::env::args_os()));
+        let arguments: Self = usage::parse_or_exit(optional_values::joined(std::env::args_os()));
         // A film of nothing has no use for a rate: the number is a folder, and its absence must be reported.
-        if arguments.is_film_of_nothing() { Self::parse() } else { arguments }
+        if arguments.is_film_of_nothing() { usage::parse_or_exit(std::env::args_os().collect()) } else { arguments }
     }
 
     fn is_film_of_nothing(&self) -> bool {
@@ -86,11 +87,14 @@ pub(super) struct Input {
     /// Let side files lie anywhere below this folder [default: the model's own, or a robot's package]
     #[arg(long, value_name = "DIR", help_heading = "Input")]
     root: Option<PathBuf>,
+    /// The columns of a table or an array that hold the coordinates: names, or numbers from 1
+    #[arg(long, value_name = "X,Y,Z", help_heading = "Input")]
+    columns: Option<Columns>,
 }
 
 impl Input {
     pub fn options(&self) -> LoadOptions {
-        LoadOptions { format: self.input_format, root: self.root.clone() }
+        LoadOptions { format: self.input_format, root: self.root.clone(), columns: self.columns.clone() }
     }
 }
 

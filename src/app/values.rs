@@ -1,4 +1,4 @@
-//! Parsers for the values of flags.
+//! Parsers for the values of flags. Their errors never quote the input, which clap shows in an escaped form.
 
 use std::time::Duration;
 

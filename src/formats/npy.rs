@@ -1,10 +1,13 @@
 //! NumPy's NPY: an array whose rows begin with x, y and z, or of records with those names.
 
 mod literal;
+mod shape;
 
 use literal::Literal;
+use shape::Arrangement;
 
 use super::binary::{self, ByteOrder, Scalar, unsigned};
+use super::columns::{Columns, HOW_TO_CHOOSE, assumption, listed};
 use super::records::{self, Field, LONGEST_RECORD};
 use super::source::Source;
 use crate::model::limits::{MOST_VERTICES, within};
@@ -13,8 +16,6 @@ use crate::text::quoted;
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
 const LONGEST_HEADER: u64 = 1 << 20;
-/// More than a position, a normal, a colour and a few labels take. It tells 3 x N from N x 3, and a volume from a grid.
-const MOST_USUAL_COLUMNS: u64 = 16;
 
 pub(super) fn has_signature(source: &Source) -> bool {
     source.head().starts_with(SIGNATURE)
@@ -24,19 +25,24 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
     let header = read_header(&mut source)?;
     let entry = |key| header.get(key).ok_or_else(|| LoadError::invalid(format!("the header has no `{key}`")));
     let (shape, is_fortran) = (entry("shape")?.shape()?, *entry("fortran_order")? == Literal::Word("True".into()));
+    let chosen = source.columns.take();
     let (count, size, axes, by_column) = match entry("descr")? {
         Literal::Text(code) => {
             let (first, size) = (field_at(0, code)?, code_size(code)?);
-            let axes = [0, 1, 2].map(|axis| Field { offset: axis * size, ..first });
-            match shape[..] {
-                [3, count] if count > MOST_USUAL_COLUMNS => (count, 3 * size, axes, !is_fortran),
-                [ref rows @ .., width @ (3..)] if rows.len() == 1 || rows.len() > 1 && width <= MOST_USUAL_COLUMNS => {
-                    (product(rows), width.saturating_mul(size), axes, is_fortran)
-                }
-                _ => return Err(LoadError::invalid(format!("the shape is {shape:?}, but points are N x 3 or wider"))),
+            let array = Arrangement::of(&shape, chosen.is_some())?;
+            let point_size = array.width.saturating_mul(size);
+            within(point_size, LONGEST_RECORD, "bytes in one point")?;
+            let columns = match &chosen {
+                Some(chosen) => chosen.resolve(&[], array.width as usize)?,
+                None => [0, 1, 2],
+            };
+            if let (None, Some(doubt)) = (&chosen, &array.doubt) {
+                model.warn(assumption(doubt, columns));
             }
+            let axes = columns.map(|column| Field { offset: column as u64 * size, ..first });
+            (array.count, point_size, axes, is_fortran != array.is_transposed)
         }
-        fields => (product(&shape), type_size(fields)?, named_axes(fields)?, false),
+        fields => (product(&shape), type_size(fields)?, record_axes(fields, chosen.as_ref())?, false),
     };
     within(count, MOST_VERTICES, "points in the header")?;
     let read = if by_column { records::columns } else { records::rows };
@@ -103,22 +109,39 @@ fn field_size(field: &Literal) -> Result<u64, LoadError> {
     }
 }
 
-/// The size of `fields` must have been checked.
-fn named_axes(fields: &Literal) -> Result<[Field; 3], LoadError> {
-    let find = |axis: &str| {
-        let mut offset = 0;
-        for field in fields.items() {
-            let size = field_size(field)?;
-            // A name may come after a title.
-            if let [name, Literal::Text(code), ..] = field.items()
-                && matches!(name.items().last().unwrap_or(name), Literal::Text(name) if name.eq_ignore_ascii_case(axis))
-                && size == code_size(code)?
-            {
-                return field_at(offset, code);
-            }
-            offset += size;
+/// The `chosen` fields of a record, or else x, y and z. The size of `fields` must have been checked.
+fn record_axes(fields: &Literal, chosen: Option<&Columns>) -> Result<[Field; 3], LoadError> {
+    let mut names = Vec::new();
+    // For each name, the offset and the type, if the field is a single value.
+    let mut values = Vec::new();
+    let mut offset = 0;
+    for field in fields.items() {
+        let size = field_size(field)?;
+        // A name may come after a title. Padding has an empty name.
+        if let [name, kind, ..] = field.items()
+            && let Literal::Text(name) = name.items().last().unwrap_or(name)
+            && !name.is_empty()
+        {
+            names.push(name.clone());
+            values.push(match kind {
+                Literal::Text(code) if size == code_size(code)? => Some((offset, code)),
+                _ => None,
+            });
         }
-        Err(LoadError::invalid(format!("the records have no field {axis}: points need x, y and z")))
+        offset += size;
+    }
+    let usual = |axis: &str| {
+        names.iter().position(|name| name.eq_ignore_ascii_case(axis)).ok_or_else(|| {
+            LoadError::invalid(format!("the records have no field {axis}, only {}: {HOW_TO_CHOOSE}", listed(&names)))
+        })
     };
-    Ok([find("x")?, find("y")?, find("z")?])
+    let [x, y, z] = match chosen {
+        Some(chosen) => chosen.resolve(&names, names.len())?,
+        None => [usual("x")?, usual("y")?, usual("z")?],
+    };
+    let field = |index: usize| match values[index] {
+        Some((offset, code)) => field_at(offset, code),
+        None => Err(LoadError::invalid(format!("the field {} is not a single number", quoted(&names[index])))),
+    };
+    Ok([field(x)?, field(y)?, field(z)?])
 }

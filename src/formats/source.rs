@@ -3,6 +3,7 @@
 use std::io::{self, Cursor, Read};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use super::columns::Columns;
 use super::side_files::SideFiles;
 use crate::model::LoadError;
 
@@ -36,6 +37,8 @@ pub(super) struct Source<'a> {
     /// Unknown for a pipe, unless it is short.
     pub length: Option<u64>,
     pub side_files: SideFiles,
+    /// The columns that the user chose as the coordinates.
+    pub columns: Option<Columns>,
     pub progress: &'a Progress,
 }
 
@@ -52,6 +55,7 @@ impl<'a> Source<'a> {
             rest: Box::new(reader),
             length,
             side_files: SideFiles::default(),
+            columns: None,
             progress,
         })
     }
@@ -61,7 +65,8 @@ impl<'a> Source<'a> {
     pub fn filtered<R: Read + 'a>(self, filter: impl FnOnce(Self) -> R) -> io::Result<Self> {
         static UNWATCHED: std::sync::LazyLock<Progress> = std::sync::LazyLock::new(Progress::default);
         let side_files = self.side_files.clone();
-        Ok(Self { side_files, ..Self::new(filter(self), None, &UNWATCHED)? })
+        let columns = self.columns.clone();
+        Ok(Self { side_files, columns, ..Self::new(filter(self), None, &UNWATCHED)? })
     }
 
     /// The first bytes.
@@ -72,6 +77,11 @@ impl<'a> Source<'a> {
     /// The first bytes as lower-case text.
     pub fn opening(&self) -> &str {
         &self.opening
+    }
+
+    /// Whether the [opening](Self::opening) is all that there is.
+    pub fn is_opening_whole(&self) -> bool {
+        (self.head().len() as u64) < HEAD_BYTES
     }
 
     /// The lines of the [opening](Self::opening), trimmed, but for blank ones and `#` comments.

@@ -1,7 +1,7 @@
 use super::*;
 
 fn piped(bytes: &[u8], format: Option<Format>) -> Result<Model, LoadError> {
-    Model::from_reader(bytes, "-", &LoadOptions { format, root: None }, &Progress::default())
+    Model::from_reader(bytes, "-", &LoadOptions { format, ..LoadOptions::default() }, &Progress::default())
 }
 
 /// Long enough that its length is not known from its head.

@@ -59,7 +59,7 @@ pub(super) fn content(line: &[u8]) -> &[u8] {
     let comment = memchr::memrchr(b'#', line).filter(|&at| {
         at > 0
             && line[at - 1].is_ascii_whitespace()
-            && line[..at].iter().all(|byte| b"0123456789+-.,;eE \t".contains(byte))
+            && line[..at].iter().all(|byte| b"0123456789+-.,;eEdD \t".contains(byte))
     });
     comment.map(|at| &line[..at]).filter(|row| !row.trim_ascii().is_empty()).unwrap_or(line)
 }
@@ -80,7 +80,7 @@ pub(super) fn has_digit(cell: &[u8]) -> bool {
 
 /// Whether it has nothing but what numbers are written with.
 pub(super) fn is_spelled_as_number(cell: &[u8]) -> bool {
-    cell.iter().all(|byte| b"0123456789+-.,eE".contains(byte))
+    cell.iter().all(|byte| b"0123456789+-.,eEdD".contains(byte))
 }
 
 /// The count that a line of a PTS file holds alone.
@@ -96,12 +96,20 @@ pub(super) fn number(cell: &[u8]) -> Option<(f64, Option<u8>)> {
     if let Ok(value) = fast_float2::parse(cell) {
         return Some((value, cell.contains(&b'.').then_some(b'.')));
     }
-    if let Some(comma) = cell.iter().position(|&byte| byte == b',') {
+    // Fortran writes its exponent with a D. Without a mark or a sign, as in `12d4`, the cell is more likely a label.
+    if cell.iter().any(|byte| b",dD".contains(byte)) && cell.iter().any(|byte| b".,+-".contains(byte)) {
         let mut copy = [0; 64];
         let copy = copy.get_mut(..cell.len())?;
-        copy.copy_from_slice(cell);
-        copy[comma] = b'.';
-        return fast_float2::parse(copy).ok().map(|value| (value, Some(b',')));
+        for (plain, &byte) in copy.iter_mut().zip(cell) {
+            *plain = match byte {
+                b',' => b'.',
+                b'd' | b'D' => b'e',
+                other => other,
+            };
+        }
+        if let Ok(value) = fast_float2::parse(copy) {
+            return Some((value, cell.iter().copied().find(|byte| b".,".contains(byte))));
+        }
     }
     let word = cell.strip_prefix(b"-").unwrap_or(cell).to_ascii_lowercase();
     let is_missing = cell.is_empty()

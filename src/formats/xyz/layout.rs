@@ -1,18 +1,16 @@
 //! Where the points are in a table, judged from its first lines.
 
-use super::cells::{
-    MINUS, SEPARATORS, Separator, content, count, has_decimals, has_digit, is_comment, is_spelled_as_number, is_whole,
-    number,
-};
-use super::names::Names;
-use super::quotes::{joined_lines, may_leave_open, never_closed};
-use crate::model::{LoadError, Place};
+mod search;
+
+use super::cells::{SEPARATORS, Separator, content, has_digit, is_spelled_as_number, is_whole, number};
+use super::names::{Basis, Names};
+use super::sample::Sample;
+use crate::formats::columns::{Columns, HOW_TO_CHOOSE, assumption};
 use crate::text::quoted;
 
 const TAB: Separator = Separator::Mark(b'\t');
 const FIRST: [usize; 3] = [0, 1, 2];
-/// How many lines are searched for a header below a title of numbers, and how many rows for the use of tabs.
-const LINES_AHEAD: usize = 16;
+const LABELLED: [usize; 3] = [1, 2, 3];
 
 pub(super) struct Layout {
     pub separator: Separator,
@@ -28,6 +26,12 @@ pub(super) struct Layout {
     pub count_line: Option<u64>,
     /// The lines before the first row, but for blank ones and comments.
     pub titles: usize,
+    /// Whether a line of free text follows each count, as in the XYZ files of chemistry.
+    pub has_caption: bool,
+    /// Whether the user chose the axes.
+    pub is_chosen: bool,
+    /// The warning, if the axes are a guess.
+    pub doubt: Option<String>,
 }
 
 /// How many of the cells at `axes` are there and hold numbers.
@@ -46,91 +50,72 @@ fn best_separator(line: &str, axes: [usize; 3], least: usize) -> Option<Separato
     best.filter(|&separator| numbers(line, separator, axes) >= least)
 }
 
-/// The line of an early header that names all three axes. A date may be above it, but no other row of numbers.
-fn clear_header<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Option<u64> {
-    let mut has_date = false;
-    for (place, line) in lines.filter(|(_, line)| !is_comment(line.as_bytes())).take(LINES_AHEAD) {
-        if Names::of(line).is_some_and(|names| names.axes().is_ok()) {
-            return Some(place);
-        }
-        if let Some(separator) = best_separator(line, FIRST, 3) {
-            if has_date || separator.cells(line.as_bytes()).any(has_decimals) {
-                break;
-            }
-            has_date = true;
-        }
-    }
-    None
-}
-
 impl Layout {
-    /// `opening` is in lower case.
-    pub fn of(opening: &str) -> Result<Self, LoadError> {
-        let opening = opening.replace("\r\n", "\n").replace(MINUS, "-");
-        let lines = joined_lines(&opening);
-        let lines = lines.iter().map(|(place, line)| (*place, &**line)).filter(|(_, line)| !line.trim().is_empty());
-        let header = clear_header(lines.clone()).unwrap_or(0);
-        let (mut names, mut title, mut titles, mut open_quote) = (None, None, 0, None);
-        let fault = |open_quote: Option<u64>, error| open_quote.map_or(error, never_closed);
-        let (mut rest, mut count_line) = (lines, None);
-        while let Some((place, line)) = rest.next() {
-            if count(line.as_bytes()).is_some() {
-                count_line = Some(place).filter(|&place| place > header);
-                continue;
-            }
-            let is_row = |line: &&str| !is_comment(line.as_bytes()) && count(line.as_bytes()).is_none();
-            let below = || rest.clone().map(|(_, next)| next).filter(is_row);
-            let numbered = || Names::numbered(line, below().next()?);
-            let found = if is_comment(line.as_bytes()) {
-                let layout = Self::named(line, names.as_ref()).ok().flatten();
-                Ok(layout.filter(|layout| place > header && layout.is_row_despite_hash(line.as_bytes())))
-            } else if place <= header {
-                Ok(None)
-            } else if names.is_none()
-                && titles < LINES_AHEAD
-                && let Some(numbered) = numbered()
-            {
-                names = Some(numbered);
-                Ok(None)
-            } else {
-                match Self::named(line, names.as_ref()) {
-                    Ok(None) => Self::unnamed(line, title, || below().next()),
-                    found => found,
-                }
-            };
-            let found = found.map_err(|cause| fault(open_quote, LoadError::invalid(cause).at(Place::Line(place))))?;
-            if let Some(mut layout) = found {
-                // The quote may have hidden the header.
-                if let Some(place) = open_quote.filter(|_| layout.names.is_none()) {
-                    return Err(never_closed(place));
-                }
-                let rows = Vec::from_iter(
-                    [line]
-                        .into_iter()
-                        .chain(below().take(LINES_AHEAD).filter(|row| layout.is_like_row(row.as_bytes()))),
-                );
-                if layout.separator == Separator::Space && layout.is_tabbed(&rows) {
-                    layout.separator = TAB;
-                }
-                return Ok(Self { first_row: place, count_line, titles, ..layout });
-            }
-            if !is_comment(line.as_bytes()) {
-                (title, titles) = (Some(line), titles + 1);
-                open_quote = open_quote.or(may_leave_open(line.as_bytes()).then_some(place));
-            }
-            names = Names::of(line).or(names);
+    fn new(row: &str, separator: Separator, axes: [usize; 3], names: Option<usize>) -> Self {
+        Self {
+            separator,
+            axes,
+            width: width(row, separator),
+            names,
+            first_row: 0,
+            count_line: None,
+            titles: 0,
+            has_caption: false,
+            is_chosen: false,
+            doubt: None,
         }
-        let cause = "the table has no row of three numbers in its first 64 kB: points need x, y and z";
-        Err(fault(open_quote, LoadError::invalid(cause)))
     }
 
-    fn new(row: &str, separator: Separator, axes: [usize; 3], names: Option<usize>) -> Self {
-        Self { separator, axes, width: width(row, separator), names, first_row: 0, count_line: None, titles: 0 }
+    /// Why the axes may be wrong for `rows`, if there is a reason. `names` is the likeliest header, used or not.
+    fn doubt_about(&self, rows: &[&str], names: Option<&Names>) -> Option<&'static str> {
+        let sample = || Sample::new(rows, self.separator, self.axes);
+        if self.axes.contains(&0) && self.width > self.names.unwrap_or(3) && sample().begins_with_key() {
+            return Some("the first column perhaps counts the rows or is a time");
+        }
+        if self.names.is_some() {
+            return match names?.basis {
+                Basis::FirstVector => Some("no columns are named plainly x, y and z"),
+                Basis::OnlyVector if !self.axes.contains(&0) && sample().begins_with_measurement() => {
+                    Some("no columns are named plainly x, y and z")
+                }
+                Basis::Degrees => Some("longitude and latitude are in degrees, which are not projected"),
+                _ => None,
+            };
+        }
+        if names.is_some_and(|names| names.axes().is_ok_and(|axes| axes != self.axes && self.could_have(names, axes))) {
+            return Some("a comment mentions x, y and z but does not fit the rows");
+        }
+        // The formats that begin with a count also fix the order of their columns.
+        (self.count_line.is_none() && sample().has_other_candidates()).then_some("no header names the table's columns")
+    }
+
+    /// Whether the rows reach as far as `axes`, and the words before those are more than an introduction to a list that
+    /// fits the rows, as in `saved as x y z`.
+    fn could_have(&self, names: &Names, axes: [usize; 3]) -> bool {
+        let first = axes.into_iter().fold(usize::MAX, usize::min);
+        axes.iter().all(|&axis| axis < self.width) && names.width.saturating_sub(first) != self.width
+    }
+
+    /// The layout, if `line` is a row by the numbers that were `chosen`, or else by `names`. It is the first of `rows`.
+    fn at_row(
+        line: &str,
+        rows: &[&str],
+        names: Option<&Names>,
+        chosen: Option<&Columns>,
+    ) -> Result<Option<Self>, String> {
+        let Some(axes) = chosen.and_then(Columns::indices) else {
+            return names.map_or(Ok(None), |names| Self::named(line, rows, names));
+        };
+        // Between tabs, a cell may be empty or hold spaces.
+        let separator = if numbers(line, TAB, axes) == 3 { Some(TAB) } else { best_separator(line, axes, 2) };
+        let named = names.filter(|names| !names.is_comment).map(|names| names.width);
+        // R's row names make the rows one wider than the header.
+        let named = named.map(|named| named + usize::from(line.starts_with('"')));
+        Ok(separator.map(|separator| Self::new(line, separator, axes, named)))
     }
 
     /// The layout, if `line` is a row that `names` are the header of. A title may mention x and y too.
-    fn named(line: &str, names: Option<&Names>) -> Result<Option<Self>, String> {
-        let Some(names) = names else { return Ok(None) };
+    fn named(line: &str, rows: &[&str], names: &Names) -> Result<Option<Self>, String> {
         let has_its_width = width(line, names.separator) == names.width;
         let axes = match names.axes() {
             Ok(axes) => axes,
@@ -143,13 +128,34 @@ impl Layout {
         let is_marked = names.separator != Separator::Space && (names.separator != TAB || has_its_width);
         let own = Some(names.separator).filter(|&own| is_marked && numbers(line, own, axes) > 0);
         let Some(separator) = own.or_else(|| best_separator(line, axes, 2)) else { return Ok(None) };
-        let found = width(line, separator);
-        if found == names.width || axes.iter().all(|&column| column < 3) || own.is_some() && !names.is_comment {
-            Ok(Some(Self::new(line, separator, axes, Some(names.width))))
+        let mut layout = Self::new(line, separator, axes, Some(names.width));
+        let found = layout.width;
+        if found == names.width
+            || names.basis == Basis::Chosen
+            || axes.iter().all(|&column| column < 3)
+            || own.is_some() && !names.is_comment
+        {
+            return Ok(Some(layout));
+        }
+        // Names are matched to cells from the left. As their numbers differ, the line may instead be a sentence that
+        // mentions x, y and z, so the rows must bear it out.
+        let sample = Sample::new(rows, separator, axes);
+        let is_list = names.separator != Separator::Space;
+        if sample.is_ragged() {
+            Ok(Some(layout))
+        } else if names.is_comment && layout.could_have(names, axes) && (is_list || sample.begins_with_key()) {
+            if !(is_list && sample.begins_with_key()) {
+                let doubt = format!("a comment has {} names for {found} columns", names.width);
+                layout.doubt = Some(assumption(&doubt, axes));
+            }
+            Ok(Some(layout))
         } else if names.is_comment || found == 3 {
             Ok(None)
         } else {
-            Err(format!("the columns are ambiguous: {found} values are under {} names", names.width))
+            Err(format!(
+                "the columns are ambiguous, as {found} values are under {} names: {HOW_TO_CHOOSE}",
+                names.width
+            ))
         }
     }
 
@@ -213,7 +219,6 @@ impl Layout {
         title: Option<&str>,
         next: impl Fn() -> Option<&'a str>,
     ) -> Result<Option<Self>, String> {
-        const LABELLED: [usize; 3] = [1, 2, 3];
         let (separator, axes) = if let Some(separator) = best_separator(line, FIRST, 3) {
             (separator, FIRST)
         } else if let Some(separator) = best_separator(line, LABELLED, 3)
@@ -236,7 +241,10 @@ impl Layout {
             width(title, marked) == layout.width && !marked.cells(title.as_bytes()).any(|cell| cell.ends_with(b","))
         };
         match title.filter(|title| layout.width > axes[2] + 1 && is_header(title)) {
-            Some(title) => Err(format!("the columns are ambiguous: {} does not name x, y and z", quoted(title))),
+            Some(title) => Err(format!(
+                "the columns are ambiguous, as {} does not name x, y and z: {HOW_TO_CHOOSE}",
+                quoted(title)
+            )),
             None => Ok(Some(layout)),
         }
     }

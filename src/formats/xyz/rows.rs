@@ -3,11 +3,12 @@
 use glam::DVec3;
 
 use super::cells::{Separator, content, count, is_comment, is_whole, number};
+use super::degrees::look_like_degrees;
 use super::footer::{Footer, is_like_start_of_row};
 use super::layout::Layout;
-use super::numbering::Numbering;
 use super::quotes::{Quote, leaves_open, never_closed};
 use super::summary::{Label, Summary};
+use crate::formats::columns::{HOW_TO_CHOOSE, assumption};
 use crate::formats::records::{LONGEST_RECORD, cut_off};
 use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
 use crate::model::{LoadError, ModelBuilder, Place};
@@ -21,7 +22,8 @@ pub(super) struct Rows {
     decimal_mark: Option<u8>,
     /// Whether every row so far could be three numbers with decimal commas.
     may_be_decimals: bool,
-    numbering: Option<Numbering>,
+    /// The line of free text after the latest count.
+    caption_line: Option<u64>,
     /// A row that goes on in a quoted cell, and its first line.
     unfinished: Option<(Vec<u8>, u64)>,
     /// About the first line in such a cell that could have been a row.
@@ -32,10 +34,10 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn new(layout: Layout) -> Self {
-        let is_unnamed = layout.names.is_none() && layout.axes[0] == 0;
+        let is_unnamed = layout.names.is_none() && layout.axes[0] == 0 && !layout.is_chosen;
         Self {
             may_be_decimals: is_unnamed && layout.separator == Separator::Mark(b',') && layout.width == 6,
-            numbering: Numbering::suspected(&layout),
+            caption_line: None,
             layout,
             points: Vec::new(),
             promised: None,
@@ -64,12 +66,16 @@ impl Rows {
             }
             return Ok(());
         }
+        if self.caption_line == Some(line) {
+            return Ok(());
+        }
         let (text, is_before_rows) = (content(text), line < self.layout.first_row);
         let may_count = if is_before_rows { self.layout.count_line == Some(line) } else { self.promised.is_some() };
         if let Some(count) = count(text).filter(|_| may_count) {
             self.check_count()?;
             let promised = count.saturating_add(self.points.len() as u64);
             self.promised = Some(promised);
+            self.caption_line = self.layout.has_caption.then_some(line + 1);
             return within(promised, MOST_VERTICES, "points");
         }
         if is_before_rows
@@ -99,10 +105,12 @@ impl Rows {
         }
         self.stray_quote.into_iter().for_each(|warning| model.warn(warning));
         if self.may_be_decimals {
-            model.warn("read as six columns, but the commas may be decimal: if so, separate with semicolons");
-        } else if self.numbering.is_some_and(|numbering| numbering.is_likely()) {
-            let doubt = "the first column is read as a coordinate, but perhaps counts the rows";
-            model.warn(format_args!("{doubt}: a header such as `id x y z` would settle it"));
+            let doubt = "read as six columns, but the commas may be decimal";
+            model.warn(format_args!("{doubt}: if so, separate with semicolons, and if not, {HOW_TO_CHOOSE}"));
+        } else if let Some(doubt) = self.layout.doubt {
+            model.warn(doubt);
+        } else if !self.layout.is_chosen && look_like_degrees(&self.points) {
+            model.warn(assumption("x and y look like degrees, which are not projected", self.layout.axes));
         }
         Ok(self.points)
     }
@@ -123,7 +131,6 @@ impl Rows {
         self.may_be_decimals = self.may_be_decimals
             && cells().all(|cell| is_whole(cell.strip_prefix(b"-").unwrap_or(cell)))
             && cells().skip(1).step_by(2).all(is_whole);
-        self.numbering = self.numbering.take().and_then(|numbering| numbering.after(cells()));
         within(self.points.len() as u64, MOST_VERTICES, "points")
     }
 
