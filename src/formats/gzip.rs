@@ -21,9 +21,9 @@ pub(super) fn unpack(source: Source) -> Result<Source, LoadError> {
 
 #[cfg(feature = "gzip")]
 mod stream {
-    use std::io::{self, Read, Take};
+    use std::io::{self, BufRead, BufReader, Read, Take};
 
-    use flate2::read::MultiGzDecoder;
+    use flate2::bufread::GzDecoder;
 
     use crate::model::LoadError;
 
@@ -32,27 +32,52 @@ mod stream {
     const BEST_PACKING: u64 = 100;
 
     pub(super) struct Unpacked<R> {
-        /// The `Take` only counts.
-        decoder: MultiGzDecoder<Take<R>>,
+        /// The decoder of the current member, or `None` after the last. The `Take` only counts.
+        member: Option<GzDecoder<BufReader<Take<R>>>>,
         made: u64,
     }
 
     impl<R: Read> Unpacked<R> {
         pub fn new(packed: R) -> Self {
-            Self { decoder: MultiGzDecoder::new(packed.take(u64::MAX)), made: 0 }
+            Self { member: Some(GzDecoder::new(BufReader::with_capacity(1 << 15, packed.take(u64::MAX)))), made: 0 }
+        }
+
+        fn read_members(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            while let Some(member) = &mut self.member {
+                let count = member.read(buffer)?;
+                if count > 0 || buffer.is_empty() {
+                    return Ok(count);
+                }
+                let has_more = skip_padding(member.get_mut())?;
+                self.member = self.member.take().filter(|_| has_more).map(|ended| GzDecoder::new(ended.into_inner()));
+            }
+            Ok(0)
+        }
+    }
+
+    /// Passes over the zeros with which tapes and archivers fill a block. Returns whether anything follows them.
+    fn skip_padding(reader: &mut impl BufRead) -> io::Result<bool> {
+        loop {
+            let bytes = reader.fill_buf()?;
+            let zeros = bytes.iter().take_while(|&&byte| byte == 0).count();
+            if zeros == 0 {
+                return Ok(!bytes.is_empty());
+            }
+            reader.consume(zeros);
         }
     }
 
     impl<R: Read> Read for Unpacked<R> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            let count = self.decoder.read(buffer).map_err(|error| match error.kind() {
+            let count = self.read_members(buffer).map_err(|error| match error.kind() {
                 io::ErrorKind::UnexpectedEof => LoadError::invalid("the gzip data is cut off"),
                 io::ErrorKind::InvalidInput => LoadError::invalid(format!("the gzip data is broken: {error}")),
                 _ => error.into(),
             });
             let count = count.map_err(io::Error::other)?;
             self.made += count as u64;
-            if self.made > FREE_BYTES + BEST_PACKING * (u64::MAX - self.decoder.get_ref().limit()) {
+            let Some(member) = &self.member else { return Ok(count) };
+            if self.made > FREE_BYTES + BEST_PACKING * (u64::MAX - member.get_ref().get_ref().limit()) {
                 let cause =
                     format!("it unpacks to more than the limit of {BEST_PACKING} times its size: gunzip it first");
                 return Err(io::Error::other(LoadError::too_large(cause)));

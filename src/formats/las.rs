@@ -1,12 +1,16 @@
-//! ASPRS LAS 1.0 to 1.4, and LAZ. Of each point only the position is read.
+//! ASPRS LAS 1.0 to 1.4, and LAZ. Of each point only the position and the withheld flag are read.
 
 #[cfg(feature = "laz")]
+mod chunks;
+#[cfg(feature = "laz")]
 mod compressed;
+
+use std::io::Read;
 
 use glam::{DVec3, IVec3};
 
 use super::binary::{self, unsigned};
-use super::records;
+use super::records::{self, HeaderCount};
 use super::source::Source;
 use crate::model::limits::{MOST_VERTICES, within};
 use crate::model::{LoadError, ModelBuilder};
@@ -17,20 +21,29 @@ const SHORTEST_HEADER: u64 = 227;
 const RECORD_SIZES: [u64; 11] = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
 /// The bits of the point format that LASzip sets.
 const COMPRESSED: u8 = 0xc0;
+/// The byte of a record that has the withheld flag, in every point format.
+const FLAGS_OFFSET: usize = 15;
 
 pub(super) fn has_signature(source: &Source) -> bool {
     source.head().starts_with(b"LASF") && source.head().get(24) == Some(&1)
 }
 
 struct Header {
-    count: u64,
+    count: HeaderCount,
     record_size: u64,
     is_compressed: bool,
     scale: DVec3,
     offset: DVec3,
+    /// The least and the greatest coordinates, as the writer gives them.
+    #[cfg_attr(not(feature = "laz"), allow(dead_code))]
+    bounds: [DVec3; 2],
     length: u64,
     /// Where the points begin. Variable-length records come before them.
     start: u64,
+    /// Where the waveforms or extended variable-length records begin that follow the points, if there are any.
+    end: Option<u64>,
+    /// The bit that marks a point as withheld, which means deleted.
+    withheld_mask: u8,
 }
 
 impl Header {
@@ -59,7 +72,33 @@ impl Header {
         if !scale.is_finite() || !offset.is_finite() || scale == DVec3::ZERO {
             return Err(LoadError::invalid(format!("the header has a scale of {scale} and an offset of {offset}")));
         }
-        Ok(Self { count, record_size, is_compressed: bytes[104] & COMPRESSED != 0, scale, offset, length, start })
+        let [max_x, min_x, max_y] = vector(179).to_array();
+        let [min_y, max_z, min_z] = vector(203).to_array();
+        let bounds = [DVec3::new(min_x, min_y, min_z), DVec3::new(max_x, max_y, max_z)];
+        let minor_version = bytes[25];
+        let has_waveforms = minor_version >= 3 && bytes[6] & 2 != 0;
+        let has_extended_records = minor_version >= 4 && bytes.get(243..247).is_some_and(|count| unsigned(count) > 0);
+        let waveforms = bytes.get(227..235).filter(|_| has_waveforms);
+        let extended_records = bytes.get(235..243).filter(|_| has_extended_records);
+        let end = waveforms.into_iter().chain(extended_records).map(unsigned).filter(|&end| end >= start).min();
+        let withheld_mask = match format {
+            6.. => 0x04,
+            // In version 1.0 the whole byte is the class.
+            _ if minor_version == 0 => 0,
+            _ => 0x80,
+        };
+        let is_compressed = bytes[104] & COMPRESSED != 0;
+        let count = HeaderCount(count);
+        Ok(Self { count, record_size, is_compressed, scale, offset, bounds, length, start, end, withheld_mask })
+    }
+
+    /// The most bytes that uncompressed points may take. If the header has a count, an end that is not at the end of a
+    /// record is more likely to be wrong than the count is.
+    fn max_point_bytes(&self) -> u64 {
+        let length = self.end.map(|end| end - self.start);
+        let is_credible =
+            |&length: &u64| self.count.is_missing() || length > 0 && length.is_multiple_of(self.record_size);
+        length.filter(is_credible).unwrap_or(u64::MAX)
     }
 
     #[inline]
@@ -69,19 +108,43 @@ impl Header {
     }
 }
 
+/// The points that have been read so far.
+struct Points<'a> {
+    header: &'a Header,
+    positions: Vec<DVec3>,
+    /// This includes the withheld points, as the header's count does.
+    records: u64,
+}
+
+impl Points<'_> {
+    #[inline]
+    fn add(&mut self, record: &[u8]) {
+        self.records += 1;
+        if record[FLAGS_OFFSET] & self.header.withheld_mask == 0 {
+            self.positions.push(self.header.position(record));
+        }
+    }
+}
+
 pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let (header, mut points) = (Header::read(&mut source)?, Vec::new());
+    let header = Header::read(&mut source)?;
+    let mut points = Points { header: &header, positions: Vec::new(), records: 0 };
     if header.is_compressed {
         #[cfg(feature = "laz")]
-        compressed::read(source, &header, &mut points)?;
+        compressed::read(source, &mut points, model)?;
         #[cfg(not(feature = "laz"))]
         return Err(super::left_out::needs("LAZ", "laz"));
     } else {
         binary::pass(&mut source, header.start - header.length, "header")?;
-        records::each(source, header.count, header.record_size, |record| {
-            points.push(header.position(record));
+        let reader = source.take(header.max_point_bytes());
+        let found = records::each_up_to(reader, header.count.max_records(), header.record_size, |record| {
+            points.add(record);
             Ok(())
         })?;
+        header.count.check(found, model)?;
     }
-    model.add_cloud(points)
+    if points.positions.is_empty() && points.records > 0 {
+        return Err(LoadError::invalid("every point is marked as withheld: there is nothing to draw"));
+    }
+    model.add_cloud(points.positions)
 }

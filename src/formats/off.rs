@@ -145,10 +145,18 @@ impl<R: Read> Values for Text<R> {
         }
         // The last line of the opening may be a part of one.
         let known = self.opening_words.get(line as usize..self.opening_words.len() - 1).unwrap_or(&[]);
-        let mut lines = known.iter().copied().filter(|&words| words > 0).take(count as usize).peekable();
+        let mut lines = known.iter().copied().filter(|&words| words > 0).peekable();
         let first = lines.peek().copied().unwrap_or(0);
+        let mut vertex_lines = lines.by_ref().take(count as usize);
+        if first == coordinates && count > 1 {
+            // The keyword may promise what only the faces have. But normals on lines of their own look like vertices,
+            // and then only the line after the last vertex tells them apart.
+            let are_bare = vertex_lines.all(|words| words == coordinates);
+            let ends_there = lines.next().map_or(!looks.is_multiple_of(coordinates), |words| words != coordinates);
+            return Ok(looks > 0 && are_bare && ends_there);
+        }
         let with_looks = coordinates + 1..=coordinates + looks;
-        Ok(first > coordinates && lines.all(|words| words == first || with_looks.contains(&words)))
+        Ok(first > coordinates && vertex_lines.all(|words| words == first || with_looks.contains(&words)))
     }
 
     fn end_record(&mut self) -> Result<(), LoadError> {

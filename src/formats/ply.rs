@@ -9,6 +9,7 @@ use header::{Element, Encoding, Header, Property};
 use values::Values;
 
 use super::binary::Numbers;
+use super::records::{Found, HeaderCount};
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::limits::{MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
@@ -79,10 +80,48 @@ fn read_body(header: &Header, mut values: impl Values, model: &mut ModelBuilder)
     // What follows the last element that matters is not read: writers get materials and the like wrong.
     let matters = |element: &Element| element.properties.iter().any(|property| role(element, property) != Role::None);
     let needed = header.elements.iter().rposition(matters).map_or(0, |last| last + 1);
-    for element in header.elements[..needed].iter().filter(|element| !element.properties.is_empty()) {
-        body.read(element, &mut values).map_err(|error| error.at(values.place()))?;
+    let cloud = cloud_element(header);
+    for (index, element) in header.elements[..needed].iter().enumerate() {
+        if cloud == Some(index) {
+            body.read_cloud(element, &mut values, model).map_err(|error| error.at(values.place()))?;
+        } else if !element.properties.is_empty() {
+            body.read(element, &mut values).map_err(|error| error.at(values.place()))?;
+        }
     }
     model.add_file_mesh(body.mesh).map_err(|error| error.at(values.place()))
+}
+
+/// The index of the vertex element, if there are no faces or edges and the vertices run to the end of the file.
+fn cloud_element(header: &Header) -> Option<usize> {
+    let has_role =
+        |element: &Element, needed| element.properties.iter().any(|property| role(element, property) == needed);
+    let index = header.elements.iter().position(|element| element.name == "vertex")?;
+    let (before, [vertices, after @ ..]) = header.elements.split_at(index) else { return None };
+    let is_drawn = |element: &Element| has_role(element, Role::Corners) || has_role(element, Role::Field(0));
+    let is_cloud = has_role(vertices, Role::Field(0))
+        && has_role(vertices, Role::Field(1))
+        && before.iter().all(|element| element.count == 0 || !is_drawn(element))
+        && after.iter().all(|element| element.count == 0);
+    is_cloud.then_some(index)
+}
+
+/// What the records of one element hold.
+struct Layout<'a> {
+    properties: &'a [Property],
+    roles: Vec<Role>,
+    is_vertex: bool,
+    is_strip: bool,
+    /// Whether a record has both ends of an edge.
+    has_ends: bool,
+}
+
+impl<'a> Layout<'a> {
+    fn of(element: &'a Element) -> Self {
+        let roles = Vec::from_iter(element.properties.iter().map(|property| role(element, property)));
+        let is_vertex = element.name == "vertex";
+        let has_ends = !is_vertex && roles.contains(&Role::Field(0)) && roles.contains(&Role::Field(1));
+        Self { properties: &element.properties, roles, is_vertex, is_strip: element.name == "tristrips", has_ends }
+    }
 }
 
 struct Body {
@@ -94,31 +133,67 @@ struct Body {
 
 impl Body {
     fn read(&mut self, element: &Element, values: &mut impl Values) -> Result<(), LoadError> {
-        let roles: Vec<_> = element.properties.iter().map(|property| role(element, property)).collect();
-        let (is_vertex, is_strip) = (element.name == "vertex", element.name == "tristrips");
-        if is_vertex && values.take_vertices(element, &mut self.mesh.positions)? {
+        if element.name == "vertex"
+            && let Some(Found { records, .. }) =
+                values.take_vertices(element, element.count, &mut self.mesh.positions)?
+        {
+            if records < element.count {
+                let cause = format!("the file is cut off: it has {records} of its {} vertices", element.count);
+                return Err(LoadError::invalid(cause));
+            }
             return Ok(());
         }
-        let has_ends = !is_vertex && roles.contains(&Role::Field(0)) && roles.contains(&Role::Field(1));
+        let layout = Layout::of(element);
         for _ in 0..element.count {
             values.begin_record()?;
-            let mut fields = [0.0; 3];
-            for (property, &role) in element.properties.iter().zip(&roles) {
-                let count = property.count.map_or(Ok(1), |scalar| list_length(values.next(scalar)?))?;
-                match role {
-                    Role::Field(field) => fields[field] = coordinate_or_gap(values.next(property.value)?)?,
-                    Role::Corners => self.read_corners(count, is_strip, || values.next(property.value))?,
-                    Role::None => (0..count).try_for_each(|_| values.pass(property.value))?,
-                }
-            }
-            if is_vertex {
-                self.mesh.positions.push(fields.into());
-            } else if has_ends {
-                self.mesh.elements.lines.push([self.index(fields[0])?, self.index(fields[1])?]);
-            }
-            self.mesh.check_size()?;
+            self.read_record(&layout, values)?;
         }
         Ok(())
+    }
+
+    /// Reads vertices that nothing refers to, so that their count need not be exact.
+    fn read_cloud(
+        &mut self,
+        element: &Element,
+        values: &mut impl Values,
+        model: &mut ModelBuilder,
+    ) -> Result<(), LoadError> {
+        let count = HeaderCount(element.count);
+        if let Some(found) = values.take_vertices(element, count.max_records(), &mut self.mesh.positions)? {
+            return count.check(found, model);
+        }
+        let layout = Layout::of(element);
+        let mut found = Found::whole(0);
+        while found.records < count.max_records() && values.find_record()? {
+            self.read_record(&layout, values)?;
+            found.records += 1;
+            if count.is_missing() {
+                // The faces of a mesh whose counts are all missing must not be taken for points.
+                values.expect_record_end()?;
+            } else {
+                found.ends_mid_record = values.may_end_mid_value();
+            }
+        }
+        count.check(found, model)
+    }
+
+    #[inline]
+    fn read_record(&mut self, layout: &Layout, values: &mut impl Values) -> Result<(), LoadError> {
+        let mut fields = [0.0; 3];
+        for (property, &role) in layout.properties.iter().zip(&layout.roles) {
+            let count = property.count.map_or(Ok(1), |scalar| list_length(values.next(scalar)?))?;
+            match role {
+                Role::Field(field) => fields[field] = coordinate_or_gap(values.next(property.value)?)?,
+                Role::Corners => self.read_corners(count, layout.is_strip, || values.next(property.value))?,
+                Role::None => (0..count).try_for_each(|_| values.pass(property.value))?,
+            }
+        }
+        if layout.is_vertex {
+            self.mesh.positions.push(fields.into());
+        } else if layout.has_ends {
+            self.mesh.elements.lines.push([self.index(fields[0])?, self.index(fields[1])?]);
+        }
+        self.mesh.check_size()
     }
 
     /// In a strip, -1 starts the next.

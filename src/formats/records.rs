@@ -6,8 +6,8 @@ use glam::DVec3;
 
 use super::binary::{ByteOrder, Scalar, pass};
 use crate::mesh::Positions;
-use crate::model::LoadError;
-use crate::model::limits::{coordinate_or_gap, within};
+use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
+use crate::model::{LoadError, ModelBuilder};
 
 const BLOCK: usize = 1 << 16;
 pub(super) const LONGEST_RECORD: u64 = 1 << 20;
@@ -31,40 +31,110 @@ pub(super) fn cut_off(read: u64, count: u64) -> LoadError {
     LoadError::invalid(format!("the file is cut off: it has {read} of the {count} points that it promises"))
 }
 
-/// Visits `count` records of `size` bytes, which must not be 0.
-pub(super) fn each(
-    mut reader: impl Read,
-    count: u64,
-    size: u64,
-    mut visit: impl FnMut(&[u8]) -> Result<(), LoadError>,
-) -> Result<(), LoadError> {
-    within(size, LONGEST_RECORD, "bytes in one point")?;
-    let (mut block, mut read) = (Vec::with_capacity(BLOCK), 0);
-    while read < count {
-        let wanted = (BLOCK as u64).div_ceil(size).min(count - read);
-        block.clear();
-        let found = reader.by_ref().take(wanted * size).read_to_end(&mut block)? as u64 / size;
-        block.chunks_exact(size as usize).try_for_each(&mut visit)?;
-        read += found;
-        if found < wanted {
-            return Err(cut_off(read, count));
-        }
-    }
-    Ok(())
+/// What a file turned out to hold.
+#[derive(Clone, Copy)]
+pub(super) struct Found {
+    pub records: u64,
+    /// Whether the file ends, or may end, in the middle of a record.
+    pub ends_mid_record: bool,
 }
 
-/// Adds points that are stored one after another.
+impl Found {
+    pub fn whole(records: u64) -> Self {
+        Self { records, ends_mid_record: false }
+    }
+}
+
+/// The number of points in a cloud's header. Writers leave it at 0, or count points that they then drop.
+#[derive(Clone, Copy)]
+pub(super) struct HeaderCount(pub u64);
+
+impl HeaderCount {
+    pub fn is_missing(self) -> bool {
+        self.0 == 0
+    }
+
+    /// How many records to read. With no count, one more than the limit shows that a file is past it.
+    pub fn max_records(self) -> u64 {
+        if self.is_missing() { MOST_VERTICES + 1 } else { self.0 }
+    }
+
+    /// Accepts a file that ends on a whole record, if the count is missing or, with a warning, up to a tenth too high.
+    pub fn check(self, found: Found, model: &mut ModelBuilder) -> Result<(), LoadError> {
+        let Found { records, ends_mid_record } = found;
+        within(records, MOST_VERTICES, "points")?;
+        if self.is_missing() && ends_mid_record {
+            return Err(LoadError::invalid("the file is cut off in the middle of a point"));
+        }
+        if records < self.0 {
+            if ends_mid_record || self.0 - records > records / 10 {
+                return Err(cut_off(records, self.0));
+            }
+            model.facts.cut_short = true;
+            model.warn(format_args!("the header counts {} points, but the file has only {records}", self.0));
+        }
+        Ok(())
+    }
+}
+
+/// Visits records of `size` bytes, which must not be 0, until there have been `max_records` or the file ends.
+pub(super) fn each_up_to(
+    mut reader: impl Read,
+    max_records: u64,
+    size: u64,
+    mut visit: impl FnMut(&[u8]) -> Result<(), LoadError>,
+) -> Result<Found, LoadError> {
+    within(size, LONGEST_RECORD, "bytes in one point")?;
+    let mut block = Vec::with_capacity(BLOCK);
+    let mut records = 0;
+    while records < max_records {
+        let wanted = (BLOCK as u64).div_ceil(size).min(max_records - records) * size;
+        block.clear();
+        let length = reader.by_ref().take(wanted).read_to_end(&mut block)? as u64;
+        block.chunks_exact(size as usize).try_for_each(&mut visit)?;
+        records += length / size;
+        if length < wanted {
+            return Ok(Found { records, ends_mid_record: !length.is_multiple_of(size) });
+        }
+    }
+    Ok(Found::whole(records))
+}
+
+/// Visits exactly `count` records of `size` bytes, which must not be 0.
+pub(super) fn each(
+    reader: impl Read,
+    count: u64,
+    size: u64,
+    visit: impl FnMut(&[u8]) -> Result<(), LoadError>,
+) -> Result<(), LoadError> {
+    let found = each_up_to(reader, count, size, visit)?;
+    if found.records < count { Err(cut_off(found.records, count)) } else { Ok(()) }
+}
+
+/// Adds points that are stored one after another, until there have been `max_records` or the file ends.
+pub(super) fn add_rows_up_to(
+    reader: impl Read,
+    max_records: u64,
+    size: u64,
+    [x, y, z]: [Field; 3],
+    points: &mut Positions,
+) -> Result<Found, LoadError> {
+    each_up_to(reader, max_records, size, |record| {
+        points.push(DVec3::new(x.value_in(record)?, y.value_in(record)?, z.value_in(record)?));
+        Ok(())
+    })
+}
+
+/// Adds exactly `count` points that are stored one after another.
 pub(super) fn add_rows(
     reader: impl Read,
     count: u64,
     size: u64,
-    [x, y, z]: [Field; 3],
+    axes: [Field; 3],
     points: &mut Positions,
 ) -> Result<(), LoadError> {
-    each(reader, count, size, |record| {
-        points.push(DVec3::new(x.value_in(record)?, y.value_in(record)?, z.value_in(record)?));
-        Ok(())
-    })
+    let found = add_rows_up_to(reader, count, size, axes, points)?;
+    if found.records < count { Err(cut_off(found.records, count)) } else { Ok(()) }
 }
 
 /// Points that are stored one after another.

@@ -145,7 +145,7 @@ fn a_header_alone_takes_no_memory() {
         (with(las(40, 3, Packing::Chunks(25)), 107, 60_000_000), "cut off"),
         (with(las(40, 1, Packing::GrowingChunks), 107, 60_000_000), "cut off"),
         (with(varying, table + 4, u32::MAX), "damaged"),
-        (with(layered, first_layer, u32::MAX), "cut off"),
+        (with(layered, first_layer, u32::MAX), "damaged"),
     ] {
         let folder = Folder::with("cloud", bytes);
         let script = "ulimit -v 1000000 && ulimit -t 20 && exec \"$0\" info \"$1\"";
@@ -153,6 +153,155 @@ fn a_header_alone_takes_no_memory() {
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(1) && message.contains(words), "expected {words}: {message}");
     }
+}
+
+#[test]
+fn the_misread_cases_have_their_true_size() {
+    for (name, points, warning) in [
+        ("withheld.las", 6, None),
+        ("short.las", 50, Some("53")),
+        ("short.pcd", 50, Some("51")),
+        ("count0.las", 50, None),
+        ("padded.xyz.gz", 6, None),
+        ("coff-fc.off", 0, None),
+    ] {
+        let path = format!("{}/tests/data/cases/misread/{name}", env!("CARGO_MANIFEST_DIR"));
+        let info = Folder::with(name, std::fs::read(&path).unwrap()).info(name);
+        assert_eq!(info["points"], points, "{name}");
+        assert!((0..3).all(|axis| (info["size"][axis].as_f64().unwrap() - (axis + 1) as f64).abs() < 1e-3), "{name}");
+        let model = Model::load(&path).unwrap();
+        assert_eq!(model.warning().is_some(), warning.is_some(), "{name}");
+        assert!(model.warning().unwrap_or("").contains(warning.unwrap_or("")), "{name}");
+    }
+}
+
+#[test]
+fn withheld_points_are_left_out_in_every_point_format() {
+    let is_withheld = |index: usize| index.is_multiple_of(3);
+    let far_if_withheld =
+        Vec::from_iter((0..300).map(|index| if is_withheld(index) { [9999; 3] } else { steps(index) }));
+    for format in 0..=10 {
+        for packing in [Packing::None, Packing::Chunks(70), Packing::GrowingChunks] {
+            let bytes = clouds::las_withholding(&far_if_withheld, format, packing, is_withheld);
+            let info = Folder::with("a.las", bytes).info("a.las");
+            let ([west, north, _], [east, south, high]) = (point(1), point(299));
+            assert_eq!(info["points"], 200, "format {format}");
+            assert_bounds(&info, [[west, south, LAS_ORIGIN[2]], [east, north, high]]);
+        }
+    }
+    let all_withheld = clouds::las_withholding(&far_if_withheld, 1, Packing::None, |_| true);
+    Folder::with("a.las", all_withheld).refuses("info a.las", &["withheld"]);
+}
+
+/// Files of 50 points whose headers count `count`. The last three have a table or a size that gives the true number.
+fn miscounted(count: usize) -> Vec<(Format, Vec<u8>)> {
+    let points = || (0..50).map(point);
+    let text = String::from_iter(points().map(|[x, y, z]| format!("{x} {y} {z}\n")));
+    let binary = doubles(points().flatten());
+    let columns = doubles((0..3).flat_map(|axis| points().map(move |point| point[axis])));
+    let pcd = |encoding, body: &[u8]| clouds::pcd("FIELDS x y z\nSIZE 8 8 8\nTYPE F F F", count, encoding, body);
+    let ply = |encoding: &str, body: &[u8]| {
+        let header = format!(
+            "ply\nformat {encoding} 1.0\nelement vertex {count}\nproperty double x\nproperty double y\n\
+             property double z\nelement face 0\nproperty list uchar int vertex_indices\nend_header\n"
+        );
+        [header.as_bytes(), body].concat()
+    };
+    let las = |format, packing| {
+        let mut bytes = las(50, format, packing);
+        bytes[if format < 6 { 107 } else { 247 }..][..4].copy_from_slice(&(count as u32).to_le_bytes());
+        bytes
+    };
+    vec![
+        (Format::Pcd, pcd("ascii", text.as_bytes())),
+        (Format::Pcd, pcd("binary", &binary)),
+        (Format::Ply, ply("ascii", text.as_bytes())),
+        (Format::Ply, ply("binary_little_endian", &binary)),
+        (Format::Las, las(1, Packing::None)),
+        (Format::Las, las(6, Packing::None)),
+        (Format::Las, las(6, Packing::Chunks(20))),
+        (Format::Las, las(1, Packing::GrowingChunks)),
+        (Format::Pcd, pcd("binary_compressed", &lzf(&columns))),
+    ]
+}
+
+#[test]
+fn a_count_may_be_missing_or_up_to_a_tenth_too_high() {
+    for (count, warning) in [(0, None), (50, None), (55, Some("the header counts 55 points, but the file has only 50"))]
+    {
+        for (format, bytes) in miscounted(count) {
+            let model = Model::from_bytes(&bytes, format).unwrap();
+            assert_eq!((model.counts().points, model.warning()), (50, warning), "{format:?}");
+        }
+    }
+    for (format, bytes) in miscounted(56) {
+        let error = Model::from_bytes(&bytes, format).unwrap_err().to_string();
+        assert!(error.contains("cut off") && error.contains("50 of the 56"), "{format:?}: {error}");
+    }
+}
+
+#[test]
+fn a_miscounted_cloud_must_end_on_a_whole_record() {
+    // Three bytes leave a part of the last number in text, and ten leave none of it.
+    for (count, lost) in [(51, 3), (51, 10), (0, 10)] {
+        for (format, bytes) in miscounted(count).into_iter().take(6) {
+            let error = Model::from_bytes(&bytes[..bytes.len() - lost], format).unwrap_err().to_string();
+            assert!(error.contains("cut off"), "{format:?}, {count}: {error}");
+        }
+    }
+}
+
+#[test]
+fn what_follows_uncounted_points_is_not_read_as_points() {
+    let mut bytes = las(50, 6, Packing::None);
+    let end = bytes.len() as u64;
+    bytes[235..243].copy_from_slice(&end.to_le_bytes());
+    bytes[243] = 1;
+    bytes[247] = 0;
+    bytes.extend([1; 64]);
+    assert_eq!(Model::from_bytes(&bytes, Format::Las).unwrap().counts().points, 50);
+
+    Folder::with("a.pcd", pcd(0, "binary", &[0; 260])).refuses("info a.pcd", &["nothing to draw"]);
+    let mesh = "ply\nformat ascii 1.0\nelement vertex 0\nproperty float x\nproperty float y\nproperty float z\n\
+                end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n";
+    Folder::with("a.ply", mesh).refuses("info a.ply", &["line 11", "does not count"]);
+}
+
+#[test]
+fn a_laz_file_of_full_length_is_damaged_and_not_cut_off() {
+    for (format, packing) in [(1, Packing::Chunks(5000)), (6, Packing::Chunks(5000)), (1, Packing::GrowingChunks)] {
+        let mut bytes = las(2000, format, packing);
+        let start = number_at(&bytes, 96);
+        let table = number_at(&bytes, start);
+        for (index, byte) in bytes[start + 50..table].iter_mut().enumerate() {
+            *byte = (index * 151 + 7) as u8;
+        }
+        let error = Model::from_bytes(&bytes, Format::Las).unwrap_err().to_string();
+        assert!(error.contains("damaged") && !error.contains("cut off"), "format {format}: {error}");
+    }
+}
+
+#[test]
+fn laz_that_decodes_far_outside_its_bounds_and_leaves_bytes_over_is_damaged() {
+    let mut bytes = las(2000, 1, Packing::Chunks(1000));
+    let ([west, north, low], [east, south, high]) = (point(0), point(1999));
+    bytes[179..227].copy_from_slice(&doubles([east, west, north, south, high, low]));
+    bytes[107..111].copy_from_slice(&1000u32.to_le_bytes());
+    assert_eq!(Model::from_bytes(&bytes, Format::Las).unwrap().counts().points, 1000);
+    let first_x = number_at(&bytes, 96) + 8;
+    bytes[first_x + 3] = 0x40;
+    assert!(Model::from_bytes(&bytes, Format::Las).unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn tiny_laz_chunks_are_read_only_while_they_are_few() {
+    for format in [1, 6] {
+        let model = Model::from_bytes(&las(100, format, Packing::Chunks(1)), Format::Las).unwrap();
+        assert_eq!(model.counts().points, 100);
+    }
+    let bytes = std::fs::read("tests/data/cases/costly/chunk1.laz.gz").unwrap();
+    crate::costly_files::assert_outcome("a.laz.gz", bytes, Err("chunks are too small"));
+    crate::costly_files::assert_outcome("a.laz", las(1600, 6, Packing::Chunks(1)), Err("chunks are too small"));
 }
 
 proptest! {

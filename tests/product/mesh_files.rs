@@ -162,7 +162,7 @@ fn a_broken_file_is_refused_with_its_name_the_place_and_the_cause() {
         ("a.ply", ply.replace("4 4 5", "4 8 5").into(), ["line 19", "index 8 is out of range"]),
         ("a.ply", cube.binary_ply(true)[..200].into(), ["byte", "cut off"]),
         ("a.ply", obj.clone().into(), ["line 1", "expected `ply`"]),
-        ("a.fbx", "Kaydara FBX Binary".into(), ["unknown format `fbx`", ".stl"]),
+        ("a.odd", "Some other thing".into(), ["unknown format `odd`", ".stl"]),
     ];
     for (name, content, [place, cause]) in cases {
         let folder = Folder::with(name, content);

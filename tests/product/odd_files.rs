@@ -109,6 +109,27 @@ fn a_ply_that_is_not_read_says_why() {
 }
 
 #[test]
+fn a_binary_ply_mesh_that_is_cut_off_counts_vertices() {
+    let bytes = Shape::cube().binary_ply(true);
+    let body = bytes.windows(11).position(|window| window == b"end_header\n").unwrap() + 11;
+    Folder::with("a.ply", &bytes[..body + 5]).refuses("info a.ply", &["cut off", "0 of its 8 vertices"]);
+}
+
+#[test]
+fn an_off_keyword_may_promise_what_the_vertices_lack() {
+    let bare = "0 0 0\n1 0 0\n0 2 3\n";
+    let with_normals = "0 0 0\n0 0 9\n1 0 0\n0 0 9\n0 2 3\n0 0 9\n";
+    let with_colours = "0 0 0\n9 9 9 9\n1 0 0\n9 9 9 9\n0 2 3\n9 9 9 9\n";
+    for (keyword, vertices) in
+        [("COFF", bare), ("NOFF", bare), ("STCNOFF", bare), ("NOFF", with_normals), ("COFF", with_colours)]
+    {
+        let info = Folder::with("a.off", format!("{keyword}\n3 1 0\n{vertices}3 0 1 2 255 0 0\n")).info("a.off");
+        assert_eq!(info["triangles"], 1, "{keyword}");
+        assert_bounds(&info, [[0.0; 3], [1.0, 2.0, 3.0]]);
+    }
+}
+
+#[test]
 fn a_data_uri_may_be_percent_encoded() {
     let gltf = Gltf::of(&Shape::cube());
     let encoded = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("%{byte:02X}")));

@@ -24,6 +24,16 @@ fn a_gzipped_file_is_the_same_as_the_plain_one() {
 }
 
 #[test]
+fn zeros_may_follow_a_gzip_member_but_other_bytes_may_not() {
+    for zeros in [1, 512, 100_000] {
+        let bytes = [gzipped(b"0 0 0\n"), vec![0; zeros], gzipped(b"1 2 3\n"), vec![0; zeros]].concat();
+        assert_bounds(&Folder::with("a.xyz.gz", &bytes).info("a.xyz.gz"), [[0.0; 3], [1.0, 2.0, 3.0]]);
+        let with_text = [&bytes[..], b"4 5 6\n7 8 9\n"].concat();
+        Folder::with("a.xyz.gz", with_text).refuses("info a.xyz.gz", &["gzip", "broken"]);
+    }
+}
+
+#[test]
 fn bad_gzip_gets_its_cause() {
     let mut bytes = gzipped(Shape::torus(100, 50, 0.3).obj().as_bytes());
     Folder::with("a.obj.gz", &bytes[..bytes.len() - 100]).refuses("info a.obj.gz", &["a.obj.gz", "gzip", "cut off"]);

@@ -33,6 +33,11 @@ pub enum Packing {
 
 /// Version 1.4 for point formats from 6, with two extra bytes a point.
 pub fn las(steps: &[[i32; 3]], format: u8, packing: Packing) -> Vec<u8> {
+    las_withholding(steps, format, packing, |_| false)
+}
+
+/// The same, with the withheld flag on the points whose index `is_withheld`. The other flags vary.
+pub fn las_withholding(steps: &[[i32; 3]], format: u8, packing: Packing, is_withheld: fn(usize) -> bool) -> Vec<u8> {
     let vlr = LazVlrBuilder::default().with_point_format(format, 2).unwrap();
     let vlr = if let Packing::Chunks(size) = packing {
         vlr.with_fixed_chunk_size(size)
@@ -54,8 +59,13 @@ pub fn las(steps: &[[i32; 3]], format: u8, packing: Packing) -> Vec<u8> {
     put(131, &doubles([[LAS_STEP; 3], LAS_ORIGIN].concat()));
     put(length + 2, b"laszip encoded");
     put(length + 18, [22204, (start - length - 54) as u16].map(u16::to_le_bytes).as_flattened());
-    let record =
-        |index: usize| [steps[index].map(i32::to_le_bytes).as_flattened(), &vec![index as u8 % 64; size - 12]].concat();
+    let withheld_mask = if format < 6 { 0x80 } else { 0x04 };
+    let record = |index: usize| {
+        let mut record =
+            [steps[index].map(i32::to_le_bytes).as_flattened(), &vec![index as u8 % 64; size - 12]].concat();
+        record[15] = index as u8 & !withheld_mask | if is_withheld(index) { withheld_mask } else { 0 };
+        record
+    };
     let records = Vec::from_iter((0..count).flat_map(record));
     if !is_compressed {
         return [bytes, records].concat();

@@ -113,6 +113,11 @@ impl Header {
         self.columns.iter().map(|column| column.size * column.count).sum()
     }
 
+    /// How many words a line of text has.
+    pub fn word_count(&self) -> u64 {
+        self.columns.iter().map(|column| column.count).sum()
+    }
+
     pub fn drop_padding(&mut self) {
         self.columns.retain(|column| column.name != "_");
     }

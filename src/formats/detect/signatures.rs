@@ -1,0 +1,134 @@
+//! How the formats that are not read begin. A table or an OBJ file may quote another format's first line in a title or
+//! a comment, so each test also looks at what follows that line.
+
+use crate::formats::binary::unsigned;
+use crate::formats::source::Source;
+
+/// The first line that is neither blank nor a `#` comment, in lower case. It is empty if there is none.
+pub(super) fn first_statement<'a>(source: &'a Source) -> &'a str {
+    source.statements().next().unwrap_or("")
+}
+
+/// Whether the file begins with `magic`, and is not lines of text.
+pub(super) fn has_magic(source: &Source, magic: &[u8]) -> bool {
+    let head = source.head();
+    head.starts_with(magic) && (head.contains(&0) || !head.contains(&b'\n') && !head.contains(&b'\r'))
+}
+
+/// Whether this is a ZIP archive, other than a 3MF package, whose first file has one of the `extensions`.
+pub(super) fn first_zip_entry_ends_with(source: &Source, extensions: &[&str]) -> bool {
+    let Some((header, rest)) = source.head().split_at_checked(30) else { return false };
+    let name = rest.get(..unsigned(&header[26..28]) as usize).unwrap_or_default().to_ascii_lowercase();
+    header.starts_with(b"PK\x03\x04")
+        && extensions.iter().any(|extension| name.ends_with(extension.as_bytes()))
+        && !source.opening().contains("3dmodel.model")
+}
+
+/// Whether this is XML whose root element has one of the lower-case `names`.
+pub(super) fn has_xml_root(source: &Source, names: &[&str]) -> bool {
+    xml_root(source.opening()).is_some_and(|root| names.contains(&root))
+}
+
+/// The name of the first element, without its prefix. The XML parser is not used because it is an optional feature.
+fn xml_root(mut text: &str) -> Option<&str> {
+    loop {
+        text = text.trim_start().strip_prefix('<')?;
+        if text.starts_with("!--") {
+            text = text.split_once("-->")?.1;
+        } else if text.starts_with(['?', '!']) {
+            // A DOCTYPE may hold declarations of its own, so this goes to the next tag of any kind.
+            text = &text[text.find('<')?..];
+        } else {
+            let name = text.split(|letter: char| letter.is_whitespace() || letter == '>' || letter == '/').next()?;
+            return name.rsplit(':').next();
+        }
+    }
+}
+
+/// The version line is followed by a title, which may be blank, and then the encoding and the kind of data.
+pub(super) fn is_legacy_vtk(source: &Source) -> bool {
+    let is_keyword = |line: &str| matches!(line, "ascii" | "binary") || line.starts_with("dataset ");
+    source.opening().split_whitespace().take(3).eq(["#", "vtk", "datafile"])
+        && source.statements().take(3).any(is_keyword)
+}
+
+pub(super) fn is_gmsh(source: &Source) -> bool {
+    match first_statement(source) {
+        "$nod" => true,
+        first => first.starts_with('$') && source.statements().any(|line| line == "$meshformat"),
+    }
+}
+
+pub(super) fn is_step(source: &Source) -> bool {
+    let mut text = source.opening().trim_start();
+    while let Some((_, rest)) = text.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
+        text = rest.trim_start();
+    }
+    let Some(rest) = text.strip_prefix("iso-10303-21").and_then(|rest| rest.trim_start().strip_prefix(';')) else {
+        return false;
+    };
+    rest.trim().is_empty() || rest.contains("header")
+}
+
+/// IFC is STEP with a schema of its own.
+pub(super) fn is_ifc(source: &Source) -> bool {
+    let schema = || source.opening().split_once("file_schema")?.1.split('\'').nth(1);
+    is_step(source) && schema().is_some_and(|schema| schema.starts_with("ifc"))
+}
+
+/// Each line has 72 columns of data, a letter for its section, and its number within the section in 7 columns.
+pub(super) fn is_iges(source: &Source) -> bool {
+    const FIRST_LINE_ENDS: [&str; 4] = ["s      1", "s0000001", "g      1", "g0000001"];
+    let line = source.opening().split(['\n', '\r']).find(|line| !line.is_empty()).unwrap_or("");
+    // A letter that is not ASCII shifts the columns, and some files have no line ends at all.
+    let is_numbered = |end: &&str| line.len() >= 80 && line.ends_with(end) || line.get(72..80) == Some(end);
+    FIRST_LINE_ENDS.iter().any(is_numbered)
+}
+
+pub(super) fn is_text_fbx(source: &Source) -> bool {
+    let has_banner = first_statement(source).starts_with("; fbx ");
+    match source.statements().find(|line| !line.starts_with(';')) {
+        Some(line) => line.starts_with("fbxheaderextension:") || has_banner && line.ends_with('{'),
+        None => has_banner && first_statement(source).ends_with("project file"),
+    }
+}
+
+/// The version line is followed by the layer's metadata in parentheses, or by a prim.
+pub(super) fn is_text_usd(source: &Source) -> bool {
+    let first = first_statement(source);
+    let is_metadata = first.strip_prefix('(').is_some_and(|rest| rest.is_empty() || rest.contains(['=', '"', ')']));
+    let is_prim = matches!(first.split_whitespace().next(), None | Some("def" | "over" | "class"));
+    source.opening().trim_start().starts_with("#usda ") && (is_metadata || is_prim)
+}
+
+/// The header has the counts of columns and rows, the scanner's position and three axes, and a 4 x 4 transform.
+pub(super) fn is_ptx(source: &Source) -> bool {
+    const NUMBERS_IN_EACH_LINE: [usize; 10] = [1, 1, 3, 3, 3, 3, 4, 4, 4, 4];
+    let count_numbers =
+        |line: &str| line.split_whitespace().try_fold(0, |count, word| word.parse::<f64>().ok().map(|_| count + 1));
+    source.statements().take(NUMBERS_IN_EACH_LINE.len()).map(count_numbers).eq(NUMBERS_IN_EACH_LINE.map(Some))
+}
+
+/// Most lines that are not comments are made of G-code's words. The others may be messages or a firmware's macros.
+pub(super) fn is_gcode(source: &Source) -> bool {
+    /// A table may have a line of names such as `M1 M2 M3`, and a line of units, so two commands prove nothing.
+    const MIN_COMMANDS: usize = 3;
+    const SLICER_COMMENTS: [&str; 4] = ["thumbnail begin", "thumbnail_block_start", "header_block_start", ";flavor:"];
+
+    let without_comments = source.statements().map(|line| line.split([';', '(', '%']).next().unwrap_or("").trim());
+    let lines = Vec::from_iter(without_comments.filter(|line| !line.is_empty()));
+    if lines.is_empty() {
+        // A slicer's thumbnails can fill the whole opening with comments.
+        return SLICER_COMMENTS.iter().any(|comment| source.opening().contains(comment));
+    }
+    let blocks = Vec::from_iter(lines.iter().filter(|line| line.split_whitespace().all(is_gcode_word)));
+    let has_move = blocks.iter().any(|block| block.contains('g') && block.contains(['x', 'y', 'z']));
+    let commands = blocks.iter().filter(|block| block.contains(['g', 'm'])).count();
+    2 * blocks.len() > lines.len() && (has_move || commands >= MIN_COMMANDS)
+}
+
+/// A letter and a number, as in `x-1.5`, or several of these with no space between them.
+fn is_gcode_word(word: &str) -> bool {
+    let is_letter = |letter: char| letter.is_ascii_lowercase();
+    word.strip_prefix(is_letter).is_some_and(|rest| rest.split(is_letter).all(|number| number.parse::<f64>().is_ok()))
+}

@@ -1,0 +1,131 @@
+//! Decoding the chunks of a LAZ file, each of which is compressed by itself.
+
+use std::io::{self, Cursor, Read};
+
+use laz::record::{LayeredPointRecordDecompressor, RecordDecompressor, SequentialPointRecordDecompressor};
+use laz::{DecompressionSelection, LazItemType, LazVlr};
+
+use super::Points;
+use crate::formats::binary::unsigned;
+use crate::model::LoadError;
+
+/// The size of the item that has the position and the flags in point formats 6 to 10.
+const POINT_14_BYTES: usize = 30;
+const POINT_14_LAYERS: usize = 9;
+/// The layers of that item that are decoded: x and y, z, and the flags.
+const NEEDED_LAYERS: [usize; 3] = [0, 1, 3];
+
+/// The decoder builds its probability tables anew for each chunk, which was measured at about a millisecond.
+const MAX_FREE_CHUNKS: u64 = 1500;
+/// Past the free chunks, this average keeps the cost of the tables below that of the points. Writers put 50,000 points
+/// in a chunk, and the nodes of a COPC file average tens of thousands.
+const MIN_POINTS_PER_CHUNK: u64 = 5000;
+/// Each extra byte of a record adds a table, and about this many of those cost as much as the rest of a chunk's.
+const RECORD_BYTES_PER_CHUNK: u64 = 512;
+
+pub(super) fn damaged(cause: impl std::fmt::Display) -> LoadError {
+    LoadError::invalid(format!("the compressed points are damaged: {cause}"))
+}
+
+/// Why decoding stopped early.
+pub(super) enum ChunkError {
+    /// The bytes ran out. Only the rest of the file can tell whether it is cut off or damaged.
+    OutOfBytes,
+    Other(LoadError),
+}
+
+impl From<LoadError> for ChunkError {
+    fn from(error: LoadError) -> Self {
+        Self::Other(error)
+    }
+}
+
+impl From<io::Error> for ChunkError {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::UnexpectedEof { Self::OutOfBytes } else { Self::Other(error.into()) }
+    }
+}
+
+pub(super) struct ChunkDecoder<'a, 'h> {
+    vlr: &'a LazVlr,
+    points: &'a mut Points<'h>,
+    /// The chunks so far, weighted by the size of their tables.
+    cost: u64,
+}
+
+impl<'a, 'h> ChunkDecoder<'a, 'h> {
+    pub fn new(vlr: &'a LazVlr, points: &'a mut Points<'h>) -> Self {
+        Self { vlr, points, cost: 0 }
+    }
+
+    /// How many more points the header allows.
+    pub fn remaining(&self) -> u64 {
+        self.points.header.count.max_records() - self.points.records
+    }
+
+    /// Reads a chunk of `count` points in formats 0 to 5.
+    pub fn read_pointwise(&mut self, reader: impl Read, count: u64) -> Result<(), ChunkError> {
+        self.charge(1 + self.vlr.items_size() / RECORD_BYTES_PER_CHUNK)?;
+        let mut decoder = SequentialPointRecordDecompressor::new(reader);
+        decoder.set_fields_from(self.vlr.items()).map_err(damaged)?;
+        Ok(self.decode(decoder, count)?)
+    }
+
+    /// Reads a chunk in formats 6 to 10: its first record, its count, the size of each layer, and the layers.
+    pub fn read_layered(&mut self, mut reader: impl Read) -> Result<(), ChunkError> {
+        self.charge(1)?;
+        let layers = self.vlr.items().iter().map(|item| match item.item_type() {
+            LazItemType::Point14 => POINT_14_LAYERS,
+            LazItemType::RGBNIR14 => 2,
+            LazItemType::Byte14(count) => count.into(),
+            _ => 1,
+        });
+        let record_size = self.vlr.items_size() as usize;
+        let mut head = vec![0; record_size + 4 + 4 * layers.sum::<usize>()];
+        reader.read_exact(&mut head)?;
+        let (count, sizes) = head[record_size..].split_at(4);
+        if unsigned(count) == 0 {
+            return Err(damaged("a chunk is empty").into());
+        }
+
+        // The crate is given a chunk of the first item alone, in which the layers that are not needed are empty.
+        let mut chunk = [&head[..POINT_14_BYTES], count, &[0; 4 * POINT_14_LAYERS]].concat();
+        for (layer, size) in sizes.chunks(4).enumerate() {
+            let mut content = reader.by_ref().take(unsigned(size));
+            if NEEDED_LAYERS.contains(&layer) {
+                chunk[POINT_14_BYTES + 4 + 4 * layer..][..4].copy_from_slice(size);
+                content.read_to_end(&mut chunk)?;
+            } else {
+                io::copy(&mut content, &mut io::sink())?;
+            }
+            if content.limit() > 0 {
+                return Err(ChunkError::OutOfBytes);
+            }
+        }
+        let mut decoder = LayeredPointRecordDecompressor::new(Cursor::new(chunk));
+        decoder.set_fields_from(&vec![self.vlr.items()[0]]).map_err(damaged)?;
+        decoder.set_selection(DecompressionSelection(DecompressionSelection::Z | DecompressionSelection::FLAGS));
+        self.decode(decoder, unsigned(count)).map_err(|_| damaged("a chunk holds fewer than it counts").into())
+    }
+
+    /// The limit follows the points that were really decoded, because the header's count may be false.
+    fn charge(&mut self, cost: u64) -> Result<(), LoadError> {
+        self.cost += cost;
+        if self.cost <= MAX_FREE_CHUNKS + self.points.records / MIN_POINTS_PER_CHUNK {
+            return Ok(());
+        }
+        Err(LoadError::too_large(format!(
+            "the LAZ chunks are too small: past the first {MAX_FREE_CHUNKS} the limit is one for every \
+             {MIN_POINTS_PER_CHUNK} points; compress the file again with the usual chunk size of 50000"
+        )))
+    }
+
+    fn decode<R>(&mut self, mut decoder: impl RecordDecompressor<R>, count: u64) -> io::Result<()> {
+        let mut record = vec![0; decoder.record_size()];
+        for _ in 0..count.min(self.remaining()) {
+            decoder.decompress_next(&mut record)?;
+            self.points.add(&record);
+        }
+        Ok(())
+    }
+}
