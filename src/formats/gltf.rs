@@ -11,11 +11,13 @@ mod nodes;
 mod primitives;
 mod schema;
 mod skins;
+mod warnings;
 
 use buffers::Buffers;
 use glam::DAffine3;
 use primitives::Batch;
-use schema::{Node, Whole};
+use schema::{Document, Node, Whole};
+pub(super) use warnings::Warnings;
 
 use super::cost::Cost;
 use super::source::Source;
@@ -46,27 +48,29 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
             (0..document.meshes.len()).map(|mesh| Node { mesh: Some(Whole(mesh)), ..Node::default() }).collect();
         document.scenes.clear();
     }
-    draco::redirect_accessors(&mut document)?;
-    let buffers = Buffers::new(&document, binary_chunk, bytes.len(), &side_files);
+    let mut warnings = Warnings::default();
+    draco::redirect_accessors(&mut document, &mut warnings);
     model.facts.unit = Some("m");
     let shown = nodes::read(&document, model)?;
-    let meshes = survey(&buffers, &shown)?;
+    drop_missing_meshes(&mut document, &shown, &mut warnings);
+    let buffers = Buffers::new(&document, binary_chunk, bytes.len(), &side_files);
+    let meshes = survey(&buffers, &shown, &mut warnings)?;
+    // A model whose meshes are all broken must not pass for a bare skeleton.
+    let has_no_meshes = meshes.iter().all(Vec::is_empty) && warnings.is_empty();
     let morphs;
     (morphs, model.morph_weights) = deforming::morph_weights(&document, &shown)?;
-    model.animations = animations::read(&buffers, &mut model.parts, &morphs)?;
+    model.animations = animations::read(&buffers, &mut model.parts, &morphs, &mut warnings)?;
     if animations::changes_visibility(&document) {
         model.warn("its animations show and hide nodes, which is not played");
     }
 
-    if meshes.iter().all(Vec::is_empty)
-        && !(model.animations.is_empty() && document.skins.is_empty())
-        && !shown.is_empty()
-    {
+    if has_no_meshes && !(model.animations.is_empty() && document.skins.is_empty()) && !shown.is_empty() {
+        warnings.report(model);
         return model.add_figure_on_bones(&shown);
     }
     let deforms = |&index: &usize| !morphs[index].is_empty() || document.nodes[index].skin.is_some();
     let (deforming, rigid): (Vec<_>, Vec<_>) = shown.iter().copied().partition(deforms);
-    let deforming = deforming::assemble(&buffers, &deforming, &meshes, &morphs, model)?;
+    let deforming = deforming::assemble(&buffers, &deforming, &meshes, &morphs, model, &mut warnings)?;
     let mut shared = Vec::from_iter(meshes.iter().map(|_| None));
     let mut showings = Vec::new();
     for index in rigid {
@@ -74,10 +78,19 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         let Some(Whole(mesh)) = node.mesh else { continue };
         if shared[mesh].is_none() {
             let builder = shared[mesh].insert(MeshBuilder::new());
-            meshes[mesh].iter().try_for_each(|batch| batch.add_to(builder, &buffers, DAffine3::IDENTITY).map(drop))?;
+            for batch in &meshes[mesh] {
+                if let Some(positions) = batch.read_positions(&buffers, &mut warnings)? {
+                    batch.add_to(builder, &positions, DAffine3::IDENTITY, &buffers, &mut warnings)?;
+                }
+            }
         }
         showings.extend(instances::offsets(node, &buffers)?.map(|offset| (PartId(index), mesh, offset)));
     }
+    let is_empty = deforming.is_none() && shared.iter().flatten().all(|mesh| mesh.positions.is_empty());
+    if is_empty && !warnings.is_empty() {
+        return Err(warnings.into_error());
+    }
+    warnings.report(model);
     // Welding takes memory too, so the file's bytes go first.
     drop(buffers);
     drop(bytes);
@@ -88,8 +101,23 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     deforming.map_or(Ok(()), |mesh| model.add_at_root(mesh))
 }
 
+/// Clears each shown node's reference to a mesh that the file does not have.
+fn drop_missing_meshes(document: &mut Document, shown: &[usize], warnings: &mut Warnings) {
+    for &index in shown {
+        let node = &mut document.nodes[index];
+        if let Some(Err(error)) = node.mesh.map(|mesh| mesh.of(&document.meshes, "mesh")) {
+            warnings.add(format_args!("left out the mesh of node {index}: {error}"));
+            node.mesh = None;
+        }
+    }
+}
+
 /// The batches of each mesh that is shown, if all their instances together are within the limits.
-fn survey<'a>(buffers: &Buffers<'a>, shown: &[usize]) -> Result<Vec<Vec<Batch<'a>>>, LoadError> {
+fn survey<'a>(
+    buffers: &Buffers<'a>,
+    shown: &[usize],
+    warnings: &mut Warnings,
+) -> Result<Vec<Vec<Batch<'a>>>, LoadError> {
     let document = buffers.document;
     let mut uses = vec![0u64; document.meshes.len()];
     for node in shown.iter().map(|&node| &document.nodes[node]) {
@@ -99,8 +127,8 @@ fn survey<'a>(buffers: &Buffers<'a>, shown: &[usize]) -> Result<Vec<Vec<Batch<'a
     }
     let instances = uses.iter().sum();
     let (mut meshes, mut total) = (Vec::new(), Cost::default());
-    for (mesh, uses) in document.meshes.iter().zip(uses) {
-        let (batches, cost) = if uses > 0 { primitives::survey(mesh, buffers)? } else { Default::default() };
+    for (mesh, uses) in uses.into_iter().enumerate() {
+        let (batches, cost) = if uses > 0 { primitives::survey(mesh, buffers, warnings)? } else { Default::default() };
         total.add(cost, uses)?;
         meshes.push(batches);
     }

@@ -61,6 +61,7 @@ impl SideFiles {
             folder.ok_or_else(|| fault(LoadErrorKind::Unsupported, &"a model in memory has no folder"))?.join(&name);
         let real = match path.canonicalize().inspect_err(|_| self.note_missing(path.clone())) {
             Ok(real) if self.allows(&name, &real) => real,
+            Err(error) if leads_into(Path::new(&name), &self.allowed) => return Err(unreadable(error)),
             _ if is_absolute(&name) => {
                 let cause =
                     "it is an absolute path: name it from the model's folder, or give --root a folder that holds it";
@@ -91,7 +92,12 @@ impl SideFiles {
         self.folder.clone().unwrap_or_default().join(name).canonicalize()
     }
 
-    /// The same, with names taken from another folder.
+    /// Whether `name` leads to something that exists and may be read.
+    pub fn can_reach(&self, name: &str) -> bool {
+        self.real_path(name).is_ok_and(|real| self.allows(name, &real))
+    }
+
+    /// These side files, with names taken from another folder.
     pub fn named_from(&self, folder: &Path) -> Self {
         Self { folder: Some(folder.to_owned()), ..self.clone() }
     }
@@ -125,6 +131,11 @@ impl SideFiles {
             Path::new(name).components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
         self.allowed.iter().chain(self.store.iter().filter(|_| leads_down)).any(|folder| real.starts_with(folder))
     }
+}
+
+/// Whether `path`, as it is written, is below one of `folders`.
+fn leads_into(path: &Path, folders: &[PathBuf]) -> bool {
+    !path.components().any(|step| step == Component::ParentDir) && folders.iter().any(|folder| path.starts_with(folder))
 }
 
 /// On any system, as models travel.

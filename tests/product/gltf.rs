@@ -5,7 +5,7 @@ use insta::assert_snapshot;
 use meshoptimizer_rs::{Workspace, codec};
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use wirebird::Format;
+use wirebird::{Format, Model};
 
 use crate::player::{play, until_picture_of};
 use crate::support::gltf::Gltf;
@@ -215,6 +215,76 @@ fn a_broken_or_unreadable_file_is_refused_with_the_cause() {
     for verb in ["", "render", "info"] {
         Folder::with("a.glb", arm().glb()).refuses(&format!("{verb} a.glb --animation Run"), &["`Run`", "0 `Wave`"]);
     }
+}
+
+/// A rod along x, a second mesh with a rod along y, and two animations.
+fn two_rods() -> Gltf {
+    let mut gltf = rod();
+    let ends = gltf.floats("VEC3", &[0.0, 0.0, 0.0, 0.0, 5.0, 0.0]);
+    let indices = gltf.accessor("SCALAR", 5121, 2, &[0, 1]);
+    let mesh = json!({"primitives": [{"attributes": {"POSITION": ends}, "indices": indices, "mode": 1}]});
+    gltf.json["meshes"].as_array_mut().unwrap().push(mesh);
+    gltf.json["nodes"] = json!([{"mesh": 0}, {"mesh": 1}]);
+    gltf.animate(0, "translation", "LINEAR", &[0.0; 6]);
+    gltf.json["animations"] = json!([gltf.json["animations"][0], gltf.json["animations"][0]]);
+    gltf
+}
+
+#[test]
+fn one_bad_primitive_mesh_reference_or_animation_costs_a_warning() {
+    let skinned = json!({"attributes": {"POSITION": 1, "JOINTS_0": 1, "WEIGHTS_0": 1}, "mode": 1});
+    let morphing = json!({"attributes": {"POSITION": 1}, "targets": [{"POSITION": 99}], "mode": 1});
+    for (pointer, value, cause, height, animations) in [
+        ("/nodes/1/mesh", json!(7), "mesh 7 is out of range", 0.0, 2),
+        ("/nodes/1/mesh", json!(-1), "not given by an index", 0.0, 2),
+        ("/meshes/1/primitives/0/indices", json!("all"), "wrong type", 0.0, 2),
+        ("/animations/0/samplers/0", json!({}), "animation 0: one of its properties is missing", 5.0, 1),
+        ("/meshes/1/primitives/0/mode", json!(9), "9 is not a primitive mode", 0.0, 2),
+        ("/meshes/1/primitives/0/indices", json!(99), "accessor 99 is out of range", 0.0, 2),
+        ("/meshes/1/primitives/0", skinned, "skin 3 is out of range", 0.0, 2),
+        ("/meshes/1/primitives/0", morphing, "accessor 99 is out of range", 0.0, 2),
+        ("/accessors/1/count", json!(1), "index 1 is out of range", 0.0, 2),
+        ("/accessors/1/count", json!(3), "past the end of buffer view", 0.0, 2),
+        ("/bufferViews/1/byteOffset", json!(4000), "past the end of buffer 0", 0.0, 2),
+        ("/animations/0/samplers/0/interpolation", json!("SMOOTH"), "animation 0: `SMOOTH`", 5.0, 1),
+        ("/animations/1/channels/0/target/node", json!(7), "animation 1: node 7", 5.0, 1),
+    ] {
+        let mut gltf = two_rods();
+        if cause.starts_with("skin") {
+            gltf.json["nodes"][1]["skin"] = 3.into();
+        }
+        *gltf.json.pointer_mut(pointer).unwrap() = value;
+        let model = Model::from_bytes(&gltf.glb(), Format::Gltf).unwrap();
+        assert!(model.warning().unwrap().contains(cause), "{pointer}: {:?}", model.warning());
+        let info = info(&gltf, "");
+        assert_bounds(&info, [[0.0; 3], [1.0, height, 0.0]]);
+        assert_eq!(info["animations"].as_array().unwrap().len(), animations, "{pointer}");
+    }
+}
+
+#[test]
+fn a_limit_or_an_incomplete_buffer_is_refused_although_something_could_be_drawn() {
+    let mut gltf = two_rods();
+    let folder = Folder::with("a.gltf", gltf.text("a.bin"));
+    folder.write("a.bin", &gltf.buffer[..gltf.buffer.len() - 4]);
+    folder.refuses("info a.gltf", &["past the end of buffer 0"]);
+
+    let mut json: Value = serde_json::from_str(&gltf.text("a.bin")).unwrap();
+    json["buffers"].as_array_mut().unwrap().push(json!({"uri": "gone.bin", "byteLength": 48}));
+    json["bufferViews"][1]["buffer"] = 1.into();
+    folder.write("a.bin", &gltf.buffer);
+    folder.write("a.gltf", json.to_string());
+    folder.refuses("info a.gltf", &["gone.bin"]);
+
+    gltf.json["accessors"][2]["count"] = 50_000_000.into();
+    Folder::with("a.glb", gltf.glb()).refuses("info a.glb", &["lines", "limit"]);
+}
+
+#[test]
+fn an_animated_model_with_only_broken_meshes_is_not_drawn_as_a_skeleton() {
+    let mut gltf = arm();
+    gltf.json["nodes"][0]["mesh"] = 7.into();
+    Folder::with("a.glb", gltf.glb()).refuses("info a.glb", &["nothing left to draw", "mesh 7"]);
 }
 
 #[test]

@@ -303,12 +303,11 @@ fn xacro_and_broken_robots_are_refused_with_the_cause() {
     let cases = [
         ("<gazebo>", "<xacro:leg side='left'/><gazebo>", "`xacro a.urdf > "),
         ("radius=\"0.1\"", "radius=\"${r}\"", "`xacro a.urdf > "),
-        ("<child link=\"left\"/>", "<child link=\"lost\"/>", "no link `lost`"),
+        ("multiplier=\"-2\"", "multiplier=\"${m}\"", "`xacro a.urdf > "),
+        ("<origin xyz=\"0 0 1\"/>", "<origin quat_xyzw='${q}'/>", "`xacro a.urdf > "),
         ("<child link=\"left\"/>", "<child link=\"arm\"/>", "two parents"),
         ("<parent link=\"post\"/>", "<parent link=\"left\"/>", "cycle"),
         ("<limit upper=\"0.5\"/>", "<mimic joint='follower'/>", "cycle"),
-        ("0 0 0.5", "0 0,5", "line 5"),
-        ("revolute", "wobbly", "`wobbly`"),
         ("</robot>", "", "cut off"),
     ];
     for (good, bad, cause) in cases {
@@ -318,6 +317,161 @@ fn xacro_and_broken_robots_are_refused_with_the_cause() {
     Folder::with("a.urdf", showing(&[ball; 25_000])).refuses("info a.urdf", &["triangles", "limit"]);
     let links = format!("<robot>{}</robot>", "<link/>".repeat(10_001));
     Folder::with("a.urdf", links).refuses("info a.urdf", &["links", "limit"]);
+}
+
+/// The JSON that `info` prints for a robot, and its warnings.
+#[track_caller]
+fn info_and_warning(folder: &Folder, name: &str) -> (Value, String) {
+    let output = folder.run(&format!("info --json {name}"));
+    let warning = String::from_utf8(output.stderr.clone()).unwrap();
+    (serde_json::from_slice(&succeeded(output)).unwrap(), warning)
+}
+
+#[test]
+fn a_quaternion_turns_a_joint_or_a_shape_whatever_its_length() {
+    let turned = ARM.replace("<origin xyz=\"0 0 1\"/>", "<origin xyz='0 0 1' quat_xyzw='0 0 3 3'/>");
+    assert_bounds(&Folder::with("a.urdf", turned).info("a.urdf"), [[-0.1, -0.1, 0.0], [0.2, 2.1, 1.1]]);
+    for (origin, high, warned) in [
+        // A third of a turn about (1, 1, 1) takes x to y, y to z and z to x.
+        ("quat_xyzw='0.5 0.5 0.5 0.5'", [3.0, 1.0, 2.0], ""),
+        ("quat_xyzw='0.5 0.5 0.5 0.5' rpy='0 0 0'", [1.0, 2.0, 3.0], "both rpy and quat_xyzw"),
+        ("quat_xyzw='0 0 0 0'", [1.0, 2.0, 3.0], "length is zero"),
+    ] {
+        let visual = format!("<origin {origin}/>{}", mesh("t.obj"));
+        let (info, warning) =
+            info_and_warning(&tree(&[("a.urdf", &showing(&[&visual])), ("t.obj", TRIANGLE)]), "a.urdf");
+        assert_bounds(&info, [[0.0; 3], high]);
+        assert!(warning.contains(warned) && warning.is_empty() == warned.is_empty(), "{warning}");
+    }
+}
+
+#[test]
+fn a_capsule_is_closed_and_its_length_is_that_of_its_cylinder() {
+    for (length, volume) in [(3.0, 37.70 + 33.51), (0.0, 33.51)] {
+        let capsule = format!("<geometry><capsule radius='2' length='{length}'/></geometry>");
+        let info = Folder::with("a.urdf", showing(&[&capsule])).info("--check a.urdf");
+        let top = 2.0 + length / 2.0;
+        assert_bounds(&info, [[-2.0, -2.0, -top], [2.0, 2.0, top]]);
+        assert!((info["health"]["volume"].as_f64().unwrap() / volume - 1.0).abs() < 0.02, "{info}");
+    }
+}
+
+#[test]
+fn collision_geometry_is_shown_only_if_no_visual_geometry_can_be() {
+    let collision = "<collision><origin xyz='1 0 0'/><geometry><box size='2 4 6'/></geometry></collision></link>";
+    for visuals in [&[][..], &[mesh("gone.stl").as_str()]] {
+        let folder = Folder::with("a.urdf", showing(visuals).replace("</link>", collision));
+        let (info, warning) = info_and_warning(&folder, "a.urdf");
+        assert_bounds(&info, [[0.0, -2.0, -3.0], [2.0, 2.0, 3.0]]);
+        assert!(warning.contains("collision geometry is shown"), "{warning}");
+    }
+    assert_eq!(arm().warning(), None);
+    Folder::with("a.urdf", showing(&[])).refuses("info a.urdf", &["no link has visual or collision geometry"]);
+}
+
+#[test]
+fn a_file_uri_reaches_the_packages_that_can_be_found_and_nothing_else() {
+    let folder = tree(&[
+        ("ws/own/package.xml", "<package/>"),
+        ("ws/own/é b.obj", TRIANGLE),
+        ("ws/near/package.xml", "<package/>"),
+        ("ws/near/t.obj", TRIANGLE),
+        ("ws/private/t.obj", TRIANGLE),
+        ("far/away/package.xml", "<package/>"),
+        ("far/away/t.obj", TRIANGLE),
+        ("ros2/share/two/t.obj", TRIANGLE),
+        ("ros2/t.obj", TRIANGLE),
+        ("source/t.obj", TRIANGLE),
+    ]);
+    std::os::unix::fs::symlink(folder.path("source/t.obj"), folder.path("ros2/share/two/link.obj")).unwrap();
+    std::os::unix::fs::symlink(folder.path("ws/private/t.obj"), folder.path("ws/near/link.obj")).unwrap();
+    for (scheme, path, triangles) in [
+        ("file://", "ws/own/%C3%A9%20b.obj", 14),
+        ("file://", "ws/near/t.obj", 14),
+        ("FILE://localhost", "ws/near/t%2Eobj", 14),
+        ("file:", "ros2/share/two/t.obj", 14),
+        ("file://", "ros2/share/two/link.obj", 14),
+        ("file://", "ws/private/t.obj", 12),
+        ("file://", "ws/near/link.obj", 12),
+        ("file://", "ws/near/%2E%2E/private/t.obj", 12),
+        ("file://", "far/away/t.obj", 12),
+        ("file://", "ros2/share/two/../../t.obj", 12),
+    ] {
+        let uri = format!("{scheme}{}", folder.path(path).display());
+        let robot = folder.write("ws/own/a.urdf", showing(&["<geometry><box size='1 1 1'/></geometry>", &mesh(&uri)]));
+        let mut command = wirebird();
+        let output =
+            command.env("AMENT_PREFIX_PATH", folder.path("ros2")).args(["info", "--json"]).arg(robot).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("--root"), triangles == 12, "{uri}");
+        assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["triangles"], triangles, "{uri}");
+    }
+}
+
+#[test]
+fn a_path_may_start_from_a_folder_above_but_must_end_where_meshes_may_be() {
+    let folder = tree(&[("data/gear/t.obj", TRIANGLE), ("data/private/t.obj", TRIANGLE)]);
+    for name in ["gear/t.obj", "data/gear/t.obj"] {
+        folder.write("data/gear/a.urdf", showing(&[&mesh(name)]));
+        assert_bounds(&folder.info("data/gear/a.urdf"), [[0.0; 3], [1.0, 2.0, 3.0]]);
+    }
+    folder.write("data/gear/a.urdf", showing(&[&mesh("private/t.obj")]));
+    folder.refuses("info data/gear/a.urdf", &["nothing left to draw"]);
+}
+
+#[test]
+fn a_scale_may_have_one_number_or_a_fourth() {
+    for (scale, high) in [("2", [2.0, 4.0, 6.0]), ("4 3 2 9", [4.0, 6.0, 6.0])] {
+        let visual = format!("<geometry><mesh filename='t.obj' scale='{scale}'/></geometry>");
+        let (info, warning) =
+            info_and_warning(&tree(&[("a.urdf", &showing(&[&visual])), ("t.obj", TRIANGLE)]), "a.urdf");
+        assert_bounds(&info, [[0.0; 3], high]);
+        assert_eq!(warning, "");
+    }
+}
+
+#[test]
+fn one_bad_element_costs_a_warning() {
+    let post = "<geometry><cylinder radius=\"0.1\" length=\"1\"/></geometry>";
+    let without_post = [[0.0, -0.2, 0.9], AT_REST[1]];
+    for (good, bad, cause, bounds, joints) in [
+        ("<origin xyz=\"0 0 1\"/>", "<origin xyz='0 0 1' rpy='$(optenv RPY 0 0 1)'/>", "optenv RPY", AT_REST, 3),
+        ("0 0 0.5", "0 0,5", "line 5", [[-0.1, -0.2, -0.5], AT_REST[1]], 3),
+        (post, "", "no geometry", without_post, 3),
+        (post, "<geometry><cylinder radius='wide' length='1'/></geometry>", "`wide`", without_post, 3),
+        (post, "<geometry><capsule radius='0' length='1'/></geometry>", "radius", without_post, 3),
+        (post, "<geometry><mesh/></geometry>", "no filename", without_post, 3),
+        ("<parent link=\"post\"/>", "<parent link='world'/>", "no link `world`", AT_REST, 3),
+        ("<child link=\"left\"/>", "<child link='lost'/>", "no link `lost`", [[-0.1, -0.1, -0.1], AT_REST[1]], 2),
+        (
+            "<link name=\"post\">",
+            "<joint><parent link='x'/><child link='arm'/></joint><link name='post'>",
+            "`x`",
+            AT_REST,
+            3,
+        ),
+        ("revolute", "wobbly", "`wobbly`", AT_REST, 2),
+        ("0 0 2", "up", "`up`", AT_REST, 2),
+        ("upper=\"1.5\"", "upper='pi'", "`pi`", AT_REST, 3),
+        ("<gazebo>", "<link/><gazebo>", "no name", AT_REST, 3),
+    ] {
+        let (info, warning) = info_and_warning(&Folder::with("a.urdf", ARM.replace(good, bad)), "a.urdf");
+        assert!(warning.contains("warning") && warning.contains(cause), "{bad}: {warning}");
+        assert_bounds(&info, bounds);
+        assert_eq!(info["joints"].as_array().unwrap().len(), joints, "{bad}");
+    }
+    Folder::with("a.urdf", showing(&[&mesh("$(find arm)/t.obj")])).refuses("info a.urdf", &["`xacro a.urdf > "]);
+}
+
+#[test]
+fn each_use_of_a_mesh_counts_its_lines_and_points() {
+    // Every pair of 200 vertices is joined, so that the vertices alone stay far below their limit.
+    let vertices = String::from_iter((0..200).map(|index| format!("v {index} {} 0\n", index * index)));
+    let lines = String::from_iter((1..=200).flat_map(|to| (1..to).map(move |from| format!("l {from} {to}\n"))));
+    let points = "p 1 2\n".repeat(20_000);
+    for (elements, cause) in [(lines, "lines are more than the limit"), (points, "points are more than the limit")] {
+        let robot = showing(&[mesh("t.obj").as_str(); 2000]);
+        tree(&[("a.urdf", &robot), ("t.obj", &format!("{vertices}{elements}"))]).refuses("info a.urdf", &[cause]);
+    }
 }
 
 #[test]

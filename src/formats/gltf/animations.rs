@@ -7,27 +7,29 @@ use std::sync::Arc;
 use super::accessors::Shape;
 use super::buffers::Buffers;
 use super::schema::{self, Sampler, Whole};
+use super::warnings::Warnings;
 use crate::model::limits::{MOST_KEY_NUMBERS, within};
 use crate::model::{Animation, Channel, Interpolation, Joint, Keys, LoadError, Part, Pose, Target};
 use crate::text::{printable, quoted};
 
-/// `morphs` has each node's morph weights.
+/// `morphs` has each node's morph weights. An animation that cannot be read is left out, with a warning.
 pub(super) fn read(
     buffers: &Buffers,
     parts: &mut [Part],
     morphs: &[Range<usize>],
+    warnings: &mut Warnings,
 ) -> Result<Vec<Animation>, LoadError> {
     let mut reader = Reader { buffers, parts, morphs, decoded: HashMap::new(), numbers: 0 };
-    let animations = buffers.document.animations.iter().enumerate();
-    animations
-        .map(|(index, given)| {
-            reader.animation(index, given).map_err(|error| error.about(format_args!("animation {index}")))
-        })
-        .collect()
+    let mut animations = Vec::new();
+    for (index, given) in buffers.document.animations.iter().enumerate() {
+        let animation = given.as_ref().ok_or_else(schema::malformed).and_then(|given| reader.animation(index, given));
+        animations.extend(buffers.or_warn(animation, format_args!("animation {index}"), warnings)?);
+    }
+    Ok(animations)
 }
 
 pub(super) fn changes_visibility(document: &schema::Document) -> bool {
-    let channels = document.animations.iter().flat_map(|animation| &animation.channels);
+    let channels = document.animations.iter().flatten().flat_map(|animation| &animation.channels);
     let mut targets = channels.filter_map(|channel| node_and_path(&channel.target));
     targets.any(|(_, path)| path == "extensions/KHR_node_visibility/visible")
 }

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
+use std::fmt::Display;
 use std::io::Read;
 
 use base64::Engine;
@@ -15,9 +16,10 @@ use percent_encoding::percent_decode_str;
 use super::MOST_MEGABYTES;
 use super::draco::Stream;
 use super::schema::{Document, Meshopt, Packed, Whole};
+use super::warnings::Warnings;
 use crate::formats::side_files::SideFiles;
-use crate::model::LoadError;
 use crate::model::limits::within;
+use crate::model::{LoadError, LoadErrorKind};
 use crate::text::quoted;
 
 /// An accessor with no view is all zeros, and any accessor can be used again and again. So a file may make only this
@@ -31,16 +33,21 @@ pub(super) struct Buffers<'a> {
     pub document: &'a Document,
     binary_chunk: Option<&'a [u8]>,
     side_files: &'a SideFiles,
-    buffers: Vec<OnceCell<Vec<u8>>>,
-    unpacked_views: Vec<OnceCell<Vec<u8>>>,
-    draco_streams: Vec<OnceCell<Box<Stream>>>,
+    buffers: Vec<Cached<Vec<u8>>>,
+    unpacked_views: Vec<Cached<Vec<u8>>>,
+    draco_streams: Vec<Cached<Box<Stream>>>,
     bytes_held: Cell<u64>,
     file_length: u64,
     numbers_made: Cell<u64>,
+    /// Whether a buffer that was needed is missing or cut off, as it is while the model is being written.
+    is_incomplete: Cell<bool>,
 }
 
-fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, LoadError>) -> Result<&T, LoadError> {
-    cell.get().map_or_else(|| make().map(|made| cell.get_or_init(|| made)), Ok)
+/// A failure is kept too, so that broken data is not decoded again for each primitive that uses it.
+type Cached<T> = OnceCell<Result<T, Box<LoadError>>>;
+
+fn once<T>(cell: &Cached<T>, make: impl FnOnce() -> Result<T, LoadError>) -> Result<&T, LoadError> {
+    cell.get_or_init(|| make().map_err(Box::new)).as_ref().map_err(|error| LoadError::clone(error))
 }
 
 impl<'a> Buffers<'a> {
@@ -62,6 +69,26 @@ impl<'a> Buffers<'a> {
             bytes_held: Cell::new(0),
             file_length: file_length as u64,
             numbers_made: Cell::new(0),
+            is_incomplete: Cell::new(false),
+        }
+    }
+
+    /// Turns a fault in one element of the file into a warning that `subject` is left out.
+    ///
+    /// A limit, a feature that this build lacks and a missing or cut-off buffer concern the whole file, and stay errors.
+    pub fn or_warn<T>(
+        &self,
+        outcome: Result<T, LoadError>,
+        subject: impl Display,
+        warnings: &mut Warnings,
+    ) -> Result<Option<T>, LoadError> {
+        match outcome {
+            Ok(value) => Ok(Some(value)),
+            Err(error) if error.kind() != LoadErrorKind::Invalid || self.is_incomplete.get() => Err(error),
+            Err(error) => {
+                warnings.add(format_args!("left out {subject}: {error}"));
+                Ok(None)
+            }
         }
     }
 
@@ -83,11 +110,20 @@ impl<'a> Buffers<'a> {
     }
 
     fn slice(&self, buffer: Whole, Whole(start): Whole, Whole(length): Whole) -> Result<&[u8], LoadError> {
-        let bytes = match &buffer.of(&self.document.buffers, "buffer")?.uri {
-            Some(uri) => once(&self.buffers[buffer.0], || self.fetch(uri))?,
-            None => self.binary_chunk.ok_or_else(|| LoadError::invalid(format!("buffer {} has no data", buffer.0)))?,
+        let declared = buffer.of(&self.document.buffers, "buffer")?;
+        let bytes = match &declared.uri {
+            Some(uri) => once(&self.buffers[buffer.0], || self.fetch(uri)).map(Vec::as_slice),
+            None => self.binary_chunk.ok_or_else(|| LoadError::invalid(format!("buffer {} has no data", buffer.0))),
         };
+        if bytes.is_err() {
+            self.is_incomplete.set(true);
+        }
+        let bytes = bytes?;
         bytes.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
+            // If the buffer has the length that the file declares, it is the view that is wrong.
+            if declared.byte_length.is_none_or(|declared| (bytes.len() as f64) < declared) {
+                self.is_incomplete.set(true);
+            }
             let (end, size) = (start as u64 + length as u64, bytes.len());
             LoadError::invalid(format!("its view runs to byte {end}, past the end of buffer {} at {size}", buffer.0))
         })

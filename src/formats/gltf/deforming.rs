@@ -7,12 +7,14 @@ use super::instances;
 use super::primitives::Batch;
 use super::schema::{self, Document, Whole};
 use super::skins::Binder;
+use super::warnings::Warnings;
 use crate::model::limits::{MOST_KEY_NUMBERS, within};
 use crate::model::{LoadError, MeshBuilder, ModelBuilder, VertexMotion};
 
 /// Where each node's morph weights are among them all, and their values at rest.
 pub(super) fn morph_weights(document: &Document, shown: &[usize]) -> Result<(Vec<Range<usize>>, Vec<f64>), LoadError> {
-    let most_targets = |mesh: &schema::Mesh| mesh.primitives.iter().map(|primitive| primitive.targets.len()).max();
+    let most_targets =
+        |mesh: &schema::Mesh| mesh.primitives.iter().flatten().map(|primitive| primitive.targets.len()).max();
     let counts: Vec<_> = document.meshes.iter().map(|mesh| most_targets(mesh).unwrap_or(0)).collect();
     let (mut ranges, mut weights) = (vec![0..0; document.nodes.len()], Vec::new());
     for &index in shown {
@@ -34,6 +36,7 @@ pub(super) fn assemble(
     meshes: &[Vec<Batch>],
     morphs: &[Range<usize>],
     model: &ModelBuilder,
+    warnings: &mut Warnings,
 ) -> Result<Option<MeshBuilder>, LoadError> {
     if deforming.is_empty() {
         return Ok(None);
@@ -45,15 +48,25 @@ pub(super) fn assemble(
         for batch in node.mesh.map_or(&[][..], |mesh| &meshes[mesh.0]) {
             let primitive = batch.primitives[0];
             let anchor = match node.skin.filter(|_| primitive.attributes.contains_key("JOINTS_0")) {
-                Some(skin) => binder.anchor_to_skin(skin)?,
-                None => binder.anchor_to_part(index),
+                Some(skin) => binder.anchor_to_skin(skin),
+                None => Ok(binder.anchor_to_part(index)),
             };
+            let Some(anchor) = batch.or_warn(anchor, buffers, warnings)? else { continue };
             for instance in instances::offsets(node, buffers)? {
                 let placed = anchor.to_reference * instance;
-                let count = batch.add_to(&mut mesh, buffers, placed)?;
-                mesh.bindings.extend(binder.bind(primitive, count, &anchor, placed.matrix3, morphs[index].start)?);
+                let Some(positions) = batch.read_positions(buffers, warnings)? else { break };
+                let bindings =
+                    binder.bind(primitive, positions.len() / 3, &anchor, placed.matrix3, morphs[index].start);
+                let Some(bindings) = batch.or_warn(bindings, buffers, warnings)? else { break };
+                if !batch.add_to(&mut mesh, &positions, placed, buffers, warnings)? {
+                    break;
+                }
+                mesh.bindings.extend(bindings);
             }
         }
+    }
+    if mesh.positions.is_empty() {
+        return Ok(None);
     }
     mesh.motion = VertexMotion::Skin(binder.finish());
     Ok(Some(mesh))

@@ -1,47 +1,50 @@
 //! `KHR_draco_mesh_compression`: a primitive's indices and attributes, packed in one buffer view.
 
-use super::schema::{Accessor, Document, Packed, Whole};
+use super::schema::{Accessor, Document, Packed, Primitive, Whole};
+use super::warnings::Warnings;
 use crate::model::LoadError;
 
 /// Gives each packed primitive accessors of its own that point into its stream, as the file's may be shared.
 ///
 /// A primitive that also has plain data is left to that.
-pub(super) fn redirect_accessors(document: &mut Document) -> Result<(), LoadError> {
-    let accessors = &mut document.accessors;
-    for primitive in document.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
-        let (Some(draco), Some(&positions)) = (&primitive.extensions.draco, primitive.attributes.get("POSITION"))
-        else {
-            continue;
-        };
-        if positions.of(accessors, "accessor")?.buffer_view.is_some() {
-            continue;
-        }
-        let points = accessors[positions.0].count;
-        let corners = primitive.indices.unwrap_or(positions).of(accessors, "accessor")?.count;
-        // A strip comes back as triangles.
-        let corners = Whole(if primitive.mode == Some(Whole(5)) { corners.0.saturating_mul(3) } else { corners.0 });
-        let packed = |attribute| Some(Packed { view: draco.buffer_view, attribute, most: points.max(corners).0 });
-        for (name, index) in &mut primitive.attributes {
-            if let Some(&id) = draco.attributes.get(name) {
-                let plain = index.of(accessors, "accessor")?;
-                accessors.push(Accessor {
-                    packed: packed(Some(id)),
-                    shape: plain.shape.clone(),
-                    sparse: None,
-                    ..*plain
-                });
-                *index = Whole(accessors.len() - 1);
+pub(super) fn redirect_accessors(document: &mut Document, warnings: &mut Warnings) {
+    for (index, mesh) in document.meshes.iter_mut().enumerate() {
+        for primitive in mesh.primitives.iter_mut().flatten() {
+            if let Err(error) = redirect(primitive, &mut document.accessors) {
+                warnings.add(format_args!("left out a primitive of mesh {index}: {error}"));
+                primitive.attributes.clear();
             }
         }
-        if primitive.mode != Some(Whole(0)) {
-            (primitive.mode, primitive.indices) = (None, Some(Whole(accessors.len())));
-            accessors.push(Accessor {
-                packed: packed(None),
-                count: corners,
-                shape: "SCALAR".into(),
-                ..Accessor::default()
-            });
+    }
+}
+
+fn redirect(primitive: &mut Primitive, accessors: &mut Vec<Accessor>) -> Result<(), LoadError> {
+    let (Some(draco), Some(&positions)) = (&primitive.extensions.draco, primitive.attributes.get("POSITION")) else {
+        return Ok(());
+    };
+    if positions.of(accessors, "accessor")?.buffer_view.is_some() {
+        return Ok(());
+    }
+    let points = accessors[positions.0].count;
+    let corners = primitive.indices.unwrap_or(positions).of(accessors, "accessor")?.count;
+    // A strip comes back as triangles.
+    let corners = Whole(if primitive.mode == Some(Whole(5)) { corners.0.saturating_mul(3) } else { corners.0 });
+    let packed = |attribute| Some(Packed { view: draco.buffer_view, attribute, most: points.max(corners).0 });
+    for (name, index) in &mut primitive.attributes {
+        if let Some(&id) = draco.attributes.get(name) {
+            let plain = index.of(accessors, "accessor")?;
+            accessors.push(Accessor { packed: packed(Some(id)), shape: plain.shape.clone(), sparse: None, ..*plain });
+            *index = Whole(accessors.len() - 1);
         }
+    }
+    if primitive.mode != Some(Whole(0)) {
+        (primitive.mode, primitive.indices) = (None, Some(Whole(accessors.len())));
+        accessors.push(Accessor {
+            packed: packed(None),
+            count: corners,
+            shape: "SCALAR".into(),
+            ..Accessor::default()
+        });
     }
     Ok(())
 }

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 
 use crate::model::LoadError;
 
@@ -28,11 +29,47 @@ impl TryFrom<f64> for Whole {
 }
 
 impl Whole {
+    /// Stands for a reference that is not a whole number, such as -1. No list is this long.
+    const MALFORMED: Self = Self(usize::MAX);
+
     /// The item that this is the index of.
     pub fn of<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T, LoadError> {
+        if self == Self::MALFORMED {
+            return Err(LoadError::invalid(format!("the {what} is not given by an index")));
+        }
         let missing = || LoadError::invalid(format!("{what} {} is out of range: the file has {}", self.0, list.len()));
         list.get(self.0).ok_or_else(missing)
     }
+}
+
+/// A value that may break the schema without making the whole document unreadable.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Lenient<T> {
+    Valid(T),
+    Malformed(IgnoredAny),
+}
+
+/// A list in which an item that breaks the schema becomes `None`.
+fn lenient_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<Option<T>>, D::Error> {
+    let items = Vec::<Lenient<T>>::deserialize(deserializer)?.into_iter().map(|item| match item {
+        Lenient::Valid(item) => Some(item),
+        Lenient::Malformed(_) => None,
+    });
+    Ok(items.collect())
+}
+
+/// An optional index that is reported when it is looked up, if it is not a whole number.
+fn lenient_index<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Whole>, D::Error> {
+    Ok(match Lenient::deserialize(deserializer)? {
+        Lenient::Valid(index) => index,
+        Lenient::Malformed(_) => Some(Whole::MALFORMED),
+    })
+}
+
+/// The fault of an item that a lenient list holds as `None`.
+pub(super) fn malformed() -> LoadError {
+    LoadError::invalid("one of its properties is missing or has a value of the wrong type")
 }
 
 #[derive(Default, Deserialize)]
@@ -44,7 +81,8 @@ pub(super) struct Document {
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub skins: Vec<Skin>,
-    pub animations: Vec<Animation>,
+    #[serde(deserialize_with = "lenient_list")]
+    pub animations: Vec<Option<Animation>>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
@@ -84,6 +122,7 @@ pub(super) struct Scene {
 pub(super) struct Node {
     pub name: Option<String>,
     pub children: Vec<Whole>,
+    #[serde(deserialize_with = "lenient_index")]
     pub mesh: Option<Whole>,
     pub skin: Option<Whole>,
     pub matrix: Option<Box<[f64; 16]>>,
@@ -103,7 +142,8 @@ pub(super) struct Instancing {
 #[serde(default)]
 pub(super) struct Mesh {
     pub name: Option<String>,
-    pub primitives: Vec<Primitive>,
+    #[serde(deserialize_with = "lenient_list")]
+    pub primitives: Vec<Option<Primitive>>,
     pub weights: Vec<f64>,
 }
 
@@ -230,6 +270,8 @@ pub(super) struct Meshopt {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Buffer {
     pub uri: Option<String>,
+    pub byte_length: Option<f64>,
 }

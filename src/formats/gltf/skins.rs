@@ -30,7 +30,7 @@ pub(super) struct Binder<'a> {
     reference: Vec<DAffine3>,
     bones: Vec<Bone>,
     /// Meshes on one skin share its bones, so that they are welded where they meet.
-    skins: HashMap<Whole, Anchor>,
+    skins: HashMap<Whole, Result<Anchor, LoadError>>,
     /// By accessor, as skins share them.
     matrices: HashMap<Whole, Rc<[DAffine3]>>,
     bindings: Interner<Binding<ShiftBits>>,
@@ -67,8 +67,14 @@ impl<'a> Binder<'a> {
 
     pub fn anchor_to_skin(&mut self, index: Whole) -> Result<Anchor, LoadError> {
         if let Some(known) = self.skins.get(&index) {
-            return Ok(known.clone());
+            return known.clone();
         }
+        let anchor = self.read_skin(index);
+        self.skins.insert(index, anchor.clone());
+        anchor
+    }
+
+    fn read_skin(&mut self, index: Whole) -> Result<Anchor, LoadError> {
         let skin = index.of(&self.buffers.document.skins, "skin")?;
         let inverse_binds = match skin.inverse_bind_matrices {
             Some(accessor) => self.matrices(accessor)?,
@@ -84,9 +90,7 @@ impl<'a> Binder<'a> {
             joint.of(&self.reference, "node")?;
             self.bones.push(Bone { part: joint.0, from_reference: inverse_bind * to_reference.inverse() });
         }
-        let anchor = Anchor { to_reference, bones: first..self.bones.len(), is_skin: true };
-        self.skins.insert(index, anchor.clone());
-        Ok(anchor)
+        Ok(Anchor { to_reference, bones: first..self.bones.len(), is_skin: true })
     }
 
     fn matrices(&mut self, accessor: Whole) -> Result<Rc<[DAffine3]>, LoadError> {

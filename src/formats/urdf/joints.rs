@@ -1,15 +1,18 @@
 //! The joints, which make a tree of the links.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::DVec3;
 
-use super::{Element, Warnings, numbers, origin};
+use super::attributes::{numbers, or_ignore, origin};
+use super::{Element, Warnings};
 use crate::model::limits::coordinate;
 use crate::model::{Joint, JointKind, LoadError, Mimic, ModelBuilder, RobotJoint};
 use crate::text::{printable, quoted};
 
 /// `links` has the index of each link's part.
+///
+/// A fault in one joint is a warning. Joints that contradict one another are an error, as it is not known which is right.
 pub(super) fn read(
     robot: &Element,
     links: &HashMap<&str, usize>,
@@ -17,44 +20,92 @@ pub(super) fn read(
     warnings: &mut Warnings,
 ) -> Result<(), LoadError> {
     let (mut movable, mut mimics) = (HashMap::new(), Vec::new());
+    let joints_with_parents = robot.all("joint").filter(|joint| linked_part(joint, "parent", links).is_ok());
+    let has_parent: HashSet<_> =
+        joints_with_parents.filter_map(|joint| linked_part(joint, "child", links).ok()).collect();
+    let mut has_joint = vec![false; model.parts.len()];
     for joint in robot.all("joint") {
-        let name = joint.required("name")?;
-        let [parent, child] = ["parent", "child"].map(|role| {
-            let end = joint.child(role).ok_or_else(|| joint.invalid(format!("{} has no <{role}>", quoted(name))))?;
-            let link = end.required("link")?;
-            links.get(link).copied().ok_or_else(|| end.invalid(format!("there is no link {}", quoted(link))))
-        });
-        let (parent, part, origin) = (parent?, &mut model.parts[child?], origin(joint)?);
-        if part.parent.replace(parent).is_some() {
+        let child = match linked_part(joint, "child", links) {
+            Ok(child) => child,
+            Err(error) => {
+                warnings.add(format_args!("left out a joint: {error}"));
+                continue;
+            }
+        };
+        let part = &mut model.parts[child];
+        let parent = linked_part(joint, "parent", links);
+        if let Err(error) = &parent {
+            if has_joint[child] || has_parent.contains(&child) {
+                warnings.add(format_args!("left out a joint: {error}"));
+                continue;
+            }
+            warnings.add(format_args!("attached {} to the world: {error}", quoted(&part.name)));
+        }
+        if std::mem::replace(&mut has_joint[child], true) {
             return Err(joint.invalid(format!("{} has two parents: links must form a tree", quoted(&part.name))));
         }
+        let origin = origin(joint, warnings);
+        part.parent = parent.ok();
         part.joint = Joint::Fixed(origin);
-        let Some(kind) = kind(joint)? else { continue };
-        let axis = joint.child("axis").map_or(Ok(None), |axis| numbers(axis, "xyz"))?.map_or(DVec3::X, DVec3::from);
-        let Some(axis) = axis.try_normalize() else {
-            warnings.add(format!("the joint {} has an axis of no length, and stays fixed", quoted(name)));
-            continue;
+        let Motion { name, kind, axis } = match motion(joint) {
+            Ok(Some(motion)) => motion,
+            Ok(None) => continue,
+            Err(error) => {
+                warnings.add(format_args!("the joint of {} stays fixed: {error}", quoted(&part.name)));
+                continue;
+            }
         };
         if movable.insert(name, model.joints.len()).is_some() {
             return Err(joint.invalid(format!("there are two joints named {}", quoted(name))));
         }
         part.joint = Joint::Driven(model.joints.len());
         mimics.extend(joint.child("mimic").map(|mimic| (model.joints.len(), mimic)));
-        let limits = if kind == JointKind::Continuous { None } else { limits(joint)? };
+        let limits = if kind == JointKind::Continuous { None } else { or_ignore(limits(joint), warnings) };
         model.joints.push(RobotJoint { name: printable(name), kind, limits, origin, axis, mimic: None });
     }
     for &(index, mimic) in &mimics {
-        let (joint, leader) = (&mut model.joints[index], mimic.required("joint")?);
-        let ([multiplier], [offset]) =
-            (numbers(mimic, "multiplier")?.unwrap_or([1.0]), numbers(mimic, "offset")?.unwrap_or([0.0]));
-        joint.mimic = movable.get(leader).map(|&leader| Mimic { leader, multiplier, offset });
-        if joint.mimic.is_none() {
-            warnings.add(format!("{} mimics {}, which is no movable joint", quoted(&joint.name), quoted(leader)));
+        match read_mimic(mimic, &movable, warnings) {
+            Ok(mimic) => model.joints[index].mimic = Some(mimic),
+            Err(error) => warnings.add(format_args!("{} follows no joint: {error}", quoted(&model.joints[index].name))),
         }
     }
     mimics
         .iter()
         .try_for_each(|&(index, mimic)| follow_to_end(&mut model.joints, index).map_err(|error| mimic.blame(error)))
+}
+
+/// The part of the link that a joint's `<parent>` or `<child>` names.
+fn linked_part(joint: &Element, role: &str, links: &HashMap<&str, usize>) -> Result<usize, LoadError> {
+    let end = joint.child(role).ok_or_else(|| joint.invalid(format!("it has no <{role}>")))?;
+    let link = end.required("link")?;
+    links.get(link).copied().ok_or_else(|| end.invalid(format!("there is no link {}", quoted(link))))
+}
+
+/// What a joint needs in order to move.
+struct Motion<'a> {
+    name: &'a str,
+    kind: JointKind,
+    /// Of unit length.
+    axis: DVec3,
+}
+
+/// `None` for a joint of a type that does not move.
+fn motion(joint: &Element) -> Result<Option<Motion<'_>>, LoadError> {
+    let Some(kind) = kind(joint)? else { return Ok(None) };
+    let name = joint.required("name")?;
+    let axis = joint.child("axis").map_or(Ok(None), |axis| numbers(axis, "xyz"))?.map_or(DVec3::X, DVec3::from);
+    let axis =
+        axis.try_normalize().ok_or_else(|| joint.invalid(format!("{} has an axis of no length", quoted(name))))?;
+    Ok(Some(Motion { name, kind, axis }))
+}
+
+/// `movable` has the index of each movable joint.
+fn read_mimic(mimic: &Element, movable: &HashMap<&str, usize>, warnings: &mut Warnings) -> Result<Mimic, LoadError> {
+    let name = mimic.required("joint")?;
+    let leader = *movable.get(name).ok_or_else(|| mimic.invalid(format!("{} is no movable joint", quoted(name))))?;
+    let [multiplier] = or_ignore(numbers(mimic, "multiplier"), warnings).unwrap_or([1.0]);
+    let [offset] = or_ignore(numbers(mimic, "offset"), warnings).unwrap_or([0.0]);
+    Ok(Mimic { leader, multiplier, offset })
 }
 
 /// `None` for one that no single value moves, and that stays at its origin.

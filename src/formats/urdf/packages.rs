@@ -47,15 +47,65 @@ impl Packages {
     /// The side files to open a mesh with, and its name among them.
     pub fn locate(&mut self, name: &str) -> Result<(SideFiles, String), LoadError> {
         let name = name.replace('\\', "/");
-        if !has_known_extension(&name) {
+        // A `file:` URI may have a single slash.
+        let uri = name
+            .split_once("://")
+            .or_else(|| name.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file")));
+        let path = match uri {
+            Some((_, encoded)) => percent_decode_str(encoded).decode_utf8_lossy().replace('\\', "/"),
+            None => name.clone(),
+        };
+        if !has_known_extension(&path) {
             return Err(LoadError::unsupported("its extension is of no format that wirebird reads"));
         }
-        let Some((scheme, rest)) = name.split_once("://") else { return Ok((self.side_files.clone(), name)) };
-        let decoded = percent_decode_str(rest).decode_utf8_lossy();
-        match scheme.to_ascii_lowercase().as_str() {
-            "file" => Ok((self.side_files.clone(), decoded.into())),
-            "package" | "model" => self.in_package(decoded.trim_start_matches('/')),
-            _ => Err(LoadError::unsupported("it is a URL, and nothing is fetched")),
+        match uri.map(|(scheme, _)| scheme.to_ascii_lowercase()).as_deref() {
+            None => Ok((self.for_path(&path), path)),
+            Some("file") => {
+                let path = path.strip_prefix("localhost").filter(|rest| rest.starts_with('/')).unwrap_or(&path);
+                Ok((self.for_path(path), path.into()))
+            }
+            Some("package" | "model") => self.in_package(path.trim_start_matches('/')),
+            Some(_) => Err(LoadError::unsupported("it is a URL, and nothing is fetched")),
+        }
+    }
+
+    /// The side files to open a mesh with, if it is named by a path and not by its package.
+    fn for_path(&mut self, path: &str) -> SideFiles {
+        let Ok(real) = self.side_files.real_path(path) else {
+            // Simulators look from the working directory, so many paths start from a folder above the robot's own.
+            let mut above = self.around.iter().map(|(folder, _)| self.side_files.named_from(folder));
+            return above.find(|side_files| side_files.can_reach(path)).unwrap_or_else(|| self.side_files.clone());
+        };
+        let mut side_files = self.side_files.clone();
+        if Path::new(path).is_absolute() && !side_files.can_reach(path) {
+            self.allow_package_of(&real, &mut side_files);
+            // As it is written, the path may lead through the links of an installed package.
+            if leads_down(path.trim_start_matches('/')) {
+                self.allow_package_of(Path::new(path), &mut side_files);
+            }
+        }
+        side_files
+    }
+
+    /// Allows the package that `file` is in, if `package://` would find that package.
+    ///
+    /// A folder that is neither a package nor listed by the environment does not count, even if the robot is in it.
+    /// Otherwise a robot anywhere in a home folder could read all of that folder.
+    fn allow_package_of(&mut self, file: &Path, side_files: &mut SideFiles) {
+        for folder in file.ancestors().skip(1) {
+            let Ok(real_folder) = folder.canonicalize() else { continue };
+            let is_this_folder = |other: &PathBuf| other.canonicalize().is_ok_and(|other| other == real_folder);
+            let folder_name = folder.file_name().map(|name| name.to_string_lossy().into_owned());
+            for package in folder_name.into_iter().chain(package_name(folder)) {
+                if self.in_environment(&package).iter().any(is_this_folder) {
+                    side_files.allow(folder);
+                    allow_link_target(file, side_files);
+                } else if is_package(folder)
+                    && self.around.iter().any(|(above, _)| is_this_folder(&above.join(&package)))
+                {
+                    side_files.allow(folder);
+                }
+            }
         }
     }
 
@@ -76,9 +126,9 @@ impl Packages {
             folder
         } else if let Some(folder) = self.in_environment(package).into_iter().find(holds_it) {
             side_files.allow(&folder);
-            // What the user has installed is trusted with its links, which `colcon build --symlink-install` makes.
-            let real = folder.join(name).canonicalize().ok().filter(|_| leads_down(package) && leads_down(name));
-            real.as_deref().and_then(Path::parent).inspect(|source| side_files.allow(source));
+            if leads_down(package) && leads_down(name) {
+                allow_link_target(&folder.join(name), &mut side_files);
+            }
             folder
         } else {
             // Any folder of that name, or the robot's own under another name, if it may be read already.
@@ -126,6 +176,13 @@ impl Packages {
         let prefixes = PREFIX_VARIABLES.into_iter().flat_map(folders_in);
         let installed = prefixes.flat_map(|prefix| [prefix.join("share"), prefix.join(package).join("share")]);
         searched.into_iter().chain(listed).chain(installed.map(|share| share.join(package))).collect()
+    }
+}
+
+/// What the user has installed is trusted with its links, which `colcon build --symlink-install` makes.
+fn allow_link_target(installed_file: &Path, side_files: &mut SideFiles) {
+    if let Some(folder) = installed_file.canonicalize().ok().as_deref().and_then(Path::parent) {
+        side_files.allow(folder);
     }
 }
 

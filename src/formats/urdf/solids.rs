@@ -29,10 +29,23 @@ pub(super) fn cylinder() -> MeshBuilder {
 
 /// Of radius 1.
 pub(super) fn sphere() -> MeshBuilder {
-    let rings = SIDES / 2 - 1;
-    let from_south = (1..=rings).map(|ring| PI * f64::from(ring) / f64::from(rings + 1));
-    let mut mesh = bands(from_south.map(|angle| (angle.sin(), -angle.cos())));
-    let ([south, north], top) = ([-1.0, 1.0].map(|z| mesh.add_vertex([0.0, 0.0, z])), (rings - 1) * SIDES);
+    capsule(0.0)
+}
+
+/// Of radius 1, along z. `length` is that of the cylinder between its two hemispheres.
+pub(super) fn capsule(length: f64) -> MeshBuilder {
+    let equator = SIDES / 4;
+    let ring = |index: u32, shift: f64| {
+        let angle = PI * f64::from(index) / f64::from(2 * equator);
+        (angle.sin(), shift - angle.cos())
+    };
+    // With no cylinder, the hemispheres share their equator.
+    let first_northern = if length > 0.0 { equator } else { equator + 1 };
+    let southern = (1..=equator).map(|index| ring(index, -length / 2.0));
+    let northern = (first_northern..2 * equator).map(|index| ring(index, length / 2.0));
+    let mut mesh = bands(southern.chain(northern));
+    let top = mesh.positions.len() as u32 - SIDES;
+    let [south, north] = [-1.0, 1.0].map(|sign| mesh.add_vertex([0.0, 0.0, sign * (1.0 + length / 2.0)]));
     for (side, next) in sides() {
         mesh.add_triangle([south, next, side]);
         mesh.add_triangle([north, top + side, top + next]);

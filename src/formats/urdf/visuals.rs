@@ -6,16 +6,48 @@ use std::rc::Rc;
 
 use glam::{DAffine3, DVec3};
 
+use super::attributes::{self, or_ignore, origin, required_numbers};
 use super::packages::Packages;
-use super::{Element, Warnings, numbers, origin, solids};
+use super::{Element, Warnings, solids};
 use crate::formats::cost::Cost;
 use crate::formats::side_files::SideFiles;
 use crate::formats::source::{Progress, Source};
-use crate::model::limits::within;
-use crate::model::{LoadError, LoadErrorKind, MeshBuilder, MeshId, Model, ModelBuilder, PartId};
+use crate::model::limits::{coordinate, within};
+use crate::model::{LoadError, LoadErrorKind, MeshId, Model, ModelBuilder, PartId};
 use crate::text::quoted;
 
 const MOST_MESH_NAMES: u64 = 10_000;
+/// Capsules of different proportions cannot share a mesh. This is several times what a humanoid has, and
+/// their meshes are still built in a second or two.
+const MAX_CAPSULE_PROPORTIONS: u64 = 500;
+/// The elements that a `<geometry>` may hold.
+const SHAPES: [&str; 5] = ["box", "cylinder", "sphere", "capsule", "mesh"];
+
+/// The two sets of geometry that a link can have.
+#[derive(Clone, Copy)]
+pub(super) enum GeometryKind {
+    Visual,
+    Collision,
+}
+
+impl GeometryKind {
+    fn element_name(self) -> &'static str {
+        match self {
+            Self::Visual => "visual",
+            Self::Collision => "collision",
+        }
+    }
+}
+
+/// A solid at unit size.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Solid {
+    Box,
+    Cylinder,
+    Sphere,
+    /// With the bits of its length as an `f64`, in radii.
+    Capsule(u64),
+}
 
 /// What one `<geometry>` comes to. The default, for a mesh that is missing, is nothing.
 #[derive(Default)]
@@ -27,7 +59,8 @@ struct Geometry {
 pub(super) struct Visuals<'a> {
     packages: Packages,
     progress: &'a Progress,
-    solids: HashMap<&'static str, Rc<Geometry>>,
+    solids: HashMap<Solid, Rc<Geometry>>,
+    capsule_proportions: u64,
     /// Meshes by their names in the file, and by their real paths.
     named: HashMap<String, Rc<Geometry>>,
     loaded: HashMap<PathBuf, Rc<Geometry>>,
@@ -37,63 +70,79 @@ pub(super) struct Visuals<'a> {
 impl<'a> Visuals<'a> {
     pub fn new(side_files: SideFiles, progress: &'a Progress) -> Self {
         let (solids, named, loaded, shown) = Default::default();
-        Self { packages: Packages::new(side_files), progress, solids, named, loaded, shown }
+        Self { packages: Packages::new(side_files), progress, solids, capsule_proportions: 0, named, loaded, shown }
     }
 
     pub fn is_empty(&self) -> bool {
         self.shown.instances == 0
     }
 
-    pub fn add(
+    /// Attaches one kind of geometry to the part of each link. What cannot be read is left out, with a warning.
+    pub fn add_all(
         &mut self,
-        visual: &Element,
+        kind: GeometryKind,
+        links: &[(PartId, &Element)],
+        model: &mut ModelBuilder,
+        warnings: &mut Warnings,
+    ) -> Result<(), LoadError> {
+        for &(part, link) in links {
+            for element in link.all(kind.element_name()) {
+                match self.add(element, part, model, warnings) {
+                    Ok(()) => {}
+                    Err(error) if error.kind() == LoadErrorKind::TooLarge => return Err(error),
+                    Err(error) => {
+                        warnings
+                            .add(format_args!("left out a shape of {}: {error}", quoted(&model.parts[part.0].name)));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds one `<visual>` or `<collision>`.
+    fn add(
+        &mut self,
+        element: &Element,
         part: PartId,
         model: &mut ModelBuilder,
         warnings: &mut Warnings,
     ) -> Result<(), LoadError> {
-        let Some(shape) = visual.child("geometry").and_then(|geometry| geometry.children().first()) else {
-            return Ok(());
-        };
-        let missing = |name| shape.invalid(format!("it has no {name}"));
-        let length = |name| numbers(shape, name)?.map(|[length]| length).ok_or_else(|| missing(name));
-        let (geometry, scale) = match shape.name() {
-            "box" => (self.solid("box", solids::cube, model)?, numbers(shape, "size")?.ok_or_else(|| missing("size"))?),
-            "cylinder" => (
-                self.solid("cylinder", solids::cylinder, model)?,
-                [length("radius")?, length("radius")?, length("length")?],
-            ),
-            "sphere" => (self.solid("sphere", solids::sphere, model)?, [length("radius")?; 3]),
-            "mesh" => {
-                let scale = numbers(shape, "scale").or_else(|error| match numbers(shape, "scale") {
-                    Ok(Some([uniform])) => Ok(Some([uniform; 3])),
-                    _ => Err(error),
-                });
-                (self.mesh(shape.required("filename")?.trim(), model, warnings)?, scale?.unwrap_or([1.0; 3]))
-            }
-            other => {
-                warnings.add(format!("left out a {}, which is no geometry of URDF's", quoted(other)));
-                return Ok(());
-            }
+        let shapes = element.child("geometry").map_or(&[][..], Element::children);
+        let shape = shapes.iter().find(|shape| SHAPES.contains(&shape.name())).or(shapes.first());
+        let shape = shape.ok_or_else(|| element.invalid("it has no geometry"))?;
+        let (geometry, scale) = if shape.name() == "mesh" {
+            let geometry = self.mesh(shape.required("filename")?.trim(), model, warnings)?;
+            (geometry, or_ignore(attributes::scale(shape), warnings).unwrap_or(DVec3::ONE))
+        } else {
+            let (solid, scale) = read_solid(shape)?;
+            (self.solid(solid, model)?, scale)
         };
         self.shown.add(geometry.cost, 1)?;
-        let place = origin(visual)? * DAffine3::from_scale(DVec3::from(scale));
-        geometry.pieces.iter().for_each(|&(mesh, offset)| model.attach_at(part, mesh, place * offset));
+        let place = origin(element, warnings) * DAffine3::from_scale(scale);
+        for &(mesh, offset) in &geometry.pieces {
+            model.attach_at(part, mesh, place * offset);
+        }
         Ok(())
     }
 
-    fn solid(
-        &mut self,
-        name: &'static str,
-        make: fn() -> MeshBuilder,
-        model: &mut ModelBuilder,
-    ) -> Result<Rc<Geometry>, LoadError> {
-        if !self.solids.contains_key(name) {
-            let mesh = make();
+    fn solid(&mut self, solid: Solid, model: &mut ModelBuilder) -> Result<Rc<Geometry>, LoadError> {
+        if !self.solids.contains_key(&solid) {
+            let mesh = match solid {
+                Solid::Box => solids::cube(),
+                Solid::Cylinder => solids::cylinder(),
+                Solid::Sphere => solids::sphere(),
+                Solid::Capsule(length) => {
+                    self.capsule_proportions += 1;
+                    within(self.capsule_proportions, MAX_CAPSULE_PROPORTIONS, "capsules of different proportions")?;
+                    solids::capsule(f64::from_bits(length))
+                }
+            };
             let cost = Cost::of_mesh(&mesh);
             let pieces = vec![(model.add_mesh(mesh)?, DAffine3::IDENTITY)];
-            self.solids.insert(name, Rc::new(Geometry { pieces, cost }));
+            self.solids.insert(solid, Rc::new(Geometry { pieces, cost }));
         }
-        Ok(self.solids[name].clone())
+        Ok(self.solids[&solid].clone())
     }
 
     fn mesh(
@@ -121,7 +170,7 @@ impl<'a> Visuals<'a> {
         Ok(self.named[name].clone())
     }
 
-    /// The file's own up axis is not applied, as it is not in RViz.
+    /// The file's own up axis is not applied: the mesh's coordinates are taken as the link's.
     fn load(
         &mut self,
         name: &str,
@@ -137,13 +186,50 @@ impl<'a> Visuals<'a> {
             let mut source = Source::new(file.file, Some(file.length), self.progress)?;
             source.side_files = side_files.of_side_file(&path);
             let mesh: Model = crate::formats::read(source, None, &path)?;
-            mesh.warning().inspect(|warning| warnings.add(format!("{subject}: {warning}")));
-            let counts = mesh.counts();
-            let (triangles, vertices) = (counts.triangles as u64, counts.vertices as u64);
+            if let Some(warning) = mesh.warning() {
+                warnings.add(format_args!("{subject}: {warning}"));
+            }
+            let cost = cost_of(&mesh);
             let pieces = model.add_meshes_of(mesh)?;
-            let cost = Cost { triangles, vertices, instances: pieces.len() as u64, ..Cost::default() };
             self.loaded.insert(real.clone(), Rc::new(Geometry { pieces, cost }));
         }
         Ok(self.loaded[&real].clone())
+    }
+}
+
+/// The solid that an element of a `<geometry>` describes, and the scale that gives it its size.
+fn read_solid(shape: &Element) -> Result<(Solid, DVec3), LoadError> {
+    let number = |name| required_numbers(shape, name).map(|[number]| number);
+    match shape.name() {
+        "box" => Ok((Solid::Box, DVec3::from(required_numbers::<3>(shape, "size")?))),
+        "sphere" => Ok((Solid::Sphere, DVec3::splat(number("radius")?))),
+        "cylinder" => {
+            let radius = number("radius")?;
+            Ok((Solid::Cylinder, DVec3::new(radius, radius, number("length")?)))
+        }
+        "capsule" => {
+            let radius = number("radius")?;
+            let length = number("length")?;
+            if radius <= 0.0 || length < 0.0 {
+                return Err(shape.invalid("its radius must be positive, and its length must not be negative"));
+            }
+            let length_in_radii = coordinate(length / radius).map_err(|error| shape.blame(error))?;
+            Ok((Solid::Capsule(length_in_radii.to_bits()), DVec3::splat(radius)))
+        }
+        other => Err(shape.invalid(format!("{} is not one of URDF's shapes", quoted(other)))),
+    }
+}
+
+/// What each use of a mesh file counts against the limits.
+fn cost_of(mesh: &Model) -> Cost {
+    let counts = mesh.counts();
+    let lines: usize = mesh.instances.iter().map(|instance| instance.shape.mesh.elements.lines.len()).sum();
+    Cost {
+        triangles: counts.triangles as u64,
+        vertices: counts.vertices as u64,
+        lines: lines as u64,
+        points: counts.points as u64,
+        instances: mesh.instances.len() as u64,
+        ..Cost::default()
     }
 }
