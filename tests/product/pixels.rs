@@ -56,6 +56,16 @@ fn a_still_is_sent_once_and_a_key_goes_to_pixels_and_back() {
 }
 
 #[test]
+fn the_terminals_own_cell_size_outranks_that_of_the_pty() {
+    let mut terminal = with_graphics("--paused", false);
+    terminal.until_shown("paused");
+    // Windows' ssh reports this size whatever the window.
+    terminal.set_pixel_size(640, 480);
+    terminal.press("P");
+    terminal.until("an image that fills the window", |terminal| sent(terminal, "\"1;1;800;480") > 0);
+}
+
+#[test]
 fn without_support_glyphs_stay_and_it_is_said() {
     let mut terminal = play("--pixels --paused");
     terminal.until_shown("no sixel or kitty");

@@ -74,6 +74,12 @@ impl Terminal {
         self.pty().resize(pty_process::Size::new(rows, columns)).unwrap();
     }
 
+    /// Sets the size in pixels that the pty reports, and leaves its size in cells.
+    pub fn set_pixel_size(&mut self, width: u16, height: u16) {
+        let cells = rustix::termios::tcgetwinsize(self.pty()).unwrap();
+        self.pty().resize(pty_process::Size::new_with_pixel(cells.ws_row, cells.ws_col, width, height)).unwrap();
+    }
+
     pub fn hang_up(&mut self) {
         drop(self.pty.take().map(|(pty, _)| OwnedFd::from(pty)));
     }

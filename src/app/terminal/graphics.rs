@@ -47,7 +47,7 @@ pub(super) struct Graphics {
     pub protocol: Protocol,
     /// tmux and screen claim sixel whatever is behind them, and take kitty's query for a title.
     pub is_multiplexed: bool,
-    /// By the pty's own size, which outranks a reply.
+    /// By the pty's own size. A reply outranks it, because Windows' ssh gives every pty 640x480 pixels.
     pub window_cell: Option<Size>,
     reported_cell: Option<Size>,
     has_sixel: Option<bool>,
@@ -64,8 +64,7 @@ impl Graphics {
         match self.protocol {
             _ if !self.is_wanted => b"",
             Protocol::Auto if !self.is_multiplexed && !self.has_kitty => QUERIES,
-            _ if self.window_cell.is_none() => CELL_QUERY,
-            _ => b"",
+            _ => CELL_QUERY,
         }
     }
 
@@ -88,7 +87,7 @@ impl Graphics {
     /// If pixels are wanted: the size of a cell, or why they cannot be had.
     pub fn cell(&self) -> Option<Result<Size, &'static str>> {
         let is_likely = |cell: &Size| (2..=256).contains(&cell.width) && (2..=256).contains(&cell.height);
-        let cell = [self.window_cell, self.reported_cell].into_iter().flatten().find(is_likely);
+        let cell = [self.reported_cell, self.window_cell].into_iter().flatten().find(is_likely);
         self.is_wanted.then_some(match self.has_sixel {
             _ if self.protocol != Protocol::Auto => Ok(cell.unwrap_or(VT340_CELL)),
             _ if self.is_multiplexed => Err("no pixels inside tmux or screen"),

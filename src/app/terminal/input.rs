@@ -42,6 +42,8 @@ impl Decoder {
             [0x1b] => inputs.push_back(Input::Command(Command::Dismiss)),
             // Part of a character that no key is bound to, in whatever encoding.
             [0x80..=0xff] => inputs.push_back(Input::Command(Command::Unbound)),
+            // A function or keypad key with modifiers. The parser would take its last byte for a letter.
+            [0x1b, b'O', _, _, ..] => inputs.push_back(Input::Command(Command::Unbound)),
             [0x1b, b'[', b'M', ..] | [0x1b, b']' | b'P' | b'_', ..] => {}
             [0x1b, b'[', b'0'..=b'9', .., b't'] => {}
             [0x1b, b'[', b'?', .., b'c'] => on_reply(Query::Fence),
@@ -145,7 +147,10 @@ mod tests {
 
     #[test]
     fn what_is_no_key_does_nothing_and_leaves_the_next_key() {
-        let noises: [&[u8]; 9] = [
+        let noises: [&[u8]; 12] = [
+            b"\x1bO2P",
+            b"\x1bO1;2S",
+            b"\x1bO5q",
             b"\x1b]",
             b"\x1b[200~quite a paste \x1b[A\x1b[201~",
             b"\x1b[M qq",

@@ -21,7 +21,9 @@ enum State {
     /// The escape byte has been taken for the key, but what follows may yet be the rest of a reply.
     EscapeGiven,
     Control,
-    /// So many bytes to go: one after SS3, or three in a mouse report of the X10 kind.
+    /// After SS3. Konsole and old xterms put a key's modifiers before its final byte, as in `ESC O 2 P`.
+    SingleShift,
+    /// So many bytes to go: one in a function key of the Linux console, or three in a mouse report of the X10 kind.
     Counted(u8),
     /// After what begins a string, unless it was a key with Alt. Replies go on with a digit or one of a few signs.
     TextStart,
@@ -48,12 +50,14 @@ impl Sequences {
     pub fn feed(&mut self, byte: u8, now: Duration, found: &mut impl FnMut(&[u8])) {
         let has_lapsed = now > std::mem::replace(&mut self.last_byte_at, now) + PATIENCE;
         self.state = match self.state {
-            State::Text(_) | State::Paste(_) | State::Counted(_) if has_lapsed || byte == CTRL_C => {
+            State::Text(_) | State::Paste(_) | State::Counted(_) | State::SingleShift
+                if has_lapsed || byte == CTRL_C =>
+            {
                 self.begin(byte, found)
             }
             State::Ground => self.begin(byte, found),
             State::Escape | State::EscapeGiven if byte == b'[' => self.keep(byte, State::Control),
-            State::Escape | State::EscapeGiven if byte == b'O' => self.keep(byte, State::Counted(1)),
+            State::Escape | State::EscapeGiven if byte == b'O' => self.keep(byte, State::SingleShift),
             State::Escape if b"]P_".contains(&byte) => self.keep(byte, State::TextStart),
             State::TextStart if byte.is_ascii_digit() || b"G>!".contains(&byte) => self.keep(byte, State::Text(false)),
             State::TextStart => self.begin(byte, found),
@@ -68,9 +72,10 @@ impl Sequences {
             // The end of the sequence was lost, and must not take the next key with it.
             State::Control if byte <= b' ' || byte == b'q' || byte > b'~' => self.begin(byte, found),
             State::Control if byte < b'@' => self.keep(byte, State::Control),
-            State::Counted(_) if byte == ESCAPE => self.begin(byte, found),
+            State::SingleShift if byte.is_ascii_digit() || byte == b';' => self.keep(byte, State::SingleShift),
+            State::Counted(_) | State::SingleShift if byte == ESCAPE => self.begin(byte, found),
             State::Counted(left @ 2..) => self.keep(byte, State::Counted(left - 1)),
-            State::Control | State::Counted(_) => self.end(byte, found),
+            State::Control | State::Counted(_) | State::SingleShift => self.end(byte, found),
             State::Text(false) if byte == ESCAPE => State::Text(true),
             State::Text(false) if byte != 0x07 => self.keep(byte, State::Text(false)),
             State::Text(true) if byte != b'\\' => {
