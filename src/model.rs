@@ -44,6 +44,7 @@ pub(crate) use selection::PartName;
 pub(crate) use shape::{Deformer, Shape};
 pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
 pub use space::{Axis, Bounds, Transform, UpAxis};
+pub(crate) use together::TotalSize;
 pub(crate) use travel::Travel;
 pub use tree::PartId;
 pub(crate) use tree::{Joint, Part, PartKind, Pose, Row, Tree};
@@ -165,7 +166,7 @@ impl Model {
 
     /// Whether the caller is the first to undertake to call [`health`](Self::health) on another thread.
     pub(crate) fn undertake_check(&self) -> bool {
-        !self.is_being_checked.swap(true, Relaxed)
+        self.health.get().is_none() && !self.is_being_checked.swap(true, Relaxed)
     }
 
     /// With these joints set to these values.

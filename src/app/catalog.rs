@@ -1,6 +1,7 @@
 //! The models that the command line names: its files, and what its folders hold at present.
 
 use std::cmp::Ordering;
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -81,17 +82,21 @@ fn date(path: &Path) -> Option<SystemTime> {
 
 /// By their extensions, and without hidden files, which editors and copies make.
 fn models_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
+    let entries = folder.read_dir().into_iter().flatten().flatten().filter(is_safe_to_open);
     let mut named =
         Vec::from_iter(entries.map(|entry| (entry.file_name().to_string_lossy().to_lowercase(), entry.path())));
     named.retain(|(name, _)| !name.starts_with('.') && formats::has_known_extension(name));
     named.sort_unstable_by(|a, b| natural_order(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
     named.into_iter().map(|(_, path)| path).collect()
+}
+
+/// Opening a FIFO or a device could block for ever. A broken link is kept, so that its error is reported.
+fn is_safe_to_open(entry: &DirEntry) -> bool {
+    match entry.file_type() {
+        Ok(kind) if kind.is_symlink() => entry.path().metadata().map_or(true, |target| target.is_file()),
+        Ok(kind) => kind.is_file(),
+        Err(_) => false,
+    }
 }
 
 /// Runs of digits compare as numbers, so 2 comes before 10.

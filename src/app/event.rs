@@ -22,6 +22,8 @@ pub(crate) enum Request {
     Step(isize),
     /// This frame of a sequence.
     Frame(usize),
+    /// Whether the frames of a sequence should have their health checked before they are sent.
+    CheckHealth(bool),
     /// Some job has ended.
     Wake,
 }

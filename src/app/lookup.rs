@@ -2,10 +2,12 @@
 
 use super::values::JointSetting;
 use crate::model::{Clip, JointKind, LoadError, LoadErrorKind, Model, PartName};
-use crate::text::quoted;
+use crate::text::{Figure, printable, quoted};
 
 /// So many parts or joints are offered in place of one that is not there.
 const LISTED: usize = 20;
+/// The share of a joint's range by which a value may pass a limit. Files round pi/2 to 1.57, and 90deg must not warn.
+const LIMIT_TOLERANCE: f64 = 1e-3;
 
 /// By its name, its index, or its name in another letter case. `all` is all, unless one has that name.
 pub(super) fn find_clip(model: &Model, asked: Option<&str>) -> Result<Option<Clip>, LoadError> {
@@ -60,6 +62,33 @@ pub(super) fn find_joints(model: &Model, settings: &[JointSetting]) -> Result<Ve
         Err(not_found(model, cause))
     };
     settings.iter().map(find).collect()
+}
+
+/// A warning for each of `settings` that puts its joint outside its limits.
+pub(super) fn joint_warnings(model: &Model, settings: &[JointSetting]) -> Vec<String> {
+    let values = find_joints(model, settings).unwrap_or_default();
+    let warning = |(setting, (index, value)): (&JointSetting, (usize, f64))| {
+        let joint = &model.joints()[index];
+        let [low, high] = joint.limits?;
+        let margin = LIMIT_TOLERANCE * (high - low);
+        if (low - margin..=high + margin).contains(&value) {
+            return None;
+        }
+        let slides = joint.kind() == JointKind::Prismatic;
+        let (unit, scale) = match (slides, setting.was_in_degrees) {
+            (true, _) => ("m", 1.0),
+            (false, true) => ("degrees", 1f64.to_degrees()),
+            (false, false) => ("radians", 1.0),
+        };
+        let [shown, low, high] = [value, low, high].map(|number| Figure(number * scale));
+        let name = quoted(joint.name());
+        let mut warning = format!("the joint {name} is at {shown} {unit}, outside its limits of {low} to {high}");
+        if !slides && !setting.was_in_degrees {
+            warning += &format!("; for degrees, write {}={value}deg", setting.name);
+        }
+        Some(printable(&warning))
+    };
+    settings.iter().zip(values).filter_map(warning).collect()
 }
 
 fn listed(mut names: impl Iterator<Item = String>, most: usize) -> String {

@@ -1,5 +1,6 @@
 //! Where a command writes: a file, or standard output.
 
+mod destination;
 mod replace;
 
 use std::fs::File;
@@ -7,6 +8,8 @@ use std::io::{self, BufWriter, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+
+pub(super) use destination::Destination;
 
 use super::Failure;
 

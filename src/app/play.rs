@@ -36,7 +36,7 @@ pub(super) fn run(Play { models, input, several, picture, player }: Play) -> Res
     let can_play = io::stdout().is_terminal() && !environment.is_dumb();
     let feed = Feed {
         options: input.options(),
-        picture,
+        picture: picture.clone(),
         glyphs: environment.glyphs(),
         dwell,
         waits: can_play,
@@ -46,6 +46,9 @@ pub(super) fn run(Play { models, input, several, picture, player }: Play) -> Res
     let mut first = wait_unseen(&inbox, if can_play { MOMENT } else { Duration::MAX })?;
     if let Some((viewer, _)) = first.as_mut().filter(|_| !can_play) {
         output::write_to(None, |out| render::write_text(viewer, environment.size(Size::ZERO), out))?;
+        for warning in picture.warnings(viewer.model()) {
+            say(format_args!("warning: {warning}"));
+        }
         say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
         return Ok(ExitCode::SUCCESS);
     }
@@ -71,7 +74,11 @@ pub(super) fn run(Play { models, input, several, picture, player }: Play) -> Res
         viewer.apply(Action::TogglePause);
     }
     duration.map_or(Ok(()), terminal::end_after).map_err(of_terminal)?;
-    let message = viewer.model().warning().map(str::to_owned);
+    let flag_warnings = picture.warnings(viewer.model());
+    for warning in &flag_warnings {
+        notifier.report(format_args!("warning: {warning}"));
+    }
+    let message = flag_warnings.into_iter().next().or(viewer.model().warning().map(str::to_owned));
     let options = Options {
         frames,
         position,

@@ -18,12 +18,13 @@ use super::arguments::{Arrangement, Format, Output, Picture, Render};
 use super::catalog::Catalog;
 use super::feed::Sequence;
 use super::loading::load_or_bird;
+use super::output::Destination;
 use super::{Failure, output, progress};
 use crate::amiga::{ColorMap, Pen};
 use crate::app::export::{self, Canvas, CastWriter, GifWriter, PngWriter, SixelEncoder};
 use crate::app::terminal::Environment;
 use crate::formats::LoadOptions;
-use crate::model::Model;
+use crate::model::{Model, TotalSize};
 use crate::viewer::{Glyphs, Viewer};
 
 /// APNG numbers its chunks in 31 bits, and a frame has two.
@@ -34,6 +35,11 @@ const OTHER_IMAGES: [&str; 9] = ["jpg", "jpeg", "webp", "bmp", "tif", "tiff", "s
 
 pub(super) fn run(Render { models, input, several, picture, output }: Render) -> Result<(), Failure> {
     let file = output.file.as_deref().filter(|file| !output::is_standard_output(file));
+    let catalog = Catalog::new(models);
+    let destination = Destination::new(file);
+    destination.check_is_none_of(catalog.paths())?;
+    destination.check_is_not_a_model_name()?;
+
     let by_extension = || Format::from_str(output.file.as_ref()?.extension()?.to_str()?, true).ok();
     let format = output.format.or_else(by_extension).unwrap_or(Format::Text);
     let is_image = |extension: &OsStr| OTHER_IMAGES.iter().any(|known| extension.eq_ignore_ascii_case(known));
@@ -61,8 +67,12 @@ pub(super) fn run(Render { models, input, several, picture, output }: Render) ->
         return Err(Failure::Usage(format!("a PNG can hold {MOST_PNG_FRAMES} frames: lower --frames")));
     }
 
-    let (mut viewer, sequence) = open(Catalog::new(models), several.arrangement(), input.options(), &picture)?;
-    let range = FrameRange::new(&mut viewer, sequence, &picture, format);
+    let (mut viewer, sequence) = open(catalog, several.arrangement(), input.options(), &picture)?;
+    destination.check_is_none_of(&viewer.model().facts.side_files)?;
+    for warning in picture.warnings(viewer.model()) {
+        super::say(format_args!("warning: {warning}"));
+    }
+    let range = FrameRange::new(&mut viewer, sequence, &picture, format, &destination);
     let mut work =
         || output::write_to(file, |out| write(&mut viewer, &range, format, (&picture, &output), canvas.clone(), out));
     if to_terminal { work() } else { progress::with_bar("drawing", || range.percent(), work) }
@@ -80,16 +90,20 @@ fn open(
         (Arrangement::List, [path]) => load_or_bird(Some(path), &options)?,
         (Arrangement::List, _) => return Err(Failure::Usage("several models need --sequence or --together".into())),
         (Arrangement::Together, paths) => {
-            let models = paths.iter().map(|path| load_or_bird(Some(path), &options).map(Arc::new));
-            // A bad file in a folder costs a warning.
-            let models = models.filter(|model| match model {
-                Err(fault) if catalog.has_folders() => {
-                    super::say(format_args!("warning: {fault}"));
-                    false
+            let mut models = Vec::new();
+            let mut total = TotalSize::default();
+            for path in paths {
+                match load_or_bird(Some(path), &options) {
+                    Ok(model) => {
+                        total.add(&model)?;
+                        models.push(Arc::new(model));
+                    }
+                    // One bad file in a folder should not hide the others.
+                    Err(error) if catalog.has_folders() => super::say(format_args!("warning: {error}")),
+                    Err(error) => return Err(error.into()),
                 }
-                _ => true,
-            });
-            Model::together(&models.collect::<Result<Vec<_>, _>>()?)?
+            }
+            Model::together(&models)?
         }
         (Arrangement::Sequence(rate), _) => {
             let mut sequence = Sequence::new(catalog, options, rate);

@@ -4,7 +4,35 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
+use super::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
 use super::{Clip, Facts, Format, Instance, Joint, LoadError, Model, Origin, Part, PartKind, Target, Tree};
+
+/// The running size of models that share a space. Together they have the limits of a single model.
+#[derive(Default)]
+pub(crate) struct TotalSize {
+    triangles: usize,
+    lines: usize,
+    vertices: usize,
+    parts: usize,
+    instances: usize,
+}
+
+impl TotalSize {
+    /// Counts `model`, and fails if the total is past a limit. Call it as each model loads, to refuse early.
+    pub fn add(&mut self, model: &Model) -> Result<(), LoadError> {
+        let counts = model.counts();
+        self.triangles += counts.triangles;
+        self.lines += model.instances.iter().map(|instance| instance.shape.mesh.elements.lines.len()).sum::<usize>();
+        self.vertices += counts.vertices;
+        self.parts += model.tree.parts().len();
+        self.instances += model.instances.len();
+        within(self.triangles as u64, MOST_TRIANGLES, "triangles in all the files together")?;
+        within(self.lines as u64, MOST_TRIANGLES, "lines in all the files together")?;
+        within(self.vertices as u64, MOST_VERTICES, "vertices in all the files together")?;
+        within(self.parts as u64, MOST_PARTS + 1, "parts in all the files together")?;
+        within(self.instances as u64, MOST_INSTANCES, "instances in all the files together")
+    }
+}
 
 impl Model {
     /// Each becomes a part of its own name, and plays its usual animation. Their meshes are shared, not copied.
@@ -57,6 +85,7 @@ impl Model {
             unit: first.facts.unit.filter(|&unit| others.iter().all(|other| other.facts.unit == Some(unit))),
             usual_clip: Clip::All,
             files: models.len(),
+            side_files: models.iter().flat_map(|model| model.facts.side_files.iter().cloned()).collect(),
             warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
             ..Facts::new(if others.is_empty() {
                 first.name().into()

@@ -131,3 +131,39 @@ fn files_together_keep_their_places_have_their_patterns_and_reload_alone() {
     folder.write("result.obj", block([2.0; 3], [9.0; 3]).obj());
     terminal.until_shown("7 × 7 × 7");
 }
+
+#[test]
+fn a_folders_fifos_and_links_to_devices_are_not_opened() {
+    let folder = growing();
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("pipe.obj")).status().unwrap().success());
+    std::os::unix::fs::symlink("/dev/zero", folder.path("device.stl")).unwrap();
+    std::os::unix::fs::symlink("pipe.obj", folder.path("link.obj")).unwrap();
+    std::os::unix::fs::symlink("e1.obj", folder.path("e0.obj")).unwrap();
+    assert_eq!(folder.text("info --json .").lines().count(), 4);
+    assert!(!braille_dots(&folder.text("render --together .")).is_empty());
+}
+
+#[test]
+fn files_together_share_the_limits_of_one_model() {
+    // A thousand links that each show 12,800 triangles: under the limit once, and over it twice.
+    let folder = Folder::with("ring.stl", Shape::torus(80, 80, 0.3).binary_stl());
+    let visual = r#"<visual><geometry><mesh filename="ring.stl"/></geometry></visual>"#.repeat(1000);
+    folder.write("a.urdf", format!(r#"<robot name="r"><link name="a">{visual}</link></robot>"#));
+    for command in ["render", ""] {
+        folder.refuses(&format!("{command} --together a.urdf a.urdf"), &["25600000 triangles in all the files"]);
+    }
+}
+
+#[test]
+fn each_frame_of_a_sequence_has_its_own_health() {
+    let folder = Folder::with("1.stl", Shape::torus(80, 80, 0.3).binary_stl());
+    let ring = Shape::torus(80, 80, 0.3).obj();
+    folder.write("2.obj", &ring[..ring.trim_end().rfind('\n').unwrap()]);
+    let mut terminal = play(&format!("--paused --sequence {}", folder.path("").display()));
+    terminal.until_shown("frame 1/2");
+    terminal.press("i");
+    for verdict in ["inside out", "not closed", "inside out"] {
+        terminal.until_shown(verdict);
+        terminal.press(".");
+    }
+}

@@ -13,7 +13,7 @@ use crate::model::{LoadError, Model, UpAxis};
 use crate::render::{Fit, LineStyle, Projection, Section, Side, View};
 use crate::viewer::{Glyphs, Resolution, Viewer};
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Picture")]
 pub(crate) struct Picture {
     /// As large as the window allows (fit), or the original's camera and its whole screen (amiga)
@@ -140,6 +140,11 @@ impl Picture {
         self.only.iter().try_for_each(|name| lookup::check_part(viewer.model(), name))?;
         viewer.set_only(&Vec::from_iter(self.only.iter().map(String::as_str)));
         Ok(())
+    }
+
+    /// What is doubtful about these flags for `model`, although it can be shown.
+    pub fn warnings(&self, model: &Model) -> Vec<String> {
+        lookup::joint_warnings(model, &self.joint)
     }
 
     pub fn viewer(&self, model: impl Into<Arc<Model>>, usual_glyphs: Glyphs) -> Viewer {

@@ -44,6 +44,11 @@ impl Sequence {
         Self { catalog, options, frames_per_second, kept: VecDeque::new() }
     }
 
+    /// The side files of the frames that have been read most recently.
+    pub fn side_files(&self) -> Vec<PathBuf> {
+        self.kept.iter().flat_map(|kept| &kept.model).flat_map(|model| model.facts.side_files.clone()).collect()
+    }
+
     fn film(&self) -> Film {
         Film { frames: self.catalog.paths().len().max(1), frames_per_second: self.frames_per_second }
     }
@@ -133,11 +138,17 @@ pub(super) fn serve(feed: &Feed, catalog: Catalog, frames_per_second: f64, reque
     let mut last = sequence.last_good().map(|model| Arc::downgrade(&model));
     feed.show(viewer);
     let (mut posted, mut stride, mut polled) = (None, 1, Instant::now());
+    let mut checks_health = false;
     loop {
         let path = sequence.catalog.paths().get(wanted).cloned();
         let present = path.map(|path| (FileVersion::of(&path), path));
         if present != posted && present.is_some() {
-            feed.tell(sequence.frame(wanted).map_or_else(|fault| News::Message(brief(fault)), News::Version));
+            let frame = sequence.frame(wanted);
+            // Checked here, a frame arrives with its defects, and the marks do not flicker.
+            if checks_health && let Ok(model) = &frame {
+                model.health();
+            }
+            feed.tell(frame.map_or_else(|fault| News::Message(brief(fault)), News::Version));
         }
         posted = present;
 
@@ -147,8 +158,15 @@ pub(super) fn serve(feed: &Feed, catalog: Catalog, frames_per_second: f64, reque
             (1..=room).map(|steps| (wanted as isize + steps as isize * stride).rem_euclid(count as isize) as usize);
         let ahead =
             coming.find(|&index| sequence.catalog.paths().get(index).is_some_and(|path| sequence.find(path).is_none()));
-        let asked = gather(requests, if ahead.is_some() { Duration::ZERO } else { POLL });
-        match asked.filter_map(|request| if let Request::Frame(frame) = request { Some(frame) } else { None }).last() {
+        let mut asked = None;
+        for request in gather(requests, if ahead.is_some() { Duration::ZERO } else { POLL }) {
+            match request {
+                Request::Frame(frame) => asked = Some(frame),
+                Request::CheckHealth(is_wanted) => checks_health = is_wanted,
+                Request::Step(_) | Request::Wake => {}
+            }
+        }
+        match asked {
             Some(frame) => {
                 // Play that drops frames is read ahead at its own pace; after a jump, it goes on one by one.
                 stride =

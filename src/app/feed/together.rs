@@ -9,7 +9,7 @@ use super::{Feed, POLL, Served, brief};
 use crate::app::catalog::Catalog;
 use crate::app::event::News;
 use crate::app::loading;
-use crate::model::{LoadError, Model};
+use crate::model::{LoadError, Model, TotalSize};
 
 struct Member {
     path: PathBuf,
@@ -43,13 +43,22 @@ impl Member {
 }
 
 fn joined(members: &[Member]) -> Result<Arc<Model>, LoadError> {
-    Model::together(&Vec::from_iter(members.iter().filter_map(|member| Some(member.loaded.as_ref()?.0.clone()))))
-        .map(Arc::new)
+    let models = Vec::from_iter(members.iter().filter_map(|member| Some(member.loaded.as_ref()?.0.clone())));
+    let mut total = TotalSize::default();
+    models.iter().try_for_each(|model| total.add(model))?;
+    Model::together(&models).map(Arc::new)
 }
 
 pub(super) fn serve(feed: &Feed, mut catalog: Catalog) -> Served {
     let mut members = Vec::from_iter(catalog.paths().iter().map(|path| Member::new(path)));
-    let mut faults = Vec::from_iter(members.iter_mut().filter_map(|member| member.load(feed).err()));
+    let mut faults = Vec::new();
+    let mut total = TotalSize::default();
+    for member in &mut members {
+        faults.extend(member.load(feed).err());
+        if let Some((model, _)) = &member.loaded {
+            total.add(model)?;
+        }
+    }
     let first = joined(&members).map_err(|none| faults.pop().unwrap_or(none))?;
     faults.iter().for_each(|fault| feed.notifier.report(fault));
     feed.show(feed.viewer(first)?);

@@ -18,8 +18,8 @@ use crate::render::View;
 use crate::viewer::{Action, Output, Viewer};
 use crate::widget::{Help, Panel, StatusBar, Timeline};
 
-/// Checking so many triangles does not hold up a key.
-const QUICKLY_CHECKED: usize = 100_000;
+/// Checking so many triangles takes a few milliseconds, which does not hold up a key.
+const QUICKLY_CHECKED: usize = 10_000;
 
 /// What the command line says about playing.
 #[derive(Clone, Default)]
@@ -57,6 +57,8 @@ pub(super) struct Interface {
     is_seeking: bool,
     /// The frame of a sequence that was last asked for.
     wanted_frame: Option<usize>,
+    /// Whether the feed was last told that health is on show.
+    wants_health: bool,
 }
 
 impl Interface {
@@ -75,6 +77,7 @@ impl Interface {
             layout: Layout::default(),
             is_seeking: false,
             wanted_frame: None,
+            wants_health: false,
         }
     }
 
@@ -148,6 +151,10 @@ impl Interface {
 
     /// Sets other threads to what the viewer's state needs of them.
     pub fn keep_up(&mut self, viewer: &Viewer) {
+        let wants_health = self.shows_panel || viewer.overlays.defects;
+        if std::mem::replace(&mut self.wants_health, wants_health) != wants_health {
+            self.ask(Request::CheckHealth(wants_health));
+        }
         self.check_aside(viewer);
         let frame = viewer.playback.film.and_then(|_| Some(viewer.timeline()?.frame()?.0));
         if std::mem::replace(&mut self.wanted_frame, frame) != frame {
@@ -157,9 +164,7 @@ impl Interface {
 
     /// Has a large model checked on another thread, if its health is to be shown.
     fn check_aside(&self, viewer: &Viewer) {
-        let is_wanted = (self.shows_panel || viewer.overlays.defects)
-            && viewer.playback.film.is_none()
-            && viewer.model().counts().triangles > QUICKLY_CHECKED;
+        let is_wanted = self.wants_health && viewer.model().counts().triangles > QUICKLY_CHECKED;
         if let Some(repaint) = self.options.repaint.clone().filter(|_| is_wanted && viewer.model().undertake_check()) {
             let model = viewer.model.clone();
             std::thread::spawn(move || {

@@ -8,23 +8,32 @@ use crate::amiga::VideoStandard;
 use crate::app::arguments::{Format, Picture};
 use crate::app::export::GIF_FRAMES_A_SECOND;
 use crate::app::feed::Sequence;
+use crate::app::output::Destination;
 use crate::app::say;
 use crate::viewer::{Action, Viewer};
 
 const LONGEST_USUAL_SECONDS: f64 = 60.0;
 
-pub(super) struct FrameRange {
+pub(super) struct FrameRange<'a> {
     frames: u64,
     /// More than 1 where the format cannot keep up with the fields.
     fields_per_frame: f64,
     done: AtomicU64,
     /// What supplies the model of each frame, if it changes.
     sequence: Mutex<Option<Sequence>>,
+    /// A sequence's side files are known only as its frames load, so each is checked against this.
+    destination: &'a Destination<'a>,
 }
 
-impl FrameRange {
+impl<'a> FrameRange<'a> {
     /// One loop of a model that moves is taken off the usual turntable, or it would jump at each repeat.
-    pub fn new(viewer: &mut Viewer, sequence: Option<Sequence>, picture: &Picture, format: Format) -> Self {
+    pub fn new(
+        viewer: &mut Viewer,
+        sequence: Option<Sequence>,
+        picture: &Picture,
+        format: Format,
+        destination: &'a Destination,
+    ) -> Self {
         let (standard, loops) = (picture.standard(), matches!(format, Format::Gif | Format::Cast));
         let rate = standard.fields_per_second();
         let (motion, turn) = (viewer.motion_frames(), 360.0 / viewer.spin().abs() * rate);
@@ -43,6 +52,7 @@ impl FrameRange {
             fields_per_frame,
             done: AtomicU64::new(0),
             sequence: sequence.into(),
+            destination,
         }
     }
 
@@ -67,6 +77,9 @@ impl FrameRange {
                 sequence.as_mut().and_then(|sequence| sequence.supply(viewer).err()).map(|fault| fault.to_string());
             fault.as_ref().filter(|_| fault != last_fault).inspect(|fault| say(format_args!("warning: {fault}")));
             last_fault = fault;
+            if let Some(sequence) = &*sequence {
+                self.destination.check_is_none_of(&sequence.side_files()).map_err(io::Error::other)?;
+            }
             shoot(viewer, field(frame))?;
             viewer.apply(Action::Step((field(frame + 1) - field(frame)) as i32));
             self.done.store(frame + 1, Relaxed);
