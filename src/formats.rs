@@ -41,6 +41,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub(crate) use columns::Columns;
+pub(crate) use detect::is_model_name;
 #[cfg(not(feature = "collada"))]
 use left_out::collada;
 #[cfg(not(feature = "3mf"))]

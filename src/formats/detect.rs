@@ -5,8 +5,9 @@ mod unread;
 
 use std::path::Path;
 
+use super::gzip;
 use super::source::Source;
-use super::table::{READERS, Reader, extensions};
+use super::table::{READERS, Reader, extensions, has_known_extension};
 use crate::model::{Format, LoadError, Place};
 use crate::text::quoted;
 
@@ -66,4 +67,10 @@ fn stand_in(source: &Source) -> Option<LoadError> {
         return None;
     };
     Some(LoadError::invalid(cause).at(Place::Line(1)))
+}
+
+/// Whether `name` has the extension of any model format, even one that is not read.
+pub(crate) fn is_model_name(name: &str) -> bool {
+    let extension = gzip::inner_name(name).rsplit_once('.').map(|(_, extension)| extension);
+    has_known_extension(name) || extension.and_then(unread::refusal_by_extension).is_some()
 }

@@ -57,7 +57,9 @@ fn draco_primitives_have_their_own_streams() {
     assert_eq!(info["triangles"], 24);
     assert_bounds(&info, [[0.0; 3], [5.0, 1.0, 1.0]]);
     gltf.json["bufferViews"][1]["byteLength"] = json!(20);
-    Folder::with("a.glb", gltf.glb()).refuses("info a.glb", &["a.glb", "Draco data is broken"]);
+    let model = wirebird::Model::from_bytes(&gltf.glb(), wirebird::Format::Gltf).unwrap();
+    assert_eq!(model.counts().triangles, 12);
+    assert!(model.warning().unwrap().contains("Draco data is broken"));
 }
 
 proptest! {

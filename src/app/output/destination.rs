@@ -65,7 +65,7 @@ impl<'a> Destination<'a> {
     pub fn check_is_not_a_model_name(&self) -> Result<(), Failure> {
         let Some(path) = self.path else { return Ok(()) };
         let is_model_name =
-            |path: &Path| path.file_name().is_some_and(|name| formats::has_known_extension(&name.to_string_lossy()));
+            |path: &Path| path.file_name().is_some_and(|name| formats::is_model_name(&name.to_string_lossy()));
         if is_model_name(path) || path.canonicalize().is_ok_and(|target| is_model_name(&target)) {
             return Err(Failure::Usage(format!(
                 "{}: this is the name of a model file, but render writes pictures. \
