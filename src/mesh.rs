@@ -28,7 +28,7 @@ pub(crate) use sampling::surface_spacing;
 pub(crate) use simplify::{Level, levels};
 pub(crate) use spheres::{List, RUN, Sphere, Spheres};
 pub(crate) use union_find::UnionFind;
-pub(crate) use weld::{HALF_SIZE, Unwelded, cloud, weld};
+pub(crate) use weld::{HALF_SIZE, Unwelded, WeldOptions, cloud, weld};
 
 use crate::cores::Cores;
 use crate::math::Point;

@@ -11,7 +11,7 @@ use super::arguments::Info;
 use super::catalog::Catalog;
 use super::{Failure, loading, lookup, output, say};
 use crate::amiga::VideoStandard;
-use crate::model::{Health, Moment};
+use crate::model::{Health, LoadError, Model, Moment, PartName};
 
 /// The exit status when `--check` finds a model that is no solid.
 const NOT_SOLID: u8 = 3;
@@ -45,9 +45,23 @@ pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
     })
 }
 
+/// Reduces the model to the parts with these names and those below them. With no names, it is left whole.
+fn select_parts(model: Model, names: &[String]) -> Result<Model, LoadError> {
+    if names.is_empty() {
+        return Ok(model);
+    }
+    let mut parts = Vec::new();
+    for name in names {
+        lookup::check_part(&model, name)?;
+        parts.extend(model.parts_named(&PartName { name: name.clone(), nth: None }));
+    }
+    model.with_only(&parts)
+}
+
 /// Returns false if it was checked, and is no solid.
 fn report(path: Option<&Path>, info: &Info, follows_another: bool) -> Result<bool, Failure> {
     let model = loading::load_or_bird(path, &info.input.options())?;
+    let model = select_parts(model, &info.only)?;
     let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.usual_clip());
     let (time, clip) = info.time.map_or(Default::default(), |time| (time, clip));
     let moment = Moment { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() };

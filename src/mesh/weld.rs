@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 
 use super::morton::{self, GRAIN_BITS, cell_code};
-use super::{Elements, Mesh, Positions, Triangle, polygons, sampling};
+use super::{Elements, Mesh, Positions, polygons, sampling};
 use crate::cores::Cores;
 use crate::math::{Extent, Point};
 
@@ -16,14 +16,23 @@ const SAME: i32 = 13;
 /// Marks an index.
 const REPEAT: u32 = 1 << 31;
 
-/// A mesh's triangles on the file's own positions.
+/// A mesh's elements on the file's own positions.
 pub(crate) struct Unwelded {
     pub vertices: Vec<Point>,
-    pub triangles: Vec<Triangle>,
+    pub elements: Elements,
+}
+
+/// What [`weld`] needs to know besides the geometry.
+#[derive(Clone, Copy)]
+pub(crate) struct WeldOptions {
+    /// The cube that the positions are fitted to is at least this wide.
+    pub min_size: f64,
+    /// Whether the file's indices must stay available even where the merged positions are equal.
+    pub keeps_indices: bool,
 }
 
 pub(crate) struct Welded {
-    /// Only if welding closed a gap that the file does have.
+    /// Only if welding closed a gap that the file does have, or merged vertices whose indices must be kept.
     pub unwelded: Option<Unwelded>,
     pub vertices: Vec<Point>,
     pub bindings: Vec<u32>,
@@ -84,25 +93,27 @@ pub(crate) fn cloud(positions: Positions, bounds: Extent, cores: Cores) -> (Mesh
 }
 
 /// Recentres and rescales the positions that `elements` use, merges those that coincide, and renumbers `elements`.
-/// Where positions have `bindings`, those must be the same too. The cube that they are fitted to is at least
-/// `least_size` across. `finite` is the box around all the positions that are.
+/// Where positions have `bindings`, those must be the same too.
+/// `finite` is the box around all the finite positions.
 pub(crate) fn weld(
     positions: Positions,
     finite: Extent,
     is_used: Vec<bool>,
     bindings: &[u32],
     elements: &mut Elements,
-    least_size: f64,
+    options: WeldOptions,
     cores: Cores,
 ) -> Welded {
     let used = || positions.iter().zip(&is_used).filter(|position| *position.1).map(|position| position.0);
     let bounds = if is_used.contains(&false) { Extent::of(used()) } else { finite };
-    let cube = Cube::around(bounds, least_size);
+    let cube = Cube::around(bounds, options.min_size);
     let mut fixed = positions.into_reversed(|position| Some(cube.point(position)));
     fixed.reverse();
 
     let (order, closes_gap) = in_order(&fixed, is_used, bindings, cores);
-    let mut unwelded = (closes_gap && bindings.is_empty() && !elements.triangles.is_empty()).then(|| elements.clone());
+    let loses_indices = options.keeps_indices && order.iter().any(|index| index & REPEAT != 0);
+    let mut unwelded = ((closes_gap || loses_indices) && bindings.is_empty() && !elements.triangles.is_empty())
+        .then(|| elements.clone());
     unwelded.iter_mut().for_each(|elements| polygons::cut_concave(&fixed, elements));
 
     let (mut numbers, mut count) = (vec![0; fixed.len()], 0);
@@ -120,7 +131,7 @@ pub(crate) fn weld(
         bindings: kept().map_while(|index| bindings.get(index).copied()).collect(),
         to_file: cube.to_file(),
         bounds,
-        unwelded: unwelded.map(|elements| Unwelded { vertices: fixed, triangles: elements.triangles }),
+        unwelded: unwelded.map(|elements| Unwelded { vertices: fixed, elements }),
     }
 }
 

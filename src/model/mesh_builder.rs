@@ -1,11 +1,12 @@
 use glam::DAffine3;
 
 use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
+use super::shape::triangle_ranges;
 use super::skin::ShiftBits;
 use super::{Counts, Deformer, LoadError, Shape, Skin};
 use crate::cores::Cores;
 use crate::math::Point;
-use crate::mesh::{Elements, Mesh, Positions, cloud, weld};
+use crate::mesh::{Elements, Mesh, Positions, WeldOptions, cloud, weld};
 
 /// Vertices, and the points, lines and faces on them, for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
 ///
@@ -121,7 +122,7 @@ impl MeshBuilder {
     /// `None` if it has no finite vertices. The others are added to `skipped`.
     pub(super) fn into_shape(self, skipped: &mut Skipped, cores: Cores) -> Result<Option<Shape>, LoadError> {
         self.check_size()?;
-        let Self { positions, bindings, mut elements, motion, .. } = self;
+        let Self { positions, bindings, mut elements, motion, connectivity, .. } = self;
         let (triangles, is_finite) =
             (elements.triangles.len(), |vertex: u32| positions.get(vertex as usize).is_finite());
         let (is_used, (finite, gaps)) =
@@ -150,22 +151,35 @@ impl MeshBuilder {
         if gaps > 0 || !is_used.contains(&true) {
             is_used = elements.uses(positions.len()).expect("the indices have been checked");
         }
+        let group_sizes = Vec::from_iter(triangle_ranges(&elements).map(|range| range.len()));
         let mut unwelded = None;
         let (mesh, to_file, extent, deformer) = if let VertexMotion::Hinges = motion {
             let vertices = positions.iter().map(Point::nearest).collect();
             (Mesh::new(vertices, bindings, elements, cores), DAffine3::IDENTITY, finite, Some(Deformer::Hinges))
         } else {
-            let least_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
-            let welded = weld(positions, finite, is_used, &bindings, &mut elements, least_size, cores);
-            unwelded = welded.unwelded;
+            let min_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
+            let options = WeldOptions { min_size, keeps_indices: connectivity == Connectivity::ByIndex };
+            let welded = weld(positions, finite, is_used, &bindings, &mut elements, options, cores);
+            unwelded = welded.unwelded.map(Box::new);
             let deformer = match motion {
                 VertexMotion::Skin(skin) => Some(Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into())),
                 _ => None,
             };
             (Mesh::new(welded.vertices, welded.bindings, elements, cores), welded.to_file, welded.bounds, deformer)
         };
+        let mut collapsed_by_group = Vec::new();
+        if mesh.collapsed > 0 {
+            let sizes = group_sizes.into_iter().zip(triangle_ranges(&mesh.elements));
+            collapsed_by_group.extend(sizes.map(|(before, after)| before - after.len()));
+        }
         let shape = Shape::within(extent, mesh, to_file, deformer);
-        Ok(Some(Shape { unwelded, counts: Counts { triangles, points, ..shape.counts }, ..shape }))
+        Ok(Some(Shape {
+            unwelded,
+            connectivity,
+            collapsed_by_group,
+            counts: Counts { triangles, points, ..shape.counts },
+            ..shape
+        }))
     }
 }
 

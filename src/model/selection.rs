@@ -1,8 +1,10 @@
 //! The instances that show some of a model's parts. Groups are welded into one mesh, and are cut out of it on demand.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::{Instance, Model};
+use super::shape::triangle_ranges;
+use super::{Instance, LoadError, Model, PartKind, Tree};
 
 /// A way to name parts that holds for the next version of a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,30 @@ impl Instance {
     fn group_parts(&self) -> impl Iterator<Item = usize> {
         let groups = self.shape.mesh.elements.groups.iter();
         [self.part].into_iter().chain(groups.map(|group| self.origin.first_part + group.part))
+    }
+
+    /// The part of each group, and its triangles among the shape's [file elements](super::Shape::file_elements).
+    pub(super) fn file_groups(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.group_parts().zip(triangle_ranges(self.shape.file_elements()))
+    }
+
+    /// Whether all of it belongs to wanted parts.
+    fn is_within(&self, is_wanted: &[bool]) -> bool {
+        let mut parts = self.group_parts().skip(self.shape.mesh.elements.empty_groups());
+        is_wanted[self.part] || parts.all(|part| is_wanted[part])
+    }
+
+    /// As much of it as belongs to wanted parts or is moved most by them.
+    fn select(&self, is_wanted: &[bool]) -> Option<Self> {
+        if self.is_within(is_wanted) {
+            return Some(self.clone());
+        }
+        let shape = &self.shape;
+        let parts = Vec::from_iter(self.group_parts());
+        let groups = (0..parts.len()).filter(|&group| is_wanted[parts[group]] || shape.deformer.is_some());
+        let is_moved = |vertex: u32| shape.part_of(vertex).is_some_and(|part| is_wanted[self.origin.first_part + part]);
+        let subset = shape.mesh.elements.subset(groups, |group, vertex| is_wanted[parts[group]] || is_moved(vertex));
+        Some(Self { shape: shape.excerpt(subset)?.into(), ..*self })
     }
 }
 
@@ -44,29 +70,44 @@ impl Model {
         if exact.is_empty() { find(&|own| own.to_lowercase() == lower) } else { exact }
     }
 
+    /// For each part, whether it is one of `parts` or below one.
+    fn with_descendants(&self, parts: &[usize]) -> Vec<bool> {
+        let mut is_wanted = vec![false; self.tree.parts().len()];
+        for &part in parts {
+            is_wanted[part] = true;
+        }
+        for (index, part) in self.tree.depth_first() {
+            is_wanted[index] |= part.parent.is_some_and(|parent| is_wanted[parent]);
+        }
+        is_wanted
+    }
+
     /// What shows `parts` and those below them. Of a skin, that is the faces that they move most.
     pub(crate) fn instances_of(&self, parts: &[usize]) -> Vec<Instance> {
-        let mut is_wanted = vec![false; self.tree.parts().len()];
-        parts.iter().for_each(|&part| is_wanted[part] = true);
-        self.tree
-            .depth_first()
-            .for_each(|(index, part)| is_wanted[index] |= part.parent.is_some_and(|parent| is_wanted[parent]));
-        let select = |instance: &Instance| {
-            let (shape, elements) = (&instance.shape, &instance.shape.mesh.elements);
-            let is_whole = |group_part: usize| is_wanted[instance.part] || is_wanted[group_part];
-            if instance.group_parts().skip(elements.empty_groups()).all(is_whole) {
-                return Some(instance.clone());
+        let is_wanted = self.with_descendants(parts);
+        self.instances.iter().filter_map(|instance| instance.select(&is_wanted)).collect()
+    }
+
+    /// A model of only `parts` and those below them. The other parts still place them, but are not listed.
+    pub(crate) fn with_only(&self, parts: &[usize]) -> Result<Self, LoadError> {
+        let is_wanted = self.with_descendants(parts);
+        let instances = Vec::from_iter(self.instances.iter().filter_map(|instance| {
+            if instance.shape.deformer.is_some() || instance.is_within(&is_wanted) {
+                return instance.select(&is_wanted);
             }
-            let groups =
-                instance.group_parts().enumerate().filter(|&(_, part)| is_whole(part) || shape.deformer.is_some());
-            let is_moved =
-                |vertex: u32| shape.part_of(vertex).is_some_and(|part| is_wanted[instance.origin.first_part + part]);
-            let parts = Vec::from_iter(instance.group_parts());
-            let subset = elements
-                .subset(groups.map(|group| group.0), |group, vertex| is_whole(parts[group]) || is_moved(vertex));
-            Some(Instance { shape: shape.excerpt(subset)?.into(), ..*instance })
-        };
-        self.instances.iter().filter_map(select).collect()
+            let groups = instance.group_parts().enumerate().filter(|&(_, part)| is_wanted[part]);
+            let shape = instance.shape.with_only_groups(&Vec::from_iter(groups.map(|(group, _)| group)))?;
+            Some(Instance { shape: shape.into(), ..*instance })
+        }));
+        let mut parts = self.tree.parts().to_vec();
+        for (part, _) in parts.iter_mut().zip(&is_wanted).filter(|(_, is_wanted)| !**is_wanted) {
+            part.kind = PartKind::Inner;
+        }
+        let mut facts = self.facts.clone();
+        // A skeleton with hips is measured by all its joints, which is wrong for one limb.
+        facts.hips = facts.hips.filter(|&hips| is_wanted[hips]);
+        let tree = Tree::new(parts)?;
+        Ok(Self::new(tree, instances, self.morph_weights.clone(), self.animations.clone(), self.joints.clone(), facts))
     }
 
     /// All its instances, with each group of a rigid mesh as one of its own, so that its part can move it.

@@ -1,12 +1,13 @@
 //! A mesh that parts can share, with what it takes to draw it at any size.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use glam::DAffine3;
 
-use super::{Counts, Skin};
+use super::{Connectivity, Counts, Skin};
 use crate::cores::Cores;
-use crate::math::Extent;
+use crate::math::{Extent, Point};
 use crate::mesh::{self, Elements, Level, Mesh, Unwelded};
 
 /// Finding the spheres around so many elements does not hold up a key.
@@ -21,7 +22,11 @@ pub(crate) struct Shape {
     /// What moves its vertices one by one, unless it is rigid.
     pub deformer: Option<Deformer>,
     pub counts: Counts,
-    pub(super) unwelded: Option<Unwelded>,
+    /// The file's own vertices and elements, if welding changed what the health check would find.
+    pub(super) unwelded: Option<Box<Unwelded>>,
+    pub(super) connectivity: Connectivity,
+    /// How many degenerate triangles were removed from each group. It is empty if none were.
+    pub(super) collapsed_by_group: Vec<usize>,
     /// Whether it may be one of many, each small in the picture.
     pub(super) is_one_of_many: bool,
     pub(super) levels: OnceLock<Vec<Level>>,
@@ -44,8 +49,29 @@ impl Shape {
     pub(super) fn within(extent: Extent, mesh: Mesh, to_file: DAffine3, deformer: Option<Deformer>) -> Self {
         let (triangles, points) = (mesh.elements.triangles.len(), mesh.elements.points.len());
         let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
-        let (unwelded, is_one_of_many, levels, sampling) = Default::default();
-        Self { mesh, to_file, extent, deformer, counts, unwelded, is_one_of_many, levels, sampling }
+        Self {
+            mesh,
+            to_file,
+            extent,
+            deformer,
+            counts,
+            unwelded: None,
+            connectivity: Connectivity::default(),
+            collapsed_by_group: Vec::new(),
+            is_one_of_many: false,
+            levels: OnceLock::new(),
+            sampling: OnceLock::new(),
+        }
+    }
+
+    /// The vertices that [`file_elements`](Self::file_elements) refer to.
+    pub(super) fn file_vertices(&self) -> &[Point] {
+        self.unwelded.as_ref().map_or(&self.mesh.vertices, |unwelded| &unwelded.vertices)
+    }
+
+    /// The elements, connected as they are in the file.
+    pub(super) fn file_elements(&self) -> &Elements {
+        self.unwelded.as_ref().map_or(&self.mesh.elements, |unwelded| &unwelded.elements)
     }
 
     /// Another mesh in its space, that moves as it does.
@@ -90,6 +116,23 @@ impl Shape {
         (!elements.is_empty()).then(|| self.alike(self.mesh.excerpt(elements)))
     }
 
+    /// A shape for the groups with these ascending indices, unless they are empty. Unlike an
+    /// [`excerpt`](Self::excerpt), it keeps all that is needed to count, measure and check them.
+    pub(super) fn with_only_groups(&self, groups: &[usize]) -> Option<Self> {
+        let mut shape = self.excerpt(copy_groups(&self.mesh.elements, groups))?;
+        shape.connectivity = self.connectivity;
+        shape.unwelded = self.unwelded.as_ref().map(|whole| {
+            Box::new(Unwelded { vertices: whole.vertices.clone(), elements: copy_groups(&whole.elements, groups) })
+        });
+        shape.mesh.collapsed = groups.iter().filter_map(|&group| self.collapsed_by_group.get(group)).sum();
+        shape.counts.triangles += shape.mesh.collapsed;
+        // Rounding to the last decimal place that fixed point holds gives back the file's own numbers.
+        let steps_per_unit = 10f64.powf(-self.to_file.matrix3.x_axis.x.log10().ceil());
+        let corners = [shape.extent.low, shape.extent.high];
+        shape.extent = Extent::of(corners.map(|corner| (corner * steps_per_unit).round() / steps_per_unit));
+        Some(shape)
+    }
+
     /// The part that does most to move a vertex, unless it is rigid.
     pub(super) fn part_of(&self, vertex: u32) -> Option<usize> {
         let binding = *self.mesh.bindings.get(vertex as usize)? as usize;
@@ -107,6 +150,27 @@ impl Shape {
     pub fn is_hinged(&self) -> bool {
         matches!(self.deformer, Some(Deformer::Hinges))
     }
+}
+
+/// The triangles of each group. The first range is of those before any group.
+pub(super) fn triangle_ranges(elements: &Elements) -> impl Iterator<Item = Range<usize>> {
+    let boundaries = || elements.groups.iter().map(|group| group.first[0]);
+    let starts = [0].into_iter().chain(boundaries());
+    starts.zip(boundaries().chain([elements.triangles.len()])).map(|(start, end)| start..end)
+}
+
+/// The elements of the groups with these ascending indices, still in their groups.
+fn copy_groups(elements: &Elements, groups: &[usize]) -> Elements {
+    let mut copy = Elements::default();
+    for &group in groups {
+        if group > 0 {
+            let mut header = elements.groups[group - 1];
+            header.first = [copy.triangles.len(), copy.lines.len(), copy.points.len()];
+            copy.groups.push(header);
+        }
+        copy.append(elements.subset([group].into_iter(), |_, _| true));
+    }
+    copy
 }
 
 #[cfg(test)]

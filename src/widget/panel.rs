@@ -60,6 +60,9 @@ impl<'a> Panel<'a> {
             .into_iter()
             .filter(|fault| fault.0 > 0)
             .for_each(|(count, kind)| rows.put(format_args!("{kind}: {count}")));
+        if health.cavities > 0 {
+            rows.put(format_args!("cavities: {}", health.cavities));
+        }
         rows.put(format_args!("area {}", Figure(health.area)));
         if let Some(volume) = health.volume {
             rows.put(format_args!("volume {}", Figure(volume)));

@@ -51,6 +51,8 @@ struct Health {
     watertight: bool,
     area: f64,
     volume: Option<f64>,
+    inverted_shells: usize,
+    cavities: usize,
 }
 
 #[derive(Serialize)]
@@ -101,6 +103,8 @@ impl<'a> Report<'a> {
                 watertight: health.is_watertight(),
                 area: to_digits(health.area, 7),
                 volume: health.volume.map(|volume| to_digits(volume, 7)),
+                inverted_shells: health.inverted_shells,
+                cavities: health.cavities,
             }),
         }
     }
@@ -148,6 +152,9 @@ impl Report<'_> {
             row("", &format_args!("{kind}: {count}"))?;
         }
         row("shells", &health.shells)?;
+        if health.cavities > 0 {
+            row("cavities", &health.cavities)?;
+        }
         row("area", &figures.area)?;
         figures.volume.map_or(Ok(()), |volume| row("volume", &volume))
     }
