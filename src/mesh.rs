@@ -10,6 +10,7 @@ mod packed;
 mod polygons;
 mod positions;
 mod ranked;
+mod repeats;
 mod sampling;
 mod simplify;
 mod spans;
@@ -67,6 +68,8 @@ pub(crate) struct Mesh {
     pub closure: Closure,
     /// The triangles that were dropped, as two of their corners were one.
     pub collapsed: usize,
+    /// About how many of its triangles and lines are copies of others, beyond the few that ordinary files have.
+    repeats: usize,
     /// Whether it is a cloud whose points came in the order of a smooth path.
     is_trajectory: bool,
     /// Built when a frame first leaves out some of the mesh.

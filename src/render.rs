@@ -13,6 +13,7 @@ mod edges;
 mod framing;
 mod ground;
 mod hull;
+mod instances;
 mod labels;
 mod lanes;
 #[cfg(test)]
@@ -137,10 +138,10 @@ impl Renderer {
         port.clear();
         port.set_window(shot.viewport.window);
         // Files that share a space do not hide each other's lines, or one that lay over another would not show.
-        let sheets = if style == LineStyle::Solid { 1 } else { subject.files.len() };
-        for sheet in 0..sheets {
+        let groups = if style == LineStyle::Solid { 1 } else { subject.file_groups.len() };
+        for group in 0..groups {
             let body = &subject.layers[Layer::Body as usize];
-            let instances = if sheets == 1 { 0..body.len() } else { subject.files[sheet].clone() };
+            let instances = if groups == 1 { 0..body.len() } else { subject.file_groups[group].clone() };
             port.set_line_pattern(line_pattern(body[instances.start].origin.file));
             self.body.select(subject, Layer::Body, instances, optics, style);
             self.body.project(subject, optics);
@@ -190,10 +191,12 @@ impl Renderer {
     }
 }
 
-/// The pattern of the file with this number, among those that share a space: whole, dashed, dotted, and so on.
+/// Whole, dashed, dotted, and so on.
+const LINE_PATTERNS: [u16; 6] = [0xffff, 0xf8f8, 0x8888, 0xff18, 0xcccc, 0xfc00];
+
+/// The pattern of the file with this number, among those that share a space.
 pub(crate) fn line_pattern(file: usize) -> u16 {
-    const PATTERNS: [u16; 6] = [0xffff, 0xf8f8, 0x8888, 0xff18, 0xcccc, 0xfc00];
-    PATTERNS[file % PATTERNS.len()]
+    LINE_PATTERNS[file % LINE_PATTERNS.len()]
 }
 
 impl Subject {

@@ -11,7 +11,7 @@ use sides::SideLists;
 
 use super::spans::{Spans, part_size};
 use super::weld::HALF_SIZE;
-use super::{Closure, Edge, InkCounter, Mesh, PackedEdges, Ranked, UnionFind};
+use super::{Closure, Edge, InkCounter, Mesh, PackedEdges, Ranked, UnionFind, repeats};
 use crate::cores::Cores;
 
 /// No picture is so small that a curve wider than this, a fiftieth of the model, is lost between its dots.
@@ -27,6 +27,8 @@ struct Survey {
     plain_lines: Vec<Edge>,
     closure: Closure,
     ink: InkCounter,
+    /// The sides of repeated triangles, of which each has three.
+    repeated_sides: usize,
 }
 
 /// Fills in the mesh's edges and its ink.
@@ -43,6 +45,7 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
         |range, lists| Survey::of(mesh, &spans, range, &lines, lists),
         |part| all.join(part),
     );
+    mesh.repeats = all.repeated_sides / 3 + repeats::count_in(&lines, Edge::eq);
     mesh.openings = openings::find(mesh, &all.features);
     limit_to_groups(mesh, &mut all.features);
 
@@ -63,6 +66,7 @@ impl Survey {
         self.plain_lines.extend(next.plain_lines);
         self.closure = self.closure.min(next.closure);
         self.ink.join(&next.ink);
+        self.repeated_sides += next.repeated_sides;
     }
 
     /// `lines` are the file's, sorted and each from its lower vertex.
@@ -84,6 +88,9 @@ impl Survey {
             };
             if !is_balanced {
                 closure = closure.min(if sides.len() % 2 == 0 { Closure::Closed } else { Closure::Open });
+            }
+            if sides.len() > repeats::MAX_USUAL_COPIES {
+                survey.repeated_sides += repeats::count_in(sides, |a, b| a.wing() == b.wing());
             }
             let fold = Fold::measure(mesh, from, sides);
             match (lines.binary_search(&edge).is_ok(), fold.kind) {

@@ -9,7 +9,7 @@ mod constraints;
 use clusters::Clusters;
 
 use super::morton::{GRAIN_BITS, shared_bits};
-use super::{Edge, Elements, Mesh, PackedEdges, Ranked};
+use super::{Edge, Elements, Mesh, PackedEdges, Ranked, repeats};
 use crate::cores::Cores;
 
 /// A level's largest cell is 2 to this power times its error.
@@ -20,6 +20,9 @@ const COARSEST_BITS: u32 = 24;
 /// The same for miniatures.
 const VERY_FEW: usize = 24;
 const MINIATURE_BITS: u32 = 30;
+/// A surface has about two triangles for each vertex, or four if it is double-sided. A level with twice as many again
+/// is made of triangles that nearly coincided, and have become repeats.
+const MAX_TRIANGLES_PER_VERTEX: usize = 8;
 
 /// A mesh that may stand in for the file's where its faults are too small to see.
 pub(crate) struct Level {
@@ -47,6 +50,11 @@ pub(crate) fn levels(
     group: impl Fn(u32) -> u32 + Sync,
 ) -> Vec<Level> {
     let mut levels = Vec::<Level>::new();
+    if repeats::are_costly(mesh) {
+        // No vertex moves, so this level is fine enough at any zoom.
+        let mesh = merge(mesh, &Clusters::of_single_points(mesh), cores);
+        levels.push(Level { mesh, cell: 1.0, dent: 0.0, is_miniature: false });
+    }
     for bits in first_bits(mesh)..=MINIATURE_BITS {
         let finer = levels.last().map_or(mesh, |level| &level.mesh);
         let is_miniature = finer.element_count() < FEW || bits > COARSEST_BITS;
@@ -113,7 +121,11 @@ fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters, cores: Cores) -> M
     };
     let triangles = || {
         let triangles = finer.elements.triangles.iter().map(|&[a, b, c]| [merged(a), merged(b), merged(c)]);
-        Vec::from_iter(triangles.filter(|[a, b, c]| (a != b) & (b != c) & (a != c)))
+        let mut triangles = Vec::from_iter(triangles.filter(|[a, b, c]| (a != b) & (b != c) & (a != c)));
+        if repeats::are_costly(finer) || triangles.len() > MAX_TRIANGLES_PER_VERTEX * kept.len() {
+            repeats::remove(&mut triangles);
+        }
+        triangles
     };
     let (smooth, triangles) = cores.both(smooth, triangles);
     let mut mesh = Mesh {

@@ -1,6 +1,7 @@
 //! The passes that select what a frame draws of each instance, and project its vertices.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 
@@ -115,9 +116,16 @@ impl Batches {
         let (mut cost, mut could_be_coarser) = (0, false);
         let centred = subject.bounds.centring.inverse() * DAffine3::from_scale(DVec3::splat(optics.radius / HALF_SIZE));
         let (centred_lens, to_centred) = (optics.lens(centred), centred.inverse());
+        let mut previous = None;
         for (index, instance) in self.instances.clone().zip(&subject.layers[self.layer][self.instances.clone()]) {
             let shape = &*instance.shape;
             let to_world = subject.posture.world_of(instance) * shape.to_file;
+            // Repeats on parts that can move apart are still in the layer. A run of them is drawn once.
+            let placement = Some((Arc::as_ptr(&instance.shape), instance.origin, to_world));
+            if placement == previous {
+                continue;
+            }
+            previous = placement;
             let (unit, is_rigid) = (largest_scale(&to_world), shape.deformer.is_none());
             let radius = if is_rigid { MESH_RADIUS * unit } else { f64::INFINITY };
             let scale = Scale {

@@ -49,13 +49,6 @@ pub(super) fn find_core(instances: &[Instance], posture: &mut Posture, up: DVec3
             pieces.push(Piece { extent, area: x * y + y * z + z * x, triangles: shape.counts.triangles as f64 });
             continue;
         }
-        let levels = shape.levels().iter().rev().map(|level| &level.mesh);
-        let mesh = levels.into_iter().find(|mesh| mesh.element_count() >= ENOUGH_ELEMENTS).unwrap_or(&shape.mesh);
-        let positions = Vec::from_iter(posture.positions(instance, mesh, &mut scratch));
-        let thinning = shape.mesh.elements.triangles.len() as f64 / mesh.elements.triangles.len().max(1) as f64;
-        pieces
-            .extend(pieces_of(mesh, &positions).map(|piece| Piece { triangles: piece.triangles * thinning, ..piece }));
-
         // Levels thin the dense points and keep the strays, so shares are taken of the file's own.
         let points = &shape.mesh.elements.points;
         if points.len() >= CLOUD {
@@ -65,6 +58,16 @@ pub(super) fn find_core(instances: &[Instance], posture: &mut Posture, up: DVec3
                 some.map(|&point| to_world.transform_point3(shape.mesh.vertices[point as usize].to_float())).collect(),
             ));
         }
+
+        let levels = shape.levels().iter().rev().map(|level| &level.mesh);
+        let mesh = levels.into_iter().find(|mesh| mesh.element_count() >= ENOUGH_ELEMENTS).unwrap_or(&shape.mesh);
+        scratch.clear();
+        let to_world = posture.place(instance, mesh, &mut scratch);
+        let vertices = if shape.deformer.is_some() { &scratch } else { &mesh.vertices };
+        let position = |vertex: u32| to_world.transform_point3(vertices[vertex as usize].to_float());
+        let thinning = shape.mesh.elements.triangles.len() as f64 / mesh.elements.triangles.len().max(1) as f64;
+        let own = pieces_of(mesh, position, core);
+        pieces.extend(own.into_iter().map(|piece| Piece { triangles: piece.triangles * thinning, ..piece }));
     }
     let all = pieces.iter().fold(core, |all, piece| all.union(piece.extent));
     let size = |extent: Extent| extent.size().max_element();
@@ -98,33 +101,47 @@ impl Piece {
     }
 }
 
-fn pieces_of(mesh: &Mesh, positions: &[DVec3]) -> impl Iterator<Item = Piece> {
-    let mut groups = UnionFind::new(positions.len());
-    let (triangles, lines) = (&mesh.elements.triangles, mesh.features.all());
-    triangles.iter().for_each(|&[a, b, c]| [b, c].into_iter().for_each(|other| groups.join(a, other)));
-    lines.iter().for_each(|&[a, b]| groups.join(a, b));
+/// Loose points inside `core` are left out. They cannot enlarge it, and a cloud that fills a volume has millions.
+fn pieces_of(mesh: &Mesh, position_of: impl Fn(u32) -> DVec3, core: Extent) -> Vec<Piece> {
+    let count = mesh.vertices.len();
+    let mut groups = UnionFind::new(count);
+    let mut is_loose = vec![true; count];
+    let triangles = &mesh.elements.triangles;
+    let sides = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [a, c]]);
+    for [from, to] in sides.chain(mesh.features.all().iter().copied()) {
+        groups.join(from, to);
+        is_loose[from as usize] = false;
+        is_loose[to as usize] = false;
+    }
     let mut pieces = Vec::<Piece>::new();
     // A root is its group's first vertex.
-    let mut numbers = vec![0; positions.len()];
-    for (vertex, &position) in (0..).zip(positions) {
+    let mut numbers = vec![0u32; count];
+    for vertex in 0..count as u32 {
+        let position = position_of(vertex);
+        if is_loose[vertex as usize] && core.contains(position) {
+            continue;
+        }
         let root = groups.root(vertex);
         if root == vertex {
-            numbers[root as usize] = pieces.len();
+            numbers[root as usize] = pieces.len() as u32;
             pieces.push(Piece { extent: Extent::EMPTY, area: 0.0, triangles: 0.0 });
         }
         let number = numbers[root as usize];
-        (numbers[vertex as usize], pieces[number].extent) = (number, pieces[number].extent.with(position));
+        numbers[vertex as usize] = number;
+        let piece = &mut pieces[number as usize];
+        piece.extent = piece.extent.with(position);
     }
     for triangle in triangles {
-        let ([a, b, c], piece) =
-            (triangle.map(|corner| positions[corner as usize]), &mut pieces[numbers[triangle[0] as usize]]);
-        (piece.area, piece.triangles) = (piece.area + (b - a).cross(c - a).length() / 2.0, piece.triangles + 1.0);
+        let [a, b, c] = triangle.map(&position_of);
+        let piece = &mut pieces[numbers[triangle[0] as usize] as usize];
+        piece.area += (b - a).cross(c - a).length() / 2.0;
+        piece.triangles += 1.0;
     }
     // A drawing of lines weighs as a thin sheet of its size.
     for piece in pieces.iter_mut().filter(|piece| piece.triangles == 0.0) {
         piece.area = piece.extent.size().length_squared() / 4.0;
     }
-    pieces.into_iter()
+    pieces
 }
 
 /// The box that holds most of `points` on each axis.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
+use super::instances::{Repeats, group_by_file, without_repeats};
 use super::motion_bounds::MotionBounds;
 use super::{Fit, Framing, strays, style};
 use crate::math::Extent;
@@ -67,8 +68,8 @@ pub(crate) struct Subject {
     pub(super) staging: Staging,
     pub(super) overlays: Overlays,
     pub(super) layers: [Vec<Instance>; LAYERS],
-    /// Where the instances of each file are in the body.
-    pub(super) files: Vec<Range<usize>>,
+    /// The ranges of the body that are drawn apart, so that they do not hide each other. Each is usually one file.
+    pub(super) file_groups: Vec<Range<usize>>,
     pub(super) bounds: MotionBounds,
     pub(super) framing: Framing,
     /// The box around the body at rest, and around the chosen part.
@@ -95,13 +96,8 @@ impl Subject {
     }
 
     fn measure(mut posture: Posture, has_loose_groups: bool, model: Arc<Model>, staging: Staging) -> Self {
-        let only = Vec::from_iter(staging.only.iter().flat_map(|name| model.parts_named(name)));
-        let body = Some(only)
-            .filter(|only| !only.is_empty())
-            .map(|only| model.instances_of(&only))
-            .filter(|body| !body.is_empty());
-        let body =
-            body.unwrap_or_else(|| if has_loose_groups { model.instances_by_group() } else { model.instances.clone() });
+        posture.pose(&model, Moment::default());
+        let mut body = body_of(&model, &staging, &posture, has_loose_groups);
         let leader = staging
             .follow
             .unwrap_or(model.facts.hips.is_some())
@@ -122,10 +118,10 @@ impl Subject {
         let bounds = MotionBounds::measure(&model, &body, &mut posture, &staging, travel.as_ref(), core);
 
         let (overlays, mut layers, framing, chosen_extent): (_, [_; LAYERS], _, _) = Default::default();
-        let files = files_of(&body);
+        let file_groups = group_by_file(&mut body);
         layers[Layer::Body as usize] = body;
         Self {
-            files,
+            file_groups,
             model,
             posture,
             staging,
@@ -166,6 +162,7 @@ impl Subject {
         }
         if before.chosen != overlays.chosen {
             let chosen = overlays.chosen.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
+            let chosen = without_repeats(&chosen, Repeats::WithinParts);
             self.posture.pose(&self.model, Moment::default());
             self.chosen_extent = (!chosen.is_empty()).then(|| self.posture.extent(&self.model, &chosen));
             // Shown alone, it needs no picking out.
@@ -176,11 +173,17 @@ impl Subject {
 
     /// From the next [`pose`](Self::pose) on, `part` is here on its parent.
     pub fn set_transform(&mut self, part: usize, transform: DAffine3) {
+        let was_still = !self.posture.may_be_moved(&self.model);
         self.posture.set_override(part, transform);
+        // Instances that were left out for coinciding with others may now come apart.
+        let begins_to_move = was_still && self.posture.may_be_moved(&self.model);
         let is_group = self.model.tree.parts().get(part).is_some_and(|part| part.kind == PartKind::Group);
-        if is_group && !std::mem::replace(&mut self.has_loose_groups, true) && self.staging.only.is_empty() {
-            self.layers[Layer::Body as usize] = self.model.instances_by_group();
-            self.files = files_of(&self.layers[Layer::Body as usize]);
+        let loosens_groups = is_group && !self.has_loose_groups;
+        self.has_loose_groups |= is_group;
+        if begins_to_move || loosens_groups && self.staging.only.is_empty() {
+            let mut body = body_of(&self.model, &self.staging, &self.posture, self.has_loose_groups);
+            self.file_groups = group_by_file(&mut body);
+            self.layers[Layer::Body as usize] = body;
         }
     }
 
@@ -222,7 +225,16 @@ impl Subject {
     }
 }
 
-fn files_of(body: &[Instance]) -> Vec<Range<usize>> {
-    let lengths = body.chunk_by(|a, b| a.origin == b.origin).map(<[Instance]>::len);
-    lengths.scan(0, |end, length| Some(std::mem::replace(end, *end + length)..*end)).collect()
+/// The instances to draw. If the model cannot move, `posture` must be posed.
+fn body_of(model: &Model, staging: &Staging, posture: &Posture, has_loose_groups: bool) -> Vec<Instance> {
+    let repeats = if posture.may_be_moved(model) { Repeats::WithinParts } else { Repeats::InPose(posture) };
+    let only = Vec::from_iter(staging.only.iter().flat_map(|name| model.parts_named(name)));
+    let selected = if only.is_empty() { Vec::new() } else { model.instances_of(&only) };
+    if !selected.is_empty() {
+        without_repeats(&selected, repeats)
+    } else if has_loose_groups {
+        without_repeats(&model.instances_by_group(), repeats)
+    } else {
+        without_repeats(&model.instances, repeats)
+    }
 }

@@ -23,6 +23,45 @@ pub fn assert_outcome(name: &str, content: impl AsRef<[u8]>, expected: Result<u6
     }
 }
 
+/// The picture that `render` draws under a cap on its data, in megabytes, and on processor time.
+#[track_caller]
+fn render_within(megabytes: u32, name: &str, content: impl AsRef<[u8]>, style: &str) -> String {
+    let folder = Folder::with(name, content);
+    let script = format!("ulimit -d {megabytes}000 && ulimit -t 20 && exec \"$0\" render --style {style} \"$1\"");
+    let output = Command::new("sh").args(["-c", &script, WIREBIRD]).arg(folder.path(name)).output().unwrap();
+    assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_million_coincident_triangles_look_like_one() {
+    let triangles = |count: usize| format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{}", "f 1 2 3\n".repeat(count));
+    let instanced = std::fs::read("tests/data/cases/costly/coincident.dae").unwrap();
+    for style in ["wire", "solid"] {
+        let one = render_within(400, "a.obj", triangles(1), style);
+        // An even number of copies has no open edge, and is shaded a little differently from a single triangle.
+        let two = render_within(400, "a.obj", triangles(2), style);
+        assert_eq!(render_within(400, "a.obj", triangles(1_000_000), style), two);
+        assert_eq!(render_within(400, "a.dae", &instanced, style), one);
+    }
+}
+
+#[test]
+fn three_million_points_that_fill_a_cube_are_drawn_in_little_memory() {
+    let properties = "property float x\nproperty float y\nproperty float z\n";
+    let mut ply =
+        format!("ply\nformat binary_little_endian 1.0\nelement vertex 3000000\n{properties}end_header\n").into_bytes();
+    // Knuth's linear congruential generator.
+    let mut state = 1u64;
+    for _ in 0..9_000_000 {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        ply.extend(((state >> 40) as f32).to_le_bytes());
+    }
+    // The cap also counts memory that is reserved and never used, such as the stacks of threads.
+    let picture = render_within(300, "a.ply", ply, "auto");
+    assert!(picture.chars().filter(|glyph| !glyph.is_whitespace()).count() > 400, "{picture}");
+}
+
 #[test]
 fn each_costly_case_has_its_outcome() {
     for (name, expected) in [

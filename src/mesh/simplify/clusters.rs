@@ -26,6 +26,12 @@ struct Search<'a> {
 }
 
 impl Clusters {
+    /// Each point is a cluster of its own.
+    pub fn of_single_points(mesh: &Mesh) -> Self {
+        let points = Vec::from_iter(0..mesh.vertices.len() as u32);
+        Self { numbers: points.clone(), kept: points }
+    }
+
     /// For cells of up to 2 to the power `bits` units.
     pub fn find(mesh: &Mesh, bits: u32, cores: Cores, group: impl Fn(u32) -> u32 + Sync) -> Self {
         let (error_bits, spans) = (bits - ERROR_BITS, Spans::of(&mesh.elements.triangles));
