@@ -67,6 +67,9 @@ fn report(path: Option<&Path>, info: &Info, follows_another: bool) -> Result<boo
     let moment = Moment { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() };
     let health = info.check.then(|| model.health());
     let extent = model.extent_at(moment, &lookup::find_joints(&model, &info.joint)?);
+    for warning in lookup::joint_warnings(&model, &info.joint) {
+        say(format_args!("warning: {warning}"));
+    }
     let report = Report::new(&model, extent, health);
     output::write_to(None, |out| match info.json {
         true => writeln!(out, "{}", serde_json::to_string(&report)?),

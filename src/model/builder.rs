@@ -126,9 +126,7 @@ impl ModelBuilder {
         let is_one_of_many = attachments.len() > 1;
         let share = |shape: Shape| Arc::new(Shape { is_one_of_many, ..shape });
         let shapes = Vec::from_iter(shapes.into_iter().map(|shape| shape.map(share)));
-        let instances = Vec::from_iter(attachments.into_iter().filter_map(|(PartId(part), MeshId(mesh), offset)| {
-            Some(Instance { shape: shapes[mesh].clone()?, part, offset, origin: Default::default() })
-        }));
+        let instances = into_instances(attachments, &shapes);
         if instances.is_empty() && skipped.vertices > 0 {
             return Err(LoadError::invalid(format!("{skipped}: there is nothing left to draw")));
         }
@@ -197,6 +195,22 @@ impl ModelBuilder {
         let before = self.facts.warning.take().map_or(String::new(), |before| before + "; ");
         self.facts.warning = Some(printable(&format!("{before}{warning}")));
     }
+}
+
+/// The attachments are freed as they are converted. With a million of them, holding both lists would double the memory.
+fn into_instances(mut attachments: Vec<(PartId, MeshId, DAffine3)>, shapes: &[Option<Arc<Shape>>]) -> Vec<Instance> {
+    const BATCH: usize = 1 << 16;
+    let mut instances = Vec::with_capacity(attachments.len());
+    while let Some((PartId(part), MeshId(mesh), offset)) = attachments.pop() {
+        if let Some(shape) = shapes[mesh].clone() {
+            instances.push(Instance { shape, part, offset, origin: Default::default() });
+        }
+        if attachments.len().is_multiple_of(BATCH) {
+            attachments.shrink_to_fit();
+        }
+    }
+    instances.reverse();
+    instances
 }
 
 impl std::fmt::Debug for ModelBuilder {
