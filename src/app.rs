@@ -6,6 +6,7 @@ mod benchmark;
 mod catalog;
 mod event;
 mod export;
+mod failure;
 mod feed;
 mod info;
 mod keys;
@@ -22,15 +23,13 @@ mod render;
 mod terminal;
 mod values;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 pub use benchmark::run_stages;
+use failure::{Failure, say};
 pub use memory::out_of_memory;
-
-use crate::model::LoadError;
-use crate::text::printable;
 
 /// Runs the command with the process's arguments. It is the binary's, and not part of the library's interface.
 pub fn main() -> ExitCode {
@@ -50,20 +49,4 @@ pub fn main() -> ExitCode {
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Load(#[from] LoadError),
-    /// What could not be written or used, and why.
-    #[error("{0}: {1}")]
-    Io(String, io::Error),
-    #[error("{0}")]
-    Usage(String),
-}
-
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic once the terminal is gone.
-fn say(message: impl ToString) {
-    let _ = writeln!(io::stderr(), "wirebird: {}", printable(&message.to_string()));
 }

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread::{Builder, ScopedJoinHandle};
 
 /// More do not pay, as memory is then the limit.
-const MOST_CORES: usize = 8;
+const MAX_CORES: usize = 8;
 /// Fewer elements than this are not worth a thread.
 const FEW: usize = 20_000;
 /// So many items a core are in hand at a time, so that none waits for the next.
@@ -24,7 +24,7 @@ impl Cores {
     pub fn all() -> Self {
         static COUNT: std::sync::LazyLock<usize> =
             std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self(COUNT.min(MOST_CORES))
+        Self(COUNT.min(MAX_CORES))
     }
 
     /// These, or one if there are few elements.

@@ -20,6 +20,7 @@ mod obj;
 mod off;
 mod pcd;
 mod ply;
+mod progress;
 mod records;
 mod scanner;
 mod scene;
@@ -48,8 +49,10 @@ use left_out::collada;
 use left_out::three_mf;
 #[cfg(not(feature = "urdf"))]
 use left_out::urdf;
+#[cfg(feature = "cli")]
+pub(crate) use progress::Completion;
+pub(crate) use progress::Progress;
 use side_files::SideFiles;
-pub(crate) use source::Progress;
 use source::Source;
 pub(crate) use table::{extensions, has_known_extension, named, names};
 
@@ -81,11 +84,14 @@ impl Model {
     /// assert_eq!(error.kind(), wirebird::LoadErrorKind::NotFound);
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::load_with_progress(path.as_ref(), &LoadOptions::default(), &Progress::default())
+        let path = path.as_ref();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Self::load_with_progress(path, &name, &LoadOptions::default(), &Progress::default())
     }
 
     pub(crate) fn load_with_progress(
         path: &Path,
+        name: &str,
         options: &LoadOptions,
         progress: &Progress,
     ) -> Result<Self, LoadError> {
@@ -95,7 +101,7 @@ impl Model {
             let mut source = Source::new(file, length, progress)?;
             source.side_files = SideFiles::beside(path, options.root.as_deref())?;
             source.columns = options.columns.clone();
-            read(source, options.format, &path.file_name().unwrap_or_default().to_string_lossy())
+            read(source, options.format, name)
         };
         load().map_err(|error| error.in_file(path))
     }
@@ -154,13 +160,16 @@ fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, Loa
     let source = gzip::unpack(source)?;
     let reader = detect::reader_for(&source, format, gzip::inner_name(name))?;
     let (mut model, side_files) = (ModelBuilder::new(name), source.side_files.clone());
-    (model.facts.format, model.facts.up) = (reader.format, reader.up);
+    model.metadata.format = reader.format;
+    model.defaults = reader.defaults;
+    model.metadata.is_known_whole = reader.detects_truncation;
     if source.columns.is_some() && !matches!(reader.format, Format::Xyz | Format::Npy) {
         // It is no error, as a table may be shown together with a mesh.
         model.warn(format_args!("--columns is ignored: it is for tables and NPY arrays, not {}", reader.name));
     }
     (reader.read)(source, &mut model)?;
-    model.facts.side_files = side_files.paths();
+    model.metadata.is_known_whole &= !model.metadata.cut_short && model.metadata.warning.is_none();
+    model.metadata.side_files = side_files.paths();
     model.build()
 }
 

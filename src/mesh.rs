@@ -1,15 +1,15 @@
 //! Geometry in fixed point: welding, cutting polygons, finding edges, and levels of detail.
 
+mod density;
 mod edges;
+mod edges_by_size;
 mod elements;
-mod ink;
 mod interner;
 mod morton;
 mod order;
 mod packed;
 mod polygons;
 mod positions;
-mod ranked;
 mod repeats;
 mod sampling;
 mod simplify;
@@ -18,13 +18,13 @@ mod spheres;
 mod union_find;
 mod weld;
 
+use density::EdgeDensity;
+pub(crate) use density::EdgeDensityCounter;
+use edges_by_size::EdgesBySize;
 pub(crate) use elements::Elements;
-use ink::Ink;
-pub(crate) use ink::InkCounter;
 pub(crate) use interner::Interner;
 pub(crate) use packed::PackedEdges;
 pub(crate) use positions::Positions;
-use ranked::Ranked;
 pub(crate) use sampling::surface_spacing;
 pub(crate) use simplify::{Level, levels};
 pub(crate) use spheres::{List, RUN, Sphere, Spheres};
@@ -57,14 +57,14 @@ pub(crate) struct Mesh {
     /// Its triangles hide what is behind them, whichever way they are wound.
     pub elements: Elements,
     /// Loose lines in the file's order, then borders and creases, by the size of the drawing that each is a part of.
-    pub features: Ranked,
+    pub features: EdgesBySize,
     /// The other edges of the file's polygons.
     pub smooth: PackedEdges,
     /// Edges of either kind where the surface curves so tightly that it may be a thin rod, by their curvature.
-    pub tight: Ranked,
+    pub thin_edges: EdgesBySize,
     /// Vertices on the rims of holes, as edges of no length, by one over the size of the hole.
-    pub openings: Ranked,
-    pub ink: Ink,
+    pub openings: EdgesBySize,
+    pub density: EdgeDensity,
     pub closure: Closure,
     /// The triangles that were dropped, as two of their corners were one.
     pub collapsed: usize,

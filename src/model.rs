@@ -2,15 +2,16 @@
 
 mod animation;
 mod builder;
+mod defaults;
 mod embedding;
 mod error;
-mod facts;
 mod figure;
 mod health;
 mod hinge;
 pub(crate) mod limits;
 mod mesh_builder;
-mod posture;
+mod metadata;
+mod pose_state;
 mod robot;
 mod selection;
 mod shape;
@@ -27,17 +28,18 @@ use std::sync::{Arc, OnceLock};
 pub use animation::Animation;
 pub(crate) use animation::{Channel, Clip, Interpolation, Keys, Target};
 pub use builder::{MeshId, ModelBuilder};
-pub(crate) use error::Place;
+pub(crate) use defaults::{Handedness, ViewDefaults};
+pub(crate) use error::Location;
 pub use error::{LoadError, LoadErrorKind};
-pub(crate) use facts::Facts;
-pub use facts::{Counts, Format};
 pub(crate) use figure::Limb;
 use glam::DAffine3;
 pub(crate) use health::Health;
 pub(crate) use hinge::{Hinge, SCENE_REACH, Track};
 pub use mesh_builder::MeshBuilder;
 pub(crate) use mesh_builder::{Connectivity, VertexMotion};
-pub(crate) use posture::{Moment, Posture};
+pub(crate) use metadata::Metadata;
+pub use metadata::{Counts, Format};
+pub(crate) use pose_state::{AnimationTime, PoseState};
 pub(crate) use robot::Mimic;
 pub use robot::{JointKind, RobotJoint};
 pub(crate) use selection::PartName;
@@ -62,7 +64,8 @@ pub struct Model {
     morph_weights: Vec<f64>,
     animations: Vec<Animation>,
     joints: Vec<RobotJoint>,
-    pub(crate) facts: Facts,
+    pub(crate) metadata: Metadata,
+    pub(crate) defaults: ViewDefaults,
     extent: OnceLock<Extent>,
     health: OnceLock<Health>,
     /// Whether another thread has undertaken to check it.
@@ -90,12 +93,12 @@ pub(crate) struct Origin {
 impl Model {
     /// The scene's name, or else the file's, free of control codes.
     pub fn name(&self) -> &str {
-        &self.facts.name
+        &self.metadata.name
     }
 
     /// The kind of file that it came from.
     pub fn format(&self) -> Format {
-        self.facts.format
+        self.metadata.format
     }
 
     /// Its glTF animations, its BVH motion, or a robot's sweep. A scene has none, though it moves.
@@ -105,7 +108,7 @@ impl Model {
 
     /// What was wrong with the file, if it loaded all the same.
     pub fn warning(&self) -> Option<&str> {
-        self.facts.warning.as_deref()
+        self.metadata.warning.as_deref()
     }
 
     /// The part with this name: the first, if several have it.
@@ -121,7 +124,7 @@ impl Model {
             (Joint::Posed(pose), _) => pose.matrix(),
             (Joint::Fixed(matrix), _) => *matrix,
             (Joint::Driven(_) | Joint::Summed(_), parent) => {
-                let worlds = Posture::new(self).worlds;
+                let worlds = PoseState::new(self).worlds;
                 parent.map_or(DAffine3::IDENTITY, |parent| worlds[parent].inverse()) * worlds[part.0]
             }
         }))
@@ -144,14 +147,26 @@ impl Model {
         morph_weights: Vec<f64>,
         animations: Vec<Animation>,
         joints: Vec<RobotJoint>,
-        facts: Facts,
+        metadata: Metadata,
+        defaults: ViewDefaults,
     ) -> Self {
         let (extent, health, is_being_checked) = Default::default();
-        Self { tree, instances, morph_weights, animations, joints, facts, extent, health, is_being_checked }
+        Self {
+            tree,
+            instances,
+            morph_weights,
+            animations,
+            joints,
+            metadata,
+            defaults,
+            extent,
+            health,
+            is_being_checked,
+        }
     }
 
     pub(crate) fn extent(&self) -> Extent {
-        *self.extent.get_or_init(|| self.extent_at(Moment::default(), &[]))
+        *self.extent.get_or_init(|| self.extent_at(AnimationTime::default(), &[]))
     }
 
     /// Checked when first asked for.
@@ -165,21 +180,16 @@ impl Model {
     }
 
     /// Whether the caller is the first to undertake to call [`health`](Self::health) on another thread.
-    pub(crate) fn undertake_check(&self) -> bool {
+    pub(crate) fn claim_health_check(&self) -> bool {
         self.health.get().is_none() && !self.is_being_checked.swap(true, Relaxed)
     }
 
     /// With these joints set to these values.
-    pub(crate) fn extent_at(&self, moment: Moment, joints: &[(usize, f64)]) -> Extent {
-        let mut posture = Posture::new(self);
-        joints.iter().for_each(|&(joint, value)| posture.set_joint(joint, value));
-        posture.pose(self, moment);
-        posture.extent(self, &self.instances)
-    }
-
-    /// Whether it is in the original's world: whole units, z away, and an eye of its own.
-    pub(crate) fn is_scene(&self) -> bool {
-        self.format() == Format::Scene
+    pub(crate) fn extent_at(&self, moment: AnimationTime, joints: &[(usize, f64)]) -> Extent {
+        let mut pose_state = PoseState::new(self);
+        joints.iter().for_each(|&(joint, value)| pose_state.set_joint(joint, value));
+        pose_state.pose(self, moment);
+        pose_state.extent(self, &self.instances)
     }
 
     pub(crate) fn has_faces(&self) -> bool {
@@ -191,6 +201,9 @@ impl Model {
     /// It is worth calling for a large model, on the thread that loaded it. The pictures are the same without it.
     pub fn prepare(&self) {
         self.build_levels();
+        for instance in &self.instances {
+            instance.shape.sampling();
+        }
         self.instances.iter().for_each(|instance| instance.shape.build_spheres(Cores::all()));
     }
 

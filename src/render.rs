@@ -45,15 +45,15 @@ pub use section::Section;
 use shading::Shading;
 pub use style::LineStyle;
 use subject::Layer;
-pub(crate) use subject::{Overlays, Staging, Subject};
+pub(crate) use subject::{Overlays, Subject, SubjectOptions};
 use valleys::Valleys;
 
 use crate::amiga::{RastPort, Window};
-use crate::model::Moment;
+use crate::model::AnimationTime;
 
 /// How a subject is drawn: the settings that take effect frame by frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Look {
+pub(crate) struct DrawOptions {
     pub view: View,
     pub projection: Projection,
     pub style: LineStyle,
@@ -73,9 +73,9 @@ pub(crate) struct Viewport {
 
 /// All that decides one picture of a subject.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shot {
-    pub moment: Moment,
-    pub look: Look,
+pub(crate) struct FrameParams {
+    pub time: AnimationTime,
+    pub options: DrawOptions,
     pub camera: Camera,
     /// The camera that the fit is made for. Other angles shrink the picture if they must, but never enlarge it.
     pub home: Camera,
@@ -87,7 +87,7 @@ pub(crate) struct Shot {
 /// What the passes that draw have to go by.
 struct Frame<'a> {
     subject: &'a Subject,
-    shot: &'a Shot,
+    params: &'a FrameParams,
     optics: &'a Optics,
     /// Never `Auto`.
     style: LineStyle,
@@ -128,15 +128,15 @@ impl Renderer {
     pub fn draw(
         &mut self,
         subject: &mut Subject,
-        shot: &Shot,
+        params: &FrameParams,
         port: &mut RastPort,
         lap: &mut dyn FnMut(&'static str),
     ) -> LineStyle {
-        let optics = &subject.optics(shot);
-        let style = style::resolve(subject, shot, optics);
-        subject.pose(shot.moment);
+        let optics = &subject.optics(params);
+        let style = style::resolve(subject, params, optics);
+        subject.pose(params.time);
         port.clear();
-        port.set_window(shot.viewport.window);
+        port.set_window(params.viewport.window);
         // Files that share a space do not hide each other's lines, or one that lay over another would not show.
         let groups = if style == LineStyle::Solid { 1 } else { subject.file_groups.len() };
         for group in 0..groups {
@@ -150,7 +150,7 @@ impl Renderer {
             lap("depth");
 
             let frame =
-                &Frame { subject, shot, optics, style, batches: &self.body, surface: self.depth.surface(&self.body) };
+                &Frame { subject, params, optics, style, batches: &self.body, surface: self.depth.surface(&self.body) };
             points::draw(frame, port);
             edges::draw(frame, port);
             self.cuts.draw_lines(frame, port);
@@ -163,7 +163,7 @@ impl Renderer {
             self.shading.draw(frame, port);
         }
         port.set_line_pattern(u16::MAX);
-        self.draw_overlays(subject, shot, optics, style, port);
+        self.draw_overlays(subject, params, optics, style, port);
         lap("lines");
         style
     }
@@ -171,7 +171,7 @@ impl Renderer {
     fn draw_overlays(
         &mut self,
         subject: &mut Subject,
-        shot: &Shot,
+        params: &FrameParams,
         optics: &Optics,
         style: LineStyle,
         port: &mut RastPort,
@@ -180,9 +180,9 @@ impl Renderer {
             batches.select(subject, layer, 0..subject.layers[layer as usize].len(), optics, style);
             batches.project(subject, optics);
         }
-        let measured = subject.staging.dimensions.then(|| subject.measured());
+        let measured = subject.options.dimensions.then(|| subject.measured());
         let frame =
-            &Frame { subject, shot, optics, style, batches: &self.body, surface: self.depth.surface(&self.body) };
+            &Frame { subject, params, optics, style, batches: &self.body, surface: self.depth.surface(&self.body) };
         let [chosen, defects, bones] = &self.overlays;
         overlays::draw_chosen(frame, chosen, &mut self.chosen_depth, port);
         overlays::draw_defects(frame, defects, port);
@@ -201,15 +201,15 @@ pub(crate) fn line_pattern(file: usize) -> u16 {
 
 impl Subject {
     /// The pixel at which a point of the model's space is seen, unless it is behind the eye.
-    pub fn locate(&mut self, shot: &Shot, point: DVec3) -> Option<DVec2> {
-        self.optics(shot).locate(point)
+    pub fn locate(&mut self, params: &FrameParams, point: DVec3) -> Option<DVec2> {
+        self.optics(params).locate(point)
     }
 
-    fn optics(&mut self, shot: &Shot) -> Optics {
-        let travelled = self.travelled(shot.moment);
-        let inset = if self.staging.dimensions { dimensions::room(shot.viewport) } else { DVec2::ZERO };
-        let optics = self.framing.optics(&self.bounds, shot, travelled, inset);
-        Optics { section: shot.look.section.map(|section| section.plane(self, shot.home)), ..optics }
+    fn optics(&mut self, params: &FrameParams) -> Optics {
+        let travelled = self.travelled(params.time);
+        let inset = if self.options.dimensions { dimensions::room(params.viewport) } else { DVec2::ZERO };
+        let optics = self.framing.optics(&self.bounds, params, travelled, inset);
+        Optics { section: params.options.section.map(|section| section.plane(self, params.home)), ..optics }
     }
 }
 
@@ -221,14 +221,17 @@ mod tests {
     #[test]
     fn the_birds_lines_have_the_originals_end_points_in_its_order() {
         let model = Model::built_in("bird").unwrap();
-        let (staging, mut batches) = (Staging::usual(&model), Batches::default());
-        let mut subject = Subject::new(model.into(), staging, &[]);
+        let (options, mut batches) = (SubjectOptions::default_for(&model), Batches::default());
+        let mut subject = Subject::new(model.into(), options, &[]);
         let viewport = Viewport { window: Window::new(0, 0, 320, 256), pixel_aspect: 1.0, ..Viewport::default() };
-        let optics =
-            subject.optics(&Shot { look: Look { view: View::Amiga, ..Look::default() }, viewport, ..Shot::default() });
+        let optics = subject.optics(&FrameParams {
+            options: DrawOptions { view: View::Amiga, ..DrawOptions::default() },
+            viewport,
+            ..FrameParams::default()
+        });
         let mut drawn = vec!["frame\tx0\ty0\tx1\ty1".to_owned()];
         for frame in 0..200 {
-            subject.pose(Moment { frame, ..Moment::default() });
+            subject.pose(AnimationTime { frame, ..AnimationTime::default() });
             batches.select(&subject, Layer::Body, 0..1, &optics, LineStyle::Wire);
             batches.project(&mut subject, &optics);
             let bird = batches.iter(&subject).next().unwrap();

@@ -19,9 +19,9 @@ pub(crate) fn quoted(value: impl AsRef<[u8]>) -> String {
 }
 
 /// A length as people read it: four digits, or down to hundredths, without trailing zeros.
-pub(crate) struct Figure(pub f64);
+pub(crate) struct Rounded(pub f64);
 
-impl std::fmt::Display for Figure {
+impl std::fmt::Display for Rounded {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (value, magnitude) = (self.0 + 0.0, self.0.abs().log10().floor());
         if value != 0.0 && !(-5.0..9.0).contains(&magnitude) {
@@ -37,7 +37,7 @@ pub(crate) struct Dimensions(pub [f64; 3], pub Option<&'static str>);
 
 impl std::fmt::Display for Dimensions {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [x, y, z] = self.0.map(Figure);
+        let [x, y, z] = self.0.map(Rounded);
         write!(f, "{x} × {y} × {z}")?;
         self.1.map_or(Ok(()), |unit| write!(f, " {unit}"))
     }

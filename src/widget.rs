@@ -1,7 +1,9 @@
 //! Everything on screen, as ratatui widgets.
 
 mod bitmap;
+mod border;
 mod help;
+mod key_names;
 mod line_writer;
 mod panel;
 mod status_bar;
@@ -10,20 +12,11 @@ mod viewer;
 
 pub use bitmap::BitMapWidget;
 pub use help::Help;
+#[cfg(feature = "cli")]
+pub(crate) use key_names::KeyNames;
 pub use panel::Panel;
-use ratatui::symbols::border;
 pub use status_bar::StatusBar;
+#[cfg(feature = "cli")]
+pub(crate) use status_bar::{FrameRate, PlayerStatus};
 pub use timeline::Timeline;
 pub use viewer::ViewerWidget;
-
-/// ASCII, so that every terminal can show it.
-const BORDER: border::Set = border::Set {
-    top_left: "+",
-    top_right: "+",
-    bottom_left: "+",
-    bottom_right: "+",
-    vertical_left: "|",
-    vertical_right: "|",
-    horizontal_top: "-",
-    horizontal_bottom: "-",
-};

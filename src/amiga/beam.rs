@@ -1,7 +1,9 @@
+//! The video beam, as a clock that the frame loop waits on.
+
 use std::io;
 use std::time::Duration;
 
-use super::{Display, VideoStandard};
+use super::VideoStandard;
 
 /// The video beam: a clock that can be waited on. The host supplies it. Times count from any fixed moment.
 pub(crate) trait Beam {
@@ -16,16 +18,5 @@ pub(crate) trait Beam {
     /// When the next field begins.
     fn next_top(&self, standard: VideoStandard) -> Duration {
         standard.top_of_field(standard.field_at(self.now()) + 1)
-    }
-}
-
-impl Display {
-    /// `WaitTOF` with its waiting: returns `None` at `top`, with a loaded view now in front, or else an interrupt.
-    pub(crate) fn wait_for_top<B: Beam>(&mut self, beam: &mut B, top: Duration) -> io::Result<Option<B::Interrupt>> {
-        let interrupt = beam.wait(Some(top))?;
-        if interrupt.is_none() {
-            self.wait_tof();
-        }
-        Ok(interrupt)
     }
 }

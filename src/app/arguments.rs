@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-pub(super) use picture::Picture;
+pub(super) use picture::PictureFlags;
 use ratatui::layout::Size;
 
+use super::feed::Arrangement;
 use super::terminal::Protocol;
 use super::values;
 use crate::formats::{Columns, LoadOptions};
@@ -39,7 +40,7 @@ impl Arguments {
             Some(Command::Render(render)) => (&render.models, &render.several),
             _ => (&self.play.models, &self.play.several),
         };
-        models.is_empty() && matches!(several.arrangement(), Arrangement::Sequence(_))
+        models.is_empty() && matches!(several.arrangement(), Arrangement::Sequence { .. })
     }
 }
 
@@ -100,7 +101,7 @@ impl Input {
 
 #[derive(Debug, Args)]
 pub(super) struct Several {
-    /// Play the models as the frames of one film: 10 a second, or as in --sequence=24
+    /// Play the models as the frames of one animation: 10 a second, or as in --sequence=24
     #[arg(long, value_name = "FPS", help_heading = "Input", num_args = 0..=1, require_equals = true, default_missing_value = "10")]
     #[arg(value_parser = values::frame_rate, conflicts_with = "together")]
     sequence: Option<f64>,
@@ -109,19 +110,13 @@ pub(super) struct Several {
     together: bool,
 }
 
-/// What several models make.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Arrangement {
-    List,
-    /// At so many frames a second.
-    Sequence(f64),
-    Together,
-}
-
 impl Several {
     pub fn arrangement(&self) -> Arrangement {
-        self.sequence
-            .map_or(if self.together { Arrangement::Together } else { Arrangement::List }, Arrangement::Sequence)
+        match self.sequence {
+            Some(frames_per_second) => Arrangement::Sequence { frames_per_second },
+            None if self.together => Arrangement::Together,
+            None => Arrangement::List,
+        }
     }
 }
 
@@ -162,7 +157,7 @@ pub(super) struct Play {
     #[command(flatten)]
     pub several: Several,
     #[command(flatten)]
-    pub picture: Picture,
+    pub picture: PictureFlags,
     #[command(flatten)]
     pub player: Player,
 }
@@ -170,6 +165,9 @@ pub(super) struct Play {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Player")]
 pub(super) struct Player {
+    /// Show the newest file of a folder or a sequence, and each new one; wait for a path that does not exist yet
+    #[arg(long, requires = "models")]
+    pub watch: bool,
     /// Start paused
     #[arg(long)]
     pub paused: bool,
@@ -204,7 +202,7 @@ pub(super) struct Render {
     #[command(flatten)]
     pub several: Several,
     #[command(flatten)]
-    pub picture: Picture,
+    pub picture: PictureFlags,
     #[command(flatten)]
     pub output: Output,
 }

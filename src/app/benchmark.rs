@@ -13,13 +13,13 @@ use crate::viewer::{Output, Viewer};
 pub fn run_stages(model: Arc<Model>, style: LineStyle, size: Size, frames: u32, lap: &mut dyn FnMut(&'static str)) {
     let (mut viewer, mut screen) = (Viewer::new(model), AnsiScreen::new(size, super::palette::ColorDepth::True));
     viewer.set_line_style(style);
-    viewer.subject();
+    viewer.measure();
     lap("start");
     for frame in 0..frames {
         viewer.seek(frame.into());
         viewer.draw(Output::Cells(size), lap);
-        viewer.screen.display.load_view();
-        viewer.screen.display.wait_tof();
+        viewer.display_mut().load_view();
+        viewer.display_mut().wait_tof();
         std::hint::black_box(screen.update(|buffer| {
             viewer.paint(Default::default(), buffer.area, buffer);
             lap("cells");

@@ -1,111 +1,145 @@
 //! The models that the command line names: its files, and what its folders hold at present.
 
-use std::cmp::Ordering;
-use std::fs::DirEntry;
+mod listing;
+mod natural_order;
+
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::formats;
+use listing::Listing;
+
 use crate::model::{LoadError, LoadErrorKind, Model};
+use crate::text::printable;
 
-/// A folder's date can be this coarse, so one that has just changed is read again.
-const COARSE_DATES: Duration = Duration::from_secs(2);
+/// Some file systems round a folder's modification time to this, so a folder that has just changed is read again.
+const TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(2);
 
-#[derive(Clone)]
-pub(super) struct Catalog {
-    /// Each with its date, if it is a folder.
-    arguments: Vec<(PathBuf, Option<SystemTime>)>,
-    paths: Vec<PathBuf>,
-    /// When a date was last seen to differ.
+/// One model in the catalog.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub path: PathBuf,
+    /// The file's name, or its path from the folder that was named. It is safe to print.
+    pub name: String,
+    /// When the file appeared in its folder, unless it was there from the start.
+    pub appeared_at: Option<Instant>,
+}
+
+impl Entry {
+    fn new(path: PathBuf, name: &Path) -> Self {
+        Self { name: printable(&name.to_string_lossy()), path, appeared_at: None }
+    }
+
+    /// Whether it is standard input, a FIFO or a device, which can be read only once.
+    pub fn is_pipe(&self) -> bool {
+        self.path.as_os_str() == "-" || self.path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+    }
+}
+
+pub(crate) struct Catalog {
+    arguments: Vec<Argument>,
+    entries: Vec<Entry>,
+    /// The folders that were read, and the paths that may yet become folders, each with its modification time.
+    watched: Vec<(PathBuf, Option<SystemTime>)>,
+    /// When one of those times was last seen to change.
     changed_at: Instant,
+    warning: Option<String>,
+}
+
+struct Argument {
+    path: PathBuf,
+    /// It stays true if the folder is removed, since a job may create it again.
+    is_folder: bool,
 }
 
 impl Catalog {
     pub fn new(arguments: Vec<PathBuf>) -> Self {
         let mut catalog = Self {
-            arguments: arguments.into_iter().map(|path| (path.clone(), date(&path))).collect(),
-            paths: Vec::new(),
+            arguments: arguments.into_iter().map(|path| Argument { path, is_folder: false }).collect(),
+            entries: Vec::new(),
+            watched: Vec::new(),
             changed_at: Instant::now(),
+            warning: None,
         };
-        catalog.paths = catalog.read();
+        catalog.entries = catalog.read();
         catalog
     }
 
-    pub fn paths(&self) -> &[PathBuf] {
-        &self.paths
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
-    /// Whether the command line has no model at all.
+    /// Whether the command line names no model at all.
     pub fn is_unnamed(&self) -> bool {
         self.arguments.is_empty()
     }
 
     pub fn has_folders(&self) -> bool {
-        self.arguments.iter().any(|argument| argument.1.is_some())
+        self.arguments.iter().any(|argument| argument.is_folder)
     }
 
-    /// The error for having no paths.
-    pub fn emptiness(&self) -> LoadError {
-        let folder = self.arguments.first().map_or(Path::new("."), |argument| &argument.0);
-        LoadError::new(LoadErrorKind::NotFound, "the folder has no model in it").in_file(folder)
+    /// Whether [`refresh`](Self::refresh) could ever find a change.
+    pub fn can_change(&self) -> bool {
+        !self.watched.is_empty()
     }
 
-    /// Returns whether files have come or gone.
+    /// Says so if a search of subfolders stopped at a limit.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
+
+    /// The error to report when there are no entries.
+    pub fn empty_error(&self) -> LoadError {
+        let folder = self.arguments.first().map_or(Path::new("."), |argument| &argument.path);
+        let cause = match &self.warning {
+            Some(warning) => format!("the folder has no model in it; {warning}"),
+            None => "the folder has no model in it".to_owned(),
+        };
+        LoadError::new(LoadErrorKind::NotFound, cause).in_file(folder)
+    }
+
+    /// Reads the folders again if they have changed. Returns whether files have come or gone.
     pub fn refresh(&mut self) -> bool {
-        for (path, known) in self.arguments.iter_mut().filter(|argument| argument.1.is_some()) {
-            let now = date(path).or(Some(SystemTime::UNIX_EPOCH));
-            if std::mem::replace(known, now) != now {
-                self.changed_at = Instant::now();
+        if self.watched.iter().any(|(folder, modified)| listing::modified(folder) != *modified) {
+            self.changed_at = Instant::now();
+        }
+        if !self.can_change() || self.changed_at.elapsed() >= TIMESTAMP_RESOLUTION {
+            return false;
+        }
+        let mut entries = self.read();
+        if entries.iter().map(|entry| &entry.path).eq(self.entries.iter().map(|entry| &entry.path)) {
+            return false;
+        }
+        let known: HashMap<_, _> = self.entries.iter().map(|entry| (&entry.path, entry.appeared_at)).collect();
+        let now = Instant::now();
+        for entry in &mut entries {
+            entry.appeared_at = known.get(&entry.path).copied().unwrap_or(Some(now));
+        }
+        self.entries = entries;
+        true
+    }
+
+    fn read(&mut self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        self.watched.clear();
+        self.warning = None;
+        for Argument { path, is_folder } in &mut self.arguments {
+            // A built-in scene keeps its name even beside a folder that has the same one.
+            let is_built_in = Model::built_in_names().any(|name| path.as_os_str().eq_ignore_ascii_case(name));
+            let can_be_folder = !is_built_in && path.as_os_str() != "-";
+            *is_folder |= can_be_folder && path.is_dir();
+            if *is_folder {
+                let listing = Listing::of(path);
+                self.warning = self.warning.take().or(listing.warning());
+                self.watched.extend(listing.folders);
+                entries.extend(listing.models.iter().map(|name| Entry::new(path.join(name), name)));
+            } else {
+                if can_be_folder && !path.exists() {
+                    self.watched.push((path.clone(), None));
+                }
+                entries.push(Entry::new(path.clone(), path.file_name().map_or(path, Path::new)));
             }
         }
-        self.has_folders() && self.changed_at.elapsed() < COARSE_DATES && {
-            let paths = self.read();
-            let has_changed = paths != self.paths;
-            self.paths = paths;
-            has_changed
-        }
+        entries
     }
-
-    fn read(&self) -> Vec<PathBuf> {
-        self.arguments
-            .iter()
-            .flat_map(|(path, date)| if date.is_some() { models_in(path) } else { vec![path.clone()] })
-            .collect()
-    }
-}
-
-/// Of a folder, unless it has the name of a built-in scene.
-fn date(path: &Path) -> Option<SystemTime> {
-    let is_scene = Model::built_in_names().any(|name| path.as_os_str().eq_ignore_ascii_case(name));
-    path.metadata().ok().filter(|about| about.is_dir() && !is_scene)?.modified().ok()
-}
-
-/// By their extensions, and without hidden files, which editors and copies make.
-fn models_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten().filter(is_safe_to_open);
-    let mut named =
-        Vec::from_iter(entries.map(|entry| (entry.file_name().to_string_lossy().to_lowercase(), entry.path())));
-    named.retain(|(name, _)| !name.starts_with('.') && formats::has_known_extension(name));
-    named.sort_unstable_by(|a, b| natural_order(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
-    named.into_iter().map(|(_, path)| path).collect()
-}
-
-/// Opening a FIFO or a device could block for ever. A broken link is kept, so that its error is reported.
-fn is_safe_to_open(entry: &DirEntry) -> bool {
-    match entry.file_type() {
-        Ok(kind) if kind.is_symlink() => entry.path().metadata().map_or(true, |target| target.is_file()),
-        Ok(kind) => kind.is_file(),
-        Err(_) => false,
-    }
-}
-
-/// Runs of digits compare as numbers, so 2 comes before 10.
-fn natural_order(a: &str, b: &str) -> Ordering {
-    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
-            let digits = &piece[piece.iter().take_while(|&&byte| byte == b'0').count()..];
-            if piece[0].is_ascii_digit() { (b'0', digits.len(), digits) } else { (piece[0], 0, &[][..]) }
-        })
-    }
-    pieces(a).cmp(pieces(b))
 }

@@ -33,10 +33,10 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    pub const MOST_PIXELS: u16 = 16_384;
+    pub const MAX_PIXELS: u16 = 16_384;
 
     pub fn is_within_limit(&self) -> bool {
-        self.bitmap.0.max(self.bitmap.1).saturating_mul(self.scale) <= Self::MOST_PIXELS
+        self.bitmap.0.max(self.bitmap.1).saturating_mul(self.scale) <= Self::MAX_PIXELS
     }
 
     pub fn size(&self) -> (u16, u16) {

@@ -1,105 +1,129 @@
-//! Where the player's models come from. A thread loads them and watches their files, so keys answer meanwhile.
+//! Where models come from. A thread loads them and watches their files, so that keys answer in the meantime.
+//!
+//! A `WatchedFile` knows when one file should be read. A `Policy` decides which files are wanted: one of a list, the
+//! frames of a sequence, or all of them together. This file runs the policy.
 
+mod context;
 mod file_version;
 mod job;
+mod messages;
+mod newest;
 mod playlist;
+mod renames;
 mod sequence;
 mod together;
-mod watch;
+mod watched_file;
 
 use std::convert::Infallible;
 use std::io;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-pub(super) use sequence::Sequence;
+use context::{Context, Policy};
+pub(crate) use context::{FeedOptions, Mode};
+pub(crate) use messages::{Activity, Arrangement, News, Opening, Position, Request, SequenceInfo};
+use playlist::Playlist;
+use sequence::Sequence;
+use together::Together;
 
-use super::arguments::{Arrangement, Picture};
 use super::catalog::Catalog;
-use super::event::{Event, News, Position, Request};
-use super::loading;
-use super::terminal::Notifier;
-use crate::formats::LoadOptions;
-use crate::model::{LoadError, Model};
-use crate::viewer::{Glyphs, Viewer};
+use crate::model::LoadError;
 
 /// Files are polled, because change notification is scarce on a shared server and absent on network file systems.
-const POLL: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// The interval while a file is loading or being written, so that it is shown soon after it is ready.
+const BUSY_INTERVAL: Duration = Duration::from_millis(30);
+/// Where polling is slow, as with thousands of files, the feed rests this many times as long as a poll took.
+const REST_PER_POLL: u32 = 10;
+/// The longest wait between two attempts to open a first model.
+const MAX_RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
-/// How serving ends: only if no first model could be shown.
-type Served = Result<Infallible, LoadError>;
+/// Starts the feed's thread, which calls `post` with the first model or else with a failure.
+pub(crate) fn start(
+    catalog: Catalog,
+    options: FeedOptions,
+    post: impl Fn(News) + Send + 'static,
+) -> io::Result<Sender<Request>> {
+    let (sender, requests) = mpsc::channel();
+    let context = Context::new(options, Box::new(post), sender.clone());
+    let feed = Feed { catalog, context, requests };
+    std::thread::Builder::new().name("feed".into()).spawn(|| feed.run())?;
+    Ok(sender)
+}
 
-/// How the models are to be opened and shown.
-pub(super) struct Feed {
-    pub options: LoadOptions,
-    pub picture: Picture,
-    pub glyphs: Glyphs,
-    /// How long each of a list is shown, if it goes on by itself.
-    pub dwell: Option<Duration>,
-    /// Whether an empty folder is waited on, or is a failure.
-    pub waits: bool,
-    pub notifier: Notifier,
+struct Feed {
+    catalog: Catalog,
+    context: Context,
+    requests: Receiver<Request>,
 }
 
 impl Feed {
-    /// Starts its thread, which posts the first model or else a failure.
-    pub fn start(self, mut catalog: Catalog, arrangement: Arrangement) -> io::Result<Sender<Request>> {
-        let (requests, received) = mpsc::channel();
-        if catalog.is_unnamed() {
-            // It is the bird, whatever files are about.
-            let bird = Model::built_in("bird").and_then(|bird| self.viewer(bird.into()));
-            bird.map_or_else(|fault| self.tell(News::Failed(fault)), |bird| self.show(bird));
-            return Ok(requests);
-        }
-        let wake = requests.clone();
-        let serve = move || {
-            // Each serves for good once it has a model. Until then, a folder's first file may be half written.
-            let mut waits = false;
-            loop {
-                let Err(fault) = match arrangement {
-                    _ if catalog.paths().is_empty() => Err(catalog.emptiness()),
-                    Arrangement::List => playlist::serve(&self, catalog.clone(), &received, wake.clone()),
-                    Arrangement::Sequence(rate) => sequence::serve(&self, catalog.clone(), rate, &received),
-                    Arrangement::Together => together::serve(&self, catalog.clone()),
-                };
-                waits |= self.waits && catalog.has_folders() && catalog.paths().len() <= 1;
-                if !waits {
-                    return self.tell(News::Failed(fault));
-                }
-                self.tell(News::Message(format!("{}; waiting", brief(fault))));
-                std::thread::sleep(POLL);
-                catalog.refresh();
+    fn run(mut self) {
+        loop {
+            let started = Instant::now();
+            let Err(error) = self.serve();
+            if !self.should_wait_for_a_model() {
+                return self.context.post(News::Failed(error));
             }
-        };
-        std::thread::Builder::new().name("feed".into()).spawn(serve)?;
-        Ok(requests)
+            self.context.start_waiting(error);
+            std::thread::sleep(started.elapsed().clamp(POLL_INTERVAL, MAX_RETRY_INTERVAL));
+            self.catalog.refresh();
+        }
     }
 
-    fn tell(&self, news: News) {
-        self.notifier.post(Event::News(news));
+    /// A folder that is empty, or has only one broken file, probably belongs to a job that has just started.
+    fn should_wait_for_a_model(&self) -> bool {
+        match self.context.options.mode {
+            Mode::Export => false,
+            Mode::Play => self.catalog.has_folders() && self.catalog.entries().len() <= 1,
+            // A pipe cannot be read a second time.
+            Mode::Watch => self.catalog.has_folders() || self.catalog.entries().iter().any(|entry| !entry.is_pipe()),
+        }
     }
 
-    fn viewer(&self, model: Arc<Model>) -> Result<Viewer, LoadError> {
-        let mut viewer = self.picture.viewer(model, self.glyphs);
-        self.picture.choose_by_name(&mut viewer).map(|()| viewer)
+    /// Returns only if no first model could be shown.
+    fn serve(&mut self) -> Result<Infallible, LoadError> {
+        let mut policy = self.open()?;
+        let mut next_poll = Instant::now() + POLL_INTERVAL;
+        loop {
+            let now = Instant::now();
+            let is_polling = self.context.options.mode != Mode::Export && now >= next_poll;
+            if is_polling {
+                self.context.renames.read_events();
+                if self.catalog.refresh() {
+                    policy.list_changed(&self.catalog, &mut self.context);
+                }
+                policy.poll(&self.catalog, &mut self.context);
+                next_poll = now + POLL_INTERVAL.max(now.elapsed() * REST_PER_POLL);
+            }
+            policy.update(&self.catalog, &mut self.context)?;
+            self.context.report(policy.activity());
+
+            let can_change = self.catalog.can_change() || policy.needs_polling(&self.context);
+            let timeout = if policy.is_busy() {
+                BUSY_INTERVAL
+            } else if can_change && self.context.options.mode != Mode::Export {
+                next_poll.saturating_duration_since(Instant::now())
+            } else {
+                Duration::MAX
+            };
+            for request in self.requests.recv_timeout(timeout).into_iter().chain(self.requests.try_iter()) {
+                policy.handle(request, &self.catalog, &mut self.context);
+            }
+        }
     }
 
-    /// Posts the one viewer that there will be.
-    fn show(&self, viewer: Viewer) {
-        self.tell(News::Model(viewer.into(), Position::default()));
+    fn open(&mut self) -> Result<Box<dyn Policy>, LoadError> {
+        let Self { catalog, context, .. } = self;
+        if catalog.entries().is_empty() {
+            return Err(catalog.empty_error());
+        }
+        Ok(match context.options.arrangement {
+            Arrangement::List => Box::new(Playlist::open(catalog, context)),
+            Arrangement::Sequence { frames_per_second } => {
+                Box::new(Sequence::open(frames_per_second, catalog, context)?)
+            }
+            Arrangement::Together => Box::new(Together::open(catalog, context)?),
+        })
     }
-}
-
-/// For the status bar, which has no room for the folder.
-fn brief(error: LoadError) -> String {
-    match error.path().map(loading::short_name) {
-        Some(name) => error.in_file(name.as_ref()).to_string(),
-        None => error.to_string(),
-    }
-}
-
-/// All that has been asked for, waiting up to `patience` for the first.
-fn gather(requests: &Receiver<Request>, patience: Duration) -> impl Iterator<Item = Request> {
-    requests.recv_timeout(patience).ok().into_iter().chain(requests.try_iter())
 }

@@ -2,16 +2,17 @@
 
 mod report;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use report::Report;
 
 use super::arguments::Info;
-use super::catalog::Catalog;
-use super::{Failure, loading, lookup, output, say};
+use super::catalog::{Catalog, Entry};
+use super::failure::{Failure, say};
+use super::{loading, lookup, output, progress};
 use crate::amiga::VideoStandard;
-use crate::model::{Health, LoadError, Model, Moment, PartName};
+use crate::formats::{LoadOptions, Progress};
+use crate::model::{AnimationTime, Health, LoadError, Model, PartName};
 
 /// The exit status when `--check` finds a model that is no solid.
 const NOT_SOLID: u8 = 3;
@@ -19,17 +20,17 @@ const NOT_SOLID: u8 = 3;
 /// It goes on past a model that fails.
 pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
     let catalog = Catalog::new(info.models.clone());
-    let paths = if catalog.is_unnamed() {
-        vec![None]
-    } else {
-        catalog.paths().iter().map(|path| Some(path.as_path())).collect()
-    };
-    let (mut has_failed, mut are_solid) = (paths.is_empty(), true);
-    if paths.is_empty() {
-        say(catalog.emptiness());
+    let entries = if catalog.is_unnamed() { vec![None] } else { catalog.entries().iter().map(Some).collect() };
+    if entries.is_empty() {
+        return Err(catalog.empty_error().into());
     }
-    for (index, path) in paths.into_iter().enumerate() {
-        match report(path, &info, index > 0) {
+    if let Some(warning) = catalog.warning() {
+        say(format_args!("warning: {warning}"));
+    }
+    let mut has_failed = false;
+    let mut are_solid = true;
+    for (index, entry) in entries.into_iter().enumerate() {
+        match report(entry, &info, index > 0) {
             Ok(is_solid) => are_solid &= is_solid,
             Err(Failure::Load(error)) => {
                 say(error);
@@ -37,6 +38,11 @@ pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
             }
             Err(failure) => return Err(failure),
         }
+    }
+    if catalog.is_unnamed()
+        && let Some(hint) = loading::unread_input_hint()
+    {
+        say(hint);
     }
     Ok(match (has_failed, are_solid) {
         (true, _) => ExitCode::FAILURE,
@@ -58,13 +64,25 @@ fn select_parts(model: Model, names: &[String]) -> Result<Model, LoadError> {
     model.with_only(&parts)
 }
 
-/// Returns false if it was checked, and is no solid.
-fn report(path: Option<&Path>, info: &Info, follows_another: bool) -> Result<bool, Failure> {
-    let model = loading::load_or_bird(path, &info.input.options())?;
+/// Loads with a progress bar. With no entry it is the bird, whatever files are in the folder.
+fn load(entry: Option<&Entry>, options: &LoadOptions) -> Result<Model, LoadError> {
+    let Some(entry) = entry else { return Model::built_in("bird") };
+    let progress = Progress::default();
+    let label = format!("loading {}", entry.name);
+    let model = progress::with_bar(&label, || progress.completion(), || loading::load(entry, options, &progress))?;
+    if let Some(warning) = model.warning() {
+        say(format_args!("warning: {}: {warning}", entry.path.display()));
+    }
+    Ok(model)
+}
+
+/// Returns false if the model was checked and is not a solid.
+fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<bool, Failure> {
+    let model = load(entry, &info.input.options())?;
     let model = select_parts(model, &info.only)?;
-    let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.usual_clip());
+    let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.default_clip());
     let (time, clip) = info.time.map_or(Default::default(), |time| (time, clip));
-    let moment = Moment { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() };
+    let moment = AnimationTime { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() };
     let health = info.check.then(|| model.health());
     let extent = model.extent_at(moment, &lookup::find_joints(&model, &info.joint)?);
     for warning in lookup::joint_warnings(&model, &info.joint) {

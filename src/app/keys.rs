@@ -7,9 +7,14 @@ use termina::event::KeyCode::{self, BackTab, Char, End, Enter, Home, PageDown, P
 use super::event::Command::{self, Act};
 use crate::render::Side;
 use crate::viewer::Action::*;
+use crate::viewer::Unavailable;
+use crate::widget::KeyNames;
 
+/// In degrees. Twelve steps make a right angle.
 const TURN: f64 = 7.5;
+/// Four steps about double the size.
 pub(super) const ZOOM: f64 = 1.2;
+/// In heights of the picture: a little more than a row of an 80x24 terminal.
 const PAN: f64 = 0.06;
 
 /// The keys as the help spells them, what they do, and each key's command.
@@ -77,6 +82,25 @@ pub(super) const HINTS: &[&str] = &[
     "? help  q quit",
     "? help",
 ];
+
+/// The keys that the widgets mention.
+pub(super) const KEY_NAMES: KeyNames =
+    KeyNames { help: "?", fit: "w", select_part: "Tab", show_alone: "Enter", move_joint: "( )" };
+
+/// Says why a key did nothing, in few enough words for a narrow status bar.
+pub(super) fn explain(reason: Unavailable) -> &'static str {
+    match reason {
+        Unavailable::NoBones => "the model has no bones",
+        Unavailable::NothingTravels => "nothing travels, so nothing to follow",
+        Unavailable::NoClips => "the model has no clips",
+        Unavailable::NoMotion => "there is no motion to seek in",
+        Unavailable::NoSection => "there is no section: X cuts",
+        Unavailable::NoJoints => "the model has no joints to move",
+        Unavailable::NoPartSelected => "no part is chosen: Tab chooses",
+        Unavailable::PartHasNoJoint => "this part has no joint to move",
+        Unavailable::PartIsEmpty => "this part has nothing to draw",
+    }
+}
 
 pub(super) fn command(key: KeyCode) -> Command {
     let mut bindings = GROUPS.iter().flat_map(|group| group.1).flat_map(|row| row.2);

@@ -3,41 +3,49 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use super::{memory, progress, say};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::catalog::Entry;
+use super::memory;
 use crate::formats::{LoadOptions, Progress};
 use crate::model::{LoadError, LoadErrorKind, Model};
-use crate::text::printable;
 
-/// The file at `path` or, where there is none, the built-in scene of that name.
-pub(super) fn load(path: &Path, options: &LoadOptions, progress: &Progress) -> Result<Model, LoadError> {
-    memory::blame(short_name(path));
+/// How long a pipe is given to deliver its first bytes, since the program that writes to it starts when we do.
+const PIPE_PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+
+/// Loads the entry's file or, where there is none, the built-in scene of that name.
+pub(super) fn load(entry: &Entry, options: &LoadOptions, progress: &Progress) -> Result<Model, LoadError> {
+    let path = &entry.path;
+    memory::blame(entry.name.clone());
     if path.as_os_str() == "-" {
         if io::stdin().is_terminal() {
             return Err(LoadError::new(LoadErrorKind::Io, "standard input is the terminal: pipe a model into it"));
         }
         return Model::from_reader(io::stdin().lock(), "standard input", options, progress);
     }
-    let could_be_a_name = |name: &&str| !name.contains(['.', '/']);
-    match (Model::load_with_progress(path, options, progress), path.to_str().filter(could_be_a_name)) {
+    let scene_name = path.to_str().filter(|name| !name.contains(['.', '/']));
+    match (Model::load_with_progress(path, &entry.name, options, progress), scene_name) {
         (Err(error), Some(name)) if error.kind() == LoadErrorKind::NotFound => Model::built_in(name),
         (Err(error), Some(name)) if path.is_dir() => Model::built_in(name).map_err(|_| error),
         (loaded, _) => loaded,
     }
 }
 
-/// Loads with a progress bar. With no model named it is the bird, whatever files are about.
-pub(super) fn load_or_bird(path: Option<&Path>, options: &LoadOptions) -> Result<Model, LoadError> {
-    let Some(path) = path else { return Model::built_in("bird") };
-    let progress = Progress::default();
-    let model = progress::with_bar(&label(path), || progress.percent(), || load(path, options, &progress))?;
-    model.warning().inspect(|warning| say(format_args!("warning: {}: {warning}", path.display())));
-    Ok(model)
+/// The error with only its file's name, for the status bar, which has no room for the folder.
+pub(super) fn without_folder(error: LoadError) -> String {
+    match error.path().and_then(Path::file_name).map(ToOwned::to_owned) {
+        Some(name) => error.in_file(name.as_ref()).to_string(),
+        None => error.to_string(),
+    }
 }
 
-pub(super) fn label(path: &Path) -> String {
-    format!("loading {}", short_name(path))
-}
-
-pub(super) fn short_name(path: &Path) -> String {
-    printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+/// For when no model is named: a hint, if data is waiting on standard input.
+pub(super) fn unread_input_hint() -> Option<&'static str> {
+    let input = io::stdin();
+    if input.is_terminal() {
+        return None;
+    }
+    let _ = poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&PIPE_PATIENCE));
+    let has_data = rustix::io::ioctl_fionread(&input).is_ok_and(|bytes| bytes > 0);
+    has_data.then_some("to show the data that is piped in, name it with a dash: wirebird -")
 }

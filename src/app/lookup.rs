@@ -2,7 +2,7 @@
 
 use super::values::JointSetting;
 use crate::model::{Clip, JointKind, LoadError, LoadErrorKind, Model, PartName};
-use crate::text::{Figure, printable, quoted};
+use crate::text::{Rounded, printable, quoted};
 
 /// So many parts or joints are offered in place of one that is not there.
 const LISTED: usize = 20;
@@ -80,7 +80,7 @@ pub(super) fn joint_warnings(model: &Model, settings: &[JointSetting]) -> Vec<St
             (false, true) => ("degrees", 1f64.to_degrees()),
             (false, false) => ("radians", 1.0),
         };
-        let [shown, low, high] = [value, low, high].map(|number| Figure(number * scale));
+        let [shown, low, high] = [value, low, high].map(|number| Rounded(number * scale));
         let name = quoted(joint.name());
         let mut warning = format!("the joint {name} is at {shown} {unit}, outside its limits of {low} to {high}");
         if !slides && !setting.was_in_degrees {

@@ -8,7 +8,8 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::arguments::{Arguments, EXAMPLES, models_help};
-use super::{Failure, keys, output};
+use super::failure::Failure;
+use super::{keys, output};
 
 pub(super) fn completions(shell: Shell) -> Result<(), Failure> {
     // Into memory first, as the generator panics if it cannot write.

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub(super) use destination::Destination;
 
-use super::Failure;
+use super::failure::Failure;
 
 /// Lets `write` fill `file`, or standard output.
 pub(super) fn write_to(

@@ -5,129 +5,204 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ratatui::layout::Size;
 use ratatui::style::Style;
 
 use super::arguments::Play;
 use super::catalog::Catalog;
-use super::event::{Command, Ending, Event, News, Position, Request};
-use super::feed::Feed;
+use super::event::{Command, Ending, Event};
+use super::failure::{Failure, say};
+use super::feed::{self, Arrangement, FeedOptions, Mode, News, Opening, Request};
 use super::player::{Host, Options, Player};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
-use super::{Failure, output, render, say};
+use super::{loading, output, render};
 use crate::amiga::Beam;
+use crate::model::Model;
 use crate::render::View;
 use crate::viewer::{Action, Viewer};
 
-/// A model that loads or fails within this time does so before the terminal is taken over.
-const MOMENT: Duration = Duration::from_millis(180);
-const SCREENSAVER_DWELL: Duration = Duration::from_secs(30);
+/// A model that loads or fails within this time does so before the terminal is taken over, so an error does not flash.
+const QUICK_LOAD: Duration = Duration::from_millis(180);
+const SCREENSAVER_SLIDE: Duration = Duration::from_secs(30);
 
-type First = (Viewer, Position);
-
-pub(super) fn run(Play { models, input, several, picture, player }: Play) -> Result<ExitCode, Failure> {
+pub(super) fn run(play: Play) -> Result<ExitCode, Failure> {
     let environment = Environment::of_process();
-    let [fit_style, amiga_style] = [View::Fit, View::Amiga].map(|view| picture.colors(view, &environment));
-    let (frames, duration, screensaver) = (picture.frames, player.duration, player.screensaver);
-    let dwell = screensaver.then_some(SCREENSAVER_DWELL);
+    let catalog = Catalog::new(play.models.clone());
+    if !io::stdout().is_terminal() || environment.is_dumb() {
+        return print_one_frame(&play, catalog, &environment);
+    }
+    let is_one_model = catalog.entries().len() == 1 && !catalog.has_folders();
+    let needs_every_name = is_one_model || play.several.arrangement() != Arrangement::List;
+    let hint = if catalog.is_unnamed() { loading::unread_input_hint() } else { catalog.warning() }.map(str::to_owned);
+
     let (notifier, inbox) = Notifier::new().map_err(of_terminal)?;
-    let can_play = io::stdout().is_terminal() && !environment.is_dumb();
-    let feed = Feed {
-        options: input.options(),
-        picture: picture.clone(),
-        glyphs: environment.glyphs(),
-        dwell,
-        waits: can_play,
-        notifier: notifier.clone(),
-    };
-    let browser = feed.start(Catalog::new(models), several.arrangement()).map_err(of_terminal)?;
-    let mut first = wait_unseen(&inbox, if can_play { MOMENT } else { Duration::MAX })?;
-    if let Some((viewer, _)) = first.as_mut().filter(|_| !can_play) {
-        output::write_to(None, |out| render::write_text(viewer, environment.size(Size::ZERO), out))?;
-        for warning in picture.warnings(viewer.model()) {
-            say(format_args!("warning: {warning}"));
-        }
-        say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
-        return Ok(ExitCode::SUCCESS);
-    }
-    let throttle = Throttle::new(player.fps, player.max_rate);
-    let mut console =
-        Console::open(inbox, !player.no_mouse && !screensaver, throttle, player.pixels).map_err(of_terminal)?;
-    let first = match first {
-        Some(first) => Continue(first),
-        None => wait_in_view(&mut console, &browser, screensaver)?,
-    };
-    let (mut viewer, position) = match first {
-        Continue(first) => first,
-        Break(Event::Key(Command::Interrupt)) => {
-            drop(console);
-            terminal::die_of_interrupt();
-            return Ok(ExitCode::FAILURE);
-        }
-        Break(Event::End(ending)) => return Ok(status(ending)),
-        Break(_) => return Ok(ExitCode::SUCCESS),
-    };
+    let feed = start_feed(&play, catalog, notifier.clone()).map_err(of_terminal)?;
+    let first_news = wait_briefly(&inbox)?;
+    let throttle = Throttle::new(play.player.fps, play.player.max_rate);
+    let uses_mouse = !play.player.no_mouse && !play.player.screensaver;
+    let open_console = || Console::open(inbox, uses_mouse, throttle, play.player.pixels).map_err(of_terminal);
+    let prepare = |opening| prepare(&play, opening, needs_every_name, &environment, &notifier);
 
-    if player.paused {
-        viewer.apply(Action::TogglePause);
-    }
-    duration.map_or(Ok(()), terminal::end_after).map_err(of_terminal)?;
-    let flag_warnings = picture.warnings(viewer.model());
-    for warning in &flag_warnings {
-        notifier.report(format_args!("warning: {warning}"));
-    }
-    let message = flag_warnings.into_iter().next().or(viewer.model().warning().map(str::to_owned));
-    let options = Options {
-        frames,
-        position,
-        message,
-        browser: Some(browser),
-        repaint: Some(Arc::new(move || notifier.post(Event::Repaint))),
-        duration,
-        screensaver,
-        fit_style,
-        amiga_style,
+    let (mut console, (viewer, options)) = match first_news {
+        Some(News::Opened(opening)) => {
+            let prepared = prepare(opening)?;
+            (open_console()?, prepared)
+        }
+        news => {
+            let mut console = open_console()?;
+            match wait_on_screen(&mut console, news, feed.as_ref(), play.player.screensaver)? {
+                Continue(opening) => (console, prepare(opening)?),
+                Break(event) => return Ok(quit_while_loading(event, console)),
+            }
+        }
     };
-    Player::new(viewer, options).run(&mut console).map(status).map_err(of_terminal)
+    if let Some(duration) = play.player.duration {
+        terminal::end_after(duration).map_err(of_terminal)?;
+    }
+    let options = Options { feed, message: options.message.or(hint), ..options };
+    Player::new(viewer, options).run(&mut console).map(exit_code).map_err(of_terminal)
 }
 
-/// Waits for the first model, until there has been no news for `patience`.
-fn wait_unseen(inbox: &Inbox, patience: Duration) -> Result<Option<First>, Failure> {
-    loop {
-        match inbox.next(patience) {
-            Some(Event::News(News::Model(viewer, position))) => return Ok(Some((*viewer, position))),
-            Some(Event::News(News::Failed(error))) => return Err(error.into()),
-            Some(_) if patience == Duration::MAX => {}
-            _ => return Ok(None),
-        }
+fn print_one_frame(play: &Play, catalog: Catalog, environment: &Environment) -> Result<ExitCode, Failure> {
+    let is_unnamed = catalog.is_unnamed();
+    let options = FeedOptions { mode: Mode::Export, ..feed_options(play) };
+    let (mut viewer, _) = render::open(catalog, options, &play.picture, environment.glyphs())?;
+    output::write_to(None, |out| render::write_text(&mut viewer, environment.size(Size::ZERO), out))?;
+    say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
+    if is_unnamed && let Some(hint) = loading::unread_input_hint() {
+        say(hint);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn feed_options(play: &Play) -> FeedOptions {
+    FeedOptions {
+        load: play.input.options(),
+        mode: if play.player.watch { Mode::Watch } else { Mode::Play },
+        arrangement: play.several.arrangement(),
+        slide_duration: play.player.screensaver.then_some(SCREENSAVER_SLIDE),
+        fit: play.picture.fit,
+        start_seconds: play.picture.start_seconds(),
     }
 }
 
-/// Shows the progress of the first load, until it ends or an event ends the program.
-fn wait_in_view(
+/// With no model named there is no feed. It is the bird, whatever files are in the folder.
+fn start_feed(play: &Play, catalog: Catalog, notifier: Notifier) -> io::Result<Option<Sender<Request>>> {
+    let post = move |news: News| {
+        if let News::Skipped(error) = &news {
+            notifier.report(error);
+        }
+        notifier.post(Event::News(news.into()));
+    };
+    if catalog.is_unnamed() {
+        post(Model::built_in("bird").map_or_else(News::Failed, |bird| News::Opened(Opening::of(bird.into()))));
+        return Ok(None);
+    }
+    feed::start(catalog, feed_options(play), post).map(Some)
+}
+
+/// Waits a moment for the first model, or for word of a longer wait, and leaves the terminal alone.
+fn wait_briefly(inbox: &Inbox) -> Result<Option<News>, Failure> {
+    let deadline = Instant::now() + QUICK_LOAD;
+    while let Some(Event::News(news)) = inbox.next(deadline.saturating_duration_since(Instant::now())) {
+        match *news {
+            News::Failed(error) => return Err(error.into()),
+            News::Opened(_) | News::Activity(_) => return Ok(Some(*news)),
+            _ => {}
+        }
+    }
+    Ok(None)
+}
+
+/// Shows the progress of the first load, until that ends or an event ends the program.
+fn wait_on_screen(
     console: &mut Console,
-    browser: &Sender<Request>,
+    first_news: Option<News>,
+    feed: Option<&Sender<Request>>,
     any_key_quits: bool,
-) -> Result<ControlFlow<Event, First>, Failure> {
-    let mut message = " loading  q quit".to_owned();
+) -> Result<ControlFlow<Event, Opening>, Failure> {
+    let mut message = match first_news {
+        Some(News::Activity(Some(activity))) => format!(" {activity}  q quit"),
+        _ => " loading  q quit".to_owned(),
+    };
     loop {
         let row = console.size().height - 1;
         console.show_text(|buffer| buffer.set_string(0, row, &message, Style::new())).map_err(of_terminal)?;
         match console.wait(None).map_err(of_terminal)? {
-            Some(Event::News(News::Model(viewer, position))) => return Ok(Continue((*viewer, position))),
-            Some(Event::News(News::Failed(error))) => return Err(error.into()),
-            Some(Event::News(News::Message(progress))) => message = format!(" {progress}  q quit"),
+            Some(Event::News(news)) => match *news {
+                News::Opened(opening) => return Ok(Continue(opening)),
+                News::Failed(error) => return Err(error.into()),
+                News::Activity(Some(activity)) => message = format!(" {activity}  q quit"),
+                _ => {}
+            },
             Some(event @ (Event::End(_) | Event::Key(Command::Quit | Command::Interrupt))) => return Ok(Break(event)),
             Some(event @ Event::Key(_)) if any_key_quits => return Ok(Break(event)),
-            Some(Event::Key(Command::Browse(steps))) => _ = browser.send(Request::Step(steps)),
+            Some(Event::Key(Command::Browse(steps))) => {
+                if let Some(feed) = feed {
+                    let _ = feed.send(Request::Step(steps));
+                }
+            }
             _ => {}
         }
     }
 }
 
-fn status(ending: Ending) -> ExitCode {
+fn quit_while_loading(event: Event, console: Console) -> ExitCode {
+    drop(console);
+    match event {
+        Event::Key(Command::Interrupt) => {
+            terminal::die_of_interrupt();
+            ExitCode::FAILURE
+        }
+        Event::End(ending) => exit_code(ending),
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// The viewer of the first model, and the player's options. In a list, a model may lack a part or a clip that a flag
+/// names; with `needs_every_name` that is an error.
+fn prepare(
+    play: &Play,
+    opening: Opening,
+    needs_every_name: bool,
+    environment: &Environment,
+    notifier: &Notifier,
+) -> Result<(Viewer, Options), Failure> {
+    let flags = &play.picture;
+    let mut viewer = flags.viewer(&opening, environment.glyphs());
+    let missing_name = match flags.apply_to_model(&mut viewer) {
+        Err(error) if needs_every_name => return Err(error.into()),
+        outcome => outcome.err().map(|error| error.to_string()),
+    };
+    viewer.set_paused(play.player.paused);
+    if play.player.watch && viewer.sequence().is_some() {
+        viewer.apply(Action::SeekTo(1.0));
+    }
+    let flag_warnings = flags.warnings(viewer.model());
+    for warning in opening.warnings.iter().chain(&flag_warnings) {
+        notifier.report(format_args!("warning: {warning}"));
+    }
+    let warning = flag_warnings.into_iter().next().or(viewer.model().warning().map(str::to_owned));
+    let notifier = notifier.clone();
+    let options = Options {
+        frames: flags.frames,
+        duration: play.player.duration,
+        screensaver: play.player.screensaver,
+        watch: play.player.watch,
+        fit_style: flags.colors(View::Fit, environment),
+        amiga_style: flags.colors(View::Amiga, environment),
+        flags: Some(flags.clone()),
+        position: opening.position,
+        message: opening.skipped.map(loading::without_folder).or(missing_name).or(warning),
+        feed: None,
+        repaint: Some(Arc::new(move || notifier.post(Event::Repaint))),
+    };
+    Ok((viewer, options))
+}
+
+fn exit_code(ending: Ending) -> ExitCode {
     match ending {
         Ending::Quit => ExitCode::SUCCESS,
         Ending::Signal(signal) => ExitCode::from(128 + signal as u8),

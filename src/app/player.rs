@@ -1,12 +1,15 @@
 //! The frame loop. A [`Host`] supplies the beam, keys and a screen, so the loop runs in tests without a terminal.
 
+mod adaptive_scale;
 #[cfg(test)]
 mod allocation_tests;
+mod feed_link;
 mod host;
-mod inset;
 mod interface;
 mod layout;
+mod messages;
 mod meter;
+mod options;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +18,7 @@ use std::time::Duration;
 
 pub(crate) use host::{Admission, Host, Picture, room_in};
 use interface::Interface;
-pub(crate) use interface::Options;
+pub(crate) use options::Options;
 
 use super::event::{Command, Ending, Event};
 use crate::viewer::Viewer;
@@ -23,85 +26,137 @@ use crate::viewer::Viewer;
 pub(crate) struct Player {
     viewer: Viewer,
     interface: Interface,
-    /// The frame that `Options::frames` ends on.
+    /// The frame at which play ends, if a number of frames was asked for.
     last_frame: Option<i128>,
-    /// The field that the viewer's state belongs to.
+    /// The field that the viewer has been advanced to.
     field: Option<u64>,
-    /// Whether the screen is behind the state.
-    stale: bool,
+    /// Whether something has changed since the last picture was drawn.
+    needs_drawing: bool,
+}
+
+/// Why the loop stops.
+enum Stop {
+    Ended(Ending),
+    Failed(io::Error),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error)
+    }
 }
 
 impl Player {
     pub fn new(viewer: Viewer, options: Options) -> Self {
-        let last_frame = options.frames.map(|count| viewer.playback.frame() + i128::from(count) - 1);
-        Self { viewer, interface: Interface::new(options), last_frame, field: None, stale: true }
+        let last_frame = options.frames.map(|count| viewer.animation_time().frame + i128::from(count) - 1);
+        Self { viewer, interface: Interface::new(options), last_frame, field: None, needs_drawing: true }
     }
 
+    /// Plays until the user quits, or a limit on time or frames is reached.
     pub fn run(&mut self, host: &mut impl Host) -> io::Result<Ending> {
         let end = self.interface.options.duration.map(|duration| host.now().saturating_add(duration));
         while end.is_none_or(|end| host.now() < end) {
-            let is_busy =
-                self.stale || self.viewer.is_moving() || self.last_frame.is_some() && !self.viewer.is_paused();
-            if let Some(ending) = if is_busy { self.play_field(host)? } else { self.sleep(host, end)? } {
-                return Ok(ending);
+            let outcome = if self.is_still() { self.sleep(host, end) } else { self.play_field(host) };
+            match outcome {
+                Ok(()) => {}
+                Err(Stop::Ended(ending)) => return Ok(ending),
+                Err(Stop::Failed(error)) => return Err(error),
             }
         }
         Ok(Ending::Quit)
     }
 
-    /// As the original did: draw into the back bitmap, `LoadView`, `WaitTOF`.
-    fn play_field(&mut self, host: &mut impl Host) -> io::Result<Option<Ending>> {
-        let standard = self.viewer.playback.standard;
-        let is_last = self.catch_up(host.now());
-        let admission = if is_last { Admission::Send } else { host.admit(host.next_top(standard))? };
-        // A key that comes before the top can still make this field. Once only, or a held key could starve it.
-        let mut draws_left = if admission == Admission::Send { 2 } else { 0 };
-        let mut top = host.next_top(standard);
-        loop {
-            if draws_left > 0 && self.stale || admission == Admission::Send && self.viewer.screen.drawn_style.is_none()
-            {
-                self.viewer.orbit.glide(u64::from(draws_left == 1));
-                self.viewer.draw(self.interface.lay_out(&self.viewer, host), &mut |_| {});
-                self.viewer.screen.display.load_view();
-                (top, draws_left, self.stale) = (host.next_top(standard), draws_left - 1, false);
-            }
-            let Some(event) = self.viewer.screen.display.wait_for_top(host, top)? else { break };
-            if let Some(ending) = self.handle(event, host)? {
-                return Ok(Some(ending));
+    /// The original's loop: move the model, draw it into the back bitmap, `LoadView`, `WaitTOF`.
+    fn play_field(&mut self, host: &mut impl Host) -> Result<(), Stop> {
+        self.advance(host.now());
+        if !self.link_has_room(host)? {
+            return self.wait_tof(host);
+        }
+        self.draw(host);
+        self.viewer.display_mut().load_view();
+        self.wait_tof(host)?;
+        self.present(host)
+    }
+
+    /// Brings the viewer to the coming field. Fields that were missed pass too, so the motion keeps its speed.
+    fn advance(&mut self, now: Duration) {
+        let field = self.viewer.standard().field_at(now) + 1;
+        let fields_passed = self.field.replace(field).map_or(0, |before| field - before);
+        self.viewer.advance_fields(fields_passed);
+        if let Some(last_frame) = self.last_frame.filter(|_| self.is_at_last_frame()) {
+            self.viewer.go_to_frame(last_frame);
+        }
+        self.interface.update(&self.viewer, now);
+        self.needs_drawing = true;
+    }
+
+    /// Whether this field's frame can be sent. If not, it is dropped without being drawn. The last one never is.
+    fn link_has_room(&mut self, host: &mut impl Host) -> io::Result<bool> {
+        let top = host.next_top(self.viewer.standard());
+        let admission = if self.is_at_last_frame() { Admission::Send } else { host.admit(top)? };
+        self.interface.count_field(top, admission);
+        Ok(admission == Admission::Send)
+    }
+
+    fn draw(&mut self, host: &impl Host) {
+        let output = self.interface.lay_out(&self.viewer, host);
+        self.viewer.draw(output, &mut |_| {});
+        self.needs_drawing = false;
+    }
+
+    /// Waits for the top of the next field, where a loaded view comes to the front, and handles events until then.
+    fn wait_tof(&mut self, host: &mut impl Host) -> Result<(), Stop> {
+        let mut top = host.next_top(self.viewer.standard());
+        // A key that comes before the top still makes this frame. That happens once, or a held key could starve it.
+        let mut may_redraw = !self.needs_drawing;
+        while let Some(event) = host.wait(Some(top))? {
+            self.handle(event, host)?;
+            if may_redraw && self.needs_drawing {
+                may_redraw = false;
+                self.viewer.nudge_camera();
+                self.draw(host);
+                top = host.next_top(self.viewer.standard());
             }
         }
-        if admission == Admission::Send {
-            self.interface.present(&self.viewer, host)?;
-        }
-        self.interface.count(top, admission);
-        Ok(is_last.then_some(Ending::Quit))
+        self.viewer.display_mut().wait_tof();
+        Ok(())
     }
 
-    /// Brings the viewer to the coming field. Returns whether its frame is the last that was asked for.
-    fn catch_up(&mut self, now: Duration) -> bool {
-        let field = self.viewer.playback.standard.field_at(now) + 1;
-        // Fields that were missed pass all the same, so the motion keeps its speed.
-        self.viewer.advance_fields(self.field.replace(field).map_or(0, |before| field - before));
-        self.interface.keep_up(&self.viewer);
-        self.stale = true;
-        let last = self.last_frame.filter(|&last| self.viewer.playback.frame() >= last && !self.viewer.is_paused());
-        last.inspect(|&last| self.viewer.playback.go_to(last)).is_some()
+    /// Sends the front bitmap and the text around it to the screen.
+    fn present(&mut self, host: &mut impl Host) -> Result<(), Stop> {
+        self.interface.present(&self.viewer, host)?;
+        let is_finished = self.is_at_last_frame() && self.last_frame == Some(self.viewer.animation_time().frame);
+        if is_finished { Err(Stop::Ended(Ending::Quit)) } else { Ok(()) }
     }
 
-    fn sleep(&mut self, host: &mut impl Host, until: Option<Duration>) -> io::Result<Option<Ending>> {
-        let event = host.wait(until)?;
-        self.field = Some(self.viewer.playback.standard.field_at(host.now()));
-        self.interface.meter = Default::default();
-        event.map_or(Ok(None), |event| self.handle(event, host))
+    fn is_at_last_frame(&self) -> bool {
+        !self.viewer.is_paused() && self.last_frame.is_some_and(|last| self.viewer.animation_time().frame >= last)
     }
 
-    fn handle(&mut self, event: Event, host: &mut impl Host) -> io::Result<Option<Ending>> {
-        self.stale |= !matches!(event, Event::Key(Command::Unbound));
+    fn is_still(&self) -> bool {
+        let is_counting_frames = self.last_frame.is_some() && !self.viewer.is_paused();
+        !self.needs_drawing && !self.viewer.is_moving() && !is_counting_frames
+    }
+
+    /// Waits for an event, so that a still picture costs nothing.
+    fn sleep(&mut self, host: &mut impl Host, end: Option<Duration>) -> Result<(), Stop> {
+        let timer = self.interface.next_timer();
+        let event = host.wait(end.into_iter().chain(timer).min())?;
+        self.field = Some(self.viewer.standard().field_at(host.now()));
+        self.interface.restart_frame_rate();
+        self.needs_drawing |= timer.is_some_and(|timer| host.now() >= timer);
+        event.map_or(Ok(()), |event| self.handle(event, host))
+    }
+
+    fn handle(&mut self, event: Event, host: &mut impl Host) -> Result<(), Stop> {
+        self.needs_drawing |= !matches!(event, Event::Key(Command::Unbound));
         let is_key = matches!(event, Event::Key(_));
-        let ending = self.interface.handle(event, &mut self.viewer);
-        if is_key && ending.is_none() {
-            self.interface.answer(&self.viewer, host)?;
+        if let Some(ending) = self.interface.handle(event, &mut self.viewer, host.now()) {
+            return Err(Stop::Ended(ending));
         }
-        Ok(ending)
+        if is_key {
+            self.interface.present_status_bar(&self.viewer, host)?;
+        }
+        Ok(())
     }
 }

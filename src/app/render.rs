@@ -1,160 +1,179 @@
 //! The `render` command.
 
 mod frame_range;
+mod input;
 
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use clap::ValueEnum;
 use frame_range::FrameRange;
+use input::Frames;
+pub(super) use input::open;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use ratatui::style::Color;
 use ratatui::widgets::Widget;
 
-use super::arguments::{Arrangement, Format, Output, Picture, Render};
+use super::arguments::{Format, Output, PictureFlags, Render};
 use super::catalog::Catalog;
-use super::feed::Sequence;
-use super::loading::load_or_bird;
+use super::export::{self, Canvas, CastWriter, GifWriter, PngWriter, SixelEncoder};
+use super::failure::{Failure, say};
+use super::feed::{Arrangement, FeedOptions, Mode};
 use super::output::Destination;
-use super::{Failure, output, progress};
+use super::terminal::Environment;
+use super::{loading, output, progress};
 use crate::amiga::{ColorMap, Pen};
-use crate::app::export::{self, Canvas, CastWriter, GifWriter, PngWriter, SixelEncoder};
-use crate::app::terminal::Environment;
-use crate::formats::LoadOptions;
-use crate::model::{Model, TotalSize};
 use crate::viewer::{Glyphs, Viewer};
 
 /// APNG numbers its chunks in 31 bits, and a frame has two.
-const MOST_PNG_FRAMES: u64 = 1 << 30;
+const MAX_PNG_FRAMES: u64 = 1 << 30;
 
 /// Extensions that are surely not meant for text.
 const OTHER_IMAGES: [&str; 9] = ["jpg", "jpeg", "webp", "bmp", "tif", "tiff", "svg", "pdf", "mp4"];
 
-pub(super) fn run(Render { models, input, several, picture, output }: Render) -> Result<(), Failure> {
+pub(super) fn run(Render { models, input, several, picture: flags, output }: Render) -> Result<(), Failure> {
     let file = output.file.as_deref().filter(|file| !output::is_standard_output(file));
     let catalog = Catalog::new(models);
     let destination = Destination::new(file);
-    destination.check_is_none_of(catalog.paths())?;
+    destination.check_is_none_of(catalog.entries().iter().map(|entry| &entry.path))?;
     destination.check_is_not_a_model_name()?;
+    let to_terminal = file.is_none() && io::stdout().is_terminal();
+    let format = choose_format(&output, to_terminal)?;
+    let canvas = canvas(&flags, &output, format)?;
+    if several.arrangement() == Arrangement::List && catalog.entries().len() > 1 {
+        return Err(Failure::Usage("several models need --sequence or --together".into()));
+    }
 
-    let by_extension = || Format::from_str(output.file.as_ref()?.extension()?.to_str()?, true).ok();
+    let is_unnamed = catalog.is_unnamed();
+    let options = FeedOptions {
+        load: input.options(),
+        mode: Mode::Export,
+        arrangement: several.arrangement(),
+        slide_duration: None,
+        fit: flags.fit,
+        start_seconds: flags.start_seconds(),
+    };
+    let (mut viewer, sequence) = open(catalog, options, &flags, Glyphs::default())?;
+    destination.check_is_none_of(&viewer.model().metadata.side_files)?;
+    let range = FrameRange::new(&mut viewer, &flags, format);
+    let mut export = Export { viewer, sequence, range: &range, destination };
+    let write = || output::write_to(file, |out| export.write(format, &flags, output.size, canvas, out));
+    if to_terminal { write() } else { progress::with_bar("drawing", || range.completion(), write) }?;
+    if is_unnamed && let Some(hint) = loading::unread_input_hint() {
+        say(hint);
+    }
+    Ok(())
+}
+
+fn choose_format(output: &Output, to_terminal: bool) -> Result<Format, Failure> {
+    let extension = output.file.as_deref().and_then(Path::extension);
+    let by_extension = || Format::from_str(extension?.to_str()?, true).ok();
     let format = output.format.or_else(by_extension).unwrap_or(Format::Text);
     let is_image = |extension: &OsStr| OTHER_IMAGES.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    if output.format.is_none() && file.and_then(Path::extension).is_some_and(is_image) {
-        super::say("warning: that format is not written, so the file will hold text: use .png or .gif for an image");
+    if output.format.is_none() && extension.is_some_and(is_image) {
+        say("warning: that format is not written, so the file will hold text: use .png or .gif for an image");
     }
-    let to_terminal = file.is_none() && io::stdout().is_terminal();
-    if to_terminal && !matches!(format, Format::Text | Format::Cast | Format::Sixel | Format::Kitty) {
+    if to_terminal && matches!(format, Format::Pbm | Format::Png | Format::Gif) {
         let hint = "this format is binary and would garble the terminal: add -o FILE, or a pipe";
         return Err(Failure::Usage(hint.into()));
     }
-    let color = picture.color.unwrap_or(Color::from(ColorMap::default().rgb(Pen::Foreground)));
+    Ok(format)
+}
+
+/// The size and colours of an image. It fails if the format could not hold the export.
+fn canvas(flags: &PictureFlags, output: &Output, format: Format) -> Result<Canvas, Failure> {
     let canvas = Canvas {
-        bitmap: picture.resolution().pixels(None),
+        bitmap: flags.resolution().pixels(None),
         scale: output.scale,
-        color,
+        color: flags.color.unwrap_or(Color::from(ColorMap::default().rgb(Pen::Foreground))),
         background: [0; 3],
-        copper: picture.copper(),
+        copper: flags.copper(),
     };
     if matches!(format, Format::Png | Format::Gif | Format::Sixel | Format::Kitty) && !canvas.is_within_limit() {
-        return Err(Failure::Usage(format!("an image may be {} pixels a side: lower --scale", Canvas::MOST_PIXELS)));
+        return Err(Failure::Usage(format!("an image may be {} pixels a side: lower --scale", Canvas::MAX_PIXELS)));
     }
-
-    if format == Format::Png && picture.frames.is_some_and(|frames| frames > MOST_PNG_FRAMES) {
-        return Err(Failure::Usage(format!("a PNG can hold {MOST_PNG_FRAMES} frames: lower --frames")));
+    if format == Format::Png && flags.frames.is_some_and(|frames| frames > MAX_PNG_FRAMES) {
+        return Err(Failure::Usage(format!("a PNG can hold {MAX_PNG_FRAMES} frames: lower --frames")));
     }
-
-    let (mut viewer, sequence) = open(catalog, several.arrangement(), input.options(), &picture)?;
-    destination.check_is_none_of(&viewer.model().facts.side_files)?;
-    for warning in picture.warnings(viewer.model()) {
-        super::say(format_args!("warning: {warning}"));
-    }
-    let range = FrameRange::new(&mut viewer, sequence, &picture, format, &destination);
-    let mut work =
-        || output::write_to(file, |out| write(&mut viewer, &range, format, (&picture, &output), canvas.clone(), out));
-    if to_terminal { work() } else { progress::with_bar("drawing", || range.percent(), work) }
+    Ok(canvas)
 }
 
-fn open(
-    catalog: Catalog,
-    arrangement: Arrangement,
-    options: LoadOptions,
-    picture: &Picture,
-) -> Result<(Viewer, Option<Sequence>), Failure> {
-    let model = match (arrangement, catalog.paths()) {
-        _ if catalog.is_unnamed() => load_or_bird(None, &options)?,
-        (_, []) => return Err(catalog.emptiness().into()),
-        (Arrangement::List, [path]) => load_or_bird(Some(path), &options)?,
-        (Arrangement::List, _) => return Err(Failure::Usage("several models need --sequence or --together".into())),
-        (Arrangement::Together, paths) => {
-            let mut models = Vec::new();
-            let mut total = TotalSize::default();
-            for path in paths {
-                match load_or_bird(Some(path), &options) {
-                    Ok(model) => {
-                        total.add(&model)?;
-                        models.push(Arc::new(model));
-                    }
-                    // One bad file in a folder should not hide the others.
-                    Err(error) if catalog.has_folders() => super::say(format_args!("warning: {error}")),
-                    Err(error) => return Err(error.into()),
-                }
+struct Export<'a> {
+    viewer: Viewer,
+    sequence: Option<Frames>,
+    range: &'a FrameRange,
+    destination: Destination<'a>,
+}
+
+impl Export<'_> {
+    fn write(
+        &mut self,
+        format: Format,
+        flags: &PictureFlags,
+        size: Size,
+        canvas: Canvas,
+        mut out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let standard = flags.standard();
+        match format {
+            Format::Text => self.for_each_frame(|viewer, _| write_text(viewer, size, out)),
+            Format::Pbm => self.for_each_frame(|viewer, _| export::write_pbm(viewer.bitmap(), &mut out)),
+            Format::Png => {
+                let frames = self.range.frames().try_into().map_err(io::Error::other)?;
+                let mut png = PngWriter::new(out, canvas, frames, standard)?;
+                self.for_each_frame(|viewer, _| png.frame(viewer.bitmap()))?;
+                png.finish()
             }
-            Model::together(&models)?
+            Format::Gif => {
+                let mut gif = GifWriter::new(out, canvas)?;
+                self.for_each_frame(|viewer, _| gif.frame(viewer.bitmap()))?;
+                gif.finish()
+            }
+            Format::Sixel => self.for_each_frame(|viewer, _| {
+                let (width, height) = canvas.size();
+                let mut bytes = Vec::new();
+                SixelEncoder::default().encode(
+                    viewer.bitmap(),
+                    &canvas,
+                    [0..width.into(), 0..height.into()],
+                    &mut bytes,
+                );
+                out.write_all(&bytes)?;
+                writeln!(out)
+            }),
+            Format::Kitty => self.for_each_frame(|viewer, _| {
+                export::write_kitty(viewer.bitmap(), &canvas, "", &mut out)?;
+                writeln!(out)
+            }),
+            Format::Cast => {
+                let environment = Environment::of_process();
+                let style = flags.colors(flags.view, &environment);
+                let mut cast = CastWriter::new(out, size, environment.color_depth(), self.viewer.model().name())?;
+                self.for_each_frame(|viewer, field| {
+                    let paint = |buffer: &mut Buffer| viewer.widget().style(style).render(buffer.area, buffer);
+                    cast.frame(standard.top_of_field(field), paint)
+                })?;
+                cast.finish(standard.top_of_field(self.range.frames()))
+            }
         }
-        (Arrangement::Sequence(rate), _) => {
-            let mut sequence = Sequence::new(catalog, options, rate);
-            return Ok((sequence.open(picture, Glyphs::default())?, Some(sequence)));
-        }
-    };
-    model.build_levels();
-    let mut viewer = picture.viewer(model, Glyphs::default());
-    picture.choose_by_name(&mut viewer)?;
-    Ok((viewer, None))
-}
+    }
 
-fn write(
-    viewer: &mut Viewer,
-    range: &FrameRange,
-    format: Format,
-    (picture, output): (&Picture, &Output),
-    canvas: Canvas,
-    mut out: &mut dyn Write,
-) -> io::Result<()> {
-    let standard = picture.standard();
-    match format {
-        Format::Text => range.play(viewer, |viewer, _| write_text(viewer, output.size, out)),
-        Format::Pbm => range.play(viewer, |viewer, _| export::write_pbm(viewer.bitmap(), &mut out)),
-        Format::Png => {
-            let mut png = PngWriter::new(out, canvas, range.frames().try_into().map_err(io::Error::other)?, standard)?;
-            range.play(viewer, |viewer, _| png.frame(viewer.bitmap())).and_then(|()| png.finish())
-        }
-        Format::Gif => {
-            let mut gif = GifWriter::new(out, canvas)?;
-            range.play(viewer, |viewer, _| gif.frame(viewer.bitmap())).and_then(|()| gif.finish())
-        }
-        Format::Sixel => range.play(viewer, |viewer, _| {
-            let (mut bytes, (width, height)) = (Vec::new(), canvas.size());
-            SixelEncoder::default().encode(viewer.bitmap(), &canvas, [0..width.into(), 0..height.into()], &mut bytes);
-            out.write_all(&bytes).and_then(|()| writeln!(out))
-        }),
-        Format::Kitty => range.play(viewer, |viewer, _| {
-            export::write_kitty(viewer.bitmap(), &canvas, "", &mut out).and_then(|()| writeln!(out))
-        }),
-        Format::Cast => {
-            let style = picture.colors(picture.view, &Environment::of_process());
-            let mut cast =
-                CastWriter::new(out, output.size, Environment::of_process().color_depth(), viewer.model().name())?;
-            range.play(viewer, |viewer, field| {
-                cast.frame(standard.top_of_field(field), |buffer| {
-                    viewer.widget().style(style).render(buffer.area, buffer)
-                })
-            })?;
-            cast.finish(standard.top_of_field(range.frames()))
-        }
+    /// As [`FrameRange::play`], but each frame of a sequence gets its model first.
+    fn for_each_frame(&mut self, mut write_frame: impl FnMut(&mut Viewer, u64) -> io::Result<()>) -> io::Result<()> {
+        self.range.play(&mut self.viewer, |viewer, field| {
+            match self.sequence.as_mut().and_then(|frames| frames.next_for(viewer)) {
+                Some(Ok(model)) => {
+                    self.destination.check_is_none_of(&model.metadata.side_files).map_err(io::Error::other)?;
+                    viewer.set_model(model);
+                }
+                // The frame before stays.
+                Some(Err(error)) => say(format_args!("warning: {error}")),
+                None => {}
+            }
+            write_frame(viewer, field)
+        })
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn color(text: &str) -> Result<Color, &'static str> {
 }
 
 pub(super) fn cells(text: &str) -> Result<Size, String> {
-    let most = Environment::MOST_CELLS;
+    let most = Environment::MAX_CELLS;
     size(text, most).ok_or_else(|| format!("expected COLSxROWS, from 1x1 to {most}"))
 }
 

@@ -60,7 +60,7 @@ impl Assembly {
         let top = self.nodes.len();
         self.nodes.push(Node { links: roots, ..Node::default() });
         if self.total_cost(top)?.vertices == 0 {
-            let warning = model.facts.warning.as_ref().map(LoadError::invalid);
+            let warning = model.metadata.warning.as_ref().map(LoadError::invalid);
             if let Some(cause) = self.faults.first().cloned().or(warning) {
                 return Err(cause.about("there is nothing left to draw"));
             }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ByteOrder {
@@ -132,7 +132,7 @@ impl<R: Read> Numbers<R> {
         Ok(scalar.value(&bytes, self.order))
     }
 
-    pub fn place(&self) -> Place {
-        Place::Byte(self.offset)
+    pub fn place(&self) -> Location {
+        Location::Byte(self.offset)
     }
 }

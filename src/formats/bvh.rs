@@ -10,7 +10,7 @@ use hierarchy::{Degree, Limb};
 
 use super::scanner::Scanner;
 use super::source::Source;
-use crate::model::limits::{MOST_KEY_NUMBERS, within};
+use crate::model::limits::{MAX_KEY_NUMBERS, check_limit};
 use crate::model::{
     self, Animation, Channel, Interpolation, Joint, Keys, LoadError, ModelBuilder, Part, PartKind, Pose, Target,
 };
@@ -42,7 +42,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         skeleton.push(model::Limb { parent, socket, turning, slides });
     }
     if read < promised {
-        model.facts.cut_short = true;
+        model.metadata.cut_short = true;
         model.warn(format_args!("the file is cut off: it has {read} of its {promised} frames"));
     }
     model.add_figure(&skeleton)
@@ -90,7 +90,7 @@ impl Frames {
             let mut values = row.iter().copied();
             moving.iter().for_each(|&(index, limb)| add_key(limb, &mut values, &mut frames.tracks[index]));
             frames.count += 1;
-            within(frames.count as u64 * width as u64, MOST_KEY_NUMBERS, "numbers in frames")?;
+            check_limit(frames.count as u64 * width as u64, MAX_KEY_NUMBERS, "numbers in frames")?;
         }
         if frames.count == 0 && frames.promised > 0 && width > 0 {
             return Err(scanner.expected("the first frame"));

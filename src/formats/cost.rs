@@ -1,9 +1,9 @@
 //! What a model will hold, counted ahead, so that one past a limit is refused before it takes the memory.
 
 use crate::model::LoadError;
-use crate::model::limits::{MOST_INSTANCES, MOST_KEY_NUMBERS, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
+use crate::model::limits::{MAX_INSTANCES, MAX_KEY_NUMBERS, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 
-const MOST_NAME_BYTES: u64 = 64 << 20;
+const MAX_NAME_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
@@ -23,16 +23,16 @@ impl Cost {
     pub fn add(&mut self, other: Self, times: u64) -> Result<(), LoadError> {
         let grow = |total: &mut u64, more: u64, most: u64, things: &str| {
             *total = total.saturating_add(more.saturating_mul(times));
-            within(*total, most, things)
+            check_limit(*total, most, things)
         };
-        grow(&mut self.triangles, other.triangles, MOST_TRIANGLES, "triangles")?;
-        grow(&mut self.vertices, other.vertices, MOST_VERTICES, "vertices")?;
-        grow(&mut self.lines, other.lines, MOST_TRIANGLES, "lines")?;
-        grow(&mut self.points, other.points, MOST_VERTICES, "points")?;
-        grow(&mut self.instances, other.instances, MOST_INSTANCES, "instances")?;
-        grow(&mut self.parts, other.parts, MOST_PARTS, "parts")?;
-        grow(&mut self.name_bytes, other.name_bytes, MOST_NAME_BYTES, "bytes of names")?;
-        grow(&mut self.deforming, other.deforming, MOST_KEY_NUMBERS, "numbers in skins and morph targets")
+        grow(&mut self.triangles, other.triangles, MAX_TRIANGLES, "triangles")?;
+        grow(&mut self.vertices, other.vertices, MAX_VERTICES, "vertices")?;
+        grow(&mut self.lines, other.lines, MAX_TRIANGLES, "lines")?;
+        grow(&mut self.points, other.points, MAX_VERTICES, "points")?;
+        grow(&mut self.instances, other.instances, MAX_INSTANCES, "instances")?;
+        grow(&mut self.parts, other.parts, MAX_PARTS, "parts")?;
+        grow(&mut self.name_bytes, other.name_bytes, MAX_NAME_BYTES, "bytes of names")?;
+        grow(&mut self.deforming, other.deforming, MAX_KEY_NUMBERS, "numbers in skins and morph targets")
     }
 
     /// Of one instance of `mesh`.

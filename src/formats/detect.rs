@@ -8,7 +8,7 @@ use std::path::Path;
 use super::gzip;
 use super::source::Source;
 use super::table::{READERS, Reader, extensions, has_known_extension};
-use crate::model::{Format, LoadError, Place};
+use crate::model::{Format, LoadError, Location};
 use crate::text::quoted;
 
 pub(super) const ZIP_IS_NO_MODEL: &str = "this is a ZIP archive, not a model: unpack it first";
@@ -66,7 +66,7 @@ fn stand_in(source: &Source) -> Option<LoadError> {
     } else {
         return None;
     };
-    Some(LoadError::invalid(cause).at(Place::Line(1)))
+    Some(LoadError::invalid(cause).at(Location::Line(1)))
 }
 
 /// Whether `name` has the extension of any model format, even one that is not read.

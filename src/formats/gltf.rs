@@ -21,10 +21,10 @@ pub(super) use warnings::Warnings;
 
 use super::cost::Cost;
 use super::source::Source;
-use crate::model::limits::{MOST_INSTANCES, within};
+use crate::model::limits::{MAX_INSTANCES, check_limit};
 use crate::model::{LoadError, MeshBuilder, ModelBuilder, PartId};
 
-const MOST_MEGABYTES: u64 = 2048;
+const MAX_MEGABYTES: u64 = 2048;
 
 pub(super) fn has_signature(source: &Source) -> bool {
     matches!(source.head(), [b'g', b'l', b'T', b'F', 1 | 2, 0, 0, 0, ..])
@@ -40,7 +40,7 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let side_files = source.side_files.clone();
-    let bytes = source.whole(MOST_MEGABYTES)?;
+    let bytes = source.whole(MAX_MEGABYTES)?;
     let (mut document, binary_chunk) = container::open(&bytes)?;
     if document.nodes.is_empty() {
         // A library of meshes, with no scene.
@@ -50,7 +50,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     }
     let mut warnings = Warnings::default();
     draco::redirect_accessors(&mut document, &mut warnings);
-    model.facts.unit = Some("m");
+    model.metadata.unit = Some("m");
     let shown = nodes::read(&document, model)?;
     drop_missing_meshes(&mut document, &shown, &mut warnings);
     let buffers = Buffers::new(&document, binary_chunk, bytes.len(), &side_files);
@@ -132,6 +132,6 @@ fn survey<'a>(
         total.add(cost, uses)?;
         meshes.push(batches);
     }
-    within(instances, MOST_INSTANCES, "instances")?;
+    check_limit(instances, MAX_INSTANCES, "instances")?;
     Ok(meshes)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::limits::{MOST_PARTS, within};
+use crate::model::limits::{MAX_PARTS, check_limit};
 use crate::model::{LoadError, MeshBuilder, ModelBuilder, Part, PartKind};
 
 /// A name that comes again under the same parent is the same part.
@@ -21,6 +21,6 @@ impl Groups {
         let add = |(_, name): &(_, String)| model.push_part(Part::new(name, parent, PartKind::Group)).0;
         let part = *self.0.entry((parent, name)).or_insert_with_key(add);
         mesh.elements.begin_group(part);
-        within(self.0.len() as u64, MOST_PARTS, "groups").map(|()| part)
+        check_limit(self.0.len() as u64, MAX_PARTS, "groups").map(|()| part)
     }
 }

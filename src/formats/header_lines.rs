@@ -2,9 +2,9 @@
 
 use std::io::BufRead;
 
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 /// Lines end in LF, CRLF or CR.
 pub(super) struct HeaderLines<R> {
@@ -27,13 +27,13 @@ impl<R: BufRead> HeaderLines<R> {
         self.read_line(last).map_err(|error| error.at(self.place()))
     }
 
-    pub fn place(&self) -> Place {
-        Place::Line(self.lines)
+    pub fn place(&self) -> Location {
+        Location::Line(self.lines)
     }
 
     fn read_line(&mut self, last: &str) -> Result<String, LoadError> {
         let mut line = Vec::new();
-        while self.bytes < MOST_BYTES {
+        while self.bytes < MAX_BYTES {
             let Some(&byte) = self.reader.fill_buf()?.first() else {
                 return Err(LoadError::invalid(format!("the file is cut off in its header, which has no `{last}`")));
             };
@@ -48,6 +48,6 @@ impl<R: BufRead> HeaderLines<R> {
             }
             line.push(byte);
         }
-        Err(LoadError::too_large(format!("the header is longer than the limit of {} MB", MOST_BYTES >> 20)))
+        Err(LoadError::too_large(format!("the header is longer than the limit of {} MB", MAX_BYTES >> 20)))
     }
 }

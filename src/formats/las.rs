@@ -12,7 +12,7 @@ use glam::{DVec3, IVec3};
 use super::binary::{self, unsigned};
 use super::records::{self, HeaderCount};
 use super::source::Source;
-use crate::model::limits::{MOST_VERTICES, within};
+use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::model::{LoadError, ModelBuilder};
 
 /// The header of version 1.0, which later ones add to.
@@ -66,7 +66,7 @@ impl Header {
         }
         let long_count = bytes.get(247..255).filter(|_| bytes[25] >= 4).map(unsigned).filter(|&count| count > 0);
         let count = long_count.unwrap_or(unsigned(&bytes[107..111]));
-        within(count, MOST_VERTICES, "points in the header")?;
+        check_limit(count, MAX_VERTICES, "points in the header")?;
         let vector = |at: usize| DVec3::from([0, 1, 2].map(|axis| f64::from_le_bytes(bytes[at..].as_chunks().0[axis])));
         let (scale, offset) = (vector(131), vector(155));
         if !scale.is_finite() || !offset.is_finite() || scale == DVec3::ZERO {

@@ -10,7 +10,7 @@ use super::binary::{self, ByteOrder, Scalar, unsigned};
 use super::columns::{Columns, HOW_TO_CHOOSE, assumption, listed};
 use super::records::{self, Field, LONGEST_RECORD};
 use super::source::Source;
-use crate::model::limits::{MOST_VERTICES, within};
+use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::model::{LoadError, ModelBuilder};
 use crate::text::quoted;
 
@@ -31,7 +31,7 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
             let (first, size) = (field_at(0, code)?, code_size(code)?);
             let array = Arrangement::of(&shape, chosen.is_some())?;
             let point_size = array.width.saturating_mul(size);
-            within(point_size, LONGEST_RECORD, "bytes in one point")?;
+            check_limit(point_size, LONGEST_RECORD, "bytes in one point")?;
             let columns = match &chosen {
                 Some(chosen) => chosen.resolve(&[], array.width as usize)?,
                 None => [0, 1, 2],
@@ -44,7 +44,7 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
         }
         fields => (product(&shape), type_size(fields)?, record_axes(fields, chosen.as_ref())?, false),
     };
-    within(count, MOST_VERTICES, "points in the header")?;
+    check_limit(count, MAX_VERTICES, "points in the header")?;
     let read = if by_column { records::columns } else { records::rows };
     model.add_cloud(read(source, count, size, axes)?)
 }
@@ -58,7 +58,7 @@ fn read_header(source: &mut Source) -> Result<Literal, LoadError> {
         None => return Err(LoadError::invalid("this is not an NPY file: it lacks NumPy's signature")),
     };
     let length = unsigned(&binary::bytes(&mut *source, width, "header")?);
-    within(length, LONGEST_HEADER, "bytes in the header")?;
+    check_limit(length, LONGEST_HEADER, "bytes in the header")?;
     Literal::parse(&String::from_utf8_lossy(&binary::bytes(source, length, "header")?))
         .ok_or_else(|| LoadError::invalid("the header is not a Python dictionary as NumPy writes it"))
 }
@@ -97,7 +97,7 @@ fn type_size(description: &Literal) -> Result<u64, LoadError> {
             .iter()
             .try_fold(0, |sum: u64, field| field_size(field).map(|size| sum.saturating_add(size)))?,
     };
-    within(size, LONGEST_RECORD, "bytes in one point").map(|()| size)
+    check_limit(size, LONGEST_RECORD, "bytes in one point").map(|()| size)
 }
 
 /// A field is a name, a type, and perhaps a shape.

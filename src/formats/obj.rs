@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::groups::Groups;
 use super::scanner::Scanner;
 use super::source::Source;
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 use crate::model::{MeshBuilder, ModelBuilder};
 
 /// It begins with a keyword that can come before the vertices, and has a vertex.
@@ -29,13 +29,13 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     let count = mesh.positions.len();
     if let Some((index, line)) = furthest.filter(|furthest| furthest.0 > count as u64) {
         let cause = format!("index {index} is out of range: the file has {count} vertices");
-        return Err(LoadError::invalid(cause).at(Place::Line(line)));
+        return Err(LoadError::invalid(cause).at(Location::Line(line)));
     }
     if let Some(line) = short_face.flatten() {
         let cause = "the last face has fewer than 3 corners: the file is cut off";
-        return Err(LoadError::invalid(cause).at(Place::Line(line)));
+        return Err(LoadError::invalid(cause).at(Location::Line(line)));
     }
-    model.add_file_mesh(mesh).map_err(|error| error.at(Place::Line(lines.max(1))))
+    model.add_file_mesh(mesh).map_err(|error| error.at(Location::Line(lines.max(1))))
 }
 
 /// What some lines of a file hold.

@@ -10,10 +10,10 @@ use keyword::{Keyword, word_count};
 use super::binary::{ByteOrder, Numbers, Scalar, cut_off_in};
 use super::scanner::Scanner;
 use super::source::Source;
-use crate::model::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
-use crate::model::{LoadError, MeshBuilder, ModelBuilder, Place};
+use crate::model::limits::{MAX_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit, coordinate_or_gap};
+use crate::model::{LoadError, Location, MeshBuilder, ModelBuilder};
 
-const MOST_DIMENSIONS: u64 = 1000;
+const MAX_DIMENSIONS: u64 = 1000;
 
 pub(super) fn has_signature(source: &Source) -> bool {
     Keyword::of(source).is_some_and(|keyword| keyword.is_before_data && keyword.is_in_capitals)
@@ -52,13 +52,13 @@ fn read_body(keyword: &Keyword, mut values: impl Values, model: &mut ModelBuilde
 
 fn read_mesh(keyword: &Keyword, values: &mut impl Values) -> Result<MeshBuilder, LoadError> {
     let dimensions = if keyword.has_dimension { values.whole()? } else { 3 };
-    within(dimensions, MOST_DIMENSIONS, "dimensions")?;
+    check_limit(dimensions, MAX_DIMENSIONS, "dimensions")?;
     if dimensions == 0 {
         return Err(LoadError::invalid("the vertices have no dimensions"));
     }
     let (vertices, faces) = (values.whole()?, values.whole()?);
-    within(vertices, MOST_VERTICES, "vertices in the header")?;
-    within(faces, MOST_TRIANGLES, "faces in the header")?;
+    check_limit(vertices, MAX_VERTICES, "vertices in the header")?;
+    check_limit(faces, MAX_TRIANGLES, "faces in the header")?;
     let looks = [(keyword.has_normal, dimensions), (keyword.has_colour, 4), (keyword.has_texture, 2)];
     let looks = looks.iter().filter(|look| look.0).map(|look| look.1).sum();
     let by_line = values.begin_vertices(vertices, dimensions + u64::from(keyword.is_homogeneous), looks)?;
@@ -76,7 +76,7 @@ fn read_mesh(keyword: &Keyword, values: &mut impl Values) -> Result<MeshBuilder,
     }
     for _ in 0..faces {
         let count = values.whole()?;
-        within(count, MOST_CORNERS, "corners in one face")?;
+        check_limit(count, MAX_CORNERS, "corners in one face")?;
         corners.clear();
         for _ in 0..count {
             let index = values.whole()?;
@@ -103,7 +103,7 @@ trait Values {
     /// Passes over a colour.
     fn end_record(&mut self) -> Result<(), LoadError>;
 
-    fn place(&self) -> Place;
+    fn place(&self) -> Location;
 }
 
 struct Text<R> {
@@ -139,7 +139,7 @@ impl<R: Read> Values for Text<R> {
         if self.scanner.peek()[0].is_ascii_digit() {
             self.whole()?;
         }
-        let Place::Line(line) = self.scanner.place() else { return Ok(false) };
+        let Location::Line(line) = self.scanner.place() else { return Ok(false) };
         if !self.scanner.at_line_end() && self.scanner.peek()[0] != b'#' {
             return Ok(false);
         }
@@ -164,7 +164,7 @@ impl<R: Read> Values for Text<R> {
         Ok(())
     }
 
-    fn place(&self) -> Place {
+    fn place(&self) -> Location {
         self.scanner.place()
     }
 }
@@ -185,11 +185,11 @@ impl<R: Read> Values for Numbers<R> {
 
     fn end_record(&mut self) -> Result<(), LoadError> {
         let components = self.whole()?;
-        within(components, 4, "numbers in a colour")?;
+        check_limit(components, 4, "numbers in a colour")?;
         (0..components).try_for_each(|_| self.whole().map(drop))
     }
 
-    fn place(&self) -> Place {
+    fn place(&self) -> Location {
         Numbers::place(self)
     }
 }

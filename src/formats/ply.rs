@@ -12,7 +12,7 @@ use super::binary::Numbers;
 use super::records::{Found, HeaderCount};
 use super::scanner::Scanner;
 use super::source::Source;
-use crate::model::limits::{MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
+use crate::model::limits::{MAX_TRIANGLES, MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, MeshBuilder, ModelBuilder};
 
 pub(super) fn has_signature(source: &Source) -> bool {
@@ -62,11 +62,11 @@ fn check(element: &Element) -> Result<(), LoadError> {
             LoadError::unsupported("this is a compressed Gaussian splat, which is not read: export it as a plain PLY"),
         ),
         "vertex" => {
-            within(element.count, MOST_VERTICES, "vertices in the header")?;
+            check_limit(element.count, MAX_VERTICES, "vertices in the header")?;
             needs(Role::Field(0), "x").and(needs(Role::Field(1), "y"))
         }
         "face" | "tristrips" => {
-            within(element.count, MOST_TRIANGLES, "faces in the header")?;
+            check_limit(element.count, MAX_TRIANGLES, "faces in the header")?;
             needs(Role::Corners, "vertex_indices")
         }
         _ => Ok(()),
@@ -75,7 +75,7 @@ fn check(element: &Element) -> Result<(), LoadError> {
 
 fn read_body(header: &Header, mut values: impl Values, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let vertices = header.elements.iter().filter(|element| element.name == "vertex").map(|element| element.count).sum();
-    within(vertices, MOST_VERTICES, "vertices in the header")?;
+    check_limit(vertices, MAX_VERTICES, "vertices in the header")?;
     let mut body = Body { mesh: MeshBuilder::new(), vertices, corners: Vec::new() };
     // What follows the last element that matters is not read: writers get materials and the like wrong.
     let matters = |element: &Element| element.properties.iter().any(|property| role(element, property) != Role::None);
@@ -238,5 +238,5 @@ fn list_length(value: f64) -> Result<u64, LoadError> {
     if f64::from(value as u32) != value {
         return Err(LoadError::invalid(format!("{value} is not the length of a list")));
     }
-    within(value as u64, 4 * MOST_TRIANGLES, "items in one list").map(|()| value as u64)
+    check_limit(value as u64, 4 * MAX_TRIANGLES, "items in one list").map(|()| value as u64)
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::binary::{ByteOrder, Scalar, pass};
 use crate::mesh::Positions;
-use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
+use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, ModelBuilder};
 
 const BLOCK: usize = 1 << 16;
@@ -56,21 +56,22 @@ impl HeaderCount {
 
     /// How many records to read. With no count, one more than the limit shows that a file is past it.
     pub fn max_records(self) -> u64 {
-        if self.is_missing() { MOST_VERTICES + 1 } else { self.0 }
+        if self.is_missing() { MAX_VERTICES + 1 } else { self.0 }
     }
 
     /// Accepts a file that ends on a whole record, if the count is missing or, with a warning, up to a tenth too high.
     pub fn check(self, found: Found, model: &mut ModelBuilder) -> Result<(), LoadError> {
         let Found { records, ends_mid_record } = found;
-        within(records, MOST_VERTICES, "points")?;
+        check_limit(records, MAX_VERTICES, "points")?;
         if self.is_missing() && ends_mid_record {
             return Err(LoadError::invalid("the file is cut off in the middle of a point"));
         }
+        model.metadata.is_known_whole &= !self.is_missing();
         if records < self.0 {
             if ends_mid_record || self.0 - records > records / 10 {
                 return Err(cut_off(records, self.0));
             }
-            model.facts.cut_short = true;
+            model.metadata.cut_short = true;
             model.warn(format_args!("the header counts {} points, but the file has only {records}", self.0));
         }
         Ok(())
@@ -84,7 +85,7 @@ pub(super) fn each_up_to(
     size: u64,
     mut visit: impl FnMut(&[u8]) -> Result<(), LoadError>,
 ) -> Result<Found, LoadError> {
-    within(size, LONGEST_RECORD, "bytes in one point")?;
+    check_limit(size, LONGEST_RECORD, "bytes in one point")?;
     let mut block = Vec::with_capacity(BLOCK);
     let mut records = 0;
     while records < max_records {
@@ -145,7 +146,7 @@ pub(super) fn rows(reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -
 
 /// Points that are stored a field at a time: all of the first, then all of the second.
 pub(super) fn columns(mut reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
-    within(size, LONGEST_RECORD, "bytes in one point")?;
+    check_limit(size, LONGEST_RECORD, "bytes in one point")?;
     let (mut points, mut in_file, mut done) = (Vec::new(), [0, 1, 2], 0);
     in_file.sort_by_key(|&axis| axes[axis].offset);
     for axis in in_file {

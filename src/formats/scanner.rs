@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Read;
 
 use crate::model::limits::{coordinate, coordinate_or_gap};
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 use crate::text::quoted;
 
 const BLOCK: u64 = 1 << 16;
@@ -63,7 +63,7 @@ impl<R: Read> Scanner<R> {
             }
             if self.buffer.len() > LONGEST_LINE {
                 let cause = format!("the line is longer than the limit of {} MB", LONGEST_LINE >> 20);
-                return Err(LoadError::too_large(cause).at(Place::Line(self.line + 1)));
+                return Err(LoadError::too_large(cause).at(Location::Line(self.line + 1)));
             }
         }
     }
@@ -201,8 +201,8 @@ impl<R: Read> Scanner<R> {
         self.line
     }
 
-    pub fn place(&self) -> Place {
-        Place::Line(self.line.max(1))
+    pub fn place(&self) -> Location {
+        Location::Line(self.line.max(1))
     }
 
     /// The error for finding the next word in place of `what`.

@@ -12,14 +12,14 @@ use field::Field;
 
 use super::source::Source;
 use crate::math::Point;
-use crate::model::limits::{MOST_CORNERS, MOST_PARTS, within};
+use crate::model::limits::{MAX_CORNERS, MAX_PARTS, check_limit};
 use crate::model::{
-    Hinge, Joint, LoadError, MeshBuilder, ModelBuilder, Part, PartKind, Place, SCENE_REACH, Track, VertexMotion,
+    Hinge, Joint, LoadError, Location, MeshBuilder, ModelBuilder, Part, PartKind, SCENE_REACH, Track, VertexMotion,
 };
 use crate::text::quoted;
 
 const FORMAT: i32 = 1;
-const MOST_MEGABYTES: u64 = 16;
+const MAX_MEGABYTES: u64 = 16;
 
 /// It begins with a key or a header, and has a list of parts.
 pub(super) fn fits_grammar(source: &Source) -> bool {
@@ -29,7 +29,7 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let bytes = source.whole(MOST_MEGABYTES)?;
+    let bytes = source.whole(MAX_MEGABYTES)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let document = Document::parse(&text)?;
     let root = Field::root(&document);
@@ -51,17 +51,17 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         return Err(part.fault("is not a list of parts: begin each with [[part]]"));
     }
     let parts = root.list_at("part")?;
-    within(parts.len() as u64, MOST_PARTS, "parts")?;
+    check_limit(parts.len() as u64, MAX_PARTS, "parts")?;
     for part in parts {
         builder.add_part(part)?;
     }
     if builder.mesh.elements.is_empty() {
         return Err(
-            LoadError::invalid("the scene is empty: it needs a [[part]] with lines or faces").at(Place::Line(1))
+            LoadError::invalid("the scene is empty: it needs a [[part]] with lines or faces").at(Location::Line(1))
         );
     }
     if let Some(name) = root.get("name").map(Field::string).transpose()?.filter(|name| !name.is_empty()) {
-        builder.model.facts.name = name.into();
+        builder.model.metadata.name = name.into();
     }
     builder.mesh.motion = VertexMotion::Hinges;
     builder.model.add_at_root(builder.mesh)
@@ -194,7 +194,7 @@ impl<'a> Builder<'a> {
             if corners.len() < 3 {
                 return Err(face.fault("is not a face: it needs 3 points or more"));
             }
-            within(corners.len() as u64, MOST_CORNERS, "corners in one face")
+            check_limit(corners.len() as u64, MAX_CORNERS, "corners in one face")
                 .map_err(|error| error.at(face.place()))?;
             self.mesh.elements.polygon(&corners);
         }

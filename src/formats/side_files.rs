@@ -11,7 +11,7 @@ use crate::model::{LoadError, LoadErrorKind};
 use crate::text::quoted;
 
 /// So many absent files are watched, as each costs a system call at every look.
-const MOST_MISSING: usize = 2000;
+const MAX_MISSING: usize = 2000;
 
 /// Clones share their lists of what was opened and what was missing. The default, for a model in memory, opens nothing.
 #[derive(Clone, Default)]
@@ -116,7 +116,7 @@ impl SideFiles {
     /// Notes a place where a side file was looked for, and may yet appear.
     pub fn note_missing(&self, path: PathBuf) {
         let mut missing = self.missing.borrow_mut();
-        if missing.len() < MOST_MISSING {
+        if missing.len() < MAX_MISSING {
             missing.insert(path);
         }
     }

@@ -1,34 +1,14 @@
 //! The bytes of a model file, streamed, with a look at how they begin.
 
 use std::io::{self, Cursor, Read};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::columns::Columns;
+use super::progress::Progress;
 use super::side_files::SideFiles;
 use crate::model::LoadError;
 
 /// Enough to see past a licence.
 const HEAD_BYTES: u64 = 1 << 16;
-
-/// How far a load has got, for another thread to show.
-#[derive(Debug, Default)]
-pub(crate) struct Progress {
-    read: AtomicU64,
-    length: AtomicU64,
-    is_cancelled: AtomicBool,
-}
-
-impl Progress {
-    /// Makes the load fail at its next read.
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Relaxed);
-    }
-
-    /// Reading is counted as the first 80, and preparing the mesh as the rest.
-    pub fn percent(&self) -> u64 {
-        (80 * self.read.load(Relaxed)).checked_div(self.length.load(Relaxed)).unwrap_or(0).min(80)
-    }
-}
 
 pub(super) struct Source<'a> {
     head: Cursor<Vec<u8>>,
@@ -43,11 +23,11 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(mut reader: impl Read + 'a, length: Option<u64>, progress: &'a Progress) -> io::Result<Self> {
+    pub fn new(reader: impl Read + 'a, length: Option<u64>, progress: &'a Progress) -> io::Result<Self> {
+        let mut reader = progress.track(reader, length);
         let mut head = Vec::new();
         reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
         let length = length.or(Some(head.len() as u64).filter(|&read| read < HEAD_BYTES));
-        progress.length.store(length.unwrap_or(0), Relaxed);
         let opening = encoding_rs::UTF_8.decode(&head).0.to_ascii_lowercase();
         Ok(Self {
             head: Cursor::new(head),
@@ -109,14 +89,9 @@ impl<'a> Source<'a> {
 
 impl Read for Source<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.progress.is_cancelled.load(Relaxed) {
-            return Err(io::Error::other("the load was cancelled"));
+        match self.head.read(buffer)? {
+            0 => self.rest.read(buffer),
+            count => Ok(count),
         }
-        let count = match self.head.read(buffer)? {
-            0 => self.rest.read(buffer)?,
-            count => count,
-        };
-        self.progress.read.fetch_add(count as u64, Relaxed);
-        Ok(count)
     }
 }

@@ -74,7 +74,7 @@ fn read_text(mut scanner: Scanner<impl Read>, model: &mut ModelBuilder) -> Resul
         }
     }
     mesh.positions = vertices.into_positions().into();
-    model.facts.cut_short = in_solid;
+    model.metadata.cut_short = in_solid;
     model.add_file_mesh(mesh).map_err(|error| error.at(scanner.place()))
 }
 

@@ -11,12 +11,12 @@ use std::collections::HashMap;
 use super::gltf::Warnings;
 use super::source::Source;
 use super::xml::{self, Element};
-use crate::model::limits::within;
+use crate::model::limits::check_limit;
 use crate::model::{Animation, Clip, LoadError, ModelBuilder, Part, PartKind};
 use crate::text::{printable, quoted};
 use visuals::{GeometryKind, Visuals};
 
-const MOST_LINKS: u64 = 10_000;
+const MAX_LINKS: u64 = 10_000;
 
 pub(super) fn has_signature(source: &Source) -> bool {
     xml::root_name(source).is_some_and(|name| name == "robot")
@@ -32,10 +32,10 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     if robot.name() != "robot" {
         return Err(robot.invalid("a URDF file's root is <robot>"));
     }
-    let file_name = path.map_or(model.facts.name.clone(), |path| path.to_string_lossy().into());
+    let file_name = path.map_or(model.metadata.name.clone(), |path| path.to_string_lossy().into());
     refuse_xacro(&robot, "${", &file_name)?;
 
-    within(robot.all("link").count() as u64, MOST_LINKS, "links")?;
+    check_limit(robot.all("link").count() as u64, MAX_LINKS, "links")?;
     let mut warnings = Warnings::default();
     let mut links = Vec::new();
     let mut parts_by_name = HashMap::new();
@@ -66,7 +66,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     }
     warnings.report(model);
     model.animations.extend(Animation::sweep(&model.joints));
-    (model.facts.unit, model.facts.usual_clip) = (Some("m"), Clip::Rest);
+    (model.metadata.unit, model.defaults.clip) = (Some("m"), Clip::Rest);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use sides::SideLists;
 
 use super::spans::{Spans, part_size};
 use super::weld::HALF_SIZE;
-use super::{Closure, Edge, InkCounter, Mesh, PackedEdges, Ranked, UnionFind, repeats};
+use super::{Closure, Edge, EdgeDensityCounter, EdgesBySize, Mesh, PackedEdges, UnionFind, repeats};
 use crate::cores::Cores;
 
 /// No picture is so small that a curve wider than this, a fiftieth of the model, is lost between its dots.
@@ -21,12 +21,12 @@ const TIGHT: f64 = HALF_SIZE / 25.0;
 #[derive(Default)]
 struct Survey {
     features: Vec<(f32, Edge)>,
-    tight: Vec<(f32, Edge)>,
+    thin_edges: Vec<(f32, Edge)>,
     smooth: PackedEdges,
     /// The file's lines that are no features, as they lie along smooth or flat faces. In order.
     plain_lines: Vec<Edge>,
     closure: Closure,
-    ink: InkCounter,
+    density: EdgeDensityCounter,
     /// The sides of repeated triangles, of which each has three.
     repeated_sides: usize,
 }
@@ -53,19 +53,19 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
     let (plain, loose): (Vec<_>, Vec<_>) =
         mesh.elements.lines.iter().partition(|line| all.plain_lines.binary_search(&in_order(line)).is_ok());
     plain.into_iter().for_each(|line| all.smooth.push(line));
-    (mesh.smooth, mesh.closure, mesh.ink) = (all.smooth, all.closure, all.ink.finish());
-    mesh.features = Ranked::new(loose.into_iter().map(|line| (f32::INFINITY, line)).chain(all.features).collect());
-    mesh.tight = Ranked::new(all.tight);
+    (mesh.smooth, mesh.closure, mesh.density) = (all.smooth, all.closure, all.density.finish());
+    mesh.features = EdgesBySize::new(loose.into_iter().map(|line| (f32::INFINITY, line)).chain(all.features).collect());
+    mesh.thin_edges = EdgesBySize::new(all.thin_edges);
 }
 
 impl Survey {
     fn join(&mut self, next: Self) {
         self.features.extend(next.features);
-        self.tight.extend(next.tight);
+        self.thin_edges.extend(next.thin_edges);
         self.smooth.append(next.smooth);
         self.plain_lines.extend(next.plain_lines);
         self.closure = self.closure.min(next.closure);
-        self.ink.join(&next.ink);
+        self.density.join(&next.density);
         self.repeated_sides += next.repeated_sides;
     }
 
@@ -77,7 +77,7 @@ impl Survey {
         spans.for_each_about(&vertices, |index, [a, b, c]| {
             lists.triangles.push(index as u32);
             if vertices.contains(&a) {
-                survey.ink.twice_area += (at(b) - at(a)).cross(at(c) - at(a)).length();
+                survey.density.twice_area += (at(b) - at(a)).cross(at(c) - at(a)).length();
             }
         });
         lists.for_each_edge(&mesh.elements, vertices, |from, sides| {
@@ -102,12 +102,12 @@ impl Survey {
                 (false, Kind::Unseen) => return,
             }
             if let Some(curvature) = fold.curvature_within(TIGHT) {
-                survey.tight.push((curvature as f32, edge));
+                survey.thin_edges.push((curvature as f32, edge));
             }
             let Fold { kind, length_squared, width_squared, .. } = fold;
             let half_room_squared =
                 if kind == Kind::Feature { length_squared } else { length_squared.min(width_squared) };
-            survey.ink.add_edge(4.0 * half_room_squared, length_squared.sqrt());
+            survey.density.add_edge(4.0 * half_room_squared, length_squared.sqrt());
         });
         Self { closure, ..survey }
     }
@@ -129,7 +129,7 @@ fn limit_to_groups(mesh: &Mesh, edges: &mut [(f32, Edge)]) {
 }
 
 /// A vertex of each connected group of `lines`, as an edge of no length. The smaller a group, the higher it ranks.
-pub(super) fn one_of_each_group(mesh: &Mesh, lines: &[Edge]) -> Ranked {
+pub(super) fn one_of_each_group(mesh: &Mesh, lines: &[Edge]) -> EdgesBySize {
     let (mut sized, mut groups) =
         (Vec::from_iter(lines.iter().map(|&line| (f32::INFINITY, line))), UnionFind::new(mesh.vertices.len()));
     limit_to_groups(mesh, &mut sized);
@@ -138,5 +138,5 @@ pub(super) fn one_of_each_group(mesh: &Mesh, lines: &[Edge]) -> Ranked {
         Vec::from_iter(sized.into_iter().map(|(size, [vertex, _])| (size.recip(), [groups.root(vertex); 2])));
     marks.sort_unstable_by_key(|mark| mark.1);
     marks.dedup();
-    Ranked::new(marks)
+    EdgesBySize::new(marks)
 }

@@ -16,11 +16,11 @@ pub(crate) struct PackedEdges {
     count: usize,
     last_start: u32,
     /// Where each run of edges begins. Found when some are first left out.
-    runs: OnceLock<Vec<Place>>,
+    runs: OnceLock<Vec<Location>>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Location {
     word: usize,
     last_start: u32,
 }
@@ -55,7 +55,7 @@ impl PackedEdges {
 
     /// It must begin with a run.
     pub fn range(&self, edges: Range<usize>) -> impl Iterator<Item = Edge> {
-        let mut place = if edges.start == 0 { Place::default() } else { self.runs()[edges.start / RUN] };
+        let mut place = if edges.start == 0 { Location::default() } else { self.runs()[edges.start / RUN] };
         edges.map(move |_| self.next(&mut place))
     }
 
@@ -64,9 +64,9 @@ impl PackedEdges {
         self.runs();
     }
 
-    fn runs(&self) -> &[Place] {
+    fn runs(&self) -> &[Location] {
         self.runs.get_or_init(|| {
-            let (mut runs, mut place) = (Vec::new(), Place::default());
+            let (mut runs, mut place) = (Vec::new(), Location::default());
             for index in 0..self.count {
                 runs.extend((index % RUN == 0).then_some(place));
                 self.next(&mut place);
@@ -76,7 +76,7 @@ impl PackedEdges {
     }
 
     #[inline(always)]
-    fn next(&self, place: &mut Place) -> Edge {
+    fn next(&self, place: &mut Location) -> Edge {
         let word = self.words[place.word];
         let (edge, length) = if word == WHOLE {
             let whole =
@@ -86,7 +86,7 @@ impl PackedEdges {
             let from = place.last_start.wrapping_add(u32::from(word) >> SPAN_BITS);
             ([from, from.wrapping_add(u32::from(word) % (1 << SPAN_BITS))], 1)
         };
-        *place = Place { word: place.word + length, last_start: edge[0] };
+        *place = Location { word: place.word + length, last_start: edge[0] };
         edge
     }
 }

@@ -9,7 +9,7 @@ mod constraints;
 use clusters::Clusters;
 
 use super::morton::{GRAIN_BITS, shared_bits};
-use super::{Edge, Elements, Mesh, PackedEdges, Ranked, repeats};
+use super::{Edge, EdgesBySize, Elements, Mesh, PackedEdges, repeats};
 use crate::cores::Cores;
 
 /// A level's largest cell is 2 to this power times its error.
@@ -30,7 +30,7 @@ pub(crate) struct Level {
     /// The side of the largest cell whose points were merged: as far as a smooth edge may have moved.
     pub cell: f64,
     /// Its error and those of the finer levels that it was made from, together: as deep as a dent in it can be.
-    pub dent: f64,
+    pub simplification_error: f64,
     /// Whether it is so coarse that it pays only for one of many small instances.
     pub is_miniature: bool,
 }
@@ -53,7 +53,7 @@ pub(crate) fn levels(
     if repeats::are_costly(mesh) {
         // No vertex moves, so this level is fine enough at any zoom.
         let mesh = merge(mesh, &Clusters::of_single_points(mesh), cores);
-        levels.push(Level { mesh, cell: 1.0, dent: 0.0, is_miniature: false });
+        levels.push(Level { mesh, cell: 1.0, simplification_error: 0.0, is_miniature: false });
     }
     for bits in first_bits(mesh)..=MINIATURE_BITS {
         let finer = levels.last().map_or(mesh, |level| &level.mesh);
@@ -68,8 +68,9 @@ pub(crate) fn levels(
             merge(finer, &Clusters::find(finer, bits, cores, &group), cores)
         };
         if mesh.element_count() < finer.element_count() / 10 * 7 {
-            let dent = levels.last().map_or(0.0, |finer| finer.dent) + f64::from(1 << (bits - ERROR_BITS));
-            levels.push(Level { mesh, cell: f64::from(1 << bits), dent, is_miniature });
+            let simplification_error =
+                levels.last().map_or(0.0, |finer| finer.simplification_error) + f64::from(1 << (bits - ERROR_BITS));
+            levels.push(Level { mesh, cell: f64::from(1 << bits), simplification_error, is_miniature });
         }
     }
     levels
@@ -100,12 +101,12 @@ fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters, cores: Cores) -> M
     let merged = |point: u32| numbers[point as usize];
     let edge = |&[a, b]: &Edge| Some([merged(a).min(merged(b)), merged(a).max(merged(b))]).filter(|[a, b]| a != b);
     let in_order = |[a, b]: Edge| u64::from(a) << 32 | u64::from(b);
-    let ranked = |edges: &Ranked| {
+    let edges_by_size = |edges: &EdgesBySize| {
         // Of edges that fall together, the one of the highest rank stays.
         let mut edges: Vec<_> = edges.iter().filter_map(|(rank, own)| Some((rank, edge(own)?))).collect();
         edges.sort_unstable_by_key(|&(rank, edge)| u128::from(in_order(edge)) << 32 | u128::from(!rank.to_bits()));
         edges.dedup_by_key(|(_, edge)| *edge);
-        Ranked::new(edges)
+        EdgesBySize::new(edges)
     };
     let mut openings = Vec::from_iter(finer.openings.iter().map(|(rank, own)| (rank, own.map(merged))));
     openings.dedup();
@@ -132,9 +133,9 @@ fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters, cores: Cores) -> M
         vertices: kept.iter().map(|&point| finer.vertices[point as usize]).collect(),
         bindings: kept.iter().filter_map(|&point| finer.bindings.get(point as usize).copied()).collect(),
         elements: Elements { triangles, ..Elements::default() },
-        features: ranked(&finer.features),
-        tight: ranked(&finer.tight),
-        openings: Ranked::new(openings),
+        features: edges_by_size(&finer.features),
+        thin_edges: edges_by_size(&finer.thin_edges),
+        openings: EdgesBySize::new(openings),
         smooth,
         ..Mesh::default()
     };

@@ -52,7 +52,7 @@ impl Spheres {
         Self(List::ALL.map(|list| match list {
             List::Triangles => spheres(mesh.elements.triangles.as_flattened(), 3),
             List::Features => spheres(mesh.features.all().as_flattened(), 2),
-            List::Tight => spheres(mesh.tight.all().as_flattened(), 2),
+            List::Tight => spheres(mesh.thin_edges.all().as_flattened(), 2),
             List::Smooth => packed(&mesh.smooth),
             List::Points => spheres(&mesh.elements.points, 1),
         }))

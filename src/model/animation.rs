@@ -81,8 +81,8 @@ impl Animation {
 
 impl Model {
     /// What plays unless another is chosen.
-    pub(crate) fn usual_clip(&self) -> Clip {
-        if self.animations.is_empty() { Clip::Rest } else { self.facts.usual_clip }
+    pub(crate) fn default_clip(&self) -> Clip {
+        if self.animations.is_empty() { Clip::Rest } else { self.defaults.clip }
     }
 
     /// Whether there are several animations, of which no two move the same thing.

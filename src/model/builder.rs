@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
+use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use super::mesh_builder::Skipped;
 use super::{
-    Animation, Facts, Instance, Joint, LoadError, MeshBuilder, Model, Part, PartId, PartKind, Pose, RobotJoint, Shape,
-    Transform, Tree, tree,
+    Animation, Instance, Joint, LoadError, MeshBuilder, Metadata, Model, Part, PartId, PartKind, Pose, RobotJoint,
+    Shape, Transform, Tree, ViewDefaults, tree,
 };
 use crate::cores::Cores;
 use crate::mesh::Positions;
@@ -16,7 +16,7 @@ use crate::text::printable;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MeshId(pub(super) usize);
 
-/// Makes a [`Model`] of named parts that show meshes. Every file reader uses it.
+/// Makes a [`Model`] of named parts that show meshes.
 ///
 /// Axes are right-handed with y up, unless the viewer is [told otherwise](crate::Viewer::set_up). Any unit will do.
 ///
@@ -39,7 +39,8 @@ pub struct MeshId(pub(super) usize);
 /// # Ok::<(), wirebird::LoadError>(())
 /// ```
 pub struct ModelBuilder {
-    pub(crate) facts: Facts,
+    pub(crate) metadata: Metadata,
+    pub(crate) defaults: ViewDefaults,
     pub(crate) parts: Vec<Part>,
     /// At rest.
     pub(crate) morph_weights: Vec<f64>,
@@ -58,7 +59,8 @@ impl ModelBuilder {
     pub fn new(name: impl Into<String>) -> Self {
         let (parts, morph_weights, animations, shapes, attachments, has_foreign_id, skipped) = Default::default();
         Self {
-            facts: Facts::new(name.into()),
+            metadata: Metadata::new(name.into()),
+            defaults: ViewDefaults::OBJECT,
             parts,
             morph_weights,
             animations,
@@ -106,7 +108,8 @@ impl ModelBuilder {
             self.warn("no face has any area, so the picture may be blank");
         }
         let Self {
-            mut facts,
+            mut metadata,
+            defaults,
             mut parts,
             morph_weights,
             animations,
@@ -120,8 +123,8 @@ impl ModelBuilder {
         if has_foreign_id || attachments.iter().any(is_foreign) {
             return Err(LoadError::invalid("a part or a mesh is out of range: it is not of this builder"));
         }
-        within(parts.len() as u64, MOST_PARTS + 1, "parts")?;
-        within(attachments.len() as u64, MOST_INSTANCES, "instances")?;
+        check_limit(parts.len() as u64, MAX_PARTS + 1, "parts")?;
+        check_limit(attachments.len() as u64, MAX_INSTANCES, "instances")?;
 
         let is_one_of_many = attachments.len() > 1;
         let share = |shape: Shape| Arc::new(Shape { is_one_of_many, ..shape });
@@ -133,15 +136,15 @@ impl ModelBuilder {
         if instances.is_empty() {
             return Err(LoadError::invalid("the model is empty of vertices: there is nothing to draw"));
         }
-        facts.name = printable(&facts.name);
+        metadata.name = printable(&metadata.name);
         parts.iter_mut().for_each(|part| part.name = printable(&part.name));
         if !parts.iter().any(Part::is_listed) {
-            (parts[0].name, parts[0].kind) = (facts.name.clone(), PartKind::Group);
+            (parts[0].name, parts[0].kind) = (metadata.name.clone(), PartKind::Group);
         }
-        let model = Model::new(Tree::new(parts)?, instances, morph_weights, animations, joints, facts);
-        within(model.counts().triangles as u64, MOST_TRIANGLES, "triangles")?;
-        within(model.counts().vertices as u64, MOST_VERTICES, "vertices")?;
-        super::Posture::new(&model).check_reach(&model)?;
+        let model = Model::new(Tree::new(parts)?, instances, morph_weights, animations, joints, metadata, defaults);
+        check_limit(model.counts().triangles as u64, MAX_TRIANGLES, "triangles")?;
+        check_limit(model.counts().vertices as u64, MAX_VERTICES, "vertices")?;
+        super::PoseState::new(&model).check_reach(&model)?;
         Ok(model)
     }
 
@@ -192,8 +195,8 @@ impl ModelBuilder {
     }
 
     pub(crate) fn warn(&mut self, warning: impl std::fmt::Display) {
-        let before = self.facts.warning.take().map_or(String::new(), |before| before + "; ");
-        self.facts.warning = Some(printable(&format!("{before}{warning}")));
+        let before = self.metadata.warning.take().map_or(String::new(), |before| before + "; ");
+        self.metadata.warning = Some(printable(&format!("{before}{warning}")));
     }
 }
 
@@ -215,6 +218,6 @@ fn into_instances(mut attachments: Vec<(PartId, MeshId, DAffine3)>, shapes: &[Op
 
 impl std::fmt::Debug for ModelBuilder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("ModelBuilder").field("name", &self.facts.name).finish_non_exhaustive()
+        f.debug_struct("ModelBuilder").field("name", &self.metadata.name).finish_non_exhaustive()
     }
 }

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::{LoadError, MeshBuilder, MeshId, Model, ModelBuilder, Posture};
+use super::{LoadError, MeshBuilder, MeshId, Model, ModelBuilder, PoseState};
 
 impl ModelBuilder {
     /// Takes in the meshes of `model`, without its parts. Returns the pieces that show it at rest.
     pub(crate) fn add_meshes_of(&mut self, model: Model) -> Result<Vec<(MeshId, DAffine3)>, LoadError> {
-        let (mut posture, mut pieces, mut rigid) = (Posture::new(&model), Vec::new(), HashMap::new());
+        let (mut pose_state, mut pieces, mut rigid) = (PoseState::new(&model), Vec::new(), HashMap::new());
         for instance in &model.instances {
             let shape = &instance.shape;
             pieces.push(if shape.deformer.is_some() {
                 let mut frozen = MeshBuilder::new();
-                frozen.positions.extend(posture.positions(instance, &shape.mesh, &mut Vec::new()));
+                frozen.positions.extend(pose_state.positions(instance, &shape.mesh, &mut Vec::new()));
                 shape.mesh.elements.triangles.iter().for_each(|&corners| frozen.add_triangle(corners));
                 (self.add_mesh(frozen)?, DAffine3::IDENTITY)
             } else {
@@ -23,7 +23,7 @@ impl ModelBuilder {
                     self.shapes.push(None);
                     (self.shapes.len() - 1, shape.clone())
                 });
-                (MeshId(*slot), posture.world_of(instance))
+                (MeshId(*slot), pose_state.world_of(instance))
             });
         }
         drop(model);

@@ -8,7 +8,7 @@ use crate::text::printable;
 pub struct LoadError {
     kind: LoadErrorKind,
     path: Option<PathBuf>,
-    place: Option<Place>,
+    place: Option<Location>,
     cause: Box<str>,
 }
 
@@ -29,7 +29,7 @@ pub enum LoadErrorKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     Line(u64),
     Byte(u64),
 }
@@ -48,7 +48,7 @@ impl LoadError {
     /// The line of a text file, counted from 1.
     pub fn line(&self) -> Option<u64> {
         match self.place {
-            Some(Place::Line(line)) => Some(line),
+            Some(Location::Line(line)) => Some(line),
             _ => None,
         }
     }
@@ -75,7 +75,7 @@ impl LoadError {
     }
 
     /// Keeps a place that is already known, as it is the nearer one.
-    pub(crate) fn at(mut self, place: Place) -> Self {
+    pub(crate) fn at(mut self, place: Location) -> Self {
         self.place.get_or_insert(place);
         self
     }
@@ -108,8 +108,8 @@ impl fmt::Display for LoadError {
             write!(f, "{}: ", printable(&path.to_string_lossy()))?;
         }
         match self.place {
-            Some(Place::Line(line)) => write!(f, "line {line}: ")?,
-            Some(Place::Byte(offset)) => write!(f, "byte {offset}: ")?,
+            Some(Location::Line(line)) => write!(f, "line {line}: ")?,
+            Some(Location::Byte(offset)) => write!(f, "byte {offset}: ")?,
             None => {}
         }
         f.write_str(&self.cause)

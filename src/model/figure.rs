@@ -19,7 +19,7 @@ const TRUNK_RADIUS: f64 = 0.07;
 const HEAD_RADIUS: f64 = 0.064;
 /// Corners around a capsule: enough that none is a crease. Skeletons of thousands of joints are left bare.
 const AROUND: u32 = 10;
-const MOST_CAPSULES: usize = 1000;
+const MAX_CAPSULES: usize = 1000;
 
 /// A joint or the tip of a skeleton. Its parent comes before it.
 pub(crate) struct Limb {
@@ -54,7 +54,8 @@ impl ModelBuilder {
         let bones = limbs.iter().flat_map(|limb| [limb.socket, limb.turning].map(bone)).collect();
         mesh.motion = VertexMotion::Skin(Skin { bones, bindings: (0..2 * limbs.len()).map(Binding::rigid).collect() });
         self.add_at_root(mesh)?;
-        self.facts.hips = Some(limbs[hips].turning);
+        self.defaults.follow_target = Some(limbs[hips].turning);
+        self.defaults.may_have_outliers = false;
         if let Some(Some(shape)) = self.shapes.last_mut() {
             let edges = limbs.iter().filter(|limb| limb.parent.is_some()).count();
             shape.counts = Counts { vertices: limbs.len(), edges, ..Counts::default() };
@@ -114,7 +115,7 @@ impl Figure {
                 f64::INFINITY
             };
             let radii = [radius(parent).min(1.4 * radius(limb)).min(most), radius(limb).min(most)];
-            if bones.len() <= MOST_CAPSULES && at[limb] != at[parent] && head.is_none_or(|(tip, _)| tip != limb) {
+            if bones.len() <= MAX_CAPSULES && at[limb] != at[parent] && head.is_none_or(|(tip, _)| tip != limb) {
                 figure.capsule(ends, radii, (at[limb] - at[parent]).normalize_or(DVec3::Y));
             }
         }

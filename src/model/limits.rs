@@ -3,13 +3,13 @@
 use super::LoadError;
 
 /// Counting each instance. Lines count against this too.
-pub(crate) const MOST_TRIANGLES: u64 = 20_000_000;
-pub(crate) const MOST_VERTICES: u64 = 3 * MOST_TRIANGLES;
-pub(crate) const MOST_PARTS: u64 = 1_000_000;
-pub(crate) const MOST_INSTANCES: u64 = 2_000_000;
+pub(crate) const MAX_TRIANGLES: u64 = 20_000_000;
+pub(crate) const MAX_VERTICES: u64 = 3 * MAX_TRIANGLES;
+pub(crate) const MAX_PARTS: u64 = 1_000_000;
+pub(crate) const MAX_INSTANCES: u64 = 2_000_000;
 /// Numbers in keyframes, and apart from those in skins and morph targets.
-pub(crate) const MOST_KEY_NUMBERS: u64 = 200_000_000;
-pub(crate) const MOST_CORNERS: u64 = 100_000;
+pub(crate) const MAX_KEY_NUMBERS: u64 = 200_000_000;
+pub(crate) const MAX_CORNERS: u64 = 100_000;
 
 #[inline]
 pub(crate) fn coordinate(value: f64) -> Result<f64, LoadError> {
@@ -26,7 +26,7 @@ pub(crate) fn coordinate_or_gap(value: f64) -> Result<f64, LoadError> {
 }
 
 #[inline]
-pub(crate) fn within(count: u64, most: u64, things: &str) -> Result<(), LoadError> {
+pub(crate) fn check_limit(count: u64, most: u64, things: &str) -> Result<(), LoadError> {
     if count <= most {
         return Ok(());
     }

@@ -1,6 +1,6 @@
 use glam::DAffine3;
 
-use super::limits::{MOST_CORNERS, MOST_TRIANGLES, MOST_VERTICES, coordinate_or_gap, within};
+use super::limits::{MAX_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit, coordinate_or_gap};
 use super::shape::triangle_ranges;
 use super::skin::ShiftBits;
 use super::{Counts, Deformer, LoadError, Shape, Skin};
@@ -98,7 +98,7 @@ impl MeshBuilder {
     #[inline]
     pub fn add_polygon(&mut self, corners: &[u32]) {
         self.most_corners = self.most_corners.max(corners.len());
-        if corners.len() as u64 <= MOST_CORNERS {
+        if corners.len() as u64 <= MAX_CORNERS {
             self.elements.polygon(corners);
         }
     }
@@ -113,10 +113,10 @@ impl MeshBuilder {
     /// Checks the limits on all that has been added. A reader calls it as it goes, to refuse early.
     #[inline]
     pub(crate) fn check_size(&self) -> Result<(), LoadError> {
-        within(self.most_corners as u64, MOST_CORNERS, "corners in one face")?;
-        within(self.elements.triangles.len() as u64, MOST_TRIANGLES, "triangles")?;
-        within(self.elements.lines.len() as u64, MOST_TRIANGLES, "lines")?;
-        within(self.positions.len().max(self.elements.points.len()) as u64, MOST_VERTICES, "vertices")
+        check_limit(self.most_corners as u64, MAX_CORNERS, "corners in one face")?;
+        check_limit(self.elements.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
+        check_limit(self.elements.lines.len() as u64, MAX_TRIANGLES, "lines")?;
+        check_limit(self.positions.len().max(self.elements.points.len()) as u64, MAX_VERTICES, "vertices")
     }
 
     /// `None` if it has no finite vertices. The others are added to `skipped`.

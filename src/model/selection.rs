@@ -103,11 +103,19 @@ impl Model {
         for (part, _) in parts.iter_mut().zip(&is_wanted).filter(|(_, is_wanted)| !**is_wanted) {
             part.kind = PartKind::Inner;
         }
-        let mut facts = self.facts.clone();
-        // A skeleton with hips is measured by all its joints, which is wrong for one limb.
-        facts.hips = facts.hips.filter(|&hips| is_wanted[hips]);
+        let mut defaults = self.defaults;
+        defaults.follow_target = defaults.follow_target.filter(|&part| is_wanted[part]);
         let tree = Tree::new(parts)?;
-        Ok(Self::new(tree, instances, self.morph_weights.clone(), self.animations.clone(), self.joints.clone(), facts))
+        let weights = self.morph_weights.clone();
+        Ok(Self::new(
+            tree,
+            instances,
+            weights,
+            self.animations.clone(),
+            self.joints.clone(),
+            self.metadata.clone(),
+            defaults,
+        ))
     }
 
     /// All its instances, with each group of a rigid mesh as one of its own, so that its part can move it.

@@ -94,7 +94,7 @@ impl Shape {
     pub(super) fn levels_made_on(&self, cores: Cores) -> &[Level] {
         self.levels.get_or_init(|| match &self.deformer {
             None => mesh::levels(&self.mesh, self.is_one_of_many, cores, |_| 0),
-            Some(Deformer::Skin(skin)) if !self.is_made_up() => {
+            Some(Deformer::Skin(skin)) if !self.is_generated_body() => {
                 mesh::levels(&self.mesh, false, cores, |binding| skin.bindings[binding as usize].strongest_bone())
             }
             Some(_) => Vec::new(),
@@ -143,7 +143,7 @@ impl Shape {
     }
 
     /// Whether its faces are a body for a skeleton that came without one.
-    pub fn is_made_up(&self) -> bool {
+    pub fn is_generated_body(&self) -> bool {
         !self.mesh.elements.armature.is_empty()
     }
 

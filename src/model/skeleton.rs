@@ -3,8 +3,8 @@
 use glam::{DAffine3, DVec3};
 
 use super::{
-    Binding, Bone, Instance, Limb, LoadError, MeshBuilder, Model, ModelBuilder, Part, PartKind, Posture, Skin, Target,
-    VertexMotion, tree,
+    Binding, Bone, Instance, Limb, LoadError, MeshBuilder, Model, ModelBuilder, Part, PartKind, PoseState, Skin,
+    Target, VertexMotion, tree,
 };
 use crate::cores::Cores;
 
@@ -25,7 +25,7 @@ fn joints(parts: &[Part], order: impl Iterator<Item = usize>) -> Vec<(usize, Opt
 impl Model {
     /// A point on each joint and a line to its parent, which move with them.
     pub(crate) fn skeleton(&self) -> Option<Instance> {
-        let (worlds, mut mesh, mut bones) = (Posture::new(self).worlds, MeshBuilder::new(), Vec::new());
+        let (worlds, mut mesh, mut bones) = (PoseState::new(self).worlds, MeshBuilder::new(), Vec::new());
         for (part, parent) in joints(self.tree.parts(), self.tree.depth_first().map(|(index, _)| index)) {
             let vertex = mesh.add_vertex(worlds[part].translation.into());
             mesh.add_point(vertex);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
-use super::{Clip, Facts, Format, Instance, Joint, LoadError, Model, Origin, Part, PartKind, Target, Tree};
+use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
+use super::{Clip, Instance, Joint, LoadError, Metadata, Model, Origin, Part, PartKind, Target, Tree, ViewDefaults};
 
 /// The running size of models that share a space. Together they have the limits of a single model.
 #[derive(Default)]
@@ -26,15 +26,20 @@ impl TotalSize {
         self.vertices += counts.vertices;
         self.parts += model.tree.parts().len();
         self.instances += model.instances.len();
-        within(self.triangles as u64, MOST_TRIANGLES, "triangles in all the files together")?;
-        within(self.lines as u64, MOST_TRIANGLES, "lines in all the files together")?;
-        within(self.vertices as u64, MOST_VERTICES, "vertices in all the files together")?;
-        within(self.parts as u64, MOST_PARTS + 1, "parts in all the files together")?;
-        within(self.instances as u64, MOST_INSTANCES, "instances in all the files together")
+        check_limit(self.triangles as u64, MAX_TRIANGLES, "triangles in all the files together")?;
+        check_limit(self.lines as u64, MAX_TRIANGLES, "lines in all the files together")?;
+        check_limit(self.vertices as u64, MAX_VERTICES, "vertices in all the files together")?;
+        check_limit(self.parts as u64, MAX_PARTS + 1, "parts in all the files together")?;
+        check_limit(self.instances as u64, MAX_INSTANCES, "instances in all the files together")
     }
 }
 
 impl Model {
+    /// Whether it is made of several models that are shown [together](Self::together).
+    pub(crate) fn has_several_files(&self) -> bool {
+        self.instances.last().is_some_and(|instance| instance.origin.file > 0)
+    }
+
     /// Each becomes a part of its own name, and plays its usual animation. Their meshes are shared, not copied.
     pub(crate) fn together(models: &[Arc<Self>]) -> Result<Self, LoadError> {
         let (mut parts, mut instances, mut weights, mut animations) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -48,7 +53,7 @@ impl Model {
                 .iter_mut()
                 .flat_map(|joint| &mut joint.mimic)
                 .for_each(|own| own.leader += first_joint);
-            let handedness = DAffine3::from_scale(DVec3::new(1.0, 1.0, if model.is_scene() { -1.0 } else { 1.0 }));
+            let handedness = DAffine3::from_scale(DVec3::new(1.0, 1.0, model.defaults.handedness.z_sign()));
             parts.push(Part { joint: Joint::Fixed(handedness), ..Part::new(model.name(), None, PartKind::Jointed) });
             parts.extend(model.tree.parts().iter().map(|part| Part {
                 parent: Some(part.parent.map_or(root, |parent| origin.first_part + parent)),
@@ -65,7 +70,7 @@ impl Model {
                 ..own.clone()
             }));
             weights.extend(&model.morph_weights);
-            for mut animation in model.usual_clip().animations(model).iter().cloned() {
+            for mut animation in model.default_clip().animations(model).iter().cloned() {
                 animation.channels.iter_mut().for_each(|channel| match &mut channel.target {
                     Target::Translation(part) | Target::Rotation(part) | Target::Scale(part) => {
                         *part += origin.first_part
@@ -79,20 +84,18 @@ impl Model {
         let [first, others @ ..] = models else { return Err(LoadError::invalid("there is no model to show")) };
         let warnings =
             Vec::from_iter(models.iter().filter_map(|model| Some(format!("{}: {}", model.name(), model.warning()?))));
-        let facts = Facts {
-            format: if first.is_scene() { Format::Built } else { first.format() },
-            up: first.facts.up,
-            unit: first.facts.unit.filter(|&unit| others.iter().all(|other| other.facts.unit == Some(unit))),
-            usual_clip: Clip::All,
-            files: models.len(),
-            side_files: models.iter().flat_map(|model| model.facts.side_files.iter().cloned()).collect(),
+        let metadata = Metadata {
+            format: first.format(),
+            unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
+            side_files: models.iter().flat_map(|model| model.metadata.side_files.iter().cloned()).collect(),
             warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
-            ..Facts::new(if others.is_empty() {
+            ..Metadata::new(if others.is_empty() {
                 first.name().into()
             } else {
                 format!("{} +{}", first.name(), others.len())
             })
         };
-        Ok(Self::new(Tree::new(parts)?, instances, weights, animations, joints, facts))
+        let defaults = ViewDefaults { up: first.defaults.up, clip: Clip::All, ..ViewDefaults::OBJECT };
+        Ok(Self::new(Tree::new(parts)?, instances, weights, animations, joints, metadata, defaults))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Clip, Interpolation, Keys, Model, Moment, Posture, Target, UpAxis};
+use super::{AnimationTime, Clip, Interpolation, Keys, Model, PoseState, Target, UpAxis};
 use crate::math::largest_scale;
 
 /// The camera heads for where the figure is on average over this long, so that a sway moves the figure, not the ground.
@@ -19,15 +19,15 @@ pub(crate) struct Travel {
 
 impl Travel {
     /// The part to follow: a figure's hips, or else the one nearest the root of those that `clip` takes furthest.
-    pub fn leader(model: &Model, posture: &Posture, clip: Clip) -> Option<usize> {
-        if model.facts.hips.is_some() {
-            return model.facts.hips;
+    pub fn leader(model: &Model, pose_state: &PoseState, clip: Clip) -> Option<usize> {
+        if model.defaults.follow_target.is_some() {
+            return model.defaults.follow_target;
         }
         let mut ways = vec![0.0f64; model.tree.parts().len()];
         for channel in clip.animations(model).iter().flat_map(|animation| &animation.channels) {
             if let Target::Translation(part) = channel.target {
                 let scale =
-                    model.tree.parts()[part].parent.map_or(1.0, |parent| largest_scale(&posture.worlds[parent]));
+                    model.tree.parts()[part].parent.map_or(1.0, |parent| largest_scale(&pose_state.worlds[parent]));
                 ways[part] = ways[part].max(scale * channel.keys.extent().size().length());
             }
         }
@@ -35,13 +35,13 @@ impl Travel {
         model.tree.depth_first().map(|(index, _)| index).find(|&part| ways[part] > longest / 2.0)
     }
 
-    pub fn of(part: usize, model: &Model, posture: &mut Posture, clip: Clip, up: UpAxis) -> Self {
+    pub fn of(part: usize, model: &Model, pose_state: &mut PoseState, clip: Clip, up: UpAxis) -> Self {
         let (seconds, up) = (clip.seconds(model), up.right_and_up().1);
         let steps = ((seconds * KEYS_A_SECOND).ceil() as usize).min(BUDGET / model.tree.parts().len()).max(1);
         let time = |step: usize| seconds * step as f64 / steps as f64;
         let path: Vec<DVec3> = Vec::from_iter((0..=steps).map(|step| {
-            posture.pose(model, Moment { frame: 0, clip, seconds: time(step) });
-            posture.worlds[part].translation.reject_from_normalized(up)
+            pose_state.pose(model, AnimationTime { frame: 0, clip, seconds: time(step) });
+            pose_state.worlds[part].translation.reject_from_normalized(up)
         }));
 
         let reach = (SMOOTHING_SECONDS / 2.0 / time(1)) as usize;

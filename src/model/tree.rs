@@ -125,6 +125,10 @@ impl Tree {
         })
     }
 
+    pub fn has_hinges(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part.joint, Joint::Summed(_)))
+    }
+
     /// The frames after which the hinges' motion repeats, at most `u64::MAX`; 1 if there are none.
     pub fn loop_frames(&self) -> u64 {
         let hinge = |frames, part: &Part| match &part.joint {

@@ -33,7 +33,7 @@ pub(super) struct Batch<'a> {
     pub first_spot: u32,
     pub triangles: Chosen<'a, Triangle>,
     pub features: Chosen<'a, Edge>,
-    pub tight: Chosen<'a, Edge>,
+    pub thin_edges: Chosen<'a, Edge>,
     pub smooth: ChosenPacked<'a>,
     pub points: Chosen<'a, u32>,
     pub scale: Scale,
@@ -119,7 +119,7 @@ impl Batches {
         let mut previous = None;
         for (index, instance) in self.instances.clone().zip(&subject.layers[self.layer][self.instances.clone()]) {
             let shape = &*instance.shape;
-            let to_world = subject.posture.world_of(instance) * shape.to_file;
+            let to_world = subject.pose_state.world_of(instance) * shape.to_file;
             // Repeats on parts that can move apart are still in the layer. A run of them is drawn once.
             let placement = Some((Arc::as_ptr(&instance.shape), instance.origin, to_world));
             if placement == previous {
@@ -185,15 +185,15 @@ impl Batches {
         for selection in &self.selections {
             let instance = &subject.layers[self.layer][selection.instance];
             let (mesh, first_placed) = (instance.shape.mesh_at(selection.level), self.placed.len());
-            let lens = optics.lens(subject.posture.place(instance, mesh, &mut self.placed));
+            let lens = optics.lens(subject.pose_state.place(instance, mesh, &mut self.placed));
             let placed = instance.shape.deformer.as_ref().map(|_| first_placed..self.placed.len());
             let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
             self.spots.resize(self.spots.len().max(first_spot + vertices.len()), Spot::default());
             let spots = &mut self.spots[first_spot..];
             if selection.is_partial {
                 // The spots of the other blocks mean nothing.
-                let (triangles, [features, tight], smooth, _) = selection.chosen(mesh, self.style, &self.ranges);
-                let edges = features.iter().chain(tight.iter()).chain(smooth.iter());
+                let (triangles, [features, thin_edges], smooth, _) = selection.chosen(mesh, self.style, &self.ranges);
+                let edges = features.iter().chain(thin_edges.iter()).chain(smooth.iter());
                 self.needed_blocks.clear();
                 self.needed_blocks.resize(vertices.len().div_ceil(BLOCK), false);
                 let mut need = |&vertex: &u32| self.needed_blocks[vertex as usize / BLOCK] = true;
@@ -215,7 +215,7 @@ impl Batches {
             let (shape, mesh) = (&instance.shape, instance.shape.mesh_at(selection.level));
             let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
             let projected = lens.with(vertices, &self.spots[*first_spot..]);
-            let (triangles, [features, tight], smooth, points) = selection.chosen(mesh, self.style, &self.ranges);
+            let (triangles, [features, thin_edges], smooth, points) = selection.chosen(mesh, self.style, &self.ranges);
             let sampling = shape.sampling().map(|spacing| spacing * scale.steady);
             let sampling = sampling.filter(|&spacing| self.style.has_contours() && cloud::closes(spacing));
             // By a level's error, or by a unit or two as a scene's vertices are rounded.
@@ -229,7 +229,7 @@ impl Batches {
                 first_spot,
                 triangles,
                 features,
-                tight,
+                thin_edges,
                 smooth,
                 points,
                 scale,
@@ -253,7 +253,7 @@ impl Selection {
             Chosen { all: lists.triangles, ranges: ranges(List::Triangles) },
             [
                 Chosen { all: lists.features, ranges: ranges(List::Features) },
-                Chosen { all: lists.tight, ranges: ranges(List::Tight) },
+                Chosen { all: lists.thin_edges, ranges: ranges(List::Tight) },
             ],
             ChosenPacked { all: &mesh.smooth, ranges: ranges(List::Smooth) },
             Chosen { all: lists.points, ranges: ranges(List::Points) },

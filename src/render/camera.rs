@@ -1,3 +1,5 @@
+use crate::model::{Model, ViewDefaults};
+
 /// How the picture is framed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -120,8 +122,17 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// A little from the right and from above: the first view of any model but a scene.
-    pub(crate) const THREE_QUARTER: Self = Self { yaw: -30.0, pitch: 20.0, roll: 0.0, zoom: 1.0, pan: [0.0; 2] };
+    /// A little from the right and from above.
+    pub(crate) const THREE_QUARTER: Self = Self::with_angles(&ViewDefaults::OBJECT);
+
+    /// The first view of `model`.
+    pub(crate) fn default_for(model: &Model) -> Self {
+        Self::with_angles(&model.defaults)
+    }
+
+    const fn with_angles(defaults: &ViewDefaults) -> Self {
+        Self { yaw: defaults.yaw, pitch: defaults.pitch, roll: 0.0, zoom: 1.0, pan: [0.0; 2] }
+    }
 
     /// The nearest camera that is finite and within the limits.
     pub(crate) fn limited(self) -> Self {

@@ -9,8 +9,8 @@ use crate::model::Shape;
 
 /// In dots: how far a level may have moved a point or a line, and a surface, whose dents would pass for valleys; and
 /// how large its cells may be where every edge is drawn, or where a cloud is closed into a surface.
-const MOST_ERROR: f64 = 0.55;
-const MOST_DENT: f64 = 0.5;
+const MAX_ERROR: f64 = 0.55;
+const MAX_DENT: f64 = 0.5;
 const LARGEST_CELL: f64 = 1.2;
 /// A miniature stands in only for an instance of at most this radius, which is one of a crowd and may be further off.
 const MINIATURE_RADIUS: f64 = 8.0;
@@ -22,9 +22,9 @@ pub(super) fn level(shape: &Shape, style: LineStyle, scale: f64) -> Option<usize
     let is_dense_scan = || shape.sampling().is_some_and(|spacing| spacing * scale < 1.0);
     let (size_of, most): (fn(&Level) -> f64, _) = match (has_faces, style.has_contours()) {
         (true, false) => (|level| level.cell, LARGEST_CELL),
-        (true, true) => (|level| level.dent, MOST_DENT),
+        (true, true) => (|level| level.simplification_error, MAX_DENT),
         (false, true) if is_dense_scan() => (Level::error, LARGEST_CELL),
-        (false, _) => (Level::error, MOST_ERROR),
+        (false, _) => (Level::error, MAX_ERROR),
     };
     let is_fine_enough = |level: &Level| match level.is_miniature {
         true => HALF_SIZE * scale <= MINIATURE_RADIUS && level.error() * scale <= MINIATURE_ERROR,

@@ -19,8 +19,8 @@ fn silhouette(dots: &Dots) -> Dots {
 fn compare(glb: &Gltf, style: LineStyle, (projection, zoom): (Projection, f64), check: impl Fn(&Dots, &Dots)) {
     let load = || Model::from_bytes(&glb.glb(), Format::Gltf).unwrap();
     let mut subjects = [load(), load()].map(|model| {
-        let staging = Staging::usual(&model);
-        Subject::new(model.into(), staging, &[])
+        let options = SubjectOptions::default_for(&model);
+        Subject::new(model.into(), options, &[])
     });
     let shape = &subjects[0].layers[0][0].shape;
     assert!(shape.levels().last().unwrap().mesh.elements.triangles.len() * 8 < shape.mesh.elements.triangles.len());
@@ -29,15 +29,15 @@ fn compare(glb: &Gltf, style: LineStyle, (projection, zoom): (Projection, f64), 
         let [simplified, full] = subjects.each_mut().map(|subject| {
             let (camera, seconds, mut bitmap) =
                 (Camera { pitch, zoom, ..Camera::THREE_QUARTER }, frame / 49.92, BitMap::new(160, 92));
-            let shot = Shot {
-                moment: Moment { frame: 0, clip: Staging::usual(&subject.model).clip, seconds },
-                look: Look { style, projection, ..Look::default() },
+            let params = FrameParams {
+                time: AnimationTime { frame: 0, clip: SubjectOptions::default_for(&subject.model).clip, seconds },
+                options: DrawOptions { style, projection, ..DrawOptions::default() },
                 camera,
                 home: camera,
                 turntable: Some(30.0 * seconds),
                 viewport: Viewport { window: bitmap.window(), pixel_aspect: 1.0, ..Viewport::default() },
             };
-            Renderer::default().draw(subject, &shot, &mut RastPort::new(&mut bitmap), &mut |_| {});
+            Renderer::default().draw(subject, &params, &mut RastPort::new(&mut bitmap), &mut |_| {});
             Dots::from_iter((0..92).flat_map(|y| bitmap.lit_in_row(y).map(move |x| (x as i32, y as i32))))
         });
         assert!(full.len() > 100);

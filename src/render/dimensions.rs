@@ -6,7 +6,7 @@ use super::{Frame, Labels, Viewport};
 use crate::amiga::RastPort;
 use crate::math::Extent;
 use crate::model::Axis;
-use crate::text::Figure;
+use crate::text::Rounded;
 
 /// In the heights of a character: from the box to a line, and the length of a small axis.
 const OFFSET: f64 = 1.2;
@@ -25,7 +25,7 @@ pub(super) fn room(viewport: Viewport) -> DVec2 {
 pub(super) fn draw(frame: &Frame, extent: Option<Extent>, labels: &mut Labels, port: &mut RastPort) {
     labels.clear();
     let Some(extent) = extent else { return };
-    let (viewport, optics) = (frame.shot.viewport, frame.optics);
+    let (viewport, optics) = (frame.params.viewport, frame.optics);
     let (window, unit) = (viewport.window, viewport.lettering.cell().y);
     let mut line = |from: DVec2, to: DVec2| {
         let [from, to] = [from, to].map(|end| end.round().as_ivec2());
@@ -55,9 +55,9 @@ pub(super) fn draw(frame: &Frame, extent: Option<Extent>, labels: &mut Labels, p
     let has_room_for_axes = f64::from(window.width.min(window.height)) > 10.0 * unit;
     ways.iter().filter(|_| has_room_for_axes).for_each(|&way| line(origin, origin + way * (AXIS_LENGTH * unit)));
 
-    let (space, unit_name) = frame.subject.model.facts.unit.map_or(("", ""), |unit| (" ", unit));
+    let (space, unit_name) = frame.subject.model.metadata.unit.map_or(("", ""), |unit| (" ", unit));
     for (axis, middle) in Axis::ALL.into_iter().zip(middles) {
-        let figure = Figure(extent.size()[axis as usize]);
+        let figure = Rounded(extent.size()[axis as usize]);
         labels.add(format_args!("{} {figure}{space}{unit_name}", axis.name()), middle, viewport, port);
     }
     for (axis, way) in Axis::ALL.into_iter().zip(ways).filter(|(_, way)| has_room_for_axes && way.length() > 0.2) {

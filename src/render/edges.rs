@@ -9,7 +9,7 @@ pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
         let mut strokes = Strokes::new(batch.projected, frame, port);
         strokes.directed = batch.instance.shape.is_hinged();
         strokes.edges(batch.features.iter());
-        strokes.unsampled_edges(batch.tight.iter());
+        strokes.unsampled_edges(batch.thin_edges.iter());
         strokes.edges(batch.smooth.iter());
     }
 }

@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 
 use super::lens::Divide;
 use super::motion_bounds::MotionBounds;
-use super::{Camera, Optics, Projection, Shot, View};
+use super::{Camera, FrameParams, Optics, Projection, View};
 use crate::amiga::BitMap;
 
 /// The original's distance from the eye to the screen, in pixels.
@@ -46,22 +46,23 @@ struct Setup {
 
 impl Framing {
     /// `travelled` is how far the camera has followed a figure. A fit leaves `inset` pixels free on each side.
-    pub fn optics(&mut self, bounds: &MotionBounds, shot: &Shot, travelled: DVec3, inset: DVec2) -> Optics {
-        let setup = match shot.look.view {
-            View::Fit => self.fitted(bounds, shot, inset),
-            View::Amiga => original(bounds, shot),
+    pub fn optics(&mut self, bounds: &MotionBounds, params: &FrameParams, travelled: DVec3, inset: DVec2) -> Optics {
+        let setup = match params.options.view {
+            View::Fit => self.fitted(bounds, params, inset),
+            View::Amiga => original(bounds, params),
         };
-        let camera = shot.camera;
+        let camera = params.camera;
         let lens_zoom = if setup.divide == Divide::Parallel { camera.zoom } else { camera.zoom.min(LENS_ZOOM) };
-        let picture_height = f64::from(shot.viewport.window.height) * shot.viewport.pixel_aspect / setup.focal_length;
+        let picture_height =
+            f64::from(params.viewport.window.height) * params.viewport.pixel_aspect / setup.focal_length;
         let pan = DVec2::from(camera.pan) * picture_height * setup.sight.z.max(bounds.radius);
         let position = setup.sight * (lens_zoom / camera.zoom) + pan.extend(0.0);
-        let turned = rotation(Camera { yaw: camera.yaw + shot.turntable.unwrap_or(0.0), ..camera }, setup.sight);
+        let turned = rotation(Camera { yaw: camera.yaw + params.turntable.unwrap_or(0.0), ..camera }, setup.sight);
         let to_camera = DAffine3::from_mat3_translation(turned, position)
             * bounds.centring
             * DAffine3::from_translation(-travelled);
 
-        let focal = DVec2::new(1.0, -1.0 / shot.viewport.pixel_aspect) * setup.focal_length * lens_zoom;
+        let focal = DVec2::new(1.0, -1.0 / params.viewport.pixel_aspect) * setup.focal_length * lens_zoom;
         let (direction, pixel) = setup.anchor;
         let axis = pixel - focal * direction;
         Optics {
@@ -71,7 +72,7 @@ impl Framing {
             focal,
             axis,
             divide: setup.divide,
-            window: shot.viewport.window,
+            window: params.viewport.window,
             reach: bounds.reach,
             section: None,
             is_whole: bounds.reach <= bounds.radius && camera.zoom <= 1.3 && camera.pan == [0.0; 2],
@@ -79,23 +80,23 @@ impl Framing {
         }
     }
 
-    fn fitted(&mut self, bounds: &MotionBounds, shot: &Shot, inset: DVec2) -> Setup {
-        let projection = shot.look.projection;
+    fn fitted(&mut self, bounds: &MotionBounds, params: &FrameParams, inset: DVec2) -> Setup {
+        let projection = params.options.projection;
         let sight = fitted_sight(bounds, projection);
         let fit = |kept: &mut Option<Coverage>, camera: Camera, swept: bool| {
             let rotation = rotation(Camera { yaw: if swept { 0.0 } else { camera.yaw }, ..camera }, sight);
             kept.take_if(|fit| fit.rotation != rotation || fit.swept != swept || fit.projection != projection);
             *kept.get_or_insert_with(|| Coverage::measure(bounds, sight, rotation, swept, projection))
         };
-        let home = fit(&mut self.home, shot.home, shot.turntable.is_some());
-        let current = fit(&mut self.current, shot.camera, shot.turntable.is_some());
+        let home = fit(&mut self.home, params.home, params.turntable.is_some());
+        let current = fit(&mut self.current, params.camera, params.turntable.is_some());
         let steady = fit(&mut self.steady, Camera::THREE_QUARTER, true);
 
-        let window = shot.viewport.window;
+        let window = params.viewport.window;
         let size = DVec2::new(window.width.into(), window.height.into());
         let sampled_margin = if bounds.exact { 1.0 } else { 0.97 };
         let room = (size - 2.0 - 2.0 * inset.min(size / 4.0)).max(DVec2::splat(0.5))
-            * DVec2::new(1.0, shot.viewport.pixel_aspect)
+            * DVec2::new(1.0, params.viewport.pixel_aspect)
             * sampled_margin;
         // A model seen end on covers nothing, and must not be enlarged without end.
         let least_span = DVec2::splat(0.1 * bounds.radius / sight.z);
@@ -104,7 +105,7 @@ impl Framing {
         Setup {
             sight,
             focal_length: focal_length(home).min(focal_length(current)),
-            steady_focal_length: focal_length(steady) / shot.viewport.pixel_aspect,
+            steady_focal_length: focal_length(steady) / params.viewport.pixel_aspect,
             anchor: (current.low.midpoint(current.high), middle),
             divide: Divide::of(projection),
         }
@@ -131,19 +132,19 @@ fn fitted_sight(bounds: &MotionBounds, projection: Projection) -> DVec3 {
     }
 }
 
-fn original(bounds: &MotionBounds, shot: &Shot) -> Setup {
-    let (sight, divide) = match (bounds.original_sight, shot.look.projection) {
+fn original(bounds: &MotionBounds, params: &FrameParams) -> Setup {
+    let (sight, divide) = match (bounds.original_sight, params.options.projection) {
         (Some(sight), Projection::Perspective) => (sight, Divide::Original),
         (Some(sight), projection) => (sight.with_z(sight.z.max(bounds.radius)), Divide::of(projection)),
         (None, projection) => (DVec3::Z * 2.0 * bounds.radius, Divide::of(projection)),
     };
-    let size = DVec2::new(shot.viewport.window.width.into(), shot.viewport.window.height.into());
+    let size = DVec2::new(params.viewport.window.width.into(), params.viewport.window.height.into());
     let screen = DVec2::new(BitMap::SCREEN.0.into(), BitMap::SCREEN.1.into());
     let focal_length = ORIGINAL_FOCAL_LENGTH * (size / screen).min_element();
     let direction = if sight.z > sight.xy().length() { sight.xy() / sight.z } else { DVec2::ZERO };
     let pixel = (size / 2.0).floor() + direction * DVec2::new(focal_length, -focal_length);
     let steady_focal_length =
-        focal_length * shot.viewport.shown_height.map_or(1.0, |height| (height / size.y).min(1.0));
+        focal_length * params.viewport.shown_height.map_or(1.0, |height| (height / size.y).min(1.0));
     Setup { sight, focal_length, steady_focal_length, anchor: (direction, pixel), divide }
 }
 

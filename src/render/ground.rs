@@ -32,7 +32,7 @@ pub(super) struct Ground {
 
 impl Ground {
     pub fn draw(&mut self, frame: &Frame, port: &mut RastPort) {
-        let (bounds, travelled) = (&frame.subject.bounds, frame.subject.travelled(frame.shot.moment));
+        let (bounds, travelled) = (&frame.subject.bounds, frame.subject.travelled(frame.params.time));
         let Some(height) = bounds.ground else { return };
         let radius = RADIUS * bounds.radius;
         let (square, unit) = (radius / f64::from(SQUARES), radius / HALF_SIZE);

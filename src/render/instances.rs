@@ -9,7 +9,7 @@ use glam::DAffine3;
 
 use super::LINE_PATTERNS;
 use crate::mesh::HALF_SIZE;
-use crate::model::{Instance, Posture, Shape};
+use crate::model::{Instance, PoseState, Shape};
 
 /// A list of at most this many instances is quick to draw even if they all coincide, and is not searched for repeats.
 const MAX_UNSEARCHED_INSTANCES: usize = 256;
@@ -25,7 +25,7 @@ pub(super) enum Repeats<'a> {
     /// Those at the same place on the same part, which coincide however the parts move.
     WithinParts,
     /// Those at the same place in this pose, which must be the only one that is drawn.
-    InPose(&'a Posture),
+    InPose(&'a PoseState),
 }
 
 /// Two instances with equal placements give the same picture.
@@ -43,7 +43,7 @@ impl Placement {
     fn of(instance: &Instance, repeats: Repeats) -> Self {
         let (part, transform) = match repeats {
             Repeats::WithinParts => (Some(instance.part), instance.offset),
-            Repeats::InPose(posture) => (None, posture.world_of(instance)),
+            Repeats::InPose(pose_state) => (None, pose_state.world_of(instance)),
         };
         let transform = rounded(transform * instance.shape.to_file);
         Self { shape: Arc::as_ptr(&instance.shape), file: instance.origin.file, part, transform }
@@ -107,7 +107,7 @@ mod tests {
 
     use super::*;
     use crate::model::{MeshBuilder, Model, ModelBuilder, Transform};
-    use crate::render::{Layer, Staging, Subject, line_pattern};
+    use crate::render::{Layer, Subject, SubjectOptions, line_pattern};
 
     /// One triangle, shown once on a part at each of these distances along x.
     fn triangles_at(distances: impl Iterator<Item = f64>) -> Model {
@@ -125,8 +125,8 @@ mod tests {
     }
 
     fn subject_of(model: Model) -> Subject {
-        let staging = Staging::usual(&model);
-        Subject::new(model.into(), staging, &[])
+        let options = SubjectOptions::default_for(&model);
+        Subject::new(model.into(), options, &[])
     }
 
     #[test]

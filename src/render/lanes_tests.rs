@@ -11,15 +11,21 @@ const STYLES: [LineStyle; 3] = [LineStyle::Hidden, LineStyle::Outline, LineStyle
 
 fn ring() -> Subject {
     let model = Model::from_bytes(Shape::torus(48, 24, 0.6).obj().as_bytes(), Format::Obj).unwrap();
-    let staging = Staging::usual(&model);
-    Subject::new(model.into(), staging, &[])
+    let options = SubjectOptions::default_for(&model);
+    Subject::new(model.into(), options, &[])
 }
 
 fn draw(renderer: &mut Renderer, subject: &mut Subject, window: Window, style: LineStyle, zoom: f64) -> BitMap {
     let (camera, mut bitmap) = (Camera { zoom, ..Camera::THREE_QUARTER }, BitMap::new(157, 91));
     let viewport = Viewport { window, pixel_aspect: 1.0, ..Viewport::default() };
-    let shot = Shot { look: Look { style, ..Look::default() }, camera, home: camera, viewport, ..Shot::default() };
-    renderer.draw(subject, &shot, &mut RastPort::new(&mut bitmap), &mut |_| {});
+    let params = FrameParams {
+        options: DrawOptions { style, ..DrawOptions::default() },
+        camera,
+        home: camera,
+        viewport,
+        ..FrameParams::default()
+    };
+    renderer.draw(subject, &params, &mut RastPort::new(&mut bitmap), &mut |_| {});
     bitmap
 }
 

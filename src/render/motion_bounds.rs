@@ -3,12 +3,10 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::hull::{self, HullBuilder};
-use super::{Staging, ground};
+use super::{SubjectOptions, ground};
 use crate::math::Extent;
-use crate::model::{Clip, Instance, Model, Moment, Posture, Travel, UpAxis};
+use crate::model::{AnimationTime, Clip, Handedness, Instance, Model, PoseState, Travel, UpAxis};
 
-/// The original's eye is this far in front of the origin.
-const EYE_DISTANCE: f64 = 600.0;
 /// Vertices and parts that may be placed to measure a motion. A longer loop is sampled.
 const PLACING_BUDGET: usize = 1_000_000;
 /// A model of more vertices is measured on levels that are no further off than this share of its size.
@@ -38,37 +36,37 @@ impl MotionBounds {
     pub fn measure(
         model: &Model,
         instances: &[Instance],
-        posture: &mut Posture,
-        staging: &Staging,
+        pose_state: &mut PoseState,
+        options: &SubjectOptions,
         travel: Option<&Travel>,
         core: Option<Extent>,
     ) -> Self {
-        if let Some(framed) = &staging.framed {
-            let bounds = Self::around(model, staging, framed.len(), false, |see| framed.iter().copied().for_each(see));
+        if let Some(framed) = &options.framed {
+            let bounds = Self::around(model, options, framed.len(), false, |see| framed.iter().copied().for_each(see));
             // Other frames of a sequence may well stand a little proud of these.
             let bounds = Self { exact: framed.len() == 8, ..bounds };
-            return bounds.reaching(boxes(model, instances, posture));
+            return bounds.reaching(boxes(model, instances, pose_state));
         }
-        let levels = fitting_levels(instances, core.unwrap_or_else(|| boxes(model, instances, posture)), posture);
+        let levels = fitting_levels(instances, core.unwrap_or_else(|| boxes(model, instances, pose_state)), pose_state);
         let meshes =
             || instances.iter().zip(&levels).map(|(instance, &level)| (instance, instance.shape.mesh_at(level)));
         let count: usize = meshes().map(|(_, mesh)| mesh.vertices.len()).sum();
-        let (moments, every_frame) = sample_moments(model, count, staging.clip);
+        let (moments, every_frame) = sample_moments(model, count, options.clip);
         let (mut scratch, mut is_framed) = (Vec::new(), Vec::new());
         if let Some(core) = core.map(|core| core.padded(0.02)) {
-            posture.pose(model, Moment { clip: staging.clip, ..Moment::default() });
+            pose_state.pose(model, AnimationTime { clip: options.clip, ..AnimationTime::default() });
             for (instance, mesh) in meshes() {
                 is_framed
-                    .extend(posture.positions(instance, mesh, &mut scratch).map(|position| core.contains(position)));
+                    .extend(pose_state.positions(instance, mesh, &mut scratch).map(|position| core.contains(position)));
             }
         }
-        let mut bounds = Self::around(model, staging, moments.len() * count, travel.is_some(), |see| {
-            for &moment in &moments {
-                posture.pose(model, moment);
-                let travelled = travel.map_or(DVec3::ZERO, |travel| travel.at(model, moment.seconds));
+        let mut bounds = Self::around(model, options, moments.len() * count, travel.is_some(), |see| {
+            for &time in &moments {
+                pose_state.pose(model, time);
+                let travelled = travel.map_or(DVec3::ZERO, |travel| travel.at(model, time.seconds));
                 let mut is_framed = is_framed.iter();
                 for (instance, mesh) in meshes() {
-                    posture
+                    pose_state
                         .positions(instance, mesh, &mut scratch)
                         .filter(|_| is_framed.next() != Some(&false))
                         .for_each(|position| see(position - travelled));
@@ -76,7 +74,7 @@ impl MotionBounds {
             }
         });
         bounds.exact &= every_frame && levels.iter().all(Option::is_none);
-        if core.is_some() { bounds.reaching(boxes(model, instances, posture)) } else { bounds }
+        if core.is_some() { bounds.reaching(boxes(model, instances, pose_state)) } else { bounds }
     }
 
     fn reaching(self, all: Extent) -> Self {
@@ -87,7 +85,7 @@ impl MotionBounds {
     /// Around the `count` points that `visit` shows, as often as it is asked.
     fn around(
         model: &Model,
-        staging: &Staging,
+        options: &SubjectOptions,
         count: usize,
         has_ground: bool,
         mut visit: impl FnMut(&mut dyn FnMut(DVec3)),
@@ -95,12 +93,13 @@ impl MotionBounds {
         let mut extent = Extent::EMPTY;
         visit(&mut |point| extent = extent.with(point));
         // A scene's is whole, so that taking it off and putting it back is exact.
-        let (centre, least) = if model.is_scene() { (extent.middle().round(), 1.0) } else { (extent.middle(), 1e-80) };
+        let (centre, least) =
+            if model.defaults.is_exact { (extent.middle().round(), 1.0) } else { (extent.middle(), 1e-80) };
         let mut builder = HullBuilder::new(extent.size() / 2.0, count);
         visit(&mut |point| builder.add(point - centre));
         let (mut hull, exact) = builder.finish();
-        let axes = axes(model.is_scene(), staging.up);
-        hull.extend(extent.corners().map(|corner| corner - centre).into_iter().filter(|_| staging.dimensions));
+        let axes = axes(model.defaults.handedness, options.up);
+        hull.extend(extent.corners().map(|corner| corner - centre).into_iter().filter(|_| options.dimensions));
         hull.iter_mut().for_each(|point| *point = axes * *point);
 
         let radius = hull.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().max(least);
@@ -109,7 +108,7 @@ impl MotionBounds {
             centring: DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre),
             radius,
             reach: radius,
-            original_sight: model.is_scene().then_some(centre + DVec3::Z * EYE_DISTANCE),
+            original_sight: model.defaults.eye.map(|eye| centre - eye),
             swept_hull: hull::swept(&hull, radius),
             hull,
             exact,
@@ -117,47 +116,47 @@ impl MotionBounds {
     }
 }
 
-/// The box around the boxes of `instances` at rest, where it leaves `posture`.
-pub(super) fn boxes(model: &Model, instances: &[Instance], posture: &mut Posture) -> Extent {
-    posture.pose(model, Moment::default());
+/// The box around the boxes of `instances` at rest, where it leaves `pose_state`.
+pub(super) fn boxes(model: &Model, instances: &[Instance], pose_state: &mut PoseState) -> Extent {
+    pose_state.pose(model, AnimationTime::default());
     instances
         .iter()
-        .map(|instance| instance.shape.extent.mapped(posture.world_of(instance)))
+        .map(|instance| instance.shape.extent.mapped(pose_state.world_of(instance)))
         .fold(Extent::EMPTY, Extent::union)
 }
 
 /// For each instance, the coarsest level that gives the same fit.
-fn fitting_levels(instances: &[Instance], framed: Extent, posture: &Posture) -> Vec<Option<usize>> {
+fn fitting_levels(instances: &[Instance], framed: Extent, pose_state: &PoseState) -> Vec<Option<usize>> {
     if instances.iter().map(|instance| instance.shape.mesh.vertices.len()).sum::<usize>() <= FEW_VERTICES {
         return vec![None; instances.len()];
     }
     let most_error = FIT_ERROR * 1.001 * framed.size().max_element();
     let level = |instance: &Instance| {
-        let scale = posture.scale_of(instance);
+        let scale = pose_state.scale_of(instance);
         instance.shape.levels().iter().rposition(|level| level.error() * scale <= most_error && scale > 0.0)
     };
     instances.iter().map(level).collect()
 }
 
 /// From a file's axes to the original's. A scene's are those already; all others are right-handed.
-fn axes(is_scene: bool, up: UpAxis) -> DMat3 {
+fn axes(handedness: Handedness, up: UpAxis) -> DMat3 {
     let (right, up) = up.right_and_up();
-    DMat3::from_cols(right, up, right.cross(up) * if is_scene { 1.0 } else { -1.0 }).transpose()
+    DMat3::from_cols(right, up, right.cross(up) * -handedness.z_sign()).transpose()
 }
 
 /// The moments to measure at, and whether they are all the poses that there are.
-fn sample_moments(model: &Model, vertices: usize, clip: Clip) -> (Vec<Moment>, bool) {
+fn sample_moments(model: &Model, vertices: usize, clip: Clip) -> (Vec<AnimationTime>, bool) {
     let affordable = (PLACING_BUDGET / (vertices + model.counts().parts)).clamp(24, 4096) as u64;
     let seconds = clip.seconds(model);
     if seconds > 0.0 {
         let steps = ((seconds * 50.0).ceil() as u64).min(affordable);
-        let moment = |step: u64| Moment { frame: 0, clip, seconds: seconds * step as f64 / steps as f64 };
-        return ((0..=steps).map(moment).collect(), false);
+        let time = |step: u64| AnimationTime { frame: 0, clip, seconds: seconds * step as f64 / steps as f64 };
+        return ((0..=steps).map(time).collect(), false);
     }
     let frames = model.tree.loop_frames();
     // Golden-ratio steps fall in time with no track, as even steps could.
     let scattered = |sample: u64| (u128::from(sample.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(frames)) >> 64;
     let frame = |sample: u64| if frames <= affordable { sample.into() } else { scattered(sample) as i128 };
-    let moment = |sample| Moment { frame: frame(sample), clip, seconds: 0.0 };
-    ((0..frames.min(affordable)).map(moment).collect(), frames <= affordable)
+    let time = |sample| AnimationTime { frame: frame(sample), clip, seconds: 0.0 };
+    ((0..frames.min(affordable)).map(time).collect(), frames <= affordable)
 }

@@ -15,7 +15,7 @@ const AROUND: [(i32, i32); 4] = [(-1, -1), (2, -1), (-1, 2), (2, 2)];
 
 /// Rims the chosen part and stipples it, more thinly where it is hidden. Lines and hatching still show through.
 pub(super) fn draw_chosen(frame: &Frame, batches: &Batches, depth: &mut DepthBuffer, port: &mut RastPort) {
-    let Some(part) = frame.subject.overlays.chosen else { return };
+    let Some(part) = frame.subject.overlays.selected else { return };
     let each = || batches.iter(frame.subject);
     depth.draw(batches, frame.subject, &mut Cuts::default(), frame.optics, LineStyle::Outline);
     if let Some(own) = depth.surface(batches) {
@@ -46,8 +46,8 @@ pub(super) fn draw_chosen(frame: &Frame, batches: &Batches, depth: &mut DepthBuf
     }
     // What has no size in the picture, or none at all, is ringed.
     let (posed, size) = (
-        frame.subject.posture.worlds[part].translation,
-        frame.subject.chosen_extent.map(|extent| extent.size().max_element()),
+        frame.subject.pose_state.worlds[part].translation,
+        frame.subject.selected_extent.map(|extent| extent.size().max_element()),
     );
     if size.is_none_or(|size| size * frame.optics.scale < f64::from(RING_RADIUS)) {
         let seen = each().find_map(|batch| batch.projected.fresh_spot(0)).or(batches.specks.first().copied());

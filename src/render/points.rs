@@ -19,7 +19,7 @@ const SPECKLE_ZOOM: f64 = 2.4;
 
 /// All the points in `Wire` and `Hidden`, and else as many as leave the model mostly dark.
 pub(super) fn draw(frame: &Frame, port: &mut RastPort) {
-    let (is_auto, batches) = (frame.shot.look.style == LineStyle::Auto, || {
+    let (is_auto, batches) = (frame.params.options.style == LineStyle::Auto, || {
         frame.batches.iter(frame.subject).filter(|batch| batch.sampling.is_none())
     });
     let (count, edges) =
@@ -53,8 +53,8 @@ fn thinned(points: Chosen<'_, u32>, share: f64) -> impl Iterator<Item = u32> {
 
 /// Close up, a smooth surface has no outline in the window. These are points on it, some dots apart, to show its shape.
 pub(super) fn draw_speckles(frame: &Frame, port: &mut RastPort) {
-    let is_outline = (frame.shot.look.style, frame.style) == (LineStyle::Auto, LineStyle::Outline);
-    if !is_outline || frame.shot.camera.zoom < SPECKLE_ZOOM {
+    let is_outline = (frame.params.options.style, frame.style) == (LineStyle::Auto, LineStyle::Outline);
+    if !is_outline || frame.params.camera.zoom < SPECKLE_ZOOM {
         return;
     }
     for batch in frame

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::math::Extent;
 use crate::mesh::{Mesh, UnionFind};
-use crate::model::{Instance, Posture};
+use crate::model::{Instance, PoseState};
 
 /// The pieces that make up this share of the surface, the largest first, are all subject; and so many of the points.
 const SURFACE_SHARE: f64 = 0.998;
@@ -38,11 +38,11 @@ struct Piece {
     triangles: f64,
 }
 
-/// `None` if all is subject. `posture` is posed.
-pub(super) fn find_core(instances: &[Instance], posture: &mut Posture, up: DVec3) -> Option<Core> {
+/// `None` if all is subject. `pose_state` is posed.
+pub(super) fn find_core(instances: &[Instance], pose_state: &mut PoseState, up: DVec3) -> Option<Core> {
     let (mut pieces, mut scratch, mut core) = (Vec::new(), Vec::new(), Extent::EMPTY);
     for instance in instances {
-        let (shape, world) = (&instance.shape, posture.world_of(instance));
+        let (shape, world) = (&instance.shape, pose_state.world_of(instance));
         if instances.len() > MANY_INSTANCES {
             let extent = shape.extent.mapped(world);
             let [x, y, z] = extent.size().to_array();
@@ -62,7 +62,7 @@ pub(super) fn find_core(instances: &[Instance], posture: &mut Posture, up: DVec3
         let levels = shape.levels().iter().rev().map(|level| &level.mesh);
         let mesh = levels.into_iter().find(|mesh| mesh.element_count() >= ENOUGH_ELEMENTS).unwrap_or(&shape.mesh);
         scratch.clear();
-        let to_world = posture.place(instance, mesh, &mut scratch);
+        let to_world = pose_state.place(instance, mesh, &mut scratch);
         let vertices = if shape.deformer.is_some() { &scratch } else { &mesh.vertices };
         let position = |vertex: u32| to_world.transform_point3(vertices[vertex as usize].to_float());
         let thinning = shape.mesh.elements.triangles.len() as f64 / mesh.elements.triangles.len().max(1) as f64;
@@ -86,7 +86,7 @@ pub(super) fn find_core(instances: &[Instance], posture: &mut Posture, up: DVec3
     // It may be shown as a figure, so it is taken from the file's own vertices.
     let (padded, mut extent) = (core.extent.padded(0.02), Extent::EMPTY);
     for instance in instances {
-        let positions = posture.positions(instance, &instance.shape.mesh, &mut scratch);
+        let positions = pose_state.positions(instance, &instance.shape.mesh, &mut scratch);
         extent = extent.union(Extent::of(positions.filter(|&position| padded.contains(position))));
     }
     Some(Core { extent, ..core }).filter(|core| core.extent.size() != DVec3::ZERO)

@@ -9,34 +9,34 @@ use super::instances::{Repeats, group_by_file, without_repeats};
 use super::motion_bounds::MotionBounds;
 use super::{Fit, Framing, strays, style};
 use crate::math::Extent;
-use crate::model::{Clip, Instance, Model, Moment, PartKind, PartName, Posture, Travel, UpAxis};
+use crate::model::{AnimationTime, Clip, Instance, Model, PartKind, PartName, PoseState, Travel, UpAxis};
 
 /// The settings that a subject is measured for. A change to them costs more than a frame.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Staging {
+pub(crate) struct SubjectOptions {
     pub clip: Clip,
     pub up: UpAxis,
     pub fit: Fit,
     /// Points to frame in place of the model.
     pub framed: Option<Arc<[DVec3]>>,
-    /// Whether the camera travels with the root. Unless told, it does so for a figure.
-    pub follow: Option<bool>,
+    /// Whether the camera travels with the root of the motion.
+    pub follow: bool,
     /// The parts to draw, if not all.
-    pub only: Vec<PartName>,
+    pub only: Arc<[PartName]>,
     /// Whether there must be room for dimension lines.
     pub dimensions: bool,
 }
 
-impl Staging {
-    pub fn usual(model: &Model) -> Self {
-        let clip = model.usual_clip();
+impl SubjectOptions {
+    pub fn default_for(model: &Model) -> Self {
+        let clip = model.default_clip();
         Self {
             clip,
-            up: model.facts.up,
+            up: model.defaults.up,
             fit: Fit::default(),
             framed: None,
-            follow: None,
-            only: Vec::new(),
+            follow: model.defaults.follow_target.is_some(),
+            only: Arc::default(),
             dimensions: false,
         }
     }
@@ -48,7 +48,7 @@ pub(crate) struct Overlays {
     pub defects: bool,
     pub bones: bool,
     /// The part that is picked out.
-    pub chosen: Option<usize>,
+    pub selected: Option<usize>,
 }
 
 /// A list of instances that is drawn in a way of its own.
@@ -64,8 +64,8 @@ const LAYERS: usize = Layer::Bones as usize + 1;
 
 pub(crate) struct Subject {
     pub model: Arc<Model>,
-    pub posture: Posture,
-    pub(super) staging: Staging,
+    pub pose_state: PoseState,
+    pub(super) options: SubjectOptions,
     pub(super) overlays: Overlays,
     pub(super) layers: [Vec<Instance>; LAYERS],
     /// The ranges of the body that are drawn apart, so that they do not hide each other. Each is usually one file.
@@ -74,9 +74,9 @@ pub(crate) struct Subject {
     pub(super) framing: Framing,
     /// The box around the body at rest, and around the chosen part.
     pub extent: Extent,
-    pub chosen_extent: Option<Extent>,
+    pub selected_extent: Option<Extent>,
     /// The box around the body without its strays, if it has any and they are left out of the frame.
-    pub core: Option<Extent>,
+    pub inlier_bounds: Option<Extent>,
     /// The usual distance between neighbouring edges, in the model's units.
     pub(super) spacing: f64,
     /// The least distance between the points of a cloud that samples a surface, unless its file has faces besides.
@@ -89,49 +89,47 @@ pub(crate) struct Subject {
 
 impl Subject {
     /// `joint_values` are those of a robot's joints, in order.
-    pub fn new(model: Arc<Model>, staging: Staging, joint_values: &[f64]) -> Self {
-        let mut posture = Posture::new(&model);
-        joint_values.iter().enumerate().for_each(|(joint, &value)| posture.set_joint(joint, value));
-        Self::measure(posture, false, model, staging)
+    pub fn new(model: Arc<Model>, options: SubjectOptions, joint_values: &[f64]) -> Self {
+        let mut pose_state = PoseState::new(&model);
+        joint_values.iter().enumerate().for_each(|(joint, &value)| pose_state.set_joint(joint, value));
+        Self::measure(pose_state, false, model, options)
     }
 
-    fn measure(mut posture: Posture, has_loose_groups: bool, model: Arc<Model>, staging: Staging) -> Self {
-        posture.pose(&model, Moment::default());
-        let mut body = body_of(&model, &staging, &posture, has_loose_groups);
-        let leader = staging
-            .follow
-            .unwrap_or(model.facts.hips.is_some())
-            .then(|| Travel::leader(&model, &posture, staging.clip))
-            .flatten();
-        let travel = leader.map(|leader| Travel::of(leader, &model, &mut posture, staging.clip, staging.up));
-        posture.pose(&model, Moment::default());
-        let extent = posture.extent(&model, &body);
+    fn measure(mut pose_state: PoseState, has_loose_groups: bool, model: Arc<Model>, options: SubjectOptions) -> Self {
+        pose_state.pose(&model, AnimationTime::default());
+        let mut body = body_of(&model, &options, &pose_state, has_loose_groups);
+        let leader = options.follow.then(|| Travel::leader(&model, &pose_state, options.clip)).flatten();
+        let travel = leader.map(|leader| Travel::of(leader, &model, &mut pose_state, options.clip, options.up));
+        pose_state.pose(&model, AnimationTime::default());
+        let extent = pose_state.extent(&model, &body);
 
-        posture.pose(&model, Moment { clip: staging.clip, ..Moment::default() });
-        let may_leave_out =
-            staging.fit == Fit::Subject && staging.framed.is_none() && !model.is_scene() && model.facts.hips.is_none();
-        let core = may_leave_out.then(|| strays::find_core(&body, &mut posture, staging.up.right_and_up().1)).flatten();
-        let sampling = body.iter().filter_map(|instance| Some(instance.shape.sampling()? * posture.scale_of(instance)));
-        let finest_sampling = sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces() || model.facts.files > 1);
-        let spacing = style::spacing(&model, &body, &mut posture, staging.clip);
+        pose_state.pose(&model, AnimationTime { clip: options.clip, ..AnimationTime::default() });
+        let may_leave_out = options.fit == Fit::Subject && options.framed.is_none() && model.defaults.may_have_outliers;
+        let core =
+            may_leave_out.then(|| strays::find_core(&body, &mut pose_state, options.up.right_and_up().1)).flatten();
+        let sampling =
+            body.iter().filter_map(|instance| Some(instance.shape.sampling()? * pose_state.scale_of(instance)));
+        let finest_sampling =
+            sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces() || model.has_several_files());
+        let spacing = style::spacing(&model, &body, &mut pose_state, options.clip);
         let (spacing, core) = core.map_or((spacing, None), |core| (core.spacing.min(spacing), Some(core.extent)));
-        let bounds = MotionBounds::measure(&model, &body, &mut posture, &staging, travel.as_ref(), core);
+        let bounds = MotionBounds::measure(&model, &body, &mut pose_state, &options, travel.as_ref(), core);
 
-        let (overlays, mut layers, framing, chosen_extent): (_, [_; LAYERS], _, _) = Default::default();
+        let (overlays, mut layers, framing, selected_extent): (_, [_; LAYERS], _, _) = Default::default();
         let file_groups = group_by_file(&mut body);
         layers[Layer::Body as usize] = body;
         Self {
             file_groups,
             model,
-            posture,
-            staging,
+            pose_state,
+            options,
             overlays,
             layers,
             bounds,
             framing,
             extent,
-            chosen_extent,
-            core,
+            selected_extent,
+            inlier_bounds: core,
             spacing,
             finest_sampling,
             travel,
@@ -140,15 +138,15 @@ impl Subject {
     }
 
     /// Fits it as its joints and parts are now placed.
-    pub fn measure_again(&mut self, staging: &Staging) {
-        let posture = std::mem::take(&mut self.posture);
-        *self = Self::measure(posture, self.has_loose_groups, self.model.clone(), staging.clone());
+    pub fn measure_again(&mut self, options: &SubjectOptions) {
+        let pose_state = std::mem::take(&mut self.pose_state);
+        *self = Self::measure(pose_state, self.has_loose_groups, self.model.clone(), options.clone());
     }
 
     /// Makes anew whatever was made for other settings than these.
-    pub fn update(&mut self, staging: &Staging, mut overlays: Overlays) {
-        if self.staging != *staging {
-            self.measure_again(staging);
+    pub fn update(&mut self, options: &SubjectOptions, mut overlays: Overlays) {
+        if self.options != *options {
+            self.measure_again(options);
         }
         let health = overlays.defects.then(|| self.model.health_unless_busy()).flatten();
         overlays.defects = health.is_some();
@@ -160,35 +158,35 @@ impl Subject {
             self.layers[Layer::Bones as usize] =
                 Vec::from_iter(overlays.bones.then(|| self.model.skeleton()).flatten());
         }
-        if before.chosen != overlays.chosen {
-            let chosen = overlays.chosen.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
+        if before.selected != overlays.selected {
+            let chosen = overlays.selected.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
             let chosen = without_repeats(&chosen, Repeats::WithinParts);
-            self.posture.pose(&self.model, Moment::default());
-            self.chosen_extent = (!chosen.is_empty()).then(|| self.posture.extent(&self.model, &chosen));
+            self.pose_state.pose(&self.model, AnimationTime::default());
+            self.selected_extent = (!chosen.is_empty()).then(|| self.pose_state.extent(&self.model, &chosen));
             // Shown alone, it needs no picking out.
-            let is_alone = overlays.chosen.is_some_and(|part| staging.only == [self.model.name_of(part)]);
+            let is_alone = overlays.selected.is_some_and(|part| *options.only == [self.model.name_of(part)]);
             self.layers[Layer::Chosen as usize] = if is_alone { Vec::new() } else { chosen };
         }
     }
 
     /// From the next [`pose`](Self::pose) on, `part` is here on its parent.
     pub fn set_transform(&mut self, part: usize, transform: DAffine3) {
-        let was_still = !self.posture.may_be_moved(&self.model);
-        self.posture.set_override(part, transform);
+        let was_still = !self.pose_state.may_be_moved(&self.model);
+        self.pose_state.set_override(part, transform);
         // Instances that were left out for coinciding with others may now come apart.
-        let begins_to_move = was_still && self.posture.may_be_moved(&self.model);
+        let begins_to_move = was_still && self.pose_state.may_be_moved(&self.model);
         let is_group = self.model.tree.parts().get(part).is_some_and(|part| part.kind == PartKind::Group);
         let loosens_groups = is_group && !self.has_loose_groups;
         self.has_loose_groups |= is_group;
-        if begins_to_move || loosens_groups && self.staging.only.is_empty() {
-            let mut body = body_of(&self.model, &self.staging, &self.posture, self.has_loose_groups);
+        if begins_to_move || loosens_groups && self.options.only.is_empty() {
+            let mut body = body_of(&self.model, &self.options, &self.pose_state, self.has_loose_groups);
             self.file_groups = group_by_file(&mut body);
             self.layers[Layer::Body as usize] = body;
         }
     }
 
-    pub fn pose(&mut self, moment: Moment) {
-        self.posture.pose(&self.model, moment);
+    pub fn pose(&mut self, time: AnimationTime) {
+        self.pose_state.pose(&self.model, time);
     }
 
     /// The outermost points of what is framed, in the model's space.
@@ -199,10 +197,10 @@ impl Subject {
 
     /// The box around what is framed, at rest.
     pub fn framed_extent(&self) -> Extent {
-        self.staging
+        self.options
             .framed
             .as_ref()
-            .map_or(self.core.unwrap_or(self.extent), |points| Extent::of(points.iter().copied()))
+            .map_or(self.inlier_bounds.unwrap_or(self.extent), |points| Extent::of(points.iter().copied()))
     }
 
     /// Whether the camera follows something.
@@ -210,25 +208,25 @@ impl Subject {
         self.travel.is_some()
     }
 
-    pub(super) fn travelled(&self, moment: Moment) -> DVec3 {
-        self.travel.as_ref().map_or(DVec3::ZERO, |travel| travel.at(&self.model, moment.seconds))
+    pub(super) fn travelled(&self, time: AnimationTime) -> DVec3 {
+        self.travel.as_ref().map_or(DVec3::ZERO, |travel| travel.at(&self.model, time.seconds))
     }
 
     /// The box that dimension lines measure: around what is framed, as it is posed.
     pub(super) fn measured(&mut self) -> Extent {
         let body = &self.layers[Layer::Body as usize];
-        match self.core {
+        match self.inlier_bounds {
             Some(core) => core,
-            None if self.posture.may_be_moved(&self.model) => self.posture.extent(&self.model, body),
+            None if self.pose_state.may_be_moved(&self.model) => self.pose_state.extent(&self.model, body),
             None => self.extent,
         }
     }
 }
 
-/// The instances to draw. If the model cannot move, `posture` must be posed.
-fn body_of(model: &Model, staging: &Staging, posture: &Posture, has_loose_groups: bool) -> Vec<Instance> {
-    let repeats = if posture.may_be_moved(model) { Repeats::WithinParts } else { Repeats::InPose(posture) };
-    let only = Vec::from_iter(staging.only.iter().flat_map(|name| model.parts_named(name)));
+/// The instances to draw. If the model cannot move, `pose_state` must be posed.
+fn body_of(model: &Model, options: &SubjectOptions, pose_state: &PoseState, has_loose_groups: bool) -> Vec<Instance> {
+    let repeats = if pose_state.may_be_moved(model) { Repeats::WithinParts } else { Repeats::InPose(pose_state) };
+    let only = Vec::from_iter(options.only.iter().flat_map(|name| model.parts_named(name)));
     let selected = if only.is_empty() { Vec::new() } else { model.instances_of(&only) };
     if !selected.is_empty() {
         without_repeats(&selected, repeats)

@@ -1,3 +1,5 @@
+//! The actions that a person can ask of a viewer.
+
 use super::{Glyphs, Viewer};
 use crate::model::UpAxis;
 use crate::render::{Fit, LineStyle, Projection, Side, View};
@@ -16,11 +18,11 @@ pub enum Action {
     Zoom(f64),
     /// Moves the picture right and up, by fractions of its height.
     Pan(f64, f64),
-    /// Takes the camera and the turntable back to where it started.
+    /// Takes the camera and the turntable back to where they started.
     ResetCamera,
-    /// Pauses, or plays on.
+    /// Pauses, or resumes.
     TogglePause,
-    /// Pauses, and goes this many frames on or back.
+    /// Pauses, and goes this many frames forward or back.
     Step(i32),
     /// Doubles the speed, up to 8.
     Faster,
@@ -50,11 +52,11 @@ pub enum Action {
     ToggleDefects,
     /// Cuts through the middle along x, y, z, and then not at all.
     NextSection,
-    /// Moves the section so many steps up its axis, each about a fiftieth of the model.
+    /// Moves the section this many steps along its axis. A step is about a fiftieth of the model.
     MoveSection(i32),
-    /// Chooses the part so many rows down the tree.
+    /// Selects the part that is this many rows further down the tree.
     ChoosePart(i32),
-    /// Shows the chosen part alone, or all parts again.
+    /// Shows only the selected part, or all parts again.
     ToggleAlone,
     /// As `NextAnimation`, but after the last it plays all at once if they move different parts.
     NextClip,
@@ -62,13 +64,13 @@ pub enum Action {
     StepOwnFrames(i32),
     /// Goes to this share of the clip, from 0 to 1. At 1 it pauses.
     SeekTo(f64),
-    /// Goes on or back by this share of the clip, as far as its ends.
+    /// Goes forward or back by this share of the clip, as far as its ends.
     SeekBy(f64),
     /// Shows or hides the [skeleton](Viewer::set_bones).
     ToggleBones,
     /// Makes the camera [follow](Viewer::set_follow), or stay.
     ToggleFollow,
-    /// Moves the chosen part's [joint](Viewer::set_joint) by so many steps within its limits, and fits the robot anew.
+    /// Moves the selected part's [joint](Viewer::set_joint) by this many steps within its limits, and refits the picture.
     MoveJoint(i32),
 }
 
@@ -85,51 +87,41 @@ impl Viewer {
                 camera.pan = [camera.pan[0] + right / camera.zoom, camera.pan[1] + up / camera.zoom];
             }),
             Action::ResetCamera => self.reset_camera(),
-            Action::LookFrom(side) => {
-                self.face(if self.side() == Some(side) && self.projection() == Projection::Orthographic {
-                    side.opposite()
-                } else {
-                    side
-                })
-            }
+            Action::LookFrom(side) => self.toggle_side(side),
             Action::ToggleTurntable => self.toggle_turntable(),
-            Action::NextUpAxis => {
-                cycle(&mut self.staging.up, &UpAxis::ALL);
-                self.set_up(self.staging.up);
-            }
-            Action::ToggleDimensions => self.staging.dimensions ^= true,
-            Action::ToggleDefects => self.overlays.defects ^= true,
+            Action::NextUpAxis => self.set_up(next(self.up(), &UpAxis::ALL)),
+            Action::ToggleFollow => self.set_follow(!self.follows()),
+
+            Action::NextView => settings.draw.view = next(settings.draw.view, &View::ALL),
+            Action::NextGlyphs => settings.glyphs = next(settings.glyphs, &Glyphs::ALL),
+            Action::NextLineStyle => settings.draw.style = next(settings.draw.style, &LineStyle::ALL),
+            Action::NextProjection => settings.draw.projection = next(settings.draw.projection, &Projection::ALL),
+            Action::NextFit => settings.fit = next(settings.fit, &Fit::ALL),
+
+            Action::ToggleDimensions => settings.dimensions = !settings.dimensions,
+            Action::ToggleDefects => settings.defects = !settings.defects,
+            Action::ToggleBones => settings.bones = !settings.bones,
             Action::NextSection => self.next_section(),
             Action::MoveSection(steps) => self.move_section(steps),
-            Action::ChoosePart(steps) => self.choose_next_part(steps),
+            Action::ChoosePart(steps) => self.select_next_part(steps),
             Action::ToggleAlone => self.toggle_alone(),
             Action::MoveJoint(steps) => self.move_joint(steps),
-            Action::TogglePause => playback.paused ^= true,
-            Action::Step(frames) => {
-                playback.paused = true;
-                playback.go_to(playback.frame() + i128::from(frames));
-            }
+
+            Action::TogglePause => playback.paused = !playback.paused,
             Action::Faster => playback.faster(),
             Action::Slower => playback.slower(),
-            Action::NextView => cycle(&mut settings.look.view, &View::ALL),
-            Action::NextGlyphs => cycle(&mut settings.glyphs, &Glyphs::ALL),
-            Action::NextLineStyle => cycle(&mut settings.look.style, &LineStyle::ALL),
-            Action::NextProjection => cycle(&mut settings.look.projection, &Projection::ALL),
-            Action::NextFit => cycle(&mut self.staging.fit, &Fit::ALL),
-            Action::NextClip => self.next_clip(),
+            Action::Step(frames) => self.step(frames),
             Action::StepOwnFrames(steps) => self.step_own_frames(steps),
+            Action::NextAnimation => self.next_animation(),
+            Action::NextClip => self.next_clip(),
             Action::SeekTo(share) => self.seek_share(share),
             Action::SeekBy(share) => self.seek_share(self.progress() + share),
-            Action::ToggleBones => self.overlays.bones ^= true,
-            Action::ToggleFollow => self.set_follow(!self.staging.follow.unwrap_or(self.model.facts.hips.is_some())),
-            Action::NextAnimation => {
-                let count = self.model().animations().len().max(1);
-                self.set_animation(self.animation().map_or(0, |index| (index + 1) % count));
-            }
         }
     }
 }
 
-fn cycle<T: Copy + PartialEq>(value: &mut T, all: &[T]) {
-    *value = all[all.iter().position(|item| item == value).map_or(0, |index| (index + 1) % all.len())];
+/// The item after `value` in `all`, or the first after the last.
+fn next<T: Copy + PartialEq>(value: T, all: &[T]) -> T {
+    let index = all.iter().position(|&item| item == value);
+    all[index.map_or(0, |index| (index + 1) % all.len())]
 }

@@ -1,15 +1,15 @@
-//! Posing a robot.
-
-use std::collections::HashMap;
+//! Posing a model: a robot's joints, and the transforms of parts.
 
 use super::Viewer;
 use crate::model::limits::coordinate;
-use crate::model::{JointKind, Model, RobotJoint};
+use crate::model::{JointKind, PartId, RobotJoint, Transform};
 
-/// A step of a joint that turns.
+/// One step of a joint that turns.
 const STEP_DEGREES: f64 = 5.0;
-/// So many steps take a slide through its travel.
+/// This many steps take a sliding joint through its range.
 const SLIDE_STEPS: f64 = 20.0;
+/// A value within this share of a step of zero is a rounding error.
+const ZERO_TOLERANCE: f64 = 1e-9;
 
 impl Viewer {
     /// Sets a robot's [joint](Model::joints), in radians or metres, whatever its limits. Its mimics follow.
@@ -25,55 +25,74 @@ impl Viewer {
     /// ```
     pub fn set_joint(&mut self, name: &str, value: f64) -> bool {
         let joint = self.model.joints().iter().position(|joint| joint.name == name && !joint.is_mimic());
-        let joint = joint.filter(|_| value.is_finite() && coordinate(value).is_ok());
-        joint.inspect(|&joint| self.set_joint_at(joint, value)).is_some()
+        let Some(joint) = joint.filter(|_| coordinate(value).is_ok()) else { return false };
+        self.set_joint_at(joint, value);
+        true
     }
 
     /// What a joint is set to or, for a mimic, what follows from that. The sweep does not change it.
     pub fn joint(&self, name: &str) -> Option<f64> {
         let joint = self.model.joints().iter().position(|joint| joint.name == name)?;
-        Some(self.model.joint_value(joint, &self.joint_values, |_| 0.0))
+        Some(self.model.joint_value(joint, &self.selection.joint_values, |_| 0.0))
     }
 
     pub(crate) fn set_joint_at(&mut self, joint: usize, value: f64) {
-        self.joint_values[joint] = value;
-        self.subject.iter_mut().for_each(|subject| subject.posture.set_joint(joint, value));
+        self.selection.joint_values[joint] = value;
+        if let Some(subject) = self.measured_subject() {
+            subject.pose_state.set_joint(joint, value);
+        }
     }
 
-    /// The joint of the chosen part, and its value in the last frame.
-    pub(crate) fn chosen_joint(&self) -> Option<(&RobotJoint, f64)> {
-        let joint = self.model.joint_of(self.overlays.chosen?)?;
-        let value = match &self.subject {
-            Some(subject) => subject.posture.joint_value(&self.model, joint),
-            None => self.model.joint_value(joint, &self.joint_values, |_| 0.0),
-        };
+    /// The joint of the selected part, and its value at present, including any sweep.
+    pub(crate) fn selected_joint(&self) -> Option<(&RobotJoint, f64)> {
+        let joint = self.model.joint_of(self.selection.part?)?;
+        let value = self.with_subject(|subject| {
+            subject.pose(self.animation_time());
+            subject.pose_state.joint_value(&self.model, joint)
+        });
         Some((&self.model.joints()[joint], value))
     }
 
-    /// A mimic moves by its leader.
+    /// Moves the selected part's joint within its limits. For a mimic, it moves the joint that is followed.
     pub(super) fn move_joint(&mut self, steps: i32) {
-        let Some(chosen) = self.overlays.chosen.and_then(|part| self.model.joint_of(part)) else { return };
-        let index = self.model.leader_of(chosen);
-        let (joint, value) = (&self.model.joints()[index], self.joint_values[index]);
+        let Some(selected) = self.selection.part.and_then(|part| self.model.joint_of(part)) else { return };
+        let index = self.model.leader_of(selected);
+        let joint = &self.model.joints()[index];
+        let from = self.selection.joint_values[index];
         let [low, high] = joint.travel(0.0);
         let step =
             if joint.kind == JointKind::Prismatic { (high - low) / SLIDE_STEPS } else { STEP_DEGREES.to_radians() };
-        let moved = value + step * f64::from(steps);
-        // So that stepping there and back gives zero, and not what rounding leaves.
-        let moved = if moved.abs() < 1e-9 * step { 0.0 } else { moved };
-        let moved = joint.limits.map_or(moved, |[low, high]| moved.clamp(low, high));
-        // From outside its limits, a step away from them would be clamped into a leap the other way.
-        if (moved - value) * f64::from(steps) <= 0.0 {
+        let mut to = from + step * f64::from(steps);
+        if to.abs() < ZERO_TOLERANCE * step {
+            to = 0.0;
+        }
+        if let Some([low, high]) = joint.limits {
+            to = to.clamp(low, high);
+        }
+        // From outside the limits, clamping would turn a step away from them into a leap the other way.
+        if (to - from) * f64::from(steps) <= 0.0 {
             return;
         }
-        self.set_joint_at(index, moved);
-        self.subject.iter_mut().for_each(|subject| subject.measure_again(&self.staging));
+        self.set_joint_at(index, to);
+        let options = self.subject_options();
+        if let Some(subject) = self.measured_subject() {
+            subject.measure_again(&options);
+        }
     }
 
-    /// For each joint of `next`, the value of the one that has its name now.
-    pub(super) fn joint_values_for(&self, next: &Model) -> Vec<f64> {
-        let named = self.model.joints().iter().map(RobotJoint::name).zip(&self.joint_values);
-        let values = HashMap::<_, _>::from_iter(named.rev());
-        next.joints().iter().map(|joint| values.get(joint.name()).map_or(0.0, |&&value| value)).collect()
+    /// Puts a part at this place on its parent, in place of its rest pose and its animation.
+    ///
+    /// After its first call for a model, this rebuilds and allocates nothing. Nor does it change the fit, so give a
+    /// model that will reach far its [framed bounds](Self::set_framed_bounds).
+    pub fn set_transform(&mut self, part: PartId, transform: Transform) {
+        self.with_subject(|subject| subject.set_transform(part.0, transform.0));
+    }
+
+    /// The map from a part's own space to the model's, at present. For a part of another model, it is the identity.
+    pub fn world_transform(&mut self, part: PartId) -> Transform {
+        self.with_subject(|subject| {
+            subject.pose(self.animation_time());
+            subject.pose_state.worlds.get(part.0).copied().map_or(Transform::IDENTITY, Transform)
+        })
     }
 }

@@ -1,9 +1,19 @@
+//! A camera that glides to where it was last asked to be.
+
 use crate::render::Camera;
 
-/// A camera that glides to where it was last asked to be.
+/// The share of the way that is left after each field. A step of a key is then all but done in a seventh of a second.
+const REMAINING_PER_FIELD: f64 = 0.6;
+/// After this many fields nothing is left of any glide.
+const MAX_GLIDE_FIELDS: u64 = 100;
+// The camera snaps to its target once the rest of the way would move the picture by less than about a dot.
+const SNAP_DEGREES: f64 = 0.3;
+const SNAP_ZOOM_RATIO: f64 = 0.004;
+const SNAP_PAN: f64 = 0.003;
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Orbit {
-    /// Where it was last put, and where a reset takes it.
+pub(super) struct Orbit {
+    /// Where the camera was last put, and where a reset takes it.
     pub start: Camera,
     /// What the picture is fitted for: the start, or a side.
     pub home: Camera,
@@ -12,9 +22,9 @@ pub(crate) struct Orbit {
 }
 
 impl Orbit {
-    pub fn at(home: Camera) -> Self {
-        let home = home.limited();
-        Self { start: home, home, current: home, target: home }
+    pub fn at(camera: Camera) -> Self {
+        let camera = camera.limited();
+        Self { start: camera, home: camera, current: camera, target: camera }
     }
 
     pub fn steer(&mut self, change: impl FnOnce(&mut Camera)) {
@@ -22,34 +32,39 @@ impl Orbit {
         self.target = self.target.limited();
     }
 
-    /// Makes `home` its home, and heads there the short way, however many turns were made.
+    /// Fits the picture for `home`, and heads there the short way, however many turns were made.
     pub fn head_for(&mut self, home: Camera) {
+        let unwind = |angle: &mut f64, target: f64| *angle -= ((*angle - target) / 360.0).round() * 360.0;
+        unwind(&mut self.current.yaw, home.yaw);
+        unwind(&mut self.current.pitch, home.pitch);
+        unwind(&mut self.current.roll, home.roll);
         self.home = home;
-        let unwind = |angle: &mut f64, home: f64| *angle -= ((*angle - home) / 360.0).round() * 360.0;
-        unwind(&mut self.current.yaw, self.home.yaw);
-        unwind(&mut self.current.pitch, self.home.pitch);
-        unwind(&mut self.current.roll, self.home.roll);
-        self.target = self.home;
+        self.target = home;
+    }
+
+    /// Ends any glide at once.
+    pub fn arrive(&mut self) {
+        self.current = self.target;
     }
 
     pub fn is_gliding(&self) -> bool {
         self.current != self.target
     }
 
-    /// Covers a fixed share of what is left in each field, and arrives exactly.
+    /// Covers a fixed share of the remaining way in each field, and arrives exactly.
     pub fn glide(&mut self, fields: u64) {
-        let left = 0.6f64.powi(fields.min(100) as i32);
-        let toward = |from: f64, to: f64, close: f64| {
-            let gap = (from - to) * left;
-            if gap.abs() > close { to + gap } else { to }
+        let remaining = REMAINING_PER_FIELD.powi(fields.min(MAX_GLIDE_FIELDS) as i32);
+        let toward = |from: f64, to: f64, snap_distance: f64| {
+            let gap = (from - to) * remaining;
+            if gap.abs() > snap_distance { to + gap } else { to }
         };
-        let (from, to) = (self.current, self.target);
+        let Self { current, target, .. } = *self;
         self.current = Camera {
-            yaw: toward(from.yaw, to.yaw, 0.3),
-            pitch: toward(from.pitch, to.pitch, 0.3),
-            roll: toward(from.roll, to.roll, 0.3),
-            zoom: toward(from.zoom, to.zoom, 0.004 * to.zoom),
-            pan: [0, 1].map(|axis| toward(from.pan[axis], to.pan[axis], 0.003 / to.zoom)),
+            yaw: toward(current.yaw, target.yaw, SNAP_DEGREES),
+            pitch: toward(current.pitch, target.pitch, SNAP_DEGREES),
+            roll: toward(current.roll, target.roll, SNAP_DEGREES),
+            zoom: toward(current.zoom, target.zoom, SNAP_ZOOM_RATIO * target.zoom),
+            pan: [0, 1].map(|axis| toward(current.pan[axis], target.pan[axis], SNAP_PAN / target.zoom)),
         };
     }
 }

@@ -1,3 +1,5 @@
+//! The size of the bitmap.
+
 use crate::amiga::BitMap;
 
 /// The size of the bitmap that a [`Viewer`](super::Viewer) draws in.
@@ -15,7 +17,7 @@ pub enum Resolution {
 impl Resolution {
     pub(crate) const MOST: u16 = 4096;
 
-    /// For an area of so many `dots`, if there is one.
+    /// The width and height for an area of this many `dots`, or for an image if there is no area.
     pub(crate) fn pixels(self, dots: Option<(u16, u16)>) -> (u16, u16) {
         let (width, height) = match (self, dots) {
             (Self::Fixed(width, height), _) => (width, height),

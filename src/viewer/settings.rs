@@ -1,65 +1,33 @@
-//! The choices that hold for any model, and so outlast a change of model.
+//! What the user has chosen, whether by a key, a flag or a call. It all outlives the model.
 
-use super::{Glyphs, Resolution, Viewer};
+use super::{Glyphs, Resolution};
 use crate::amiga::Copper;
-use crate::render::{LineStyle, Look, Projection, View};
+use crate::model::UpAxis;
+use crate::render::{DrawOptions, Fit, Projection, Side};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
-    pub look: Look,
+pub(super) struct Settings {
+    pub draw: DrawOptions,
     pub glyphs: Glyphs,
     pub resolution: Resolution,
     pub copper: Option<Copper>,
+    pub fit: Fit,
+    pub dimensions: bool,
+    pub defects: bool,
+    pub bones: bool,
+    pub side_view: Option<SideView>,
+    // Where the following are `None`, the user has not chosen, and each model's own default applies.
+    pub up: Option<UpAxis>,
+    pub follow: Option<bool>,
+    /// The turntable's speed, in degrees a second.
+    pub spin: Option<f64>,
 }
 
-impl Viewer {
-    /// How the picture is framed.
-    pub fn view(&self) -> View {
-        self.settings.look.view
-    }
-
-    /// Sets how the picture is framed.
-    pub fn set_view(&mut self, view: View) {
-        self.settings.look.view = view;
-    }
-
-    /// How depth shows.
-    pub fn projection(&self) -> Projection {
-        self.settings.look.projection
-    }
-
-    /// Sets how depth shows.
-    pub fn set_projection(&mut self, projection: Projection) {
-        self.settings.look.projection = projection;
-    }
-
-    /// How the model is drawn.
-    pub fn line_style(&self) -> LineStyle {
-        self.settings.look.style
-    }
-
-    /// Sets how the model is drawn.
-    pub fn set_line_style(&mut self, style: LineStyle) {
-        self.settings.look.style = style;
-    }
-
-    /// The characters that the widget draws with.
-    pub fn glyphs(&self) -> Glyphs {
-        self.settings.glyphs
-    }
-
-    /// Sets the characters that the widget draws with.
-    pub fn set_glyphs(&mut self, glyphs: Glyphs) {
-        self.settings.glyphs = glyphs;
-    }
-
-    /// Colours the widget's dots row by row, in place of its style's foreground.
-    pub fn set_copper(&mut self, copper: Option<Copper>) {
-        self.settings.copper = copper;
-    }
-
-    /// Sets the size of the bitmap.
-    pub fn set_resolution(&mut self, resolution: Resolution) {
-        self.settings.resolution = resolution;
-    }
+/// The side that the user last turned to, and the settings that a reset of the camera brings back.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SideView {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the player moves on to unrelated models"))]
+    pub side: Side,
+    pub projection_before: Projection,
+    pub spin_before: Option<f64>,
 }

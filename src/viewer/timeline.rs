@@ -2,72 +2,60 @@
 
 use std::time::Duration;
 
-use super::{Action, Viewer};
+use super::Viewer;
+use super::playback::FrameSequence;
 
-/// Rounding must not put the start of a frame into the one before. In frames.
-const SLACK: f64 = 1e-6;
-
-/// A clip whose frames are models, which the viewer's owner supplies.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Film {
-    pub frames: usize,
-    pub frames_per_second: f64,
-}
-
-/// In seconds.
+/// The clip that is playing. Times are in seconds.
 #[derive(Clone, Copy)]
 pub(crate) struct Timeline<'a> {
     pub name: &'a str,
     pub time: f64,
     pub length: f64,
-    /// The seconds from one of the file's own frames to the next, and their number.
-    frames: Option<(f64, usize)>,
+    /// The file's own frames, if it counts in frames.
+    pub frames: Option<FrameSequence>,
 }
 
 impl Timeline<'_> {
-    /// The file's own frame, from 0, and the number of them.
-    pub fn frame(self) -> Option<(usize, usize)> {
-        self.frames.map(|(each, count)| (((self.time / each + SLACK) as usize).min(count - 1), count))
+    /// The index of the file's own frame that is on show.
+    pub fn frame(self) -> Option<usize> {
+        self.frames.map(|frames| frames.frame_at(self.time))
     }
 
     /// The time of the last picture.
     pub fn last(self) -> f64 {
-        self.frames.map_or(self.length, |(each, count)| each * (count - 1) as f64)
+        self.frames.map_or(self.length, |frames| frames.start_of(frames.count - 1))
     }
 }
 
 impl Viewer {
     /// `None` if there is no clip.
     pub(crate) fn timeline(&self) -> Option<Timeline<'_>> {
-        let (model, clip, seconds) = (self.model(), self.staging.clip, self.playback.clip_seconds());
-        if let Some(Film { frames, frames_per_second }) = self.playback.film {
-            let length = frames as f64 / frames_per_second;
-            return Some(Timeline {
-                name: "sequence",
-                time: seconds.rem_euclid(length),
-                length,
-                frames: Some((frames_per_second.recip(), frames)),
-            });
+        let seconds = self.playback.clip_seconds();
+        if let Some(frames) = self.playback.sequence {
+            let length = frames.seconds();
+            return Some(Timeline { name: "sequence", time: seconds.rem_euclid(length), length, frames: Some(frames) });
         }
-        let (name, each) = match clip.animations(model) {
+        let clip = self.selection.clip;
+        let (name, frame_seconds) = match clip.animations(&self.model) {
             [] => return None,
-            [one] => (one.name(), one.frame_seconds),
+            [only] => (only.name(), only.frame_seconds),
             _ => ("all", None),
         };
-        let length = clip.seconds(model);
-        Some(Timeline {
-            name,
-            time: clip.looped(model, seconds),
-            length,
-            frames: each.map(|each| (each, (length / each).round() as usize + 1)),
-        })
+        let length = clip.seconds(&self.model);
+        let frames = frame_seconds.map(|frame_seconds| FrameSequence {
+            count: (length / frame_seconds).round() as usize + 1,
+            frames_per_second: frame_seconds.recip(),
+        });
+        Some(Timeline { name, time: clip.looped(&self.model, seconds), length, frames })
     }
 
-    /// How far the animation has got since it last began; for a scene, its loop.
+    /// How far the animation has got since it last began. For a scene, it is the time in its loop.
     pub fn time(&self) -> Duration {
-        let in_loop = || self.playback.frame().rem_euclid(self.model().tree.loop_frames().into()) as u64;
-        let of_clip = self.timeline().map(|timeline| Duration::try_from_secs_f64(timeline.time).unwrap_or_default());
-        of_clip.unwrap_or_else(|| self.playback.standard.top_of_field(in_loop()))
+        if let Some(timeline) = self.timeline() {
+            return Duration::try_from_secs_f64(timeline.time).unwrap_or_default();
+        }
+        let frame_in_loop = self.playback.frame().rem_euclid(self.model.tree.loop_frames().into());
+        self.playback.standard.top_of_field(frame_in_loop as u64)
     }
 
     /// Goes to a time in the animation, and leaves the turntable where it is. A scene goes to the frame of that time.
@@ -78,29 +66,12 @@ impl Viewer {
         }
     }
 
-    /// Makes the clip a film. If it was paused on its last frame, it stays on the last.
-    pub(crate) fn set_film(&mut self, film: Film) {
-        let before = self
-            .timeline()
-            .and_then(|timeline| Some((timeline.time, timeline.frame()?)))
-            .filter(|_| self.playback.film.is_some());
-        self.playback.film = Some(film);
-        if let Some((time, (frame, count))) = before {
-            let last = (film.frames - 1) as f64 / film.frames_per_second;
-            self.playback.set_clip_seconds(if self.is_paused() && frame + 1 == count || frame >= film.frames {
-                last
-            } else {
-                time
-            });
-        }
-    }
-
     /// How far through the clip it is, from 0 to 1.
     pub(super) fn progress(&self) -> f64 {
-        let last = self.timeline().map_or(
-            self.playback.standard.top_of_field(self.model().tree.loop_frames() - 1).as_secs_f64(),
-            Timeline::last,
-        );
+        let last = match self.timeline() {
+            Some(timeline) => timeline.last(),
+            None => self.playback.standard.top_of_field(self.model.tree.loop_frames() - 1).as_secs_f64(),
+        };
         if last > 0.0 { self.time().as_secs_f64() / last } else { 0.0 }
     }
 
@@ -108,12 +79,13 @@ impl Viewer {
     pub(super) fn seek_share(&mut self, share: f64) {
         let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
         match self.timeline() {
-            Some(timeline) => {
-                let time = timeline.last() * share;
-                self.playback.set_clip_seconds(timeline.frames.map_or(time, |(each, _)| (time / each).round() * each));
+            Some(Timeline { frames: Some(frames), .. }) => {
+                let index = ((frames.count - 1) as f64 * share).round() as usize;
+                self.playback.set_clip_seconds(frames.start_of(index));
             }
+            Some(timeline) => self.playback.set_clip_seconds(timeline.length * share),
             None if self.motion_frames() > 1.0 => {
-                self.playback.go_to(((self.motion_frames() - 1.0) * share).round() as i128)
+                self.playback.go_to(((self.motion_frames() - 1.0) * share).round() as i128);
             }
             None => return,
         }
@@ -121,9 +93,32 @@ impl Viewer {
     }
 
     pub(super) fn step_own_frames(&mut self, steps: i32) {
-        let own = self.timeline().and_then(|timeline| Some((timeline.frame()?, timeline.frames?.0)));
-        let Some(((frame, count), each)) = own else { return self.apply(Action::Step(steps)) };
+        let Some(Timeline { frames: Some(frames), time, .. }) = self.timeline() else { return self.step(steps) };
+        let index = (frames.frame_at(time) as i64 + i64::from(steps)).rem_euclid(frames.count as i64);
         self.playback.paused = true;
-        self.playback.set_clip_seconds((frame as i64 + i64::from(steps)).rem_euclid(count as i64) as f64 * each);
+        self.playback.set_clip_seconds(frames.start_of(index as usize));
+    }
+}
+
+/// Playing a sequence of models, which the viewer's owner supplies.
+#[cfg(feature = "cli")]
+impl Viewer {
+    /// Makes `frames` the clip, keeping the time, and fits the camera to `framed`.
+    pub(crate) fn set_sequence(&mut self, frames: FrameSequence, framed: std::sync::Arc<[glam::DVec3]>) {
+        self.selection.framed = Some(framed);
+        if let Some(before) = self.playback.sequence.replace(frames) {
+            let time = self.playback.clip_seconds().rem_euclid(before.seconds());
+            let has_gone = before.frame_at(time) >= frames.count;
+            self.playback.set_clip_seconds(if has_gone { frames.start_of(frames.count - 1) } else { time });
+        }
+    }
+
+    pub(crate) fn sequence(&self) -> Option<FrameSequence> {
+        self.playback.sequence
+    }
+
+    /// The index of the model that should be on show.
+    pub(crate) fn sequence_frame(&self) -> Option<usize> {
+        self.sequence().map(|frames| frames.frame_at(self.playback.clip_seconds()))
     }
 }

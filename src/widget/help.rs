@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, Clear, Widget};
 
-use super::BORDER;
+use super::border::BORDER;
 use super::line_writer::{LineWriter, width_of};
 
 /// A box that lists keys, in the middle of its area and in as many columns as that needs.

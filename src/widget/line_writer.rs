@@ -34,19 +34,7 @@ impl<'a> LineWriter<'a> {
         self.rest.width += beyond;
     }
 
-    /// Writes as many items as fit whole. An item begins with a piece of text that starts with two spaces, or " (".
-    pub fn put_whole_items(&mut self, items: impl fmt::Display) {
-        let (room, mut width, mut fitting) = (self.rest.width, 0u16, 0);
-        for_each_piece(&items, |piece| {
-            if width <= room && (piece.starts_with("  ") || piece.starts_with(" (")) {
-                fitting = width;
-            }
-            width = width.saturating_add(width_of(piece));
-        });
-        self.put_within(items, if width <= room { width } else { fitting });
-    }
-
-    /// Goes on to where `width` cells are left, unless fewer are.
+    /// Skips ahead until at most `width` cells are left.
     pub fn skip_to_last(&mut self, width: u16) {
         let skipped = self.rest.width.saturating_sub(width);
         (self.rest.x, self.rest.width) = (self.rest.x + skipped, self.rest.width - skipped);
@@ -76,23 +64,20 @@ impl fmt::Write for LineWriter<'_> {
     }
 }
 
-/// The cells that `text` takes.
+/// The number of cells that `text` takes.
 pub(super) fn width_of(text: impl fmt::Display) -> u16 {
-    let mut width = 0u16;
-    for_each_piece(text, |piece| {
-        width = width.saturating_add(if piece.len() > 4096 { u16::MAX } else { piece.cell_width() });
-    });
-    width
+    let mut counter = WidthCounter(0);
+    let _ = fmt::Write::write_fmt(&mut counter, format_args!("{text}"));
+    counter.0
 }
 
-/// The literal parts of a format, and what its arguments write, in turn.
-fn for_each_piece(text: impl fmt::Display, visit: impl FnMut(&str)) {
-    struct Pieces<F>(F);
-    impl<F: FnMut(&str)> fmt::Write for Pieces<F> {
-        fn write_str(&mut self, piece: &str) -> fmt::Result {
-            self.0(piece);
-            Ok(())
-        }
+struct WidthCounter(u16);
+
+impl fmt::Write for WidthCounter {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        // A longer text fits no screen, and its width could overflow.
+        const MAX_MEASURED_BYTES: usize = 4096;
+        self.0 = self.0.saturating_add(if text.len() > MAX_MEASURED_BYTES { u16::MAX } else { text.cell_width() });
+        Ok(())
     }
-    let _ = fmt::Write::write_fmt(&mut Pieces(visit), format_args!("{text}"));
 }

@@ -1,3 +1,5 @@
+//! The line that shows where a clip has got to.
+
 use std::fmt;
 
 use ratatui::buffer::Buffer;
@@ -28,7 +30,7 @@ impl<'a> Timeline<'a> {
     }
 }
 
-/// Its first column and its width, which stay the same as the clip plays.
+/// The first column and the width of the bar, which stay the same as the clip plays.
 fn bar(timeline: viewer::Timeline, area: Rect) -> (u16, u16) {
     let label = width_of(Label(timeline)).saturating_add(2);
     (area.x.saturating_add(label), area.width.saturating_sub(label.saturating_add(1)))
@@ -40,17 +42,19 @@ impl fmt::Display for Label<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let viewer::Timeline { name, time, length, .. } = self.0;
         write!(f, " {name:.20} {time:0$.2}/{length:.2} s", width_of(format_args!("{length:.2}")).into())?;
-        self.0
-            .frame()
-            .map_or(Ok(()), |(frame, count)| write!(f, "  frame {:1$}/{count}", frame + 1, width_of(count).into()))
+        if let Some((frames, index)) = self.0.frames.zip(self.0.frame()) {
+            let digits = width_of(frames.count).into();
+            write!(f, "  frame {:digits$}/{}", index + 1, frames.count)?;
+        }
+        Ok(())
     }
 }
 
 impl Widget for Timeline<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Some(timeline) = self.viewer.timeline() else { return };
-        let (mut line, (_, width)) =
-            (LineWriter::new(area, buffer, self.viewer.glyphs() == Glyphs::Ascii), bar(timeline, area));
+        let (_, width) = bar(timeline, area);
+        let mut line = LineWriter::new(area, buffer, self.viewer.glyphs() == Glyphs::Ascii);
         line.put(format_args!("{}  ", Label(timeline)));
         let done = ((timeline.time / timeline.last()).min(1.0) * f64::from(width.saturating_sub(1))).round() as usize;
         if width > 1 {

@@ -1,3 +1,5 @@
+//! The widget that shows a viewer's picture.
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -25,9 +27,9 @@ impl Viewer {
     ///
     /// It is `None` outside the picture or behind the eye. Faces in front of the point do not count.
     pub fn locate(&mut self, point: [f64; 3], area: Rect) -> Option<Position> {
-        let (_, shot) = self.shot(Output::Cells(area.as_size()));
-        let pixel = self.subject().locate(&shot, point.into()).filter(|pixel| pixel.is_finite())?.round();
-        self.front().laid_out_for(shot.viewport.window).cell_of((pixel.x as i32, pixel.y as i32).into(), area)
+        let (pixel, window) = self.project(point, Output::Cells(area.as_size()))?;
+        let pixel = pixel.round();
+        self.front().laid_out_for(window).cell_of((pixel.x as i32, pixel.y as i32).into(), area)
     }
 
     /// Puts the front bitmap and its labels into `area`.
@@ -35,7 +37,7 @@ impl Viewer {
         // The window may have shrunk since the picture was drawn.
         let area = area.intersection(buffer.area);
         self.front().style(style).render(area, buffer);
-        for (pixel, text) in self.screen.renderer.labels.for_cells() {
+        for (pixel, text) in self.labels().for_cells() {
             if let Some(at) = self.front().cell_of(pixel, area) {
                 let x = at.x.min(area.right().saturating_sub(text.len() as u16)).max(area.x);
                 buffer.set_stringn(x, at.y, text, (area.right() - x).into(), style);
@@ -45,10 +47,10 @@ impl Viewer {
 
     /// The front bitmap, as cells.
     fn front(&self) -> BitMapWidget<'_> {
-        let widget = BitMapWidget::new(self.screen.display.front())
-            .window(self.screen.window)
+        let widget = BitMapWidget::new(self.display().front())
+            .window(self.drawn_window())
             .glyphs(self.glyphs())
-            .copper(self.screen.display.copper());
+            .copper(self.display().copper());
         let widget = widget.dithered(self.line_style() == LineStyle::Solid);
         if self.view() == View::Fit { widget.dot_shaped_pixels() } else { widget }
     }

@@ -1,21 +1,21 @@
 //! The flags that playing and rendering share, and the viewer that they ask for.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use ratatui::style::{Color, Style};
 
 use crate::amiga::{ColorMap, Copper, Pen, VideoStandard};
+use crate::app::feed::Opening;
 use crate::app::terminal::Environment;
 use crate::app::{lookup, palette, values};
 use crate::model::{LoadError, Model, UpAxis};
-use crate::render::{Fit, LineStyle, Projection, Section, Side, View};
+use crate::render::{Camera, Fit, LineStyle, Projection, Section, Side, View};
 use crate::viewer::{Glyphs, Resolution, Viewer};
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Picture")]
-pub(crate) struct Picture {
+pub(crate) struct PictureFlags {
     /// As large as the window allows (fit), or the original's camera and its whole screen (amiga)
     #[arg(long, default_value = "fit", ignore_case = true, value_parser = values::one_of(&View::ALL, View::name))]
     pub view: View,
@@ -35,7 +35,7 @@ pub(crate) struct Picture {
     #[arg(long, value_name = "WxH|native", value_parser = values::resolution)]
     resolution: Option<Resolution>,
 
-    /// Frame the subject without strays and ground planes, or everything
+    /// Frame the subject without outliers and ground planes, or everything
     #[arg(long, default_value = "subject", help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Fit::ALL, Fit::name))]
     pub fit: Fit,
     /// Look at a side: square on, orthographic and still
@@ -102,7 +102,7 @@ pub(crate) struct Picture {
     pub ntsc: bool,
 }
 
-impl Picture {
+impl PictureFlags {
     pub fn standard(&self) -> VideoStandard {
         if self.ntsc { VideoStandard::Ntsc } else { VideoStandard::Pal }
     }
@@ -119,26 +119,47 @@ impl Picture {
     /// A colour given on the command line outranks `NO_COLOR`, as that convention asks.
     pub fn colors(&self, view: View, environment: &Environment) -> Style {
         let amiga = |pen| ColorMap::default().rgb(pen).into();
-        let usual = match view {
+        let default = match view {
             _ if !environment.wants_color() => Style::new(),
             View::Fit => Style::new().fg(Color::Green),
             View::Amiga => Style::new().fg(amiga(Pen::Foreground)).bg(amiga(Pen::Background)),
         };
-        self.color.map_or(usual, |color| usual.fg(color))
+        self.color.map_or(default, |color| default.fg(color))
     }
 
-    /// Chooses the clip, its time, the joints' values and the parts. Fails if the viewer's model lacks one that was asked for.
-    pub fn choose_by_name(&self, viewer: &mut Viewer) -> Result<(), LoadError> {
+    /// Where in a clip or a sequence play starts.
+    pub fn start_seconds(&self) -> f64 {
+        self.time.map_or(self.start as f64 / self.standard().fields_per_second(), |time| time.as_secs_f64())
+    }
+
+    /// Where the camera starts for `model`. A reset comes back to it.
+    pub fn start_camera(&self, model: &Model) -> Camera {
+        let mut camera = self.from.map_or(Camera::default_for(model), Side::camera);
+        camera.yaw = self.yaw.unwrap_or(camera.yaw);
+        camera.pitch = self.pitch.unwrap_or(camera.pitch);
+        camera.roll = self.roll.unwrap_or(camera.roll);
+        camera.zoom = self.zoom.unwrap_or(camera.zoom);
+        camera
+    }
+
+    /// Applies the flags that belong to each model: its clip, time, joints and parts. It fails if a name is not found.
+    pub fn apply_to_model(&self, viewer: &mut Viewer) -> Result<(), LoadError> {
         let clip = lookup::find_clip(viewer.model(), self.animation.as_deref());
-        viewer.staging.clip = clip.clone().ok().flatten().unwrap_or(viewer.staging.clip);
+        if let Ok(Some(clip)) = clip {
+            viewer.play(clip);
+        }
         viewer.seek(self.start);
-        self.time.inspect(|&time| viewer.set_time(time));
+        if let Some(time) = self.time {
+            viewer.set_time(time);
+        }
         clip?;
         for (joint, value) in lookup::find_joints(viewer.model(), &self.joint)? {
             viewer.set_joint_at(joint, value);
         }
-        self.only.iter().try_for_each(|name| lookup::check_part(viewer.model(), name))?;
-        viewer.set_only(&Vec::from_iter(self.only.iter().map(String::as_str)));
+        for name in &self.only {
+            lookup::check_part(viewer.model(), name)?;
+        }
+        viewer.set_only(&self.only.iter().map(String::as_str).collect::<Vec<_>>());
         Ok(())
     }
 
@@ -147,36 +168,36 @@ impl Picture {
         lookup::joint_warnings(model, &self.joint)
     }
 
-    pub fn viewer(&self, model: impl Into<Arc<Model>>, usual_glyphs: Glyphs) -> Viewer {
-        let mut viewer = Viewer::new(model);
-        self.from.inspect(|&side| viewer.look_from(side));
-        // That side is the start, which a reset comes back to.
-        viewer.before_side = None;
+    /// A viewer of the first model, with the settings that outlive it. Call `apply_to_model` next.
+    pub fn viewer(&self, opening: &Opening, default_glyphs: Glyphs) -> Viewer {
+        let mut viewer = Viewer::new(opening.model.clone());
+        viewer.set_camera(self.start_camera(&opening.model));
+        if let Some(projection) = self.projection.or(self.from.map(|_| Projection::Orthographic)) {
+            viewer.set_projection(projection);
+        }
+        if let Some(spin) = self.spin.or(self.from.map(|_| 0.0)) {
+            viewer.set_spin(spin);
+        }
+        if let Some(up) = self.up {
+            viewer.set_up(up);
+        }
+        if self.follow {
+            viewer.set_follow(true);
+        }
+        viewer.set_view(self.view);
+        viewer.set_fit(self.fit);
+        viewer.set_line_style(self.style);
+        viewer.set_glyphs(self.glyphs.unwrap_or(default_glyphs));
+        viewer.set_resolution(self.resolution());
+        viewer.set_copper(self.copper());
+        viewer.set_standard(self.standard());
         viewer.set_dimensions(self.dimensions);
         viewer.set_section(self.section);
         viewer.set_defects(self.defects);
         viewer.set_bones(self.bones);
-        viewer.staging.follow = self.follow.then_some(true);
-        let mut camera = viewer.camera();
-        camera.yaw = self.yaw.unwrap_or(camera.yaw);
-        camera.pitch = self.pitch.unwrap_or(camera.pitch);
-        camera.roll = self.roll.unwrap_or(camera.roll);
-        camera.zoom = self.zoom.unwrap_or(camera.zoom);
-        viewer.set_camera(camera);
-        viewer.set_view(self.view);
-        viewer.set_projection(self.projection.unwrap_or(viewer.projection()));
-        viewer.set_line_style(self.style);
-        if let Some(up) = self.up {
-            viewer.set_up(up);
+        if let Some(sequence) = &opening.sequence {
+            viewer.set_sequence(sequence.frames, sequence.framed.clone());
         }
-        if let Some(spin) = self.spin {
-            viewer.set_spin(spin);
-        }
-        viewer.set_glyphs(self.glyphs.unwrap_or(usual_glyphs));
-        viewer.set_resolution(self.resolution());
-        viewer.set_copper(self.copper());
-        viewer.set_fit(self.fit);
-        viewer.set_standard(self.standard());
         viewer
     }
 }

@@ -7,7 +7,7 @@ use super::Canvas;
 use crate::amiga::BitMap;
 
 /// A VT340 has 16 colour registers, and one is the background's.
-const MOST_COLORS: usize = 15;
+const MAX_COLORS: usize = 15;
 pub(crate) const BAND: usize = 6;
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ impl SixelEncoder {
     /// Appends these columns and rows of the image. Every pixel in them is painted, and none outside.
     pub fn encode(&mut self, bitmap: &BitMap, canvas: &Canvas, [columns, rows]: [Range<usize>; 2], out: &mut Vec<u8>) {
         let (scale, height) = (usize::from(canvas.scale), usize::from(canvas.size().1));
-        let colors = usize::from(canvas.bands()).min(MOST_COLORS);
+        let colors = usize::from(canvas.bands()).min(MAX_COLORS);
         // Square pixels, and those that are not painted stay as they are: erasing first would flicker.
         let _ = write!(out, "\x1bP9;1q\"1;1;{};{}", columns.len(), rows.len());
         let lines = (0..colors as u16).map(|band| canvas.line_color(band, colors as u16));

@@ -1,18 +1,41 @@
+//! Telling one version of a file from the next without reading it.
+
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
-/// Differs after a file has been written, or replaced by renaming, even by one of the same size and date.
+/// It differs after a file has been written, or has been replaced by one of the same size and modification time.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct FileVersion {
+pub(super) struct FileVersion {
     inode: u64,
     length: u64,
-    changed: (i64, i64),
+    pub modified: SystemTime,
+    /// The time of the last change to the content, the name or the attributes: Unix's `ctime`.
+    pub changed: SystemTime,
 }
 
 impl FileVersion {
-    /// Only a regular file has one.
+    /// Only a regular file has a version.
     pub fn of(path: &Path) -> Option<Self> {
         let file = path.metadata().ok().filter(|file| file.is_file())?;
-        Some(Self { inode: file.ino(), length: file.len(), changed: (file.ctime(), file.ctime_nsec()) })
+        let since_epoch = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
+        Some(Self {
+            inode: file.ino(),
+            length: file.len(),
+            modified: file.modified().ok()?,
+            changed: SystemTime::UNIX_EPOCH.checked_add(since_epoch)?,
+        })
+    }
+
+    /// Whether the file was renamed, or had its attributes set, after the last write. A write sets both times at once.
+    ///
+    /// This misses a rename in the same clock tick as the write, which `Renames` makes up for.
+    pub fn was_renamed(self) -> bool {
+        self.changed > self.modified
+    }
+
+    /// Whether this is another file than `earlier`, so that whoever has that one open can still read it whole.
+    pub fn replaces(self, earlier: Self) -> bool {
+        self.inode != earlier.inode
     }
 }

@@ -1,200 +1,243 @@
-//! A list of models, one on show at a time. It loads the next when asked, and the present one when its file is saved.
+//! The policy for a list of models, of which one is on show at a time.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender};
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use super::job::Job;
-use super::watch::Watch;
-use super::{Feed, POLL, Request, Served, brief, gather};
-use crate::app::catalog::Catalog;
-use crate::app::event::{News, Position};
-use crate::model::{LoadError, Model};
+use super::context::{Context, Mode, Policy};
+use super::file_version::FileVersion;
+use super::messages::{Activity, News, Opening, Position, Request};
+use super::newest::{Arrival, Newest};
+use super::watched_file::WatchedFile;
+use crate::app::catalog::{Catalog, Entry};
+use crate::model::LoadError;
 
-/// So many loads in a row may give way to a newer save. The next is finished, or a busy job would never show.
-const MOST_RESTARTS: u32 = 3;
-
-struct Playlist<'a> {
-    feed: &'a Feed,
-    catalog: Catalog,
-    wake: Sender<Request>,
-    shown: Option<Shown>,
-    loading: Option<Loading>,
-    /// Models from pipes, which cannot be read twice.
-    kept: HashMap<PathBuf, Arc<Model>>,
+#[derive(Default)]
+pub(super) struct Playlist {
+    shown: Option<Slot>,
+    shown_at: Option<Instant>,
+    /// The model that is to replace the one on show.
+    wanted: Option<Wanted>,
+    /// While the list follows its newest file: that file, and its loader.
+    following: Option<(Option<Entry>, Newest)>,
+    /// The models that came from pipes, which cannot be read twice.
+    piped: HashMap<PathBuf, WatchedFile>,
 }
 
-/// A model's place in the list. If its file has gone, the index is that of the next.
-#[derive(Clone)]
-struct Entry {
+/// A file and its place in the list. If the file has gone, the index is that of the one that came after it.
+struct Slot {
     index: usize,
-    path: PathBuf,
+    file: WatchedFile,
 }
 
-struct Shown {
-    entry: Entry,
-    watch: Watch,
-    since: Instant,
-}
-
-struct Loading {
-    entry: Entry,
-    job: Job,
-    /// Which way to go on if it fails; 0 for a new version of the model on show.
+struct Wanted {
+    slot: Slot,
+    /// Which way to go on through the list if the file cannot be loaded: 1 or -1.
     direction: isize,
-    restarts: u32,
-    /// How many were passed over on the way here, and what was wrong with the last.
-    passed: (usize, Option<String>),
+    /// The errors of the files that were passed over on the way here.
+    skipped: Vec<LoadError>,
 }
 
-pub(super) fn serve(feed: &Feed, catalog: Catalog, requests: &Receiver<Request>, wake: Sender<Request>) -> Served {
-    let mut list = Playlist { feed, catalog, wake, shown: None, loading: None, kept: HashMap::new() };
-    list.load(Entry { index: 0, path: list.catalog.paths()[0].clone() }, 1, (0, None));
-    let mut polled = Instant::now();
-    loop {
-        let is_watching =
-            list.catalog.has_folders() || list.shown.as_ref().is_some_and(|shown| shown.watch.has_files());
-        let is_idle = list.loading.is_none() && list.feed.dwell.is_none() && !is_watching;
-        let steps = gather(requests, if is_idle { Duration::MAX } else { POLL });
-        list.browse(steps.map(|request| if let Request::Step(steps) = request { steps } else { 0 }).sum());
-        list.finish_loading()?;
-        if polled.elapsed() >= POLL {
-            list.poll();
-            polled = Instant::now();
+impl Playlist {
+    /// The catalog must have at least one entry.
+    pub fn open(catalog: &Catalog, context: &mut Context) -> Self {
+        let mut playlist = Self::default();
+        if context.options.mode == Mode::Watch {
+            // If the newest file is broken, the ones before it are tried.
+            let newest = newest_index(catalog).unwrap_or(0);
+            playlist.want(newest, -1, Vec::new(), catalog, context);
+            playlist.start_following(catalog);
+        } else {
+            playlist.want(0, 1, Vec::new(), catalog, context);
+        }
+        playlist
+    }
+
+    /// Starts to load the model at `index`, and cancels any other load.
+    fn want(
+        &mut self,
+        index: usize,
+        direction: isize,
+        skipped: Vec<LoadError>,
+        catalog: &Catalog,
+        context: &mut Context,
+    ) {
+        let entry = &catalog.entries()[index];
+        let file = self.piped.remove(&entry.path).unwrap_or_else(|| WatchedFile::new(entry, context));
+        let cancelled = self.wanted.replace(Wanted { slot: Slot { index, file }, direction, skipped });
+        if let Some(cancelled) = cancelled {
+            self.keep_if_piped(cancelled.slot.file);
         }
     }
-}
 
-impl Playlist<'_> {
-    fn browse(&mut self, steps: isize) {
-        let from =
-            self.loading.as_ref().map(|loading| &loading.entry).or(self.shown.as_ref().map(|shown| &shown.entry));
-        let is_move =
-            |(from, to): &(&Entry, Entry)| steps != 0 && (to.path != from.path || self.catalog.paths().len() > 1);
-        if let Some((_, to)) = from.and_then(|from| Some((from, self.after(from, steps)?))).filter(is_move) {
-            self.load(to, steps.signum(), (0, None));
+    fn keep_if_piped(&mut self, file: WatchedFile) {
+        if file.entry.is_pipe() {
+            self.piped.insert(file.path().to_owned(), file);
         }
     }
 
-    fn after(&self, entry: &Entry, steps: isize) -> Option<Entry> {
-        let paths = self.catalog.paths();
-        let has_gone = paths.get(entry.index) != Some(&entry.path);
-        let index = (entry.index as isize + steps - isize::from(has_gone && steps > 0))
-            .checked_rem_euclid(paths.len() as isize)? as usize;
-        Some(Entry { index, path: paths[index].clone() })
-    }
-
-    /// Cancels any load under way.
-    fn load(&mut self, entry: Entry, direction: isize, passed: (usize, Option<String>)) {
-        let restarts = self
-            .loading
-            .take()
-            .filter(|before| before.entry.path == entry.path)
-            .map_or(0, |before| before.restarts + 1);
-        let job = Job::start(&entry.path, self.kept.get(&entry.path).cloned(), &self.feed.options, self.wake.clone());
-        self.loading = Some(Loading { entry, job, direction, restarts, passed });
-    }
-
-    fn poll(&mut self) {
-        self.follow_folders();
-        if let Some(Loading { entry, job, direction, restarts, passed }) = &self.loading {
-            job.describe().into_iter().for_each(|progress| self.feed.tell(News::Message(progress)));
-            if *restarts < MOST_RESTARTS && job.is_outdated() {
-                self.load(entry.clone(), *direction, passed.clone());
+    fn step(&mut self, steps: isize, catalog: &Catalog, context: &mut Context) {
+        let Some(from) = self.wanted.as_ref().map(|wanted| &wanted.slot).or(self.shown.as_ref()) else { return };
+        let Some(index) = from.index_after(steps, catalog) else { return };
+        if self.shown.as_ref().is_some_and(|shown| shown.index == index && !shown.has_gone(catalog)) {
+            if let Some(cancelled) = self.wanted.take() {
+                self.keep_if_piped(cancelled.slot.file);
             }
-        } else if let Some(shown) = &mut self.shown {
-            if self.feed.dwell.is_some_and(|dwell| shown.since.elapsed() >= dwell) {
-                shown.since = Instant::now();
-                self.browse(1);
-            } else if shown.watch.was_saved() {
-                let entry = shown.entry.clone();
-                self.load(entry, 0, (0, None));
-            }
+        } else if index != from.index || from.has_gone(catalog) {
+            self.want(index, steps.signum(), Vec::new(), catalog, context);
         }
     }
 
-    fn follow_folders(&mut self) {
-        if !self.catalog.refresh() {
-            return;
-        }
-        let paths = self.catalog.paths();
-        for entry in self
-            .shown
-            .iter_mut()
-            .map(|shown| &mut shown.entry)
-            .chain(self.loading.iter_mut().map(|loading| &mut loading.entry))
-        {
-            entry.index = paths.iter().position(|path| *path == entry.path).unwrap_or(entry.index.min(paths.len()));
-        }
-        let Some(Shown { entry, .. }) = &self.shown else { return };
-        let has_gone = paths.get(entry.index) != Some(&entry.path);
-        self.feed.tell(News::Position(Position {
-            index: entry.index.min(paths.len().saturating_sub(1)),
-            count: paths.len(),
-        }));
-        if paths.is_empty() {
-            self.feed.tell(News::Message(brief(self.catalog.emptiness())));
-        } else if has_gone && self.loading.is_none() {
-            self.browse(if entry.index < paths.len() { 1 } else { -1 });
+    fn start_following(&mut self, catalog: &Catalog) {
+        let present = self.wanted.as_ref().map(|wanted| &wanted.slot).or(self.shown.as_ref());
+        let loader = Newest::after(present.map(|slot| slot.file.path().to_owned()));
+        self.following = Some((newest_entry(catalog), loader));
+    }
+
+    fn show(&mut self, slot: Slot, skipped: Option<LoadError>, catalog: &Catalog, context: &mut Context) {
+        let Some(model) = slot.file.model().cloned() else { return };
+        let position = Position { index: slot.index, count: catalog.entries().len() };
+        let warnings = slot.file.warning().into_iter().collect();
+        context.post(News::Opened(Opening { position, warnings, skipped, ..Opening::of(model) }));
+        self.shown_at = Some(Instant::now());
+        if let Some(previous) = self.shown.replace(slot) {
+            self.keep_if_piped(previous.file);
         }
     }
 
     /// Fails if the whole list has been tried, and nothing is on show.
-    fn finish_loading(&mut self) -> Result<(), LoadError> {
-        let Some(outcome) = self.loading.as_ref().and_then(|loading| loading.job.outcome()) else { return Ok(()) };
-        let Some(loading) = self.loading.take() else { return Ok(()) };
-        let outcome = outcome.and_then(|model| {
-            if loading.direction == 0 { self.renew(model, &loading) } else { self.show(model, &loading) }
-        });
-        let Err(error) = outcome else { return Ok(()) };
-        let passed = loading.passed.0 + 1;
-        let is_new = |next: &Entry| {
-            passed < self.catalog.paths().len()
-                && self.shown.as_ref().is_none_or(|shown| shown.entry.index != next.index)
-        };
-        let next = self.after(&loading.entry, loading.direction).filter(|next| loading.direction != 0 && is_new(next));
-        if next.is_none() && self.shown.is_none() {
-            return Err(error);
-        }
-        if loading.direction != 0 {
-            self.feed.notifier.report(&error);
-        }
-        match next {
-            Some(next) => self.load(next, loading.direction, (passed, Some(brief(error)))),
-            None => self.feed.tell(News::Message(brief(error))),
+    fn update_wanted(&mut self, catalog: &Catalog, context: &mut Context) -> Result<(), LoadError> {
+        while let Some(wanted) = &mut self.wanted {
+            let Some(outcome) = wanted.slot.file.update(context).or(wanted.slot.file.outcome()) else { break };
+            let Some(Wanted { slot, direction, mut skipped }) = self.wanted.take() else { break };
+            let Err(error) = outcome else {
+                self.show(slot, skipped.pop(), catalog, context);
+                break;
+            };
+            let has_tried_all = skipped.len() + 1 >= catalog.entries().len();
+            let is_on_show = |index: usize| self.shown.as_ref().is_some_and(|shown| shown.index == index);
+            let next = slot.index_after(direction, catalog).filter(|&next| !has_tried_all && !is_on_show(next));
+            self.keep_if_piped(slot.file);
+            if next.is_none() && self.shown.is_none() {
+                return Err(error);
+            }
+            context.post(News::Skipped(error.clone()));
+            if let Some(next) = next {
+                skipped.push(error);
+                self.want(next, direction, skipped, catalog, context);
+            }
         }
         Ok(())
     }
 
-    fn show(&mut self, model: Arc<Model>, Loading { entry, job, passed, .. }: &Loading) -> Result<(), LoadError> {
-        let (feed, count) = (self.feed, self.catalog.paths().len());
-        let mut viewer = feed.picture.viewer(model.clone(), feed.glyphs);
-        let lack = match feed.picture.choose_by_name(&mut viewer) {
-            Err(error) if count == 1 && !self.catalog.has_folders() => return Err(error),
-            chosen => chosen.err().map(|error| error.to_string()),
-        };
-        viewer.subject();
-        if self.shown.is_none() {
-            model
-                .warning()
-                .inspect(|warning| feed.notifier.report(format_args!("warning: {}: {warning}", model.name())));
+    fn update_following(&mut self, catalog: &Catalog, context: &mut Context) {
+        let Some((newest, loader)) = &mut self.following else { return };
+        match loader.update(newest.as_ref(), context) {
+            Some(Arrival::Loaded(file)) => {
+                if let Some(index) = index_of(file.path(), catalog) {
+                    self.show(Slot { index, file: *file }, None, catalog, context);
+                }
+            }
+            Some(Arrival::Failed(_, error)) => context.post(News::NotReplaced(error)),
+            None => {}
         }
-        let watch = job.watch(&model);
-        if !watch.has_files() {
-            self.kept.insert(entry.path.clone(), model);
+    }
+}
+
+impl Policy for Playlist {
+    fn handle(&mut self, request: Request, catalog: &Catalog, context: &mut Context) {
+        match request {
+            Request::Step(steps) => self.step(steps, catalog, context),
+            Request::FollowNewest(true) => self.start_following(catalog),
+            Request::FollowNewest(false) => self.following = None,
+            Request::Frame { .. } | Request::CheckHealth(_) | Request::Wake => {}
         }
-        self.shown = Some(Shown { entry: entry.clone(), watch, since: Instant::now() });
-        feed.tell(News::Model(viewer.into(), Position { index: entry.index, count }));
-        passed.1.clone().or(lack).into_iter().for_each(|message| feed.tell(News::Message(message)));
+    }
+
+    fn list_changed(&mut self, catalog: &Catalog, context: &mut Context) {
+        let count = catalog.entries().len();
+        for slot in self.shown.iter_mut().chain(self.wanted.iter_mut().map(|wanted| &mut wanted.slot)) {
+            slot.index = index_of(slot.file.path(), catalog).unwrap_or(slot.index.min(count));
+        }
+        if let Some((newest, _)) = &mut self.following {
+            *newest = newest_entry(catalog);
+        }
+        let Some(shown) = &self.shown else { return };
+        context.post(News::Moved(Position { index: shown.index.min(count.saturating_sub(1)), count }));
+        if count == 0 {
+            context.post(News::NotReplaced(catalog.empty_error()));
+        } else if shown.has_gone(catalog) && self.wanted.is_none() && self.following.is_none() {
+            self.step(if shown.index < count { 1 } else { -1 }, catalog, context);
+        }
+    }
+
+    fn poll(&mut self, catalog: &Catalog, context: &mut Context) {
+        if let Some(shown) = &mut self.shown {
+            shown.file.poll(context);
+        }
+        if let Some((_, loader)) = &mut self.following {
+            loader.poll(context);
+        }
+        let slide = self.shown_at.zip(context.options.slide_duration);
+        if slide.is_some_and(|(shown_at, duration)| shown_at.elapsed() >= duration) && self.wanted.is_none() {
+            self.shown_at = Some(Instant::now());
+            if self.following.is_none() {
+                self.step(1, catalog, context);
+            }
+        }
+    }
+
+    fn update(&mut self, catalog: &Catalog, context: &mut Context) -> Result<(), LoadError> {
+        self.update_wanted(catalog, context)?;
+        if self.wanted.is_some() {
+            return Ok(());
+        }
+        self.update_following(catalog, context);
+        match self.shown.as_mut().and_then(|shown| shown.file.update(context)) {
+            Some(Ok(model)) => context.post(News::Reloaded(model)),
+            Some(Err(error)) => context.post(News::NotReplaced(error)),
+            None => {}
+        }
         Ok(())
     }
 
-    fn renew(&mut self, model: Arc<Model>, loading: &Loading) -> Result<(), LoadError> {
-        let Some(shown) = &mut self.shown else { return Ok(()) };
-        shown.watch.give_way_to(loading.job.watch(&model))?;
-        self.feed.tell(News::Version(model));
-        Ok(())
+    fn activity(&self) -> Option<Activity> {
+        let wanted = self.wanted.as_ref().and_then(|wanted| wanted.slot.file.activity());
+        let newest = || self.following.as_ref().and_then(|(_, loader)| loader.activity());
+        wanted.or_else(newest).or_else(|| self.shown.as_ref()?.file.activity())
     }
+
+    fn needs_polling(&self, context: &Context) -> bool {
+        context.options.slide_duration.is_some()
+            || self.shown.as_ref().is_some_and(|shown| shown.file.is_regular_file())
+    }
+}
+
+impl Slot {
+    fn has_gone(&self, catalog: &Catalog) -> bool {
+        catalog.entries().get(self.index).is_none_or(|entry| entry.path != self.file.path())
+    }
+
+    /// Wraps round at the ends of the list. It is `None` if the list is empty.
+    fn index_after(&self, steps: isize, catalog: &Catalog) -> Option<usize> {
+        let is_already_one_on = steps > 0 && self.has_gone(catalog);
+        let index = self.index as isize + steps - isize::from(is_already_one_on);
+        index.checked_rem_euclid(catalog.entries().len() as isize).map(|index| index as usize)
+    }
+}
+
+fn index_of(path: &Path, catalog: &Catalog) -> Option<usize> {
+    catalog.entries().iter().position(|entry| entry.path == path)
+}
+
+/// The file that appeared last, or else the one that was modified last. Of equals, it is the last in the list.
+fn newest_index(catalog: &Catalog) -> Option<usize> {
+    let entries = catalog.entries();
+    let last_arrival = entries.iter().filter_map(|entry| entry.appeared_at).max();
+    let candidates = (0..entries.len()).filter(|&index| entries[index].appeared_at == last_arrival);
+    candidates.max_by_key(|&index| FileVersion::of(&entries[index].path).map(|version| version.modified))
+}
+
+fn newest_entry(catalog: &Catalog) -> Option<Entry> {
+    newest_index(catalog).map(|index| catalog.entries()[index].clone())
 }

@@ -1,194 +1,235 @@
-//! Models that are the frames of one film. They are read ahead, and those that come too late are dropped.
+//! The policy for models that are the frames of one animation. A few are read ahead, and late ones are dropped.
 
-use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
+mod cache;
+mod framing;
 
-use glam::DVec3;
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
 
-use super::file_version::FileVersion;
-use super::{Feed, POLL, Request, Served, brief, gather};
-use crate::app::arguments::Picture;
-use crate::app::catalog::Catalog;
-use crate::app::event::News;
-use crate::app::loading;
-use crate::formats::LoadOptions;
+use cache::Cache;
+use framing::Framing;
+
+use super::context::{Context, Mode, Policy};
+use super::job::Outcome;
+use super::messages::{Activity, News, Opening, Request, SequenceInfo};
+use super::newest::{Arrival, Newest};
+use crate::app::catalog::{Catalog, Entry};
 use crate::model::{LoadError, Model};
-use crate::render::{Fit, Staging, Subject};
-use crate::viewer::{Film, Glyphs, Viewer};
+use crate::viewer::FrameSequence;
 
-/// So many frames are kept, if together they have no more than so many vertices.
-const MOST_KEPT: usize = 8;
-const MOST_VERTICES: usize = 1_000_000;
-/// So many files are tried for an end of the film, before it is left out of the fit.
-const TRIES: usize = 8;
+/// This many files at the end of the sequence are tried, before the end is left out of the camera's fit.
+const MAX_TRIES_AT_END: usize = 8;
+/// A longer step between two requests is a seek, and not playback that drops frames.
+const MAX_STRIDE: isize = 16;
 
-pub(crate) struct Sequence {
-    catalog: Catalog,
-    options: LoadOptions,
+pub(super) struct Sequence {
     frames_per_second: f64,
-    /// The latest last.
-    kept: VecDeque<Kept>,
+    /// The catalog's entries, without the new ones at the end that are still being written.
+    frames: Vec<Entry>,
+    cache: Cache,
+    framing: Framing,
+    newest: Newest,
+    /// The frame that was last asked for, and how far on it was from the one before.
+    wanted: usize,
+    stride: isize,
+    /// The frame that is being loaded. It can be a frame that is read ahead, or one that playback has passed.
+    loading: Option<Loading>,
+    /// The file that was last posted, and its model unless it failed.
+    posted: Option<(PathBuf, Option<Weak<Model>>)>,
+    checks_health: bool,
 }
 
-struct Kept {
-    path: PathBuf,
-    version: Option<FileVersion>,
-    model: Result<Arc<Model>, LoadError>,
+#[derive(Clone, Copy)]
+struct Loading {
+    index: usize,
+    /// Whether playback has reached it. It is then shown even if it is late, as nothing newer is ready.
+    was_wanted: bool,
 }
 
 impl Sequence {
-    pub fn new(catalog: Catalog, options: LoadOptions, frames_per_second: f64) -> Self {
-        Self { catalog, options, frames_per_second, kept: VecDeque::new() }
+    /// Posts the frame where play starts. The camera is fitted to that frame, and to the first and the last.
+    pub fn open(frames_per_second: f64, catalog: &Catalog, context: &mut Context) -> Result<Self, LoadError> {
+        let frames = catalog.entries().to_vec();
+        let start = match context.options.mode {
+            Mode::Watch => frames.len() - 1,
+            _ => FrameSequence { count: frames.len(), frames_per_second }.frame_at(context.options.start_seconds),
+        };
+        let mut cache = Cache::default();
+        let first = cache.first_good(frames.iter(), context).ok_or_else(|| catalog.empty_error())??;
+        let last = cache.first_good(frames.iter().rev().take(MAX_TRIES_AT_END), context).and_then(Result::ok);
+        let at_start = cache.file(&frames[start], context).wait(context).ok();
+        let warnings = cache.file(&frames[start], context).warning().into_iter().collect();
+        let framing = Framing::around([Some(&first), last.as_ref(), at_start.as_ref()].into_iter().flatten(), context);
+
+        let stand_in = if context.options.mode == Mode::Watch { last.unwrap_or(first) } else { first };
+        let sequence = Self {
+            frames_per_second,
+            newest: Newest::after(frames.last().map(|entry| entry.path.clone())),
+            frames,
+            cache,
+            framing,
+            wanted: start,
+            stride: 1,
+            loading: None,
+            posted: None,
+            checks_health: false,
+        };
+        let model = at_start.unwrap_or(stand_in);
+        context.post(News::Opened(Opening { sequence: Some(sequence.info()), warnings, ..Opening::of(model) }));
+        Ok(sequence)
     }
 
-    /// The side files of the frames that have been read most recently.
-    pub fn side_files(&self) -> Vec<PathBuf> {
-        self.kept.iter().flat_map(|kept| &kept.model).flat_map(|model| model.facts.side_files.clone()).collect()
+    fn info(&self) -> SequenceInfo {
+        let frames = FrameSequence { count: self.frames.len().max(1), frames_per_second: self.frames_per_second };
+        SequenceInfo { frames, framed: self.framing.points() }
     }
 
-    fn film(&self) -> Film {
-        Film { frames: self.catalog.paths().len().max(1), frames_per_second: self.frames_per_second }
+    /// Makes the sequence the catalog's entries up to `last`, or all of them if that has gone.
+    fn end_at(&mut self, last: Option<PathBuf>, catalog: &Catalog, context: &mut Context) {
+        let entries = catalog.entries();
+        let index = entries.iter().rposition(|entry| Some(&entry.path) == last.as_ref());
+        self.frames = entries[..index.map_or(entries.len(), |index| index + 1)].to_vec();
+        self.loading = None;
+        context.post(News::SequenceChanged(self.info()));
     }
 
-    fn find(&self, path: &Path) -> Option<&Kept> {
-        self.kept.iter().find(|kept| kept.path == path).filter(|kept| kept.version == FileVersion::of(path))
-    }
-
-    fn frame(&mut self, index: usize) -> Result<Arc<Model>, LoadError> {
-        let path = self.catalog.paths().get(index).ok_or_else(|| self.catalog.emptiness())?.clone();
-        if let Some(kept) = self.find(&path) {
-            return kept.model.clone();
-        }
-        self.kept.retain(|kept| kept.path != path);
-        while self.kept.len() >= MOST_KEPT || self.kept.len() > 1 && self.kept_vertices() > MOST_VERTICES {
-            self.kept.pop_front();
-        }
-        let version = FileVersion::of(&path);
-        let model = loading::load(&path, &self.options, &Default::default()).inspect(Model::prepare).map(Arc::new);
-        self.kept.push_back(Kept { path, version, model: model.clone() });
-        model
-    }
-
-    fn kept_vertices(&self) -> usize {
-        self.kept.iter().flat_map(|kept| &kept.model).map(|model| model.counts().vertices).sum()
-    }
-
-    /// The first of `indices` that loads.
-    fn first_good(&mut self, indices: impl Iterator<Item = usize>) -> Result<Arc<Model>, LoadError> {
-        let mut outcome = Err(self.catalog.emptiness());
-        for index in indices {
-            outcome = self.frame(index);
-            if outcome.is_ok() {
-                break;
+    fn update_newest(&mut self, catalog: &Catalog, context: &mut Context) {
+        let path = match self.newest.update(catalog.entries().last(), context) {
+            Some(Arrival::Loaded(file)) => {
+                let path = file.path().to_owned();
+                if let Some(model) = file.model() {
+                    self.framing.include(model);
+                }
+                self.cache.insert(*file);
+                path
             }
-        }
+            Some(Arrival::Failed(path, _)) => path,
+            None => return,
+        };
+        self.end_at(Some(path), catalog, context);
+    }
+
+    /// Carries on with the load of one frame, and returns its outcome if it has one.
+    fn load(&mut self, frame: Loading, context: &mut Context) -> Option<Outcome> {
+        let file = self.cache.file(self.frames.get(frame.index)?, context);
+        let outcome = file.update(context).or(file.outcome());
+        self.loading = file.is_loading().then_some(frame);
         outcome
     }
 
-    fn last_good(&mut self) -> Option<Arc<Model>> {
-        self.first_good((0..self.catalog.paths().len()).rev().take(TRIES)).ok()
+    /// Posts a frame, unless that very version of it was the last to be posted.
+    fn post(&mut self, index: usize, model: Outcome, context: &mut Context) {
+        let path = &self.frames[index].path;
+        let version = model.as_ref().ok().map(Arc::downgrade);
+        let same_file = self.posted.as_ref().filter(|(posted, _)| posted == path);
+        let address = |version: &Option<Weak<Model>>| version.as_ref().map(Weak::as_ptr);
+        if same_file.is_some_and(|(_, posted)| address(posted) == address(&version)) {
+            return;
+        }
+        let is_reload = same_file.is_some();
+        self.posted = Some((path.clone(), version));
+        // A frame that is checked here arrives with its defects, so their marks do not flicker.
+        if let (true, Ok(model)) = (self.checks_health, &model) {
+            model.health();
+        }
+        match model {
+            Ok(model) if is_reload => {
+                self.framing.include(&model);
+                context.post(News::SequenceChanged(self.info()));
+                context.post(News::Reloaded(model));
+            }
+            model => context.post(News::Frame { index, model }),
+        }
     }
 
-    /// A viewer at the frame where `picture` starts, fitted to that and to the film's two ends.
-    pub fn open(&mut self, picture: &Picture, glyphs: Glyphs) -> Result<Viewer, LoadError> {
-        let first = self.first_good(0..self.catalog.paths().len())?;
-        let mut viewer = picture.viewer(first.clone(), glyphs);
-        viewer.set_film(self.film());
-        picture.choose_by_name(&mut viewer)?;
-        let others = [self.last_good(), self.frame(frame_of(&viewer)).ok()];
-        others[1].iter().for_each(|start| viewer.set_model(start.clone()));
-        viewer.staging.framed =
-            Some(others.into_iter().flatten().chain([first]).flat_map(|model| hull(model, picture.fit)).collect());
-        Ok(viewer)
+    /// The first of the coming frames that has not been read, if there is room for it.
+    fn next_to_read_ahead(&self) -> Option<usize> {
+        let count = self.frames.len() as isize;
+        let frame_after =
+            |steps: usize| (self.wanted as isize + steps as isize * self.stride).checked_rem_euclid(count);
+        let coming = (1..=self.cache.room_to_read_ahead()).filter_map(frame_after);
+        coming.map(|index| index as usize).find(|&index| self.cache.get(&self.frames[index].path).is_none())
     }
 
-    /// Gives `viewer` the model for its time. After a fault it keeps the one that it has.
-    pub fn supply(&mut self, viewer: &mut Viewer) -> Result<(), LoadError> {
-        let model = self.frame(frame_of(viewer))?;
-        if !Arc::ptr_eq(&model, &viewer.model) {
-            viewer.set_model(model);
+    fn want(&mut self, index: usize, is_playing: bool, context: &mut Context) {
+        let step = index as isize - self.wanted as isize;
+        self.stride = if step != 0 && step.abs() <= MAX_STRIDE { step } else { 1 };
+        self.wanted = index;
+        // Whoever asks for a frame gets an answer, even if it is the one that they have.
+        self.posted = None;
+        match &mut self.loading {
+            Some(loading) if loading.index == index => loading.was_wanted = true,
+            Some(loading) if !is_playing => {
+                self.cache.remove(&self.frames[loading.index].path);
+                self.loading = None;
+            }
+            _ => {}
+        }
+        self.poll_wanted(context);
+    }
+
+    fn poll_wanted(&mut self, context: &mut Context) {
+        if let Some(file) = self.frames.get(self.wanted).and_then(|entry| self.cache.get_mut(&entry.path)) {
+            file.poll(context);
+        }
+    }
+}
+
+impl Policy for Sequence {
+    fn handle(&mut self, request: Request, _: &Catalog, context: &mut Context) {
+        match request {
+            Request::Frame { index, is_playing } => self.want(index, is_playing, context),
+            Request::CheckHealth(is_wanted) => self.checks_health = is_wanted,
+            Request::Step(_) | Request::FollowNewest(_) | Request::Wake => {}
+        }
+    }
+
+    fn list_changed(&mut self, catalog: &Catalog, context: &mut Context) {
+        self.end_at(self.frames.last().map(|entry| entry.path.clone()), catalog, context);
+    }
+
+    fn poll(&mut self, _: &Catalog, context: &mut Context) {
+        self.newest.poll(context);
+        self.poll_wanted(context);
+    }
+
+    fn update(&mut self, catalog: &Catalog, context: &mut Context) -> Result<(), LoadError> {
+        self.update_newest(catalog, context);
+        if let Some(other) = self.loading.filter(|loading| loading.index != self.wanted) {
+            let outcome = self.load(other, context);
+            if let Some(outcome) = outcome.filter(|_| other.was_wanted) {
+                self.post(other.index, outcome, context);
+            }
+        }
+        let ready = self.frames.get(self.wanted).and_then(|entry| self.cache.get(&entry.path)?.outcome());
+        let outcome = match self.loading {
+            Some(other) if other.index != self.wanted => ready,
+            _ => self.load(Loading { index: self.wanted, was_wanted: true }, context),
+        };
+        if let Some(outcome) = outcome {
+            self.post(self.wanted, outcome, context);
+            // An earlier frame that is still loading must not replace this one.
+            if let Some(loading) = &mut self.loading {
+                loading.was_wanted = false;
+            }
+        }
+        if self.loading.is_none()
+            && context.options.mode != Mode::Export
+            && let Some(index) = self.next_to_read_ahead()
+        {
+            self.load(Loading { index, was_wanted: false }, context);
         }
         Ok(())
     }
-}
 
-fn frame_of(viewer: &Viewer) -> usize {
-    viewer.timeline().and_then(|timeline| timeline.frame()).map_or(0, |(frame, _)| frame)
-}
+    fn activity(&self) -> Option<Activity> {
+        let of_frame = |index: usize| self.cache.get(&self.frames.get(index)?.path)?.activity();
+        let awaited = self.loading.filter(|loading| loading.was_wanted).and_then(|loading| of_frame(loading.index));
+        let is_at_end = self.wanted + 1 >= self.frames.len();
+        awaited.or_else(|| of_frame(self.wanted)).or_else(|| self.newest.activity().filter(|_| is_at_end))
+    }
 
-fn hull(model: Arc<Model>, fit: Fit) -> Vec<DVec3> {
-    let staging = Staging { fit, ..Staging::usual(&model) };
-    Subject::new(model, staging, &[]).hull().collect()
-}
-
-/// The farthest of `points` in each of 342 directions, so that a fit that only ever grows stays small.
-fn outermost(points: Vec<DVec3>) -> Arc<[DVec3]> {
-    let directions = (0..343).map(|n| DVec3::from([n % 7, n / 7 % 7, n / 49].map(f64::from)) - 3.0);
-    let farthest = |towards: DVec3| points.iter().copied().max_by(|a, b| a.dot(towards).total_cmp(&b.dot(towards)));
-    directions.filter(|&towards| towards != DVec3::ZERO).filter_map(farthest).collect()
-}
-
-pub(super) fn serve(feed: &Feed, catalog: Catalog, frames_per_second: f64, requests: &Receiver<Request>) -> Served {
-    let mut sequence = Sequence::new(catalog, feed.options.clone(), frames_per_second);
-    let viewer = sequence.open(&feed.picture, feed.glyphs)?;
-    let (mut wanted, mut framed) = (frame_of(&viewer), viewer.staging.framed.clone().unwrap_or_default());
-    let mut last = sequence.last_good().map(|model| Arc::downgrade(&model));
-    feed.show(viewer);
-    let (mut posted, mut stride, mut polled) = (None, 1, Instant::now());
-    let mut checks_health = false;
-    loop {
-        let path = sequence.catalog.paths().get(wanted).cloned();
-        let present = path.map(|path| (FileVersion::of(&path), path));
-        if present != posted && present.is_some() {
-            let frame = sequence.frame(wanted);
-            // Checked here, a frame arrives with its defects, and the marks do not flicker.
-            if checks_health && let Ok(model) = &frame {
-                model.health();
-            }
-            feed.tell(frame.map_or_else(|fault| News::Message(brief(fault)), News::Version));
-        }
-        posted = present;
-
-        let count = sequence.film().frames;
-        let room = if sequence.kept_vertices() > MOST_VERTICES { 0 } else { MOST_KEPT / 2 };
-        let mut coming =
-            (1..=room).map(|steps| (wanted as isize + steps as isize * stride).rem_euclid(count as isize) as usize);
-        let ahead =
-            coming.find(|&index| sequence.catalog.paths().get(index).is_some_and(|path| sequence.find(path).is_none()));
-        let mut asked = None;
-        for request in gather(requests, if ahead.is_some() { Duration::ZERO } else { POLL }) {
-            match request {
-                Request::Frame(frame) => asked = Some(frame),
-                Request::CheckHealth(is_wanted) => checks_health = is_wanted,
-                Request::Step(_) | Request::Wake => {}
-            }
-        }
-        match asked {
-            Some(frame) => {
-                // Play that drops frames is read ahead at its own pace; after a jump, it goes on one by one.
-                stride =
-                    Some(frame as isize - wanted as isize).filter(|&step| step != 0 && step.abs() <= 16).unwrap_or(1);
-                wanted = frame;
-            }
-            None => _ = ahead.map(|index| sequence.frame(index)),
-        }
-
-        if polled.elapsed() >= POLL {
-            polled = Instant::now();
-            let is_longer = sequence.catalog.refresh();
-            // The last file may still have been growing when it was measured.
-            let newest = (is_longer || wanted + 1 >= count).then(|| sequence.last_good()).flatten();
-            let newest = newest.filter(|model| last.as_ref().is_none_or(|last| last.as_ptr() != Arc::as_ptr(model)));
-            if let Some(model) = &newest {
-                last = Some(Arc::downgrade(model));
-                framed = outermost(framed.iter().copied().chain(hull(model.clone(), feed.picture.fit)).collect());
-            }
-            if is_longer || newest.is_some() {
-                feed.tell(News::Film(sequence.film(), framed.clone()));
-            }
-        }
+    fn is_busy(&self) -> bool {
+        self.loading.is_some() || self.newest.activity().is_some() || self.activity().is_some()
     }
 }

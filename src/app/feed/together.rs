@@ -1,90 +1,92 @@
-//! Models that share one space. Each reloads by itself.
+//! The policy for models that share one space. Each reloads by itself.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::file_version::FileVersion;
-use super::watch::Watch;
-use super::{Feed, POLL, Served, brief};
+use super::context::{Context, Mode, Policy};
+use super::messages::{Activity, News, Opening, Request};
+use super::watched_file::WatchedFile;
 use crate::app::catalog::Catalog;
-use crate::app::event::News;
-use crate::app::loading;
+use crate::formats::Completion;
 use crate::model::{LoadError, Model, TotalSize};
 
-struct Member {
-    path: PathBuf,
-    /// The version that was last tried.
-    tried: Option<FileVersion>,
-    loaded: Option<(Arc<Model>, Watch)>,
+pub(super) struct Together {
+    files: Vec<WatchedFile>,
+    /// Whether the models differ from those that were last posted.
+    has_changed: bool,
 }
 
-impl Member {
-    fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), tried: None, loaded: None }
-    }
-
-    fn was_saved(&mut self) -> bool {
-        self.loaded.as_mut().map_or_else(|| FileVersion::of(&self.path) != self.tried, |(_, watch)| watch.was_saved())
-    }
-
-    fn load(&mut self, feed: &Feed) -> Result<(), LoadError> {
-        self.tried = FileVersion::of(&self.path);
-        let model = Arc::new(loading::load(&self.path, &feed.options, &Default::default())?);
-        model.prepare();
-        let watch = Watch::new(self.tried.map(|version| (self.path.clone(), version)), &model);
-        match &mut self.loaded {
-            Some(loaded) => loaded.1.give_way_to(watch).map(|()| loaded.0 = model),
-            None => {
-                self.loaded = Some((model, watch));
-                Ok(())
+impl Together {
+    pub fn open(catalog: &Catalog, context: &mut Context) -> Result<Self, LoadError> {
+        let mut files = Vec::new();
+        let mut errors = Vec::new();
+        let mut total = TotalSize::default();
+        for entry in catalog.entries() {
+            let mut file = WatchedFile::new(entry, context);
+            match file.wait(context) {
+                Ok(model) => total.add(&model)?,
+                // A script must not get a picture that lacks a file which it named.
+                Err(error) if context.options.mode == Mode::Export && !catalog.has_folders() => return Err(error),
+                Err(error) => errors.push(error),
             }
+            files.push(file);
+            let completion = Completion::Percent((100 * files.len() / catalog.entries().len()) as u64);
+            context.report(Some(Activity::Loading { name: format!("{} files", catalog.entries().len()), completion }));
         }
+        let together = Self { files, has_changed: false };
+        let model = together.combined().map_err(|no_model| errors.pop().unwrap_or(no_model))?;
+        for error in &errors {
+            context.post(News::Skipped(error.clone()));
+        }
+        let warnings = together.files.iter().filter_map(WatchedFile::warning).collect();
+        context.post(News::Opened(Opening { warnings, skipped: errors.pop(), ..Opening::of(model) }));
+        Ok(together)
     }
-}
 
-fn joined(members: &[Member]) -> Result<Arc<Model>, LoadError> {
-    let models = Vec::from_iter(members.iter().filter_map(|member| Some(member.loaded.as_ref()?.0.clone())));
-    let mut total = TotalSize::default();
-    models.iter().try_for_each(|model| total.add(model))?;
-    Model::together(&models).map(Arc::new)
-}
-
-pub(super) fn serve(feed: &Feed, mut catalog: Catalog) -> Served {
-    let mut members = Vec::from_iter(catalog.paths().iter().map(|path| Member::new(path)));
-    let mut faults = Vec::new();
-    let mut total = TotalSize::default();
-    for member in &mut members {
-        faults.extend(member.load(feed).err());
-        if let Some((model, _)) = &member.loaded {
+    fn combined(&self) -> Result<Arc<Model>, LoadError> {
+        let models: Vec<_> = self.files.iter().filter_map(WatchedFile::model).cloned().collect();
+        let mut total = TotalSize::default();
+        for model in &models {
             total.add(model)?;
         }
+        Model::together(&models).map(Arc::new)
     }
-    let first = joined(&members).map_err(|none| faults.pop().unwrap_or(none))?;
-    faults.iter().for_each(|fault| feed.notifier.report(fault));
-    feed.show(feed.viewer(first)?);
-    loop {
-        faults.drain(..).for_each(|fault| feed.tell(News::Message(brief(fault))));
-        std::thread::sleep(POLL);
-        let mut has_changed = catalog.refresh();
-        if has_changed {
-            let mut before = std::mem::take(&mut members);
-            let take = |path: &PathBuf| {
-                before
-                    .iter()
-                    .position(|member| member.path == *path)
-                    .map_or_else(|| Member::new(path), |at| before.swap_remove(at))
-            };
-            members = catalog.paths().iter().map(take).collect();
+}
+
+impl Policy for Together {
+    fn handle(&mut self, _: Request, _: &Catalog, _: &mut Context) {}
+
+    fn list_changed(&mut self, catalog: &Catalog, context: &mut Context) {
+        let mut known: HashMap<_, _> = self.files.drain(..).map(|file| (file.path().to_owned(), file)).collect();
+        for entry in catalog.entries() {
+            self.files.push(known.remove(&entry.path).unwrap_or_else(|| WatchedFile::new(entry, context)));
         }
-        for member in members.iter_mut() {
-            match member.was_saved().then(|| member.load(feed)) {
-                Some(Ok(())) => has_changed = true,
-                outcome => faults.extend(outcome.and_then(Result::err)),
+        self.has_changed |= known.values().any(|gone| gone.model().is_some());
+    }
+
+    fn poll(&mut self, _: &Catalog, context: &mut Context) {
+        for file in &mut self.files {
+            file.poll(context);
+        }
+    }
+
+    fn update(&mut self, _: &Catalog, context: &mut Context) -> Result<(), LoadError> {
+        for file in &mut self.files {
+            match file.update(context) {
+                Some(Ok(_)) => self.has_changed = true,
+                Some(Err(error)) => context.post(News::NotReplaced(error)),
+                // Files load one at a time, and the picture changes once for all that were saved together.
+                None if file.is_loading() => return Ok(()),
+                None => {}
             }
         }
-        match has_changed.then(|| joined(&members)) {
-            Some(Ok(model)) => feed.tell(News::Version(model)),
-            outcome => faults.extend(outcome.and_then(Result::err)),
+        if std::mem::take(&mut self.has_changed) {
+            context.post(self.combined().map_or_else(News::NotReplaced, News::Reloaded));
         }
+        Ok(())
+    }
+
+    fn activity(&self) -> Option<Activity> {
+        self.files.iter().find_map(WatchedFile::activity)
     }
 }

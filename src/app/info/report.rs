@@ -90,7 +90,7 @@ impl<'a> Report<'a> {
                 .map(|each| Animation { name: each.name(), duration: tidy(each.seconds) })
                 .collect(),
             size: [0, 1, 2].map(|axis| to_digits(max[axis] - min[axis], 9)),
-            unit: model.facts.unit,
+            unit: model.metadata.unit,
             points: counts.points,
             tree: model.tree.rows().iter().map(part).collect(),
             joints: model.joints().iter().map(joint).collect(),

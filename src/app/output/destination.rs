@@ -4,9 +4,9 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::app::Failure;
+use crate::app::failure::Failure;
 use crate::formats;
 
 /// Identifies a regular file, whichever name or link leads to it.
@@ -45,9 +45,10 @@ impl<'a> Destination<'a> {
     }
 
     /// Fails if the destination is one of `inputs`. The input `-` is standard input.
-    pub fn check_is_none_of(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+    pub fn check_is_none_of(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
         let Some(existing) = self.existing else { return Ok(()) };
         for input in inputs {
+            let input = input.as_ref();
             let id =
                 if input.as_os_str() == "-" { FileId::of_stream(io::stdin()) } else { FileId::of(input.metadata()) };
             if id == Some(existing) {

@@ -15,7 +15,7 @@ fn viewers() -> impl Iterator<Item = Viewer> {
     let figure = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Xposition End Site { OFFSET 0 1 0 } }\nMOTION Frames: 2 Frame Time: 9\n0\n9\n";
     let ring = || Model::from_bytes(&Shape::torus(80, 40, 0.7).binary_stl(), Format::Stl);
     let mut accented = ring();
-    accented.iter_mut().for_each(|model| model.facts.name = "pièce".into());
+    accented.iter_mut().for_each(|model| model.metadata.name = "pièce".into());
     let cases = [
         (Model::built_in("bird"), LineStyle::Auto, 1.0, Glyphs::Braille),
         (Model::from_bytes(&rig.glb(), Format::Gltf), LineStyle::Auto, 1.0, Glyphs::Braille),

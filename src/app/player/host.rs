@@ -52,7 +52,7 @@ impl Picture<'_> {
 
 /// The pixels that an image may have in so many cells. A last band of sixels that overhung them could scroll the screen.
 pub(crate) fn room_in(cells: Size, cell: Size) -> Size {
-    let side = |cells: u16, cell: u16| cells.saturating_mul(cell).min(Canvas::MOST_PIXELS);
+    let side = |cells: u16, cell: u16| cells.saturating_mul(cell).min(Canvas::MAX_PIXELS);
     Size::new(side(cells.width, cell.width), side(cells.height, cell.height) / BAND as u16 * BAND as u16)
 }
 

@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Rect, Size};
 
-use super::inset::Inset;
+use super::adaptive_scale::AdaptiveScale;
 use super::room_in;
 use crate::viewer::{Output, Viewer};
 
@@ -44,7 +44,7 @@ impl Layout {
     pub fn place_picture(
         &mut self,
         viewer: &Viewer,
-        inset: &Inset,
+        scale: &AdaptiveScale,
         cell: Option<Result<Size, &'static str>>,
     ) -> Output {
         let image = cell.map(|cell| {
@@ -52,7 +52,7 @@ impl Layout {
             let (cell, whole) =
                 (cell?, Rect { height: self.picture.height.min(self.status.bottom() - 1), ..self.picture });
             let output = |area: Rect| Output::Pixels { room: room_in(area.as_size(), cell), line_height: cell.height };
-            let area = inset.areas(whole).find(|&area| viewer.fits(output(area)));
+            let area = scale.areas(whole).find(|&area| viewer.fits(output(area)));
             area.map(|area| (cell, area, output(area))).ok_or("no pixels: the window is smaller than the bitmap")
         });
         self.cell = image.map(|image| image.map(|(cell, ..)| cell));
@@ -60,7 +60,7 @@ impl Layout {
             self.picture = area;
             return output;
         }
-        self.picture = inset.areas(self.picture).next().unwrap_or_default();
+        self.picture = scale.areas(self.picture).next().unwrap_or_default();
         Output::Cells(self.picture.as_size())
     }
 }

@@ -1,36 +1,42 @@
+//! Measuring the frame rate.
+
 use std::time::Duration;
 
 use super::Admission;
+use crate::widget::FrameRate;
 
-/// Counts frames over about a second at a time, so that the status bar seldom changes.
+/// Frames are counted for this long at a time, so that the status bar seldom changes.
+const PERIOD: Duration = Duration::from_secs(1);
+/// The link is named as the limit if it held back more than one frame for this many that were sent.
+const SENT_PER_HELD_BACK: u32 = 8;
+
 #[derive(Default)]
 pub(super) struct Meter {
-    since: Option<Duration>,
+    period_start: Option<Duration>,
     sent: u32,
-    refused: u32,
-    reading: Option<Reading>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Reading {
-    pub frames_per_second: f64,
-    pub link_limited: bool,
+    held_back: u32,
+    reading: Option<FrameRate>,
 }
 
 impl Meter {
     pub fn count(&mut self, now: Duration, admission: Admission) {
-        let Some(since) = self.since else { return self.since = Some(now) };
+        let Some(period_start) = self.period_start else {
+            self.period_start = Some(now);
+            return;
+        };
         self.sent += u32::from(admission == Admission::Send);
-        self.refused += u32::from(admission == Admission::LinkBusy);
-        let seconds = (now - since).as_secs_f64();
-        if seconds >= 1.0 && admission == Admission::Send {
-            let frames_per_second = f64::from(self.sent) / seconds;
-            let reading = Reading { frames_per_second, link_limited: 8 * self.refused > self.sent };
-            *self = Self { since: Some(now), reading: Some(reading), ..Self::default() };
+        self.held_back += u32::from(admission == Admission::LinkBusy);
+        let elapsed = now - period_start;
+        if elapsed >= PERIOD && admission == Admission::Send {
+            let reading = FrameRate {
+                frames_per_second: f64::from(self.sent) / elapsed.as_secs_f64(),
+                is_link_limited: SENT_PER_HELD_BACK * self.held_back > self.sent,
+            };
+            *self = Self { period_start: Some(now), reading: Some(reading), ..Self::default() };
         }
     }
 
-    pub fn reading(&self) -> Option<Reading> {
+    pub fn reading(&self) -> Option<FrameRate> {
         self.reading
     }
 }

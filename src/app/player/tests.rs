@@ -248,7 +248,7 @@ fn a_moving_picture_shrinks_on_a_slow_link_and_is_whole_at_rest() {
             Script { admit_every: 20, cell, ..Script::new(80, 25, [(6000, PAUSE), (9000, Command::Quit)]) };
         let mut viewer = bird();
         viewer.set_view(view);
-        viewer.settings.resolution = Resolution::Growing;
+        viewer.set_resolution(Resolution::Growing);
         Player::new(viewer, Options::default()).run(&mut script).unwrap();
         assert_eq!(script.areas[..3], [whole; 3]);
         assert!(script.areas.ends_with(&[least, whole]), "{:?}", script.areas);

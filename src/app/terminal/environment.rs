@@ -9,7 +9,7 @@ use crate::viewer::Glyphs;
 pub(crate) struct Environment(fn(&str) -> Option<String>);
 
 impl Environment {
-    pub const MOST_CELLS: Size = Size::new(2048, 1024);
+    pub const MAX_CELLS: Size = Size::new(2048, 1024);
 
     pub fn of_process() -> Self {
         Self(|name| std::env::var(name).ok())
@@ -57,7 +57,7 @@ impl Environment {
                 .unwrap_or(usual)
         };
         let (width, height) = (side(reported.width, "COLUMNS", 80), side(reported.height, "LINES", 24));
-        Size::new(width.min(Self::MOST_CELLS.width), height.min(Self::MOST_CELLS.height))
+        Size::new(width.min(Self::MAX_CELLS.width), height.min(Self::MAX_CELLS.height))
     }
 
     /// Braille unless something rules it out. The locale is often unset over SSH, and that says nothing.

@@ -27,12 +27,12 @@ pub(super) struct Placement {
 impl Placement {
     /// In the middle of its area, enlarged by a whole number.
     pub fn new(Picture { viewer, area, style, .. }: Picture, cell: Size, is_kitty: bool) -> Self {
-        let (bitmap, room) = (viewer.screen.display.front(), room_in(area.as_size(), cell));
+        let (bitmap, room) = (viewer.display().front(), room_in(area.as_size(), cell));
         let scale = (room.width / bitmap.width()).min(room.height / bitmap.height()).max(1);
         let color = style.fg.unwrap_or(Color::Reset);
         // An image cannot have the terminal's own background, so black lines get a white one.
         let background = style.bg.map_or([if rgb(color) == [0; 3] { 255 } else { 0 }; 3], rgb);
-        let copper = viewer.screen.display.copper().cloned();
+        let copper = viewer.display().copper().cloned();
         let canvas = Canvas { bitmap: (bitmap.width(), bitmap.height()), scale, color, background, copper };
         let margin = |room: u16, used: u16, cell: u16| room.saturating_sub(used) / 2 / cell;
         let (width, height) = canvas.size();
@@ -76,7 +76,7 @@ impl ImageScreen {
         let (Some(Placement { corner, cell, canvas, is_kitty }), Some(picture)) = (&self.placement, picture) else {
             return Ok(());
         };
-        let bitmap = picture.viewer.screen.display.front();
+        let bitmap = picture.viewer.display().front();
         if self.plane == bitmap.plane() {
             return Ok(());
         }

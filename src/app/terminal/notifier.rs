@@ -53,7 +53,7 @@ impl Notifier {
     /// Writes a message to stderr, but not until the terminal has been given back.
     pub fn report(&self, message: impl std::fmt::Display) {
         if !guard::hold(&message) {
-            crate::app::say(message);
+            crate::app::failure::say(message);
         }
     }
 

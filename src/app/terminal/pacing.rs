@@ -18,7 +18,7 @@ pub(super) use flight::Query;
 use flight::{Flight, Sent};
 
 /// The queue that keeps a slow link busy from one field to the next.
-const LEAST_QUEUE: f64 = 0.02;
+const MIN_QUEUE: f64 = 0.02;
 /// What is sent on trust before the first reply, and when to conclude that there will be none.
 const BYTES_ON_TRUST: usize = 4096;
 const NEVER_ANSWERS: f64 = 1.2;
@@ -41,9 +41,9 @@ pub(super) const TRICKLE_INTERVAL: f64 = 1.5;
 pub(super) const TRICKLE_RATE: f64 = 500.0;
 /// Where a frame takes this long, a few bytes may go ahead of it: so few times that a held key leaves room for frames.
 const SLOW_FRAME: f64 = 0.05;
-const MOST_ASIDES: u8 = 2;
+const MAX_ASIDES: u8 = 2;
 /// A terminal that never answers is asked this many times, and from then on once a second.
-const MOST_UNANSWERED: usize = 64;
+const MAX_UNANSWERED: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Verdict {
@@ -152,7 +152,7 @@ impl Pacer {
     pub fn frame(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
         let now = now.as_secs_f64();
         (self.last.frame, self.frame_bytes, self.asides_since_frame) = (now, bytes, 0);
-        if self.link.round_trip.is_none() && self.flight.sent.len() >= MOST_UNANSWERED {
+        if self.link.round_trip.is_none() && self.flight.sent.len() >= MAX_UNANSWERED {
             if self.flight.sent.back().is_some_and(|sent| now < sent.at + 1.0) {
                 return b"";
             }
@@ -172,7 +172,7 @@ impl Pacer {
 
     /// Whether a few urgent bytes should be written now, rather than with the next frame.
     pub fn has_room_for_aside(&self) -> bool {
-        self.asides_since_frame < MOST_ASIDES && self.link.cost(self.frame_bytes) > SLOW_FRAME
+        self.asides_since_frame < MAX_ASIDES && self.link.cost(self.frame_bytes) > SLOW_FRAME
     }
 
     /// The queries to write after such bytes.
@@ -224,7 +224,7 @@ impl Pacer {
 
     /// A link on which a frame takes longer than the jitter is kept busy by the frame itself.
     fn queue_allowed(&self) -> f64 {
-        (self.link.slack() - 0.5 * self.link.cost(self.frame_bytes)).max(LEAST_QUEUE)
+        (self.link.slack() - 0.5 * self.link.cost(self.frame_bytes)).max(MIN_QUEUE)
     }
 
     /// Whether a reply may still come.

@@ -13,7 +13,7 @@ use rustix::io::Errno;
 use super::Environment;
 
 /// Only this much of a larger window is used, as a visitor may claim any size. A 5K screen has about 700 by 200.
-const MOST_CELLS: Size = Size::new(720, 240);
+const MAX_CELLS: Size = Size::new(720, 240);
 
 pub(super) struct Tty {
     input: File,
@@ -34,7 +34,7 @@ impl Tty {
     pub fn size(&self) -> Size {
         let reported = rustix::termios::tcgetwinsize(&self.output).map(|size| Size::new(size.ws_col, size.ws_row));
         let size = Environment::of_process().size(reported.unwrap_or_default());
-        Size::new(size.width.min(MOST_CELLS.width), size.height.min(MOST_CELLS.height))
+        Size::new(size.width.min(MAX_CELLS.width), size.height.min(MAX_CELLS.height))
     }
 
     /// In pixels. SSH hands that on with the size in cells.

@@ -6,9 +6,9 @@ use glam::DVec3;
 
 use crate::formats::scanner::Scanner;
 use crate::model::LoadError;
-use crate::model::limits::within;
+use crate::model::limits::check_limit;
 
-const MOST_JOINTS: u64 = 100_000;
+const MAX_JOINTS: u64 = 100_000;
 
 /// A joint or an End Site. Its parent comes before it.
 pub(super) struct Limb {
@@ -37,7 +37,7 @@ pub(super) fn read(scanner: &mut Scanner<impl Read>) -> Result<Vec<Limb>, LoadEr
         if is_end || scanner.takes("JOINT")? || scanner.takes("ROOT")? {
             let name = name(scanner)?;
             limbs.push(Limb { name, parent: open, offset: DVec3::ZERO, degrees: Vec::new(), is_end });
-            within(limbs.len() as u64, MOST_JOINTS, "joints")?;
+            check_limit(limbs.len() as u64, MAX_JOINTS, "joints")?;
             open = Some(limbs.len() - 1);
             continue;
         }

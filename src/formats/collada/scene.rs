@@ -14,7 +14,7 @@ use crate::model::{LoadError, ModelBuilder, UpAxis};
 use crate::text::quoted;
 
 /// A skin on a morph on a geometry is two.
-const MOST_CONTROLLERS: u32 = 16;
+const MAX_CONTROLLERS: u32 = 16;
 
 pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let root = Element::read(source)?;
@@ -63,11 +63,11 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
 fn read_asset(root: &Element, model: &mut ModelBuilder) -> f64 {
     let about = |name| root.child("asset")?.child(name);
     match about("up_axis").map(up_axis) {
-        Some(Ok(axis)) => model.facts.up = axis,
+        Some(Ok(axis)) => model.defaults.up = axis,
         Some(Err(error)) => model.warn(format!("assumed that y is up: {error}")),
         None => {}
     }
-    model.facts.unit = Some("m");
+    model.metadata.unit = Some("m");
     about("unit").map_or(Ok(1.0), metres_in).unwrap_or_else(|error| {
         model.warn(format!("assumed that lengths are in metres: {error}"));
         1.0
@@ -173,8 +173,8 @@ impl<'a> Scene<'a, '_> {
             return Ok(known);
         }
         let shown = if let Some(control) = of.child("skin").or(of.child("morph")) {
-            if depth == MOST_CONTROLLERS {
-                return Err(of.invalid(format!("controllers are in a cycle, or more than {MOST_CONTROLLERS} deep")));
+            if depth == MAX_CONTROLLERS {
+                return Err(of.invalid(format!("controllers are in a cycle, or more than {MAX_CONTROLLERS} deep")));
             }
             let base = self.follow(control, "source", &["geometry", "controller"])?;
             let base = base.map(|base| self.mesh(base, depth + 1)).transpose()?.flatten();

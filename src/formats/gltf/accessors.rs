@@ -3,7 +3,7 @@
 use super::buffers::Buffers;
 use super::schema::{Accessor, Whole};
 use crate::model::LoadError;
-use crate::model::limits::{MOST_VERTICES, within};
+use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::text::quoted;
 
 /// The numbers in each of an accessor's elements.
@@ -112,7 +112,7 @@ impl Buffers<'_> {
                 quoted(&accessor.shape)
             )));
         }
-        within(count as u64 * width as u64, 4 * MOST_VERTICES, "numbers")?;
+        check_limit(count as u64 * width as u64, 4 * MAX_VERTICES, "numbers")?;
         if let Some(packed) = accessor.packed {
             let convert =
                 |value| narrow(if accessor.normalized { normalize(value, accessor.component_type.0) } else { value });

@@ -8,7 +8,7 @@ use super::accessors::Shape;
 use super::buffers::Buffers;
 use super::schema::{self, Sampler, Whole};
 use super::warnings::Warnings;
-use crate::model::limits::{MOST_KEY_NUMBERS, within};
+use crate::model::limits::{MAX_KEY_NUMBERS, check_limit};
 use crate::model::{Animation, Channel, Interpolation, Joint, Keys, LoadError, Part, Pose, Target};
 use crate::text::{printable, quoted};
 
@@ -97,7 +97,7 @@ impl Reader<'_> {
             return Ok(known.clone());
         }
         self.numbers += self.buffers.count(accessor)? as u64 * shape as u64;
-        within(self.numbers, MOST_KEY_NUMBERS, "numbers in keys")?;
+        check_limit(self.numbers, MAX_KEY_NUMBERS, "numbers in keys")?;
         let numbers: Arc<[f32]> = self.buffers.floats(accessor, shape)?.into();
         self.decoded.insert((accessor, shape as usize), numbers.clone());
         Ok(numbers)

@@ -13,12 +13,12 @@ use meshoptimizer_rs::codec::{self, Filter, Mode};
 use meshoptimizer_rs::{Error, Workspace};
 use percent_encoding::percent_decode_str;
 
-use super::MOST_MEGABYTES;
+use super::MAX_MEGABYTES;
 use super::draco::Stream;
 use super::schema::{Document, Meshopt, Packed, Whole};
 use super::warnings::Warnings;
 use crate::formats::side_files::SideFiles;
-use crate::model::limits::within;
+use crate::model::limits::check_limit;
 use crate::model::{LoadError, LoadErrorKind};
 use crate::text::quoted;
 
@@ -133,13 +133,13 @@ impl<'a> Buffers<'a> {
     pub fn spend(&self, numbers: u64) -> Result<(), LoadError> {
         let (made, held) = (self.numbers_made.get() + numbers, self.file_length + self.bytes_held.get());
         self.numbers_made.set(made);
-        within(made, FREE_NUMBERS + NUMBERS_PER_BYTE * held, "numbers")
+        check_limit(made, FREE_NUMBERS + NUMBERS_PER_BYTE * held, "numbers")
             .map_err(|error| error.about(format_args!("the file asks for far more than its {held} bytes hold")))
     }
 
     fn hold(&self, bytes: u64) -> Result<(), LoadError> {
         self.bytes_held.set(self.bytes_held.get().saturating_add(bytes));
-        within(self.bytes_held.get() >> 20, MOST_MEGABYTES, "MB of buffers")
+        check_limit(self.bytes_held.get() >> 20, MAX_MEGABYTES, "MB of buffers")
     }
 
     fn fetch(&self, uri: &str) -> Result<Vec<u8>, LoadError> {

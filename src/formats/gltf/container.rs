@@ -5,8 +5,8 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use super::schema::Document;
-use crate::model::limits::{MOST_PARTS, within};
-use crate::model::{LoadError, Place};
+use crate::model::limits::{MAX_PARTS, check_limit};
+use crate::model::{LoadError, Location};
 use crate::text::quoted;
 
 const READ: &[&str] = &[
@@ -66,7 +66,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), LoadError>
     let text = text.trim_end_matches('\0');
     check_version(parse(text)?)?;
     // Each item takes a hundred times the memory of its `{}`, so a file that may have too many is counted first.
-    if memchr::memchr_iter(b'{', text.as_bytes()).count() as u64 > MOST_PARTS {
+    if memchr::memchr_iter(b'{', text.as_bytes()).count() as u64 > MAX_PARTS {
         check_lengths(parse(text)?)?;
     }
     let document: Document = parse(text)?;
@@ -87,7 +87,7 @@ fn version_one() -> LoadError {
 
 fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), LoadError> {
     let slice = |start: usize, length: usize| {
-        let cut_off = || LoadError::invalid("the file is cut off").at(Place::Byte(bytes.len() as u64));
+        let cut_off = || LoadError::invalid("the file is cut off").at(Location::Byte(bytes.len() as u64));
         bytes.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(cut_off)
     };
     let word = |at: usize| slice(at, 4).map(|word| u32::from_le_bytes([word[0], word[1], word[2], word[3]]) as usize);
@@ -109,7 +109,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, LoadError> {
         } else {
             message.rsplit_once(" at line ").map_or(&*message, |cut| cut.0)
         };
-        LoadError::invalid(format!("column {}: {cause:.200}", error.column())).at(Place::Line(error.line() as u64))
+        LoadError::invalid(format!("column {}: {cause:.200}", error.column())).at(Location::Line(error.line() as u64))
     })
 }
 
@@ -156,15 +156,15 @@ struct MeshLengths {
 fn check_lengths(lists: Lengths) -> Result<(), LoadError> {
     let primitives = lists.meshes.iter().map(|mesh| mesh.primitives.len()).sum();
     [
-        (lists.nodes.len(), MOST_PARTS, "nodes"),
-        (lists.meshes.len(), MOST_PARTS, "meshes"),
-        (lists.scenes.len(), MOST_PARTS, "scenes"),
-        (lists.animations.len(), MOST_PARTS, "animations"),
-        (lists.buffers.len(), MOST_PARTS, "buffers"),
-        (primitives, 2 * MOST_PARTS, "primitives"),
-        (lists.accessors.len(), 4 * MOST_PARTS, "accessors"),
-        (lists.buffer_views.len(), 4 * MOST_PARTS, "buffer views"),
+        (lists.nodes.len(), MAX_PARTS, "nodes"),
+        (lists.meshes.len(), MAX_PARTS, "meshes"),
+        (lists.scenes.len(), MAX_PARTS, "scenes"),
+        (lists.animations.len(), MAX_PARTS, "animations"),
+        (lists.buffers.len(), MAX_PARTS, "buffers"),
+        (primitives, 2 * MAX_PARTS, "primitives"),
+        (lists.accessors.len(), 4 * MAX_PARTS, "accessors"),
+        (lists.buffer_views.len(), 4 * MAX_PARTS, "buffer views"),
     ]
     .into_iter()
-    .try_for_each(|(length, most, things)| within(length as u64, most, things))
+    .try_for_each(|(length, most, things)| check_limit(length as u64, most, things))
 }

@@ -8,7 +8,7 @@ use super::primitives::Batch;
 use super::schema::{self, Document, Whole};
 use super::skins::Binder;
 use super::warnings::Warnings;
-use crate::model::limits::{MOST_KEY_NUMBERS, within};
+use crate::model::limits::{MAX_KEY_NUMBERS, check_limit};
 use crate::model::{LoadError, MeshBuilder, ModelBuilder, VertexMotion};
 
 /// Where each node's morph weights are among them all, and their values at rest.
@@ -22,7 +22,7 @@ pub(super) fn morph_weights(document: &Document, shown: &[usize]) -> Result<(Vec
         let Some(Whole(mesh)) = node.mesh else { continue };
         let given = if node.weights.is_empty() { &document.meshes[mesh].weights } else { &node.weights };
         ranges[index] = weights.len()..weights.len() + counts[mesh];
-        within(ranges[index].end as u64, MOST_KEY_NUMBERS / 100, "morph weights")?;
+        check_limit(ranges[index].end as u64, MAX_KEY_NUMBERS / 100, "morph weights")?;
         weights.extend((0..counts[mesh]).map(|target| given.get(target).copied().unwrap_or(0.0)));
     }
     Ok((ranges, weights))

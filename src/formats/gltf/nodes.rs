@@ -3,14 +3,14 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::schema::{Document, Node, Whole};
-use crate::model::limits::{MOST_PARTS, within};
+use crate::model::limits::{MAX_PARTS, check_limit};
 use crate::model::{Joint, LoadError, ModelBuilder, Part, PartKind, Pose};
 
 /// Makes each node the part with the same index. Returns those of the default scene, in rising order, but for hidden
 /// ones and those below them.
 pub(super) fn read(document: &Document, model: &mut ModelBuilder) -> Result<Vec<usize>, LoadError> {
     let nodes = &document.nodes;
-    within(nodes.len() as u64, MOST_PARTS, "nodes")?;
+    check_limit(nodes.len() as u64, MAX_PARTS, "nodes")?;
     for (index, node) in nodes.iter().enumerate() {
         let mesh_name = node.mesh.and_then(|mesh| document.meshes.get(mesh.0)?.name.as_ref());
         let given = node.name.iter().chain(mesh_name).find(|name| !name.is_empty());

@@ -10,24 +10,24 @@ use super::chunks::{ChunkDecoder, ChunkError, damaged};
 use super::{Header, Points};
 use crate::formats::binary::{bytes, cut_off_in, pass, unsigned};
 use crate::formats::records::{Found, cut_off};
-use crate::model::limits::within;
+use crate::model::limits::check_limit;
 use crate::model::{LoadError, ModelBuilder};
 
 /// Each byte of a record costs the decoder a table.
 const LONGEST_RECORD: u64 = 4096;
 /// Of chunks that are held in memory, as their table comes after them.
-const MOST_MEGABYTES: u64 = 2048;
+const MAX_MEGABYTES: u64 = 2048;
 /// A position, a time, a colour, a wave packet and extra bytes.
-const MOST_ITEMS: usize = 5;
+const MAX_ITEMS: usize = 5;
 
 pub(super) fn read(source: impl Read, points: &mut Points, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let header = points.header;
-    within(header.record_size, LONGEST_RECORD, "bytes in one compressed point")?;
+    check_limit(header.record_size, LONGEST_RECORD, "bytes in one compressed point")?;
     let mut reader = BufReader::with_capacity(1 << 16, source);
     let description = find_description(&mut reader, header)?;
     let vlr = LazVlr::from_buffer(&description).map_err(damaged)?;
     if vlr.items_size() != header.record_size
-        || vlr.items().len() > MOST_ITEMS
+        || vlr.items().len() > MAX_ITEMS
         || vlr.chunk_size() == 0 && description[0] > 1
     {
         return Err(damaged("the LASzip record does not fit the header"));
@@ -123,8 +123,8 @@ fn read_by_table(
     decoder: &mut ChunkDecoder,
 ) -> Result<(), ChunkError> {
     let mut rest = Vec::new();
-    reader.take((MOST_MEGABYTES + 1) << 20).read_to_end(&mut rest)?;
-    within(rest.len() as u64 >> 20, MOST_MEGABYTES, "MB of chunks that vary in size")?;
+    reader.take((MAX_MEGABYTES + 1) << 20).read_to_end(&mut rest)?;
+    check_limit(rest.len() as u64 >> 20, MAX_MEGABYTES, "MB of chunks that vary in size")?;
     // A writer that cannot seek puts the table's place last.
     let is_known = table_start as i64 > header.start as i64;
     let table_start = if is_known { table_start } else { unsigned(&rest[rest.len().saturating_sub(8)..]) };

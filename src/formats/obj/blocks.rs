@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Contents, plain};
 use crate::cores::Cores;
-use crate::model::{LoadError, ModelBuilder, Place};
+use crate::model::{LoadError, Location, ModelBuilder};
 
 const BLOCK: usize = 1 << 16;
 
@@ -60,6 +60,6 @@ fn joined(mut all: Contents, next: Contents) -> Result<Contents, LoadError> {
     all.short_face = next.short_face.map(|line| Some(all.lines + line?)).or(all.short_face);
     all.lines += next.lines;
     all.mesh.append(next.mesh);
-    all.mesh.check_size().map_err(|error| error.at(Place::Line(all.lines)))?;
+    all.mesh.check_size().map_err(|error| error.at(Location::Line(all.lines)))?;
     Ok(all)
 }

@@ -6,7 +6,7 @@ use crate::formats::binary::{ByteOrder, Scalar};
 use crate::formats::header_lines::HeaderLines;
 use crate::formats::records::{Field, LONGEST_RECORD};
 use crate::model::LoadError;
-use crate::model::limits::{MOST_VERTICES, within};
+use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::text::quoted;
 
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ impl Entries {
         }
         let grid = self.width.map(|width| width.saturating_mul(self.height.unwrap_or(1)));
         let points = self.points.or(grid).ok_or_else(|| LoadError::invalid("the header has no POINTS or WIDTH"))?;
-        within(points, MOST_VERTICES, "points in the header")?;
+        check_limit(points, MAX_VERTICES, "points in the header")?;
         let columns = Vec::from_iter(self.names.into_iter().enumerate().map(|(index, name)| Column {
             name,
             letter: self.letters.get(index).copied().unwrap_or('f'),
@@ -92,7 +92,7 @@ impl Entries {
             count: self.counts.get(index).copied().unwrap_or(1),
         }));
         let sizes = columns.iter().map(|column| column.size.max(1).saturating_mul(column.count));
-        within(sizes.fold(0, u64::saturating_add), LONGEST_RECORD, "bytes in one point")?;
+        check_limit(sizes.fold(0, u64::saturating_add), LONGEST_RECORD, "bytes in one point")?;
         Ok(Header { columns, points, encoding, lines })
     }
 }

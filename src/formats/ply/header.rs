@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use crate::formats::binary::{ByteOrder, Scalar};
 use crate::formats::header_lines::HeaderLines;
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 use crate::text::quoted;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +24,7 @@ pub(super) struct Element {
     pub name: String,
     pub count: u64,
     pub properties: Vec<Property>,
-    pub place: Place,
+    pub place: Location,
 }
 
 /// Names are in lower case.
@@ -55,7 +55,7 @@ impl Header {
         }
     }
 
-    fn declare(&mut self, words: &[&str], place: Place) -> Option<()> {
+    fn declare(&mut self, words: &[&str], place: Location) -> Option<()> {
         let mut property = |name: &str, count: Option<Scalar>, value: &str| {
             self.elements.last_mut()?.properties.push(Property { name: name.into(), count, value: scalar(value)? });
             Some(())

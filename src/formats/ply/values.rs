@@ -8,7 +8,7 @@ use crate::formats::binary::{Numbers, Scalar};
 use crate::formats::records::{Field, Found, add_rows_up_to};
 use crate::formats::scanner::Scanner;
 use crate::mesh::Positions;
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 
 pub(super) trait Values {
     /// Moves to a record that must be there.
@@ -42,7 +42,7 @@ pub(super) trait Values {
         Ok(None)
     }
 
-    fn place(&self) -> Place;
+    fn place(&self) -> Location;
 }
 
 /// A record is a line.
@@ -76,7 +76,7 @@ impl<R: Read> Values for Scanner<R> {
         if self.word().is_empty() { Err(self.expected("a number")) } else { Ok(()) }
     }
 
-    fn place(&self) -> Place {
+    fn place(&self) -> Location {
         Scanner::place(self)
     }
 }
@@ -122,7 +122,7 @@ impl<R: Read> Values for Numbers<R> {
         outcome.map(Some)
     }
 
-    fn place(&self) -> Place {
+    fn place(&self) -> Location {
         Numbers::place(self)
     }
 }

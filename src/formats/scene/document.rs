@@ -7,11 +7,11 @@ use toml_parser::decoder::{Encoding, ScalarKind};
 use toml_parser::parser::{EventReceiver, RecursionGuard, ValidateWhitespace, parse_document};
 use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 use crate::text::quoted;
 
 /// Scenes have under 20 different keys. A limit keeps the search for one short.
-const MOST_KEYS: usize = 64;
+const MAX_KEYS: usize = 64;
 const DEEPEST: u32 = 32;
 /// The root's index. It is no node's child, so it also ends a chain of them.
 pub(super) const ROOT: u32 = 0;
@@ -66,11 +66,11 @@ impl<'a> Document<'a> {
         LoadError::invalid(format!("{}{hint} in {}", error.description(), quoted(line))).at(self.line_at(at))
     }
 
-    fn line_at(&self, offset: usize) -> Place {
-        Place::Line(1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u64)
+    fn line_at(&self, offset: usize) -> Location {
+        Location::Line(1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u64)
     }
 
-    pub fn place(&self, node: u32) -> Place {
+    pub fn place(&self, node: u32) -> Location {
         self.line_at(self.nodes[node as usize].span.start as usize)
     }
 
@@ -144,7 +144,7 @@ impl<'a> Builder<'a> {
     }
 
     fn find(&self, key: Key) -> Option<u32> {
-        let mut children = self.document.children(key.table).take(MOST_KEYS);
+        let mut children = self.document.children(key.table).take(MAX_KEYS);
         children.find(|&child| self.document.nodes[child as usize].key == key.index)
     }
 
@@ -227,7 +227,7 @@ impl EventReceiver for Builder<'_> {
         self.raw(span, encoding).decode_key(&mut name, errors);
         let keys = &mut self.document.keys;
         let index = keys.iter().position(|known| *known == name).unwrap_or(keys.len());
-        if index == MOST_KEYS {
+        if index == MAX_KEYS {
             return fault("more different keys than any scene has", span, errors);
         }
         if index == keys.len() {

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use toml_parser::decoder::ScalarKind;
 
 use super::document::{Document, Kind, ROOT};
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 use crate::text::quoted;
 
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ impl<'a> Field<'a> {
         Self { document, node: ROOT, keyed: ROOT }
     }
 
-    pub fn place(self) -> Place {
+    pub fn place(self) -> Location {
         self.document.place(self.node)
     }
 

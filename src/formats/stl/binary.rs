@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use super::corners::Corners;
 use crate::formats::source::Source;
-use crate::model::limits::{MOST_TRIANGLES, within};
-use crate::model::{LoadError, MeshBuilder, ModelBuilder, Place};
+use crate::model::limits::{MAX_TRIANGLES, check_limit};
+use crate::model::{LoadError, Location, MeshBuilder, ModelBuilder};
 
 pub(super) const HEADER: usize = 84;
 const FACET: usize = 50;
@@ -39,7 +39,7 @@ pub(super) fn has_likely_facets(source: &Source) -> bool {
         likely += usize::from(corners_of(facet).as_flattened().iter().all(is_likely));
         all += 1;
     }
-    claimed_facets(source).is_some_and(|count| count <= MOST_TRIANGLES) && 10 * likely > 9 * all
+    claimed_facets(source).is_some_and(|count| count <= MAX_TRIANGLES) && 10 * likely > 9 * all
 }
 
 /// One byte over and over, or text.
@@ -50,10 +50,10 @@ fn is_padding(facet: &Facet) -> bool {
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let cut_off =
-        |cause: String, at: u64| LoadError::invalid(format!("the file is cut off: {cause}")).at(Place::Byte(at));
+        |cause: String, at: u64| LoadError::invalid(format!("the file is cut off: {cause}")).at(Location::Byte(at));
     let claimed = claimed_facets(&source);
     let claimed = claimed.ok_or_else(|| cut_off("a binary header has 84 bytes".into(), source.head().len() as u64))?;
-    within(claimed, MOST_TRIANGLES, "triangles in the header").map_err(|error| error.at(Place::Byte(80)))?;
+    check_limit(claimed, MAX_TRIANGLES, "triangles in the header").map_err(|error| error.at(Location::Byte(80)))?;
     let ends_after =
         |facets: u64| cut_off(format!("it has {facets} of the {claimed} triangles in its header"), start_of(facets));
     let body = source.length.map(|length| length.saturating_sub(HEADER as u64));
@@ -87,7 +87,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         mesh.positions.truncate(counted_vertices);
         mesh.elements.truncate_triangles(claimed as usize);
     }
-    model.add_file_mesh(mesh).map_err(|error| error.at(Place::Byte(80)))
+    model.add_file_mesh(mesh).map_err(|error| error.at(Location::Byte(80)))
 }
 
 /// `None` if the file ends within it.

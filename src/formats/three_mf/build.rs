@@ -16,10 +16,10 @@ use crate::model::{Connectivity, LoadError, MeshBuilder, ModelBuilder};
 /// The index of the model that has the build.
 const ROOT: usize = 0;
 /// Characters kept of a volume's name, which any number of components can take.
-const MOST_NAME: usize = 200;
+const MAX_NAME: usize = 200;
 
 pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    model.facts.unit = Some("mm");
+    model.metadata.unit = Some("mm");
     let mut package = Package::open(source)?;
     let root = package.root_path()?;
     let Project { settings, plates } = slicer::read(&mut package, model)?;
@@ -176,7 +176,7 @@ impl Build<'_> {
             match volume.and_then(|volume| volume.aid) {
                 Some(kind) => self.leave_out(kind),
                 None => {
-                    let name = volume.map_or(String::new(), |volume| volume.name.chars().take(MOST_NAME).collect());
+                    let name = volume.map_or(String::new(), |volume| volume.name.chars().take(MAX_NAME).collect());
                     if let Some(link) = self.link(component, document)? {
                         node.links.push(Link { name, ..link });
                     }

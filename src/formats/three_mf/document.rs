@@ -11,8 +11,8 @@ use glam::DAffine3;
 use super::{cura, extensions};
 use crate::formats::assembly::Faults;
 use crate::formats::xml::{Event, Namespace, Stream, Tag, number, numbers, whole_number};
-use crate::model::limits::{MOST_INSTANCES, MOST_PARTS, MOST_TRIANGLES, MOST_VERTICES, within};
-use crate::model::{LoadError, LoadErrorKind, Place};
+use crate::model::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
+use crate::model::{LoadError, LoadErrorKind, Location};
 use crate::text::{printable, quoted};
 
 /// An item of the build, or a component.
@@ -61,7 +61,7 @@ pub(super) struct Tally {
 
 fn count(tally: &mut u64, most: u64, things: &str) -> Result<(), LoadError> {
     *tally += 1;
-    within(*tally, most, things)
+    check_limit(*tally, most, things)
 }
 
 /// The values of these core attributes, in one pass.
@@ -151,12 +151,12 @@ impl Document {
 }
 
 /// Gives a fault its file and line.
-fn locate(error: LoadError, path: &str, place: Place) -> LoadError {
+fn locate(error: LoadError, path: &str, place: Location) -> LoadError {
     error.about(format!("in {}", printable(&quoted(path)))).at(place)
 }
 
 impl Parser<'_> {
-    fn open(&mut self, tag: &Tag, place: Place) -> Result<(), LoadError> {
+    fn open(&mut self, tag: &Tag, place: Location) -> Result<(), LoadError> {
         self.depth += 1;
         if self.depth == 1 {
             return self.open_root(tag, place);
@@ -189,7 +189,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn open_root(&mut self, tag: &Tag, place: Place) -> Result<(), LoadError> {
+    fn open_root(&mut self, tag: &Tag, place: Location) -> Result<(), LoadError> {
         if tag.name() != "model" {
             return Err(LoadError::invalid(format!("expected <model>, found {}", quoted(tag.name()))));
         }
@@ -201,21 +201,21 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn read_element(&mut self, name: &str, tag: &Tag, place: Place) -> Result<(), LoadError> {
+    fn read_element(&mut self, name: &str, tag: &Tag, place: Location) -> Result<(), LoadError> {
         let tally = &mut *self.tally;
         let millimetres = self.millimetres;
         let located = |error| locate(error, self.path, place);
         match (name, &mut self.object) {
             ("vertex", Some((.., object))) => {
-                count(&mut tally.vertices, MOST_VERTICES, "vertices")?;
+                count(&mut tally.vertices, MAX_VERTICES, "vertices")?;
                 object.vertices.push(required(tag, ["x", "y", "z"], number)?.map(|value| value * millimetres));
             }
             ("triangle", Some((.., object))) => {
-                count(&mut tally.triangles, MOST_TRIANGLES, "triangles")?;
+                count(&mut tally.triangles, MAX_TRIANGLES, "triangles")?;
                 object.triangles.push(object.corners(tag, ["v1", "v2", "v3"])?);
             }
             ("beam", Some((.., object))) => {
-                count(&mut tally.beams, MOST_TRIANGLES, "lines")?;
+                count(&mut tally.beams, MAX_TRIANGLES, "lines")?;
                 object.beams.push(object.corners(tag, ["v1", "v2"])?);
             }
             ("displacementmesh", Some((.., object))) => object.is_only_a_base = true,
@@ -228,7 +228,7 @@ impl Parser<'_> {
                 self.is_in_item = true;
             }
             ("object", None) => {
-                count(&mut tally.objects, MOST_PARTS, "objects")?;
+                count(&mut tally.objects, MAX_PARTS, "objects")?;
                 let [id] = required(tag, ["id"], whole_number)?;
                 let [name, kind] = attributes(tag, ["name", "type"])?;
                 let name = name.unwrap_or_default().into();
@@ -256,7 +256,7 @@ impl Parser<'_> {
         }
     }
 
-    fn close(&mut self, place: Place) -> Result<(), LoadError> {
+    fn close(&mut self, place: Location) -> Result<(), LoadError> {
         let closed = self.object.take_if(|(_, depth, _)| *depth == self.depth);
         if self.skipped == Some(self.depth) {
             self.skipped = None;
@@ -291,7 +291,7 @@ fn reference(
     tally: &mut Tally,
     located: impl Fn(LoadError) -> LoadError,
 ) -> Result<Reference, LoadError> {
-    count(&mut tally.references, MOST_INSTANCES, "items and components")?;
+    count(&mut tally.references, MAX_INSTANCES, "items and components")?;
     let [id] = required(tag, ["objectid"], whole_number)?;
     let [matrix] = attributes(tag, ["transform"])?;
     let transform = transform(&matrix.unwrap_or_default(), millimetres).map_err(located);

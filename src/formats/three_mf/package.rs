@@ -11,10 +11,10 @@ use crate::formats::xml::Element;
 use crate::model::LoadError;
 use crate::text::quoted;
 
-const MOST_MEGABYTES: u64 = 1024;
-const MOST_UNPACKED_MEGABYTES: u64 = 4096;
+const MAX_MEGABYTES: u64 = 1024;
+const MAX_UNPACKED_MEGABYTES: u64 = 4096;
 /// Meshes pack to about a tenth, so past a start that is free, this much is no model.
-const MOST_RATIO: u64 = 100;
+const MAX_RATIO: u64 = 100;
 const FREE_MEGABYTES: u64 = 16;
 
 /// A path as it is compared: those of a package ignore letter case, and may be percent-encoded.
@@ -36,9 +36,8 @@ impl Package {
         if !super::has_signature(&source) {
             return Err(LoadError::invalid("a 3MF file is a ZIP archive, and this is not one"));
         }
-        let bytes = source.whole(MOST_MEGABYTES)?;
-        let most_unpacked =
-            ((FREE_MEGABYTES << 20) + MOST_RATIO * bytes.len() as u64).min(MOST_UNPACKED_MEGABYTES << 20);
+        let bytes = source.whole(MAX_MEGABYTES)?;
+        let most_unpacked = ((FREE_MEGABYTES << 20) + MAX_RATIO * bytes.len() as u64).min(MAX_UNPACKED_MEGABYTES << 20);
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
             LoadError::invalid(format!("this is a ZIP archive that is broken or cut off ({error})"))
         })?;

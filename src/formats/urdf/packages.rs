@@ -16,9 +16,9 @@ use crate::text::quoted;
 /// Each lists prefixes that have packages installed in `share`.
 const PREFIX_VARIABLES: [&str; 3] = ["AMENT_PREFIX_PATH", "COLCON_PREFIX_PATH", "CMAKE_PREFIX_PATH"];
 /// How far the folders of `ROS_PACKAGE_PATH` are searched.
-const MOST_DEPTH: usize = 4;
-const MOST_FOLDERS: usize = 20_000;
-const MOST_MANIFEST_BYTES: u64 = 1 << 20;
+const MAX_DEPTH: usize = 4;
+const MAX_FOLDERS: usize = 20_000;
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 pub(super) struct Packages {
     side_files: SideFiles,
@@ -203,7 +203,7 @@ fn is_package(folder: &Path) -> bool {
 fn package_name(folder: &Path) -> Option<String> {
     let declared = || {
         let manifest = Some(folder.join("package.xml")).filter(|manifest| manifest.is_file())?;
-        let manifest = Element::read(File::open(manifest).ok()?.take(MOST_MANIFEST_BYTES)).ok()?;
+        let manifest = Element::read(File::open(manifest).ok()?.take(MAX_MANIFEST_BYTES)).ok()?;
         Some(manifest.child("name")?.text().to_owned())
     };
     is_package(folder).then(|| declared().or_else(|| Some(folder.file_name()?.to_string_lossy().into())))?
@@ -212,11 +212,11 @@ fn package_name(folder: &Path) -> Option<String> {
 /// The packages in and below `roots`, by name. Of two with one name, that of the earlier root wins.
 fn search(roots: Vec<PathBuf>) -> HashMap<String, PathBuf> {
     let (mut found, mut open) = (HashMap::new(), Vec::from_iter(roots.into_iter().rev().map(|root| (root, 0))));
-    for _ in 0..MOST_FOLDERS {
+    for _ in 0..MAX_FOLDERS {
         let Some((folder, depth)) = open.pop() else { break };
         if let Some(name) = package_name(&folder) {
             found.entry(name).or_insert(folder);
-        } else if depth < MOST_DEPTH {
+        } else if depth < MAX_DEPTH {
             let entries = folder.read_dir().into_iter().flatten().flatten();
             let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
             open.extend(shown.map(|entry| (entry.path(), depth + 1)).filter(|(path, _)| path.is_dir()));

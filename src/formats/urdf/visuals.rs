@@ -10,13 +10,14 @@ use super::attributes::{self, or_ignore, origin, required_numbers};
 use super::packages::Packages;
 use super::{Element, Warnings, solids};
 use crate::formats::cost::Cost;
+use crate::formats::progress::Progress;
 use crate::formats::side_files::SideFiles;
-use crate::formats::source::{Progress, Source};
-use crate::model::limits::{coordinate, within};
+use crate::formats::source::Source;
+use crate::model::limits::{check_limit, coordinate};
 use crate::model::{LoadError, LoadErrorKind, MeshId, Model, ModelBuilder, PartId};
 use crate::text::quoted;
 
-const MOST_MESH_NAMES: u64 = 10_000;
+const MAX_MESH_NAMES: u64 = 10_000;
 /// Capsules of different proportions cannot share a mesh. This is several times what a humanoid has, and
 /// their meshes are still built in a second or two.
 const MAX_CAPSULE_PROPORTIONS: u64 = 500;
@@ -134,7 +135,11 @@ impl<'a> Visuals<'a> {
                 Solid::Sphere => solids::sphere(),
                 Solid::Capsule(length) => {
                     self.capsule_proportions += 1;
-                    within(self.capsule_proportions, MAX_CAPSULE_PROPORTIONS, "capsules of different proportions")?;
+                    check_limit(
+                        self.capsule_proportions,
+                        MAX_CAPSULE_PROPORTIONS,
+                        "capsules of different proportions",
+                    )?;
                     solids::capsule(f64::from_bits(length))
                 }
             };
@@ -152,7 +157,7 @@ impl<'a> Visuals<'a> {
         warnings: &mut Warnings,
     ) -> Result<Rc<Geometry>, LoadError> {
         if !self.named.contains_key(name) {
-            within(self.named.len() as u64 + 1, MOST_MESH_NAMES, "mesh files")?;
+            check_limit(self.named.len() as u64 + 1, MAX_MESH_NAMES, "mesh files")?;
             // The end of a long name says most.
             let subject = format!("mesh {}", quoted(name.rsplit(['/', '\\']).next().unwrap_or(name)));
             let geometry = match self.load(name, &subject, model, warnings) {

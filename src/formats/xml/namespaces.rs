@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::LoadError;
-use crate::model::limits::within;
+use crate::model::limits::check_limit;
 
 /// Real files declare about ten. The limit keeps a stream's memory bounded.
 const MAX_DECLARATIONS: u64 = 10_000;
@@ -51,7 +51,7 @@ impl Namespaces {
             _ => self.prefixed.entry(prefix.into()).or_default(),
         };
         bindings.push(Binding { uri: uri.into(), is_core, is_uri: uri.contains(':') });
-        within(self.declared.len() as u64, MAX_DECLARATIONS, "XML namespace declarations in scope")
+        check_limit(self.declared.len() as u64, MAX_DECLARATIONS, "XML namespace declarations in scope")
     }
 
     /// Makes the root element's namespace the core, which suits every version of a format without a list of URIs.

@@ -10,13 +10,13 @@ use quick_xml::events::{BytesStart, Event as Raw};
 use quick_xml::{Reader, XmlVersion};
 
 use super::namespaces::{Namespace, Namespaces};
-use crate::model::limits::within;
-use crate::model::{LoadError, Place};
+use crate::model::limits::check_limit;
+use crate::model::{LoadError, Location};
 
-const MOST_DEPTH: u64 = 256;
-const MOST_NAME_BYTES: u64 = 1000;
+const MAX_DEPTH: u64 = 256;
+const MAX_NAME_BYTES: u64 = 1000;
 /// Of one tag, comment or run of text.
-const MOST_PIECE_MEGABYTES: u64 = 256;
+const MAX_PIECE_MEGABYTES: u64 = 256;
 
 fn malformed(error: impl Into<quick_xml::Error>) -> LoadError {
     match error.into() {
@@ -44,8 +44,8 @@ impl Read for Metered<'_> {
 
 impl BufRead for Metered<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.piece_bytes > MOST_PIECE_MEGABYTES << 20 {
-            let cause = format!("a tag or a text is longer than the limit of {MOST_PIECE_MEGABYTES} MB");
+        if self.piece_bytes > MAX_PIECE_MEGABYTES << 20 {
+            let cause = format!("a tag or a text is longer than the limit of {MAX_PIECE_MEGABYTES} MB");
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
         self.text.fill_buf()
@@ -189,18 +189,18 @@ impl<'a> Stream<'a> {
     }
 
     /// The next event and the line that it begins on, or `None` once the root has closed.
-    pub fn next(&mut self) -> Result<Option<(Event<'_>, Place)>, LoadError> {
+    pub fn next(&mut self) -> Result<Option<(Event<'_>, Location)>, LoadError> {
         if self.has_ended {
             return Ok(None);
         }
         self.buffer.clear();
         (self.line, self.reader.get_mut().piece_bytes) = (self.reader.get_ref().line, 0);
-        let place = Place::Line(self.line);
+        let place = Location::Line(self.line);
         let event = match self.reader.read_event_into(&mut self.buffer).map_err(|error| malformed(error).at(place))? {
             Raw::Start(tag) => {
                 self.depth += 1;
-                within(self.depth, MOST_DEPTH, "levels of XML")
-                    .and_then(|()| within(tag.name().0.len() as u64, MOST_NAME_BYTES, "bytes in an element's name"))
+                check_limit(self.depth, MAX_DEPTH, "levels of XML")
+                    .and_then(|()| check_limit(tag.name().0.len() as u64, MAX_NAME_BYTES, "bytes in an element's name"))
                     .map_err(|error| error.at(place))?;
                 if self.xmlns.find(tag.attributes_raw().as_bytes()).is_some() {
                     declare_namespaces(&tag, self.depth, &mut self.namespaces).map_err(|error| error.at(place))?;

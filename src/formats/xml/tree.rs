@@ -5,12 +5,12 @@ use std::io::Read;
 use super::namespaces::Namespace;
 use super::stream::{Event, Stream, Tag};
 use super::whole_number;
-use crate::model::limits::within;
-use crate::model::{LoadError, Place};
+use crate::model::limits::check_limit;
+use crate::model::{LoadError, Location};
 use crate::text::printable;
 
-const MOST_MEGABYTES: u64 = 512;
-const MOST_ITEMS: u64 = 4_000_000;
+const MAX_MEGABYTES: u64 = 512;
+const MAX_ITEMS: u64 = 4_000_000;
 
 /// An element, with all that is in it. Attributes outside the core namespace are dropped.
 pub(in crate::formats) struct Element {
@@ -48,8 +48,8 @@ impl Element {
                 },
                 Event::Other => {}
             }
-            if stream.bytes_read() > MOST_MEGABYTES << 20 {
-                return Err(LoadError::too_large(format!("the XML is larger than the limit of {MOST_MEGABYTES} MB")));
+            if stream.bytes_read() > MAX_MEGABYTES << 20 {
+                return Err(LoadError::too_large(format!("the XML is larger than the limit of {MAX_MEGABYTES} MB")));
             }
         }
         Err(LoadError::invalid("there is no XML element in it"))
@@ -59,7 +59,7 @@ impl Element {
     fn opened_by(tag: &Tag, items: &mut u64) -> Result<Self, LoadError> {
         let mut count = || {
             *items += 1;
-            within(*items, MOST_ITEMS, "XML elements and attributes")
+            check_limit(*items, MAX_ITEMS, "XML elements and attributes")
         };
         count()?;
         let mut attributes = Vec::new();
@@ -131,7 +131,7 @@ impl Element {
 
     /// Gives an error this element's line and name.
     pub fn blame(&self, error: LoadError) -> LoadError {
-        error.about(format!("<{}>", printable(&self.name))).at(Place::Line(self.line))
+        error.about(format!("<{}>", printable(&self.name))).at(Location::Line(self.line))
     }
 
     /// A fault in this element.

@@ -5,7 +5,7 @@ use super::layout::Layout;
 use crate::model::LoadError;
 use crate::text::quoted;
 
-const MOST_LINES: usize = 32;
+const MAX_LINES: usize = 32;
 
 /// Lines that are no rows. Only the end of the file shows that they are a footer.
 pub(super) struct Footer {
@@ -23,7 +23,7 @@ impl Footer {
     /// Returns whether a footer may be so long.
     pub fn add_line(&mut self) -> bool {
         self.lines += 1;
-        self.lines <= MOST_LINES
+        self.lines <= MAX_LINES
     }
 
     pub fn into_warning(self) -> String {

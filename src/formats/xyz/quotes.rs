@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::cells::{SEPARATORS, Separator, is_comment};
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 
 /// In the header or the first row. It keeps the search for the closing quote short.
-const MOST_BREAKS: usize = 1000;
+const MAX_BREAKS: usize = 1000;
 
 /// What a line does to a quote that was open when it began.
 #[derive(PartialEq)]
@@ -32,7 +32,7 @@ impl Quote {
 }
 
 pub(super) fn never_closed(line: u64) -> LoadError {
-    LoadError::invalid("a quote is opened and not closed").at(Place::Line(line))
+    LoadError::invalid("a quote is opened and not closed").at(Location::Line(line))
 }
 
 /// Whether the last cell opens a quote and does not close it.
@@ -52,7 +52,7 @@ pub(super) fn joined_lines(text: &str) -> Vec<(u64, Cow<'_, str>)> {
     let (lines, mut joined, mut next) = (Vec::from_iter(text.split(['\n', '\r'])), Vec::new(), 0);
     while let Some(&line) = lines.get(next) {
         let is_open = !is_comment(line.as_bytes()) && may_leave_open(line.as_bytes());
-        let below = lines[next + 1..].iter().take(if is_open { MOST_BREAKS } else { 0 });
+        let below = lines[next + 1..].iter().take(if is_open { MAX_BREAKS } else { 0 });
         let mut outcomes = (1..).zip(below.map(|line| Quote::after(line.as_bytes(), may_leave_open)));
         let (whole, breaks) = match outcomes.find(|(_, quote)| *quote != Quote::StaysOpen) {
             Some((breaks, Quote::Closes)) => (lines[next..=next + breaks].join(" ").into(), breaks),

@@ -10,8 +10,8 @@ use super::quotes::{Quote, leaves_open, never_closed};
 use super::summary::{Label, Summary};
 use crate::formats::columns::{HOW_TO_CHOOSE, assumption};
 use crate::formats::records::{LONGEST_RECORD, cut_off};
-use crate::model::limits::{MOST_VERTICES, coordinate_or_gap, within};
-use crate::model::{LoadError, ModelBuilder, Place};
+use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
+use crate::model::{LoadError, Location, ModelBuilder};
 use crate::text::quoted;
 
 pub(super) struct Rows {
@@ -76,7 +76,7 @@ impl Rows {
             let promised = count.saturating_add(self.points.len() as u64);
             self.promised = Some(promised);
             self.caption_line = self.layout.has_caption.then_some(line + 1);
-            return within(promised, MOST_VERTICES, "points");
+            return check_limit(promised, MAX_VERTICES, "points");
         }
         if is_before_rows
             || is_comment(text) && !self.layout.is_row_despite_hash(text)
@@ -131,7 +131,7 @@ impl Rows {
         self.may_be_decimals = self.may_be_decimals
             && cells().all(|cell| is_whole(cell.strip_prefix(b"-").unwrap_or(cell)))
             && cells().skip(1).step_by(2).all(is_whole);
-        within(self.points.len() as u64, MOST_VERTICES, "points")
+        check_limit(self.points.len() as u64, MAX_VERTICES, "points")
     }
 
     #[cold]
@@ -145,7 +145,7 @@ impl Rows {
     ) -> Result<(), LoadError> {
         let is_row =
             label.is_none() && (self.layout.is_like_row(text) || is_like_start_of_row(&self.layout, text, is_unended));
-        let footer = self.footer.get_or_insert_with(|| Footer::new(text, line, fault.at(Place::Line(line))));
+        let footer = self.footer.get_or_insert_with(|| Footer::new(text, line, fault.at(Location::Line(line))));
         if footer.add_line() && !is_row && !self.points.is_empty() { Ok(()) } else { Err(footer.fault.clone()) }
     }
 

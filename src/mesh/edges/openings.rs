@@ -2,13 +2,13 @@
 
 use glam::DVec3;
 
-use crate::mesh::{Edge, Mesh, Ranked, UnionFind};
+use crate::mesh::{Edge, EdgesBySize, Mesh, UnionFind};
 
 /// No edge of a box is square to any of these, so the vertices furthest along them are spread over a rim.
 const DIAGONALS: [[f64; 3]; 4] = [[1.0, 1.1, 1.2], [-1.0, 1.1, 1.2], [1.0, -1.1, 1.2], [1.0, 1.1, -1.2]];
 
 /// A few vertices of each rim among `features`, as edges of no length. The smaller a rim, the higher they rank.
-pub(super) fn find(mesh: &Mesh, features: &[(f32, Edge)]) -> Ranked {
+pub(super) fn find(mesh: &Mesh, features: &[(f32, Edge)]) -> EdgesBySize {
     let mut ends = Vec::from_iter(features.iter().flat_map(|feature| feature.1));
     ends.sort_unstable();
     // Each vertex, and whether only one edge ends on it.
@@ -34,5 +34,5 @@ pub(super) fn find(mesh: &Mesh, features: &[(f32, Edge)]) -> Ranked {
         outermost.dedup();
         marks.extend(outermost.into_iter().map(|vertex| (size.recip() as f32, [vertex; 2])));
     }
-    Ranked::new(marks)
+    EdgesBySize::new(marks)
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::math::Extent;
 use crate::mesh::{Edge, Triangle};
-use crate::model::{Instance, Model, Posture};
+use crate::model::{Handedness, Instance, Model, PoseState};
 
 /// The triangles of every instance in the rest pose. No two instances share a vertex.
 #[derive(Default)]
@@ -49,23 +49,23 @@ impl Side {
 impl<'a> Surface<'a> {
     pub fn of(model: &'a Model) -> Self {
         let mut surface = Self::default();
-        let mut posture = Posture::new(model);
+        let mut pose_state = PoseState::new(model);
         let mut scratch = Vec::new();
         for instance in model.instances.iter().filter(|instance| instance.shape.counts.triangles > 0) {
             let shape = &instance.shape;
-            let world = posture.world_of(instance);
+            let world = pose_state.world_of(instance);
             let first_vertex = surface.positions.len() as u32;
             if let Some(unwelded) = &shape.unwelded {
                 let to_world = world * shape.to_file;
                 let positions = unwelded.vertices.iter().map(|vertex| to_world.transform_point3(vertex.to_float()));
                 surface.positions.extend(positions);
             } else {
-                surface.positions.extend(posture.positions(instance, &shape.mesh, &mut scratch));
+                surface.positions.extend(pose_state.positions(instance, &shape.mesh, &mut scratch));
                 surface.dropped_triangles += shape.mesh.collapsed;
             }
 
             // A scene's axes are left-handed.
-            let is_mirrored = (world.matrix3.determinant() < 0.0) != model.is_scene();
+            let is_mirrored = (world.matrix3.determinant() < 0.0) != (model.defaults.handedness == Handedness::Left);
             let first_triangle = surface.triangles.len() as u32;
             surface.triangles.extend(shape.file_elements().triangles.iter().map(|triangle| {
                 let [a, b, c] = triangle.map(|corner| first_vertex + corner);

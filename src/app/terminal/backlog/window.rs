@@ -12,8 +12,8 @@ const WAIT: Duration = Duration::from_millis(200);
 /// Allowed on top of what the link is known to carry, so that it can show that it carries more.
 const BYTES_ON_TRUST: u64 = 1024;
 /// The longest round trip allowed for, and enough readings to span it at one a field.
-const MOST_ROUND_TRIP: Duration = Duration::from_secs(2);
-const MOST_READINGS: usize = 256;
+const MAX_ROUND_TRIP: Duration = Duration::from_secs(2);
+const MAX_READINGS: usize = 256;
 
 pub(super) struct Window {
     /// From the last that is a whole span old.
@@ -25,20 +25,20 @@ pub(super) struct Window {
 
 impl Window {
     pub fn new() -> Self {
-        Self { readings: VecDeque::with_capacity(MOST_READINGS), round_trip: MOST_ROUND_TRIP, carries: 0 }
+        Self { readings: VecDeque::with_capacity(MAX_READINGS), round_trip: MAX_ROUND_TRIP, carries: 0 }
     }
 
     pub fn forget(&mut self) {
         self.readings.clear();
-        (self.round_trip, self.carries) = (MOST_ROUND_TRIP, 0);
+        (self.round_trip, self.carries) = (MAX_ROUND_TRIP, 0);
     }
 
     pub fn has_room(&mut self, queue: SendQueue, now: Duration) -> bool {
         // The kernel forgets its least round trip after some minutes, and our own queue would creep into it.
-        let most = if queue.queued == 0 { MOST_ROUND_TRIP } else { self.round_trip };
+        let most = if queue.queued == 0 { MAX_ROUND_TRIP } else { self.round_trip };
         self.round_trip = queue.least_round_trip.min(most);
         let span = self.round_trip + WAIT;
-        while self.readings.len() == MOST_READINGS || self.readings.get(1).is_some_and(|next| next.0 + span <= now) {
+        while self.readings.len() == MAX_READINGS || self.readings.get(1).is_some_and(|next| next.0 + span <= now) {
             self.readings.pop_front();
         }
         self.readings.push_back((now, queue));

@@ -4,7 +4,7 @@ use super::flight::Sent;
 
 /// How far off a prediction may be, and the most that is added to that on a link that is hard to predict.
 pub(super) const SLACK: f64 = 0.04;
-const MOST_JITTER_SLACK: f64 = 0.15;
+const MAX_JITTER_SLACK: f64 = 0.15;
 /// Roughly what SSH and TCP add to a write, in bytes.
 const PACKET_OVERHEAD: f64 = 60.0;
 /// How much of an estimate each reply leaves standing.
@@ -53,7 +53,7 @@ impl Estimate {
     }
 
     pub fn slack(&self) -> f64 {
-        SLACK + (3.0 * self.jitter).min(MOST_JITTER_SLACK)
+        SLACK + (3.0 * self.jitter).min(MAX_JITTER_SLACK)
     }
 
     /// The time that the link is expected to spend on a write.

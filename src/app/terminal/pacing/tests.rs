@@ -201,7 +201,7 @@ fn a_terminal_that_never_answers_gets_every_frame() {
     let mute = Link { loss: (1.0, 1.0), ..FAST };
     let mut simulation = Simulation::start(mute);
     check(simulation.settled(mute, 1.5, 600.0), 49.9, 0.25);
-    assert!(simulation.pacer.flight.sent.len() <= MOST_UNANSWERED && !simulation.pacer.awaits_replies());
+    assert!(simulation.pacer.flight.sent.len() <= MAX_UNANSWERED && !simulation.pacer.awaits_replies());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::formats::xyz::cells::{MINUS, SEPARATORS, Separator, count, has_decima
 use crate::formats::xyz::choice::why_not_found;
 use crate::formats::xyz::names::Names;
 use crate::formats::xyz::quotes::{joined_lines, may_leave_open, never_closed};
-use crate::model::{LoadError, Place};
+use crate::model::{LoadError, Location};
 
 /// How many lines are searched for a header below a title of numbers, and how many rows for the use of tabs.
 const LINES_AHEAD: usize = 16;
@@ -133,7 +133,8 @@ impl Layout {
                     found => found,
                 }
             };
-            let found = found.map_err(|cause| fault(open_quote, LoadError::invalid(cause).at(Place::Line(place))))?;
+            let found =
+                found.map_err(|cause| fault(open_quote, LoadError::invalid(cause).at(Location::Line(place))))?;
             if let Some(mut layout) = found {
                 // The quote may have hidden the header.
                 if let Some(place) = open_quote.filter(|_| layout.names.is_none()) {

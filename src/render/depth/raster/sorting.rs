@@ -12,7 +12,7 @@ use crate::render::lanes::*;
 use crate::render::lens::{SUBPIXEL_BITS, SUBPIXELS, Spot};
 
 /// Looking at more samples could cost more than filling the bunch.
-const MOST_LOOKED_AT: usize = 128 * BUNCH;
+const MAX_LOOKED_AT: usize = 128 * BUNCH;
 
 /// The triangles of a bunch, as bits.
 #[derive(Default)]
@@ -94,7 +94,7 @@ impl Sorting {
     #[inline(always)]
     pub fn is_hidden<S: Simd>(&self, simd: S, nearness: &[i32], width: usize) -> bool {
         let Region { columns, rows } = &self.region;
-        if columns.len() * rows.len() > MOST_LOOKED_AT {
+        if columns.len() * rows.len() > MAX_LOOKED_AT {
             return false;
         }
         for row in rows.clone() {

@@ -13,7 +13,7 @@ use crate::mesh::Mesh;
 
 /// A posture is a function of this alone, so seeking, stepping back and dropping frames cost nothing.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Moment {
+pub(crate) struct AnimationTime {
     /// For hinges.
     pub frame: i128,
     pub clip: Clip,
@@ -23,7 +23,7 @@ pub(crate) struct Moment {
 
 /// It has all its memory from the start.
 #[derive(Default)]
-pub(crate) struct Posture {
+pub(crate) struct PoseState {
     /// For each part, the place on its parent that a program has given it.
     overrides: Vec<Option<DAffine3>>,
     is_overridden: bool,
@@ -39,11 +39,11 @@ pub(crate) struct Posture {
     scratch: Vec<Point>,
 }
 
-impl Posture {
+impl PoseState {
     /// At rest.
     pub fn new(model: &Model) -> Self {
         let count = model.tree.parts().len();
-        let mut posture = Self {
+        let mut pose_state = Self {
             overrides: vec![None; count],
             is_overridden: false,
             poses: vec![Pose::IDENTITY; count],
@@ -55,8 +55,8 @@ impl Posture {
             skinner: Skinner::default(),
             scratch: Vec::new(),
         };
-        posture.pose(model, Moment::default());
-        posture
+        pose_state.pose(model, AnimationTime::default());
+        pose_state
     }
 
     /// From the next [`pose`](Self::pose) on, `part` is here on its parent whatever its joint says.
@@ -76,7 +76,7 @@ impl Posture {
         model.joint_value(joint, &self.joint_values, |leader| self.sweeps[leader])
     }
 
-    pub fn pose(&mut self, model: &Model, moment: Moment) {
+    pub fn pose(&mut self, model: &Model, moment: AnimationTime) {
         self.poses.iter_mut().zip(model.tree.parts()).for_each(|(pose, part)| *pose = part.rest());
         self.morph_weights.clone_from(&model.morph_weights);
         self.sweeps.fill(0.0);
@@ -102,7 +102,7 @@ impl Posture {
 
     /// Whether any pose of it differs from the one at rest.
     pub fn may_be_moved(&self, model: &Model) -> bool {
-        self.is_overridden || !model.animations.is_empty() || !model.joints.is_empty() || model.is_scene()
+        self.is_overridden || !model.animations.is_empty() || !model.joints.is_empty() || model.tree.has_hinges()
     }
 
     /// The map from an instance's own units to the world, as if it were rigid.
@@ -170,7 +170,7 @@ impl Posture {
             match &shape.deformer {
                 None if stays_square => shape.extent.mapped(world),
                 Some(Deformer::Skin(skin))
-                    if model.facts.hips.is_some() && Arc::ptr_eq(shape, &model.instances[0].shape) =>
+                    if model.defaults.follow_target.is_some() && Arc::ptr_eq(shape, &model.instances[0].shape) =>
                 {
                     Extent::of(skin.bones.iter().map(|bone| self.worlds[bone.part].translation))
                 }

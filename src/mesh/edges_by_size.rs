@@ -2,17 +2,17 @@ use super::Edge;
 
 /// Edges in falling order of some measure, so that those above any threshold are a slice.
 #[derive(Default)]
-pub(crate) struct Ranked {
+pub(crate) struct EdgesBySize {
     edges: Vec<Edge>,
     ranks: Vec<f32>,
 }
 
-impl Ranked {
+impl EdgesBySize {
     /// Ranks are cut to four an octave, and edges of equal rank keep their order, so neighbours stay together.
-    pub fn new(mut ranked: Vec<(f32, Edge)>) -> Self {
-        ranked.iter_mut().for_each(|(rank, _)| *rank = f32::from_bits(rank.to_bits() & !0x1f_ffff));
-        ranked.sort_by_key(|(rank, _)| !rank.to_bits());
-        let (ranks, edges) = ranked.into_iter().unzip();
+    pub fn new(mut edges_by_size: Vec<(f32, Edge)>) -> Self {
+        edges_by_size.iter_mut().for_each(|(rank, _)| *rank = f32::from_bits(rank.to_bits() & !0x1f_ffff));
+        edges_by_size.sort_by_key(|(rank, _)| !rank.to_bits());
+        let (ranks, edges) = edges_by_size.into_iter().unzip();
         Self { edges, ranks }
     }
 

@@ -5,19 +5,19 @@ const FINENESS: usize = 4;
 const BINS: usize = 64 * FINENESS;
 
 /// A histogram that is being filled, in a mesh's units.
-pub(crate) struct InkCounter {
+pub(crate) struct EdgeDensityCounter {
     lengths: [f64; BINS],
     pub twice_area: f64,
 }
 
 /// The same, with only the bins in use.
 #[derive(Default)]
-pub(crate) struct Ink {
+pub(crate) struct EdgeDensity {
     rooms_and_lengths: Vec<(f32, f32)>,
     twice_area: f64,
 }
 
-impl Default for InkCounter {
+impl Default for EdgeDensityCounter {
     fn default() -> Self {
         Self { lengths: [0.0; BINS], twice_area: 0.0 }
     }
@@ -27,7 +27,7 @@ impl Default for InkCounter {
 const BIN_SHIFT: u32 = 21;
 const FIRST_BIN: u32 = 1f32.to_bits() >> BIN_SHIFT;
 
-impl InkCounter {
+impl EdgeDensityCounter {
     #[inline]
     pub fn add_edge(&mut self, room_squared: f64, length: f64) {
         let bin = ((room_squared as f32).to_bits() >> BIN_SHIFT).saturating_sub(FIRST_BIN);
@@ -40,17 +40,17 @@ impl InkCounter {
     }
 
     /// Adds the edges of a mesh that is shown at `scale`.
-    pub fn add(&mut self, ink: &Ink, scale: f64) {
-        self.twice_area += ink.twice_area * scale * scale;
-        for &(room, length) in &ink.rooms_and_lengths {
+    pub fn add(&mut self, density: &EdgeDensity, scale: f64) {
+        self.twice_area += density.twice_area * scale * scale;
+        for &(room, length) in &density.rooms_and_lengths {
             self.add_edge((f64::from(room) * scale).powi(2), f64::from(length) * scale);
         }
     }
 
-    pub(super) fn finish(&self) -> Ink {
+    pub(super) fn finish(&self) -> EdgeDensity {
         let middle = |bin: u32| f32::from_bits((bin + FIRST_BIN) << BIN_SHIFT | 1 << (BIN_SHIFT - 1)).sqrt();
         let in_use = (0..).zip(self.lengths).filter(|bin| bin.1 > 0.0);
-        Ink {
+        EdgeDensity {
             rooms_and_lengths: in_use.map(|(bin, length)| (middle(bin), length as f32)).collect(),
             twice_area: self.twice_area,
         }

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::{Clip, UpAxis};
-
 /// A kind of model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -68,40 +66,32 @@ impl Counts {
     }
 }
 
+/// Where a model came from, and what was noticed while reading it.
 #[derive(Clone, Debug)]
-pub(crate) struct Facts {
+pub(crate) struct Metadata {
     pub name: String,
     pub format: Format,
-    pub up: UpAxis,
-    /// Of its coordinates, where the format has one.
+    /// The unit of its coordinates, where the format has one.
     pub unit: Option<&'static str>,
-    /// For a skeleton that came without a mesh: the part that the camera follows.
-    pub hips: Option<usize>,
-    /// What plays unless another is chosen, if it has animations.
-    pub usual_clip: Clip,
-    /// How many files are in it.
-    pub files: usize,
     /// Whether the file loaded although it ends early.
     pub cut_short: bool,
+    /// Whether the file's own counts or end marker show that it was written to its end.
+    pub is_known_whole: bool,
     pub warning: Option<String>,
     /// The other files that were read, or were looked for and may yet appear.
     pub side_files: Vec<PathBuf>,
 }
 
-impl Facts {
+impl Metadata {
     pub(super) fn new(name: String) -> Self {
-        let (hips, cut_short, warning, side_files) = Default::default();
         Self {
             name,
             format: Format::Built,
-            up: UpAxis::Y,
             unit: None,
-            usual_clip: Clip::One(0),
-            files: 1,
-            hips,
-            cut_short,
-            warning,
-            side_files,
+            cut_short: false,
+            is_known_whole: false,
+            warning: None,
+            side_files: Vec::new(),
         }
     }
 }

@@ -1,0 +1,253 @@
+//! One model file, which is read again whenever it is saved, but never shown while it is being written.
+//!
+//! Half of an OBJ file is a valid OBJ file, so loading cannot tell. A new version is shown only once it has stayed the
+//! same for a second, unless it arrived by a rename or its format shows that it is whole. It is loaded during that
+//! second, and the result is discarded if the file changes again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::context::{Context, Mode};
+use super::file_version::FileVersion;
+use super::job::{Job, Outcome};
+use super::messages::Activity;
+use crate::app::catalog::Entry;
+use crate::model::{LoadError, Model};
+
+/// A file that has not changed for this long is taken to be whole.
+const SETTLE_TIME: Duration = Duration::from_secs(1);
+/// Loading starts once a file has not changed for this long, so that it does not start again after every write.
+const LOAD_DELAY: Duration = Duration::from_millis(60);
+/// How often a blocking load reports its progress and looks for changes.
+const WAIT_STEP: Duration = Duration::from_millis(30);
+
+pub(super) struct WatchedFile {
+    pub entry: Entry,
+    own: Observation,
+    side_files: Vec<Observation>,
+    state: State,
+    /// The last version that could be shown.
+    model: Option<Arc<Model>>,
+    /// Why the newest version could not be.
+    error: Option<LoadError>,
+}
+
+enum State {
+    /// The model or the error belongs to the version that is on disk.
+    UpToDate,
+    /// The file is to be read, but not before this time.
+    Outdated(Instant),
+    /// `is_superseded` says that a newer version must be read once this load ends.
+    Loading { job: Job, is_superseded: bool },
+    /// The outcome is held back until the files have settled.
+    Loaded(Outcome),
+}
+
+/// A file as it was last seen.
+struct Observation {
+    path: PathBuf,
+    version: Option<FileVersion>,
+    /// When the file will count as whole if it does not change again, or `None` if it needs no wait.
+    settles_at: Option<Instant>,
+}
+
+impl Observation {
+    fn new(path: PathBuf, context: &mut Context) -> Self {
+        let version = FileVersion::of(&path);
+        if version.is_some() && context.options.mode != Mode::Export {
+            context.renames.watch_folder_of(&path);
+        }
+        Self { path, version, settles_at: None }
+    }
+
+    /// Takes note that the file was last changed at `time`.
+    fn changed_at(&mut self, time: Instant, context: &mut Context) {
+        let was_renamed = self.version.is_some_and(FileVersion::was_renamed) || context.renames.was_renamed(&self.path);
+        self.settles_at = (!was_renamed).then_some(time + SETTLE_TIME);
+    }
+
+    /// Returns whether the file has changed.
+    fn refresh(&mut self, context: &mut Context) -> bool {
+        let version = FileVersion::of(&self.path);
+        if version == self.version {
+            return false;
+        }
+        self.version = version;
+        context.renames.watch_folder_of(&self.path);
+        self.changed_at(Instant::now(), context);
+        true
+    }
+
+    fn has_settled(&self) -> bool {
+        self.settles_at.is_none_or(|time| Instant::now() >= time)
+    }
+}
+
+impl WatchedFile {
+    /// The file is first read by [`update`](Self::update) or [`wait`](Self::wait).
+    pub fn new(entry: &Entry, context: &mut Context) -> Self {
+        let mut own = Observation::new(entry.path.clone(), context);
+        if context.options.mode != Mode::Export && !context.is_first_open {
+            // A file server's clock can differ from ours, so the time at which the file appeared counts too.
+            let age = own.version.filter(|it| it.changed > context.started).and_then(|it| it.changed.elapsed().ok());
+            let last_change = age.and_then(|age| Instant::now().checked_sub(age)).max(entry.appeared_at);
+            if let Some(time) = last_change {
+                own.changed_at(time, context);
+            }
+        }
+        let state = State::Outdated(Instant::now());
+        Self { entry: entry.clone(), own, side_files: Vec::new(), state, model: None, error: None }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.entry.path
+    }
+
+    /// The last version that could be shown.
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        self.model.as_ref()
+    }
+
+    /// What came of reading the version that is on disk, or `None` while that is still under way.
+    pub fn outcome(&self) -> Option<Outcome> {
+        if self.is_busy() {
+            return None;
+        }
+        self.error.clone().map(Err).or(self.model.clone().map(Ok))
+    }
+
+    /// The model's warning, after the file's path.
+    pub fn warning(&self) -> Option<String> {
+        Some(format!("{}: {}", self.path().display(), self.model()?.warning()?))
+    }
+
+    /// False for a pipe or a built-in scene, which never change.
+    pub fn is_regular_file(&self) -> bool {
+        self.own.version.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !matches!(self.state, State::UpToDate)
+    }
+
+    pub fn is_loading(&self) -> bool {
+        matches!(self.state, State::Loading { .. })
+    }
+
+    pub fn activity(&self) -> Option<Activity> {
+        let name = || self.entry.name.clone();
+        match &self.state {
+            State::UpToDate => None,
+            State::Loading { job, .. } if self.all_have_settled() => {
+                Some(Activity::Loading { name: name(), completion: job.completion() })
+            }
+            _ => Some(Activity::BeingWritten { name: name() }),
+        }
+    }
+
+    /// Looks at the file and its side files, and notes whether they must be read again.
+    pub fn poll(&mut self, context: &mut Context) {
+        // While the file is missing, the last model stays. It is probably about to be written anew.
+        if context.options.mode == Mode::Export || FileVersion::of(self.path()).is_none() {
+            return;
+        }
+        let before = self.own.version;
+        let was_whole = self.all_have_settled();
+        let mut has_changed = self.own.refresh(context);
+        for side_file in &mut self.side_files {
+            has_changed |= side_file.refresh(context);
+        }
+        if !has_changed {
+            return;
+        }
+        // Cancelling a good load for each new version would never show the output of a job that saves often.
+        let is_replaced = self.own.version.zip(before).is_some_and(|(now, before)| now.replaces(before));
+        let delay = if self.all_have_settled() { Duration::ZERO } else { LOAD_DELAY };
+        match &mut self.state {
+            State::Loading { is_superseded, .. } if context.is_first_open || was_whole && is_replaced => {
+                *is_superseded = true;
+            }
+            State::Loading { is_superseded: true, .. } if is_replaced => {}
+            _ => self.state = State::Outdated(Instant::now() + delay),
+        }
+    }
+
+    /// Carries on with any load, without blocking. Returns the outcome for a version once, when it can be shown.
+    pub fn update(&mut self, context: &mut Context) -> Option<Outcome> {
+        self.advance(Duration::ZERO, context)
+    }
+
+    /// Blocks until the file has been read, and reports progress in the meantime.
+    pub fn wait(&mut self, context: &mut Context) -> Outcome {
+        loop {
+            if let Some(outcome) = self.outcome().or_else(|| self.advance(WAIT_STEP, context)) {
+                return outcome;
+            }
+            context.report(self.activity());
+            if !self.is_loading() {
+                std::thread::sleep(WAIT_STEP);
+            }
+        }
+    }
+
+    fn advance(&mut self, timeout: Duration, context: &mut Context) -> Option<Outcome> {
+        if !self.is_busy() {
+            return None;
+        }
+        if matches!(self.state, State::Outdated(time) if Instant::now() >= time) {
+            self.state = State::Loading { job: Job::start(&self.entry, context), is_superseded: false };
+        }
+        let outcome = if let State::Loading { job, .. } = &self.state { job.outcome(timeout) } else { None };
+        // This comes after the load has ended, so that a write during the load cannot be missed.
+        self.poll(context);
+        match (&self.state, outcome) {
+            (State::Loading { is_superseded: true, .. }, Some(outcome)) => {
+                self.state = State::Outdated(Instant::now());
+                return Some(self.accept(outcome, context));
+            }
+            (State::Loading { .. }, Some(outcome)) => self.state = State::Loaded(outcome),
+            _ => {}
+        }
+        let State::Loaded(outcome) = &self.state else { return None };
+        let is_whole = self.own.has_settled() || outcome.as_ref().is_ok_and(|model| model.metadata.is_known_whole);
+        if !is_whole || !self.side_files.iter().all(Observation::has_settled) {
+            return None;
+        }
+        let outcome = outcome.clone();
+        self.state = State::UpToDate;
+        Some(self.accept(outcome, context))
+    }
+
+    fn accept(&mut self, outcome: Outcome, context: &mut Context) -> Outcome {
+        let outcome = outcome.and_then(|model| self.check_is_not_truncated(model));
+        if let Ok(model) = &outcome {
+            self.watch_side_files(&model.metadata.side_files, context);
+            self.model = Some(model.clone());
+        }
+        self.error = outcome.clone().err();
+        outcome
+    }
+
+    /// Those that are known already keep their versions, so that a change since the load is still noticed.
+    fn watch_side_files(&mut self, paths: &[PathBuf], context: &mut Context) {
+        if !self.side_files.iter().map(|known| &known.path).eq(paths) {
+            self.side_files = paths.iter().map(|path| Observation::new(path.clone(), context)).collect();
+        }
+    }
+
+    /// A writer that has stalled or died leaves a file that is valid as far as it goes, but lacks its faces or its end.
+    fn check_is_not_truncated(&self, model: Arc<Model>) -> Outcome {
+        let Some(previous) = &self.model else { return Ok(model) };
+        let lost_its_faces = previous.counts().edges > 0 && model.counts().edges == 0;
+        let lost_its_end = !previous.metadata.cut_short && model.metadata.cut_short;
+        if lost_its_faces || lost_its_end {
+            return Err(LoadError::invalid("the file is cut off, or still being written").in_file(self.path()));
+        }
+        Ok(model)
+    }
+
+    fn all_have_settled(&self) -> bool {
+        self.own.has_settled() && self.side_files.iter().all(Observation::has_settled)
+    }
+}

@@ -1,0 +1,170 @@
+//! The player's side of the feed: what it asks for, and what it does with the models that come.
+
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use super::messages::Messages;
+use super::options::Options;
+use crate::app::arguments::PictureFlags;
+use crate::app::feed::{News, Opening, Position, Request, SequenceInfo};
+use crate::app::loading::without_folder;
+use crate::model::Model;
+use crate::viewer::{Action, Viewer};
+
+pub(super) struct FeedLink {
+    requests: Option<Sender<Request>>,
+    flags: Option<PictureFlags>,
+    pub position: Position,
+    watch: Watch,
+    /// The frame of a sequence that was last asked for.
+    requested_frame: Option<usize>,
+    /// Whether the feed was last told that health is on show.
+    requested_health: bool,
+}
+
+/// The state of `--watch`.
+#[derive(Clone, Copy, PartialEq)]
+enum Watch {
+    NotAskedFor,
+    Following,
+    Suspended,
+}
+
+impl FeedLink {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            requests: options.feed.clone(),
+            flags: options.flags.clone(),
+            position: options.position,
+            watch: if options.watch { Watch::Following } else { Watch::NotAskedFor },
+            requested_frame: None,
+            requested_health: false,
+        }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watch == Watch::Following
+    }
+
+    /// Lets `--watch` react to an action. Returns whether that is all that the action should do.
+    pub fn intercept(&mut self, action: Action, viewer: &mut Viewer) -> bool {
+        match action {
+            _ if self.watch == Watch::NotAskedFor => false,
+            Action::SeekTo(1.0) => {
+                self.set_watching(true);
+                // A sequence follows its newest file by resting on its last frame, so it does need the seek.
+                viewer.set_paused(viewer.sequence().is_some());
+                viewer.sequence().is_none()
+            }
+            Action::TogglePause if self.is_watching() => {
+                self.set_watching(false);
+                viewer.set_paused(true);
+                true
+            }
+            Action::SeekTo(_) | Action::SeekBy(_) | Action::Step(_) | Action::StepOwnFrames(_) => {
+                self.set_watching(false);
+                false
+            }
+            _ => false,
+        }
+    }
+
+    fn set_watching(&mut self, is_watching: bool) {
+        if self.watch != Watch::NotAskedFor && self.is_watching() != is_watching {
+            self.watch = if is_watching { Watch::Following } else { Watch::Suspended };
+            self.send(Request::FollowNewest(is_watching));
+        }
+    }
+
+    /// Goes this many models forward or back. Returns false if there is no other model.
+    pub fn browse(&mut self, steps: isize, viewer: &mut Viewer) -> bool {
+        if viewer.sequence().is_none() && self.position.count < 2 {
+            return false;
+        }
+        self.set_watching(false);
+        match viewer.sequence() {
+            Some(_) => viewer.apply(Action::StepOwnFrames(steps as i32)),
+            None => self.send(Request::Step(steps)),
+        }
+        true
+    }
+
+    /// Tells the feed what the viewer needs now, if that has changed.
+    pub fn update(&mut self, viewer: &Viewer, shows_health: bool) {
+        if self.requested_health != shows_health {
+            self.requested_health = shows_health;
+            self.send(Request::CheckHealth(shows_health));
+        }
+        if let Some(index) = viewer.sequence_frame().filter(|&index| Some(index) != self.requested_frame) {
+            self.requested_frame = Some(index);
+            self.send(Request::Frame { index, is_playing: !viewer.is_paused() });
+        }
+    }
+
+    fn send(&self, request: Request) {
+        if let Some(requests) = &self.requests {
+            // If the feed has stopped, the model on show simply stays.
+            let _ = requests.send(request);
+        }
+    }
+
+    pub fn receive(&mut self, news: News, viewer: &mut Viewer, messages: &mut Messages, now: Duration) {
+        match news {
+            News::Opened(opening) => self.open(opening, viewer, messages),
+            News::Reloaded(model) => {
+                messages.problem = warning_of(&model);
+                messages.note_reload(now);
+                viewer.set_model(model);
+            }
+            News::Frame { model: Ok(model), .. } => {
+                messages.problem = warning_of(&model);
+                viewer.set_model(model);
+            }
+            News::Frame { model: Err(error), .. }
+            | News::Skipped(error)
+            | News::NotReplaced(error)
+            | News::Failed(error) => messages.problem = Some(without_folder(error)),
+            News::Moved(position) => self.position = position,
+            News::SequenceChanged(sequence) => self.resize_sequence(sequence, viewer),
+            News::Activity(activity) => messages.set_activity(activity),
+        }
+    }
+
+    fn open(
+        &mut self,
+        Opening { model, position, skipped, .. }: Opening,
+        viewer: &mut Viewer,
+        messages: &mut Messages,
+    ) {
+        self.position = position;
+        let warning = warning_of(&model);
+        let mut missing_name = None;
+        match &self.flags {
+            // The files of a job are versions of one thing, so the camera stays where the user has put it.
+            Some(flags) if !self.is_watching() => {
+                let camera = flags.start_camera(&model);
+                viewer.switch_model(model, camera);
+                missing_name = flags.apply_to_model(viewer).err().map(|error| error.to_string());
+            }
+            _ => viewer.set_model(model),
+        }
+        messages.key_feedback = None;
+        messages.problem = skipped.map(without_folder).or(missing_name).or(warning);
+    }
+
+    fn resize_sequence(&mut self, SequenceInfo { frames, framed }: SequenceInfo, viewer: &mut Viewer) {
+        let last_frame = viewer.sequence().map(|before| before.count - 1);
+        let follows_the_end = match self.watch {
+            Watch::NotAskedFor => viewer.is_paused() && viewer.sequence_frame() == last_frame,
+            watch => watch == Watch::Following,
+        };
+        viewer.set_sequence(frames, framed);
+        if follows_the_end {
+            viewer.apply(Action::SeekTo(1.0));
+        }
+    }
+}
+
+fn warning_of(model: &Model) -> Option<String> {
+    model.warning().map(str::to_owned)
+}

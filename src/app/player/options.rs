@@ -1,0 +1,32 @@
+//! What the player is given at its start.
+
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use ratatui::style::Style;
+
+use crate::app::arguments::PictureFlags;
+use crate::app::feed::{Position, Request};
+
+#[derive(Clone, Default)]
+pub(crate) struct Options {
+    /// End after this many frames of the motion, whether they were shown or dropped.
+    pub frames: Option<u64>,
+    pub duration: Option<Duration>,
+    /// There is no status bar, and any key quits.
+    pub screensaver: bool,
+    /// Follow the newest file.
+    pub watch: bool,
+    pub fit_style: Style,
+    pub amiga_style: Style,
+    /// The flags that apply to each model that is opened.
+    pub flags: Option<PictureFlags>,
+    /// The first model's place in the list.
+    pub position: Position,
+    /// The first message of the status bar.
+    pub message: Option<String>,
+    pub feed: Option<Sender<Request>>,
+    /// Asks for a new frame, from another thread.
+    pub repaint: Option<Arc<dyn Fn() + Send + Sync>>,
+}

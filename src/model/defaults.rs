@@ -1,0 +1,75 @@
+//! How a model is best shown. Its reader declares this, so that no other code needs to know the kind of file.
+
+use glam::DVec3;
+
+use super::{Clip, UpAxis};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ViewDefaults {
+    pub up: UpAxis,
+    pub handedness: Handedness,
+    /// The camera's first angles, in degrees.
+    pub yaw: f64,
+    pub pitch: f64,
+    /// The position of the eye in the model's space, looking along z, if the model was made for one viewpoint.
+    pub eye: Option<DVec3>,
+    /// The speed of the turntable, in degrees a second.
+    pub spin: f64,
+    /// What plays unless another clip is chosen, if the model has animations.
+    pub clip: Clip,
+    /// The part that the camera travels with, unless it is told not to.
+    pub follow_target: Option<usize>,
+    /// Whether the model may have outliers, which the camera's fit should leave out.
+    pub may_have_outliers: bool,
+    /// Whether its coordinates are whole numbers that must reach the screen unrounded, in a bitmap of the Amiga's size.
+    pub is_exact: bool,
+    /// Whether its size means something to the user, as that of a part does.
+    pub shows_size: bool,
+}
+
+/// With x to the right and y up, whether z points toward the eye (right-handed) or away from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Handedness {
+    Right,
+    Left,
+}
+
+impl ViewDefaults {
+    /// One turn in 12 seconds.
+    pub const SPIN: f64 = 30.0;
+
+    /// For a mesh or a cloud: on a turntable, seen a little from the right and from above.
+    pub const OBJECT: Self = Self {
+        up: UpAxis::Y,
+        handedness: Handedness::Right,
+        yaw: -30.0,
+        pitch: 20.0,
+        eye: None,
+        spin: Self::SPIN,
+        clip: Clip::One(0),
+        follow_target: None,
+        may_have_outliers: true,
+        is_exact: false,
+        shows_size: true,
+    };
+
+    /// For a scene in the world of the original program, whose eye is 600 units in front of the origin.
+    pub const ORIGINAL: Self = Self {
+        handedness: Handedness::Left,
+        yaw: 0.0,
+        pitch: 0.0,
+        eye: Some(DVec3::new(0.0, 0.0, -600.0)),
+        spin: 0.0,
+        may_have_outliers: false,
+        is_exact: true,
+        shows_size: false,
+        ..Self::OBJECT
+    };
+}
+
+impl Handedness {
+    /// The factor on z that makes the axes right-handed.
+    pub fn z_sign(self) -> f64 {
+        if self == Self::Left { -1.0 } else { 1.0 }
+    }
+}

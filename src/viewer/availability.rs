@@ -1,0 +1,53 @@
+//! Why an action has nothing to act on.
+
+use super::{Action, Viewer};
+use crate::model::{PartKind, Travel};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Unavailable {
+    NoBones,
+    NothingTravels,
+    NoClips,
+    NoMotion,
+    NoSection,
+    NoJoints,
+    NoPartSelected,
+    PartHasNoJoint,
+    PartIsEmpty,
+}
+
+impl Viewer {
+    /// `None` if `action` can be carried out.
+    pub(crate) fn why_unavailable(&self, action: Action) -> Option<Unavailable> {
+        let has_selection = self.selection.part.is_some();
+        Some(match action {
+            Action::ToggleBones if !self.settings.bones && !self.has_skeleton() => Unavailable::NoBones,
+            Action::ToggleFollow if !self.has_something_to_follow() => Unavailable::NothingTravels,
+            Action::NextAnimation | Action::NextClip if self.model.animations().is_empty() => Unavailable::NoClips,
+            Action::SeekTo(_) | Action::SeekBy(_) if self.timeline().is_none() && self.motion_frames() <= 1.0 => {
+                Unavailable::NoMotion
+            }
+            Action::MoveSection(_) if self.section().is_none() => Unavailable::NoSection,
+            Action::MoveJoint(_) if self.model.joints().is_empty() => Unavailable::NoJoints,
+            Action::MoveJoint(_) if !has_selection => Unavailable::NoPartSelected,
+            Action::MoveJoint(_) if self.selected_joint().is_none() => Unavailable::PartHasNoJoint,
+            Action::ToggleAlone if !has_selection && self.only().is_empty() => Unavailable::NoPartSelected,
+            Action::ToggleAlone if has_selection && self.measurements().selected_extent.is_none() => {
+                Unavailable::PartIsEmpty
+            }
+            _ => return None,
+        })
+    }
+
+    /// Every model has at least one jointed part, so one alone is no skeleton.
+    fn has_skeleton(&self) -> bool {
+        let parts = self.model.tree.parts();
+        parts.iter().any(|part| part.is_bone) || parts.iter().filter(|part| part.kind == PartKind::Jointed).count() > 1
+    }
+
+    fn has_something_to_follow(&self) -> bool {
+        self.with_subject(|subject| {
+            subject.is_followed() || Travel::leader(&self.model, &subject.pose_state, self.selection.clip).is_some()
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! Measuring the model as the settings have it.
+
+use std::sync::PoisonError;
+
+use super::Viewer;
+use crate::math::Extent;
+use crate::render::{Overlays, Subject, SubjectOptions};
+
+/// What text about the picture needs to know. Boxes are of the model at rest.
+#[derive(Clone, Copy)]
+pub(crate) struct Measurements {
+    /// The box around all that is drawn.
+    pub extent: Extent,
+    /// The box around the selected part, if that has anything to draw.
+    pub selected_extent: Option<Extent>,
+    /// The box around what is kept in view.
+    pub framed_extent: Extent,
+    /// Whether outliers are left out of the view.
+    pub has_outliers: bool,
+    pub is_following: bool,
+    /// The coordinate at which the section cuts, if there is one.
+    pub section_at: Option<f64>,
+}
+
+impl Viewer {
+    pub(crate) fn measurements(&self) -> Measurements {
+        self.with_subject(|subject| Measurements {
+            extent: subject.extent,
+            selected_extent: subject.selected_extent,
+            framed_extent: subject.framed_extent(),
+            has_outliers: subject.inlier_bounds.is_some(),
+            is_following: subject.is_followed(),
+            section_at: self.section().map(|section| section.coordinate(subject)),
+        })
+    }
+
+    /// Measures the model now, if the settings have changed since it was last measured.
+    pub(crate) fn measure(&self) {
+        self.with_subject(|_| {});
+    }
+
+    /// Measuring waits until it is needed, so that a run of changes to the settings pays for it once.
+    pub(super) fn with_subject<T>(&self, use_subject: impl FnOnce(&mut Subject) -> T) -> T {
+        let options = self.subject_options();
+        let mut cached = self.subject.lock().unwrap_or_else(PoisonError::into_inner);
+        let subject = cached
+            .get_or_insert_with(|| Subject::new(self.model.clone(), options.clone(), &self.selection.joint_values));
+        let overlays =
+            Overlays { defects: self.settings.defects, bones: self.settings.bones, selected: self.selection.part };
+        subject.update(&options, overlays);
+        use_subject(subject)
+    }
+
+    /// The subject, unless the model has not been measured yet.
+    pub(super) fn measured_subject(&mut self) -> Option<&mut Subject> {
+        self.subject.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut()
+    }
+
+    pub(super) fn subject_options(&self) -> SubjectOptions {
+        SubjectOptions {
+            clip: self.selection.clip,
+            up: self.up(),
+            fit: self.settings.fit,
+            framed: self.selection.framed.clone(),
+            follow: self.follows(),
+            only: self.selection.only.clone(),
+            dimensions: self.settings.dimensions,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The choices that make sense only for one model and its later versions.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::model::{Clip, Model, PartName, RobotJoint};
+
+pub(super) struct Selection {
+    pub clip: Clip,
+    /// The index of the part that is highlighted.
+    pub part: Option<usize>,
+    /// The parts to draw. If it is empty, all are drawn.
+    pub only: Arc<[PartName]>,
+    /// Points to keep in view in place of the model.
+    pub framed: Option<Arc<[DVec3]>>,
+    /// The value of each of a robot's joints.
+    pub joint_values: Vec<f64>,
+    /// The turntable's speed until the user chooses one. Later versions of the model do not change it.
+    pub default_spin: f64,
+}
+
+impl Selection {
+    pub fn default_for(model: &Model) -> Self {
+        Self {
+            clip: model.default_clip(),
+            part: None,
+            only: Arc::default(),
+            framed: None,
+            joint_values: vec![0.0; model.joints().len()],
+            default_spin: model.defaults.spin,
+        }
+    }
+
+    /// Finds by name, in `new`, the parts and joints that were selected in `old`.
+    pub fn carry_over(&mut self, old: &Model, new: &Model) {
+        // A file's unnamed part takes the file's name, which differs between the frames of a sequence.
+        let renamed = |mut part: PartName| {
+            if let Some(new_name) = new.name_of_unnamed_part()
+                && old.name_of_unnamed_part() == Some(&part.name)
+            {
+                part.name = new_name.into();
+            }
+            part
+        };
+        self.part = self.part.and_then(|part| new.parts_named(&renamed(old.name_of(part))).first().copied());
+        if !self.only.is_empty() {
+            self.only = self.only.iter().cloned().map(renamed).collect();
+        }
+
+        let clip_count = new.animations().len();
+        let has_lost_its_clip = matches!(self.clip, Clip::One(index) if index >= clip_count);
+        if clip_count == 0 || old.animations().is_empty() || has_lost_its_clip {
+            self.clip = new.default_clip();
+        }
+
+        // In reverse, so that the first of several joints with one name wins.
+        let values: HashMap<_, _> = old.joints().iter().map(RobotJoint::name).zip(&self.joint_values).rev().collect();
+        self.joint_values =
+            new.joints().iter().map(|joint| values.get(joint.name()).map_or(0.0, |&&value| value)).collect();
+    }
+}
