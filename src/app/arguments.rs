@@ -28,14 +28,18 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    /// If they are wrong, or ask for help, it says so and exits.
+    /// Parses the command line. If it is wrong or asks for help, this prints the message and exits.
     pub fn of_process() -> Self {
         let arguments: Self = usage::parse_or_exit(optional_values::joined(std::env::args_os()));
-        // A film of nothing has no use for a rate: the number is a folder, and its absence must be reported.
-        if arguments.is_film_of_nothing() { usage::parse_or_exit(std::env::args_os().collect()) } else { arguments }
+        // With no model given, the number after --sequence is a folder name and not a rate.
+        if arguments.is_sequence_without_models() {
+            usage::parse_or_exit(std::env::args_os().collect())
+        } else {
+            arguments
+        }
     }
 
-    fn is_film_of_nothing(&self) -> bool {
+    fn is_sequence_without_models(&self) -> bool {
         let (models, several) = match &self.command {
             Some(Command::Render(render)) => (&render.models, &render.several),
             _ => (&self.play.models, &self.play.several),

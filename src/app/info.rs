@@ -14,10 +14,10 @@ use crate::amiga::VideoStandard;
 use crate::formats::{LoadOptions, Progress};
 use crate::model::{AnimationTime, Health, LoadError, Model, PartName};
 
-/// The exit status when `--check` finds a model that is no solid.
+/// The exit status when `--check` finds a model that is not a solid.
 const NOT_SOLID: u8 = 3;
 
-/// It goes on past a model that fails.
+/// Reports on each model, and carries on past any that fails to load.
 pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
     let catalog = Catalog::new(info.models.clone());
     let entries = if catalog.is_unnamed() { vec![None] } else { catalog.entries().iter().map(Some).collect() };
@@ -81,17 +81,26 @@ fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<b
     let model = load(entry, &info.input.options())?;
     let model = select_parts(model, &info.only)?;
     let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.default_clip());
-    let (time, clip) = info.time.map_or(Default::default(), |time| (time, clip));
-    let moment = AnimationTime { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() };
+    let time = match info.time {
+        Some(time) => {
+            AnimationTime { frame: VideoStandard::Pal.field_at(time).into(), clip, seconds: time.as_secs_f64() }
+        }
+        None => AnimationTime::default(),
+    };
     let health = info.check.then(|| model.health());
-    let extent = model.extent_at(moment, &lookup::find_joints(&model, &info.joint)?);
+    let extent = model.extent_at(time, &lookup::find_joints(&model, &info.joint)?);
     for warning in lookup::joint_warnings(&model, &info.joint) {
         say(format_args!("warning: {warning}"));
     }
     let report = Report::new(&model, extent, health);
-    output::write_to(None, |out| match info.json {
-        true => writeln!(out, "{}", serde_json::to_string(&report)?),
-        false => write!(out, "{}", if follows_another { "\n" } else { "" }).and_then(|()| report.describe(health, out)),
+    output::write_to(None, |out| {
+        if info.json {
+            return writeln!(out, "{}", serde_json::to_string(&report)?);
+        }
+        if follows_another {
+            writeln!(out)?;
+        }
+        report.describe(health, out)
     })?;
     Ok(health.is_none_or(Health::is_solid))
 }

@@ -32,7 +32,9 @@ pub(super) fn write_to(
 
 /// Whether `path` is `-`, or another name for standard output such as `/dev/stdout`.
 pub(super) fn is_standard_output(path: &Path) -> bool {
-    let own = io::stdout().as_fd().try_clone_to_owned().and_then(|own| File::from(own).metadata());
-    let is_same = own.ok().zip(path.metadata().ok()).is_some_and(|(a, b)| (a.dev(), a.ino()) == (b.dev(), b.ino()));
-    is_same || path.as_os_str() == "-"
+    let stream = io::stdout().as_fd().try_clone_to_owned().and_then(|copy| File::from(copy).metadata());
+    match (stream, path.metadata()) {
+        (Ok(stream), Ok(file)) if stream.dev() == file.dev() && stream.ino() == file.ino() => true,
+        _ => path.as_os_str() == "-",
+    }
 }

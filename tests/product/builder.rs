@@ -9,20 +9,7 @@ use wirebird::{
 };
 
 use crate::support::meshes::Shape;
-
-fn mesh_of(shape: &Shape) -> MeshBuilder {
-    let mut mesh = MeshBuilder::new();
-    shape.points.iter().for_each(|&point| _ = mesh.add_vertex(point));
-    shape.faces.iter().for_each(|face| mesh.add_polygon(face));
-    mesh
-}
-
-pub fn model_of(shape: &Shape) -> Model {
-    let mut builder = ModelBuilder::new("shape");
-    let (mesh, part) = (builder.add_mesh(mesh_of(shape)).unwrap(), builder.add_part("all"));
-    builder.attach(part, mesh);
-    builder.build().unwrap()
-}
+use crate::support::samples::{mesh_of, model_of};
 
 /// A cube, and a second one that hangs on it at `place`.
 fn pair(place: Transform) -> Model {

@@ -7,31 +7,8 @@ use wirebird::Format;
 
 use crate::support::mutation::{mutations, survives};
 use crate::support::picture::{Dots, braille_dots};
+use crate::support::samples::CHAIN;
 use crate::support::{Folder, assert_bounds, seeded};
-
-pub const CHAIN: &str = "\
-HIERARCHY
-ROOT rig:Root
-{
-  OFFSET 7 7 7
-  CHANNELS 5 Xposition Yposition Zposition Zrotation Xrotation
-  JOINT upper arm é
-  {
-    OFFSET 0 2 0
-    CHANNELS 2 Yposition Yrotation
-    End Site
-    {
-      OFFSET 1 0 0
-    }
-  }
-}
-MOTION
-Frames: 3
-Frame Time: 0.5
-0 0 0 0 0 2 0
-0 0 0 90 90 2 0
-10 0 0 0 0 3 90
-";
 
 /// A person who walks 50 units forward in 2 s, raising an arm.
 fn walker() -> String {

@@ -8,9 +8,9 @@ use wirebird::{Format, Model};
 
 use crate::support::clouds::{self, LAS_ORIGIN, LAS_STEP, Packing, doubles, npy};
 use crate::support::mutation::{mutations, survives};
+use crate::support::samples::variants;
 use crate::support::seeded;
 use crate::support::{Folder, WIREBIRD, assert_bounds};
-use crate::tables::variants;
 
 fn steps(index: usize) -> [i32; 3] {
     [index as i32, -2 * index as i32, index as i32 % 5]
@@ -300,8 +300,8 @@ fn tiny_laz_chunks_are_read_only_while_they_are_few() {
         assert_eq!(model.counts().points, 100);
     }
     let bytes = std::fs::read("tests/data/cases/costly/chunk1.laz.gz").unwrap();
-    crate::costly_files::assert_outcome("a.laz.gz", bytes, Err("chunks are too small"));
-    crate::costly_files::assert_outcome("a.laz", las(1600, 6, Packing::Chunks(1)), Err("chunks are too small"));
+    crate::support::capped::assert_outcome("a.laz.gz", bytes, Err("chunks are too small"));
+    crate::support::capped::assert_outcome("a.laz", las(1600, 6, Packing::Chunks(1)), Err("chunks are too small"));
 }
 
 proptest! {

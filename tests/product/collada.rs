@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use wirebird::Format;
 
-use crate::costly_files::assert_outcome;
+use crate::support::capped::assert_outcome;
 use crate::support::mutation::{mutations, survives};
 use crate::support::{Folder, assert_bounds, seeded};
 

@@ -6,10 +6,10 @@ use std::process::Stdio;
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::player::play;
 use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
 use crate::support::picture::{Dots, braille_dots, braille_frames, plane_dots, planes};
+use crate::support::player::play;
 use crate::support::{Folder, WIREBIRD, run, succeeded, text, wirebird};
 
 fn bitmaps(flags: &str) -> Vec<Dots> {
@@ -232,8 +232,10 @@ fn output_to_what_the_shell_opened_appends() {
 
 #[test]
 fn a_hang_up_that_is_ignored_stays_ignored() {
-    let script = "trap '' HUP; \"$0\" render --frames 3000 --size 8x1 -o out & \
-                  for _ in 1 2 3 4 5 6 7 8; do sleep 0.01; kill -HUP $!; done; wait $! && wc -l < out";
+    // The model comes through a FIFO that is kept open, so the signal is sure to arrive while the program runs.
+    let script = "trap '' HUP; mkfifo in.obj; \"$0\" render in.obj --frames 3000 --size 8x1 -o out & \
+                  exec 3> in.obj; kill -HUP $! || exit; printf 'v 0 0 0\\nv 1 0 0\\nl 1 2\\n' >&3; exec 3>&-; \
+                  while kill -HUP $! 2> /dev/null && [ ! -e out ]; do sleep 0.01; done; wait $! && wc -l < out";
     assert_eq!(shell(&Folder::new(), script).trim(), "3000");
 }
 

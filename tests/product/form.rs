@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use crate::mesh_pictures::{FRONT, dots, render};
-use crate::player::play;
 use crate::support::meshes::Shape;
 use crate::support::picture::{Dots, around, braille_dots, braille_frames, enclosed, extent, pieces};
+use crate::support::player::play;
+use crate::support::rendering::{FRONT, dots, render};
 use crate::support::{Folder, text};
 
 /// The lit share of a square of the picture.

@@ -7,11 +7,12 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use wirebird::{Format, Model};
 
-use crate::player::{play, until_picture_of};
 use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
 use crate::support::mutation::{mutations, survives};
 use crate::support::picture::{braille_frames, extent};
+use crate::support::player::{play, until_picture_of};
+use crate::support::samples::arm;
 use crate::support::{Folder, assert_bounds, seeded};
 
 const HALF: f32 = std::f32::consts::FRAC_1_SQRT_2;
@@ -26,27 +27,6 @@ fn rod() -> Gltf {
     let ends = gltf.floats("VEC3", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
     gltf.json["meshes"] = json!([{"primitives": [{"attributes": {"POSITION": ends}, "mode": 1}]}]);
     gltf.json["nodes"] = json!([{"mesh": 0}]);
-    gltf
-}
-
-/// A bar from x = -1 to 3, whose far end follows a joint at x = 1 and whose middle half does. It bends up, and swells.
-pub fn arm() -> Gltf {
-    let bar = Shape::wrapped(3, 4, |u, v| [(u * 0.955).round() - 1.0, 0.5 * v.cos(), 0.5 * v.sin()]);
-    let mut gltf = Gltf::of(&Shape { faces: bar.faces[..8].into(), ..bar });
-    let joints = gltf.accessor("VEC4", 5121, 12, &[0, 1, 0, 0].repeat(12));
-    let weights = gltf.floats("VEC4", &[0.0, 0.5, 1.0].map(|far| [1.0 - far, far, 0.0, 0.0].repeat(4)).concat());
-    let swelling = gltf.floats("VEC3", &[[0.0, 0.0, 0.0].repeat(11), vec![0.0, 0.0, -2.0]].concat());
-    let unbind = |x: f32| [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, -x, 0.0, 0.0, 1.0];
-    let matrices = gltf.floats("MAT4", &[unbind(0.0), unbind(1.0)].concat());
-    let primitive = &mut gltf.json["meshes"][0]["primitives"][0];
-    (primitive["attributes"]["JOINTS_0"], primitive["attributes"]["WEIGHTS_0"]) = (joints.into(), weights.into());
-    primitive["targets"] = json!([{"POSITION": swelling}]);
-    // A skinned mesh's own transform counts for nothing.
-    gltf.json["nodes"] =
-        json!([{"mesh": 0, "skin": 0, "translation": [9, 9, 9]}, {"children": [2]}, {"translation": [1, 0, 0]}]);
-    gltf.json["skins"] = json!([{"joints": [1, 2], "inverseBindMatrices": matrices}]);
-    gltf.animate(2, "rotation", "LINEAR", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, HALF, HALF]);
-    gltf.animate(0, "weights", "LINEAR", &[0.0, 1.0]);
     gltf
 }
 

@@ -8,10 +8,10 @@ use ratatui::widgets::Widget;
 use serde_json::{Value, json};
 use wirebird::{Model, Panel, Viewer};
 
-use crate::inspection::block;
 use crate::support::Folder;
 use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
+use crate::support::samples::block;
 
 const MISREAD: &str = "tests/data/cases/misread";
 

@@ -3,21 +3,14 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::mesh_pictures::{dots, render};
-use crate::player::{play, until_picture};
 use crate::support::meshes::Shape;
 use crate::support::picture::{Dots, braille_dots, braille_frames, extent, plane_dots, planes};
+use crate::support::player::{play, until_picture};
+use crate::support::rendering::{dots, render};
+use crate::support::samples::block;
 use crate::support::{Folder, run, succeeded, text};
 
 const CAVITY: &str = "tests/data/hidden-cavity.stl";
-
-/// Wound outward, from `low` to `high`.
-pub fn block(low: [f64; 3], high: [f64; 3]) -> Shape {
-    let faces =
-        [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]].map(Vec::from).into();
-    Shape { faces, ..Shape::cube() }
-        .moved(|at| [0, 1, 2].map(|axis| if at[axis] < 0.0 { low[axis] } else { high[axis] }))
-}
 
 fn health(obj: String) -> (Value, Option<i32>) {
     let output = Folder::with("a.obj", obj).run("info --check --json a.obj");

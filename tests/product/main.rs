@@ -28,12 +28,15 @@ mod public_models;
 mod random_scenes;
 mod robots;
 mod scenes;
+mod settings;
 mod ssh;
 #[path = "../support/mod.rs"]
 mod support;
+mod table_headers;
 mod tables;
 mod three_mf;
 #[cfg(target_os = "linux")]
 mod tmux;
 mod unread_formats;
+mod watching;
 mod widget;

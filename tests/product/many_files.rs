@@ -1,9 +1,9 @@
 //! Folders, sequences, and files in one space.
 
-use crate::inspection::block;
-use crate::player::play;
 use crate::support::meshes::Shape;
 use crate::support::picture::{Dots, braille_dots, braille_frames, extent, pieces};
+use crate::support::player::play;
+use crate::support::samples::block;
 use crate::support::{Folder, succeeded};
 
 fn square(side: u32) -> String {

@@ -4,17 +4,8 @@ use insta::assert_snapshot;
 
 use crate::support::Folder;
 use crate::support::meshes::Shape;
-use crate::support::picture::{Dots, braille_dots, braille_frames, enclosed, extent, pieces, strays};
-
-pub fn render(shape: &Shape, flags: &str) -> String {
-    Folder::with("a.obj", shape.obj()).text(&format!("render a.obj {flags}"))
-}
-
-pub fn dots(shape: &Shape, flags: &str) -> Dots {
-    braille_dots(&render(shape, flags))
-}
-
-pub const FRONT: &str = "--yaw 0 --pitch 0 --spin 0";
+use crate::support::picture::{braille_dots, braille_frames, enclosed, extent, pieces, strays};
+use crate::support::rendering::{FRONT, dots, render};
 
 #[test]
 fn a_ring_around_a_post_in_each_style() {

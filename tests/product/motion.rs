@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use crate::bvh::CHAIN;
-use crate::gltf::arm;
-use crate::player::{play, until_picture_of};
 use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
 use crate::support::picture::{braille_dots, braille_frames, extent};
+use crate::support::player::{play, until_picture_of};
+use crate::support::samples::CHAIN;
+use crate::support::samples::arm;
 use crate::support::{Folder, assert_bounds, run, text};
 
 #[test]

@@ -41,7 +41,7 @@ fn bad_gzip_gets_its_cause() {
     bytes[checksum] ^= 1;
     Folder::with("a.obj.gz", &bytes).refuses("info a.obj.gz", &["gzip", "broken"]);
     let bomb = gzipped(&[b' '; 1 << 20]).repeat(2000);
-    crate::costly_files::assert_outcome("a.glb.gz", bomb, Err("100 times its size"));
+    crate::support::capped::assert_outcome("a.glb.gz", bomb, Err("100 times its size"));
 }
 
 /// Two primitives that share their accessors, and have different streams.

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use base64::Engine;
 
-use crate::player::{play, until_picture};
+use crate::support::player::{play, until_picture};
 use crate::support::pty::{Terminal, command};
 use crate::support::{Folder, WIREBIRD, run, succeeded};
 
@@ -51,7 +51,7 @@ fn a_still_is_sent_once_and_a_key_goes_to_pixels_and_back() {
     terminal.until_shown("2x");
     assert_eq!(sent(&terminal, SIXEL), 1);
     terminal.press("P");
-    crate::player::until_picture_of(&mut terminal, 24, "");
+    crate::support::player::until_picture_of(&mut terminal, 24, "");
     assert!(String::from_utf8_lossy(&terminal.bytes).rsplit(SIXEL).next().unwrap().contains("\x1b[2J"));
 }
 

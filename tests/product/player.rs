@@ -6,25 +6,9 @@ use rustix::process::Signal;
 
 use crate::support::meshes::Shape;
 use crate::support::picture::{braille_dots, extent};
+use crate::support::player::{play, until_picture};
 use crate::support::pty::{Terminal, command};
 use crate::support::{Folder, WIREBIRD, run, text};
-
-pub fn play(line: &str) -> Terminal {
-    Terminal::start(command(WIREBIRD).args(line.split_whitespace()), 80, 24)
-}
-
-/// Waits for the screen to show what `render` prints with these flags.
-#[track_caller]
-pub fn until_picture(terminal: &mut Terminal, flags: &str) {
-    until_picture_of(terminal, 23, flags);
-}
-
-/// A timeline takes a row from the picture.
-#[track_caller]
-pub fn until_picture_of(terminal: &mut Terminal, rows: u16, flags: &str) {
-    let expected = braille_dots(&text(&format!("render --size 80x{rows} {flags}")));
-    terminal.until(flags, |terminal| braille_dots(&terminal.screen()) == expected);
-}
 
 fn shell() -> Terminal {
     let mut terminal = Terminal::start(command("sh").arg("-i").env("PS1", "ready> "), 80, 24);
@@ -39,11 +23,14 @@ fn the_bird_flies_and_pauses_in_silence() {
     assert!(terminal.emulator.screen().alternate_screen() && !terminal.has_its_first_settings());
     terminal.press(" ");
     terminal.until_shown("paused");
-    terminal.watch(Duration::from_millis(200));
-    let written = terminal.bytes.len();
+    // A speed key changes only the status bar. Once that shows, every earlier frame has arrived too.
+    terminal.press(">");
+    terminal.until_shown("2x");
+    terminal.until("the end of that frame", Terminal::is_between_frames);
+    let frames = terminal.frames.len();
     terminal.press("7");
     terminal.watch(Duration::from_millis(1200));
-    assert_eq!(terminal.bytes.len(), written);
+    assert_eq!(terminal.frames.len(), frames);
 }
 
 #[test]
@@ -230,13 +217,16 @@ fn g_goes_through_the_glyphs() {
     }
 }
 
-/// Upper bounds only, which hold however slow the machine is.
+/// It counts only upper bounds, which hold however slow the machine is.
 #[test]
 fn fps_and_max_rate_limit_what_is_sent() {
+    for limit in ["--fps 5", "--max-rate 2000"] {
+        play(limit).until_frames(3);
+    }
     let mut terminal = play("--fps 5 --duration 2");
-    assert!(terminal.until_exit().success() && (2..=12).contains(&terminal.frames.len()), "{}", terminal.frames.len());
+    assert!(terminal.until_exit().success() && terminal.frames.len() <= 12, "{}", terminal.frames.len());
     let mut terminal = play("--max-rate 2000 --duration 2");
-    assert!(terminal.until_exit().success() && terminal.frames.len() >= 2);
+    assert!(terminal.until_exit().success());
     assert!(terminal.bytes.len() <= 2 * 2000 + 1500, "{}", terminal.bytes.len());
 }
 

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
 
-use crate::player::{play, until_picture};
 use crate::support::meshes::Shape;
+use crate::support::player::{play, until_picture};
 use crate::support::pty::{Terminal, command};
 use crate::support::{Folder, WIREBIRD};
 

@@ -4,9 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use wirebird::{Axis, LineStyle, MeshBuilder, Model, ModelBuilder, Resolution, Section, Transform, Viewer};
 
-use crate::inspection::block;
 use crate::support::meshes::Shape;
 use crate::support::picture::braille_dots;
+use crate::support::samples::block;
 use crate::support::{seeded, text};
 
 const STYLES: [LineStyle; 5] =

@@ -11,8 +11,8 @@ use ratatui::widgets::Widget;
 use serde_json::{Value, json};
 use wirebird::{Action, Format, Model, Panel, Viewer};
 
-use crate::player::{play, until_picture};
 use crate::support::mutation::{mutations, survives};
+use crate::support::player::{play, until_picture};
 use crate::support::{Folder, assert_bounds, seeded, succeeded, text, wirebird};
 
 /// A post, an arm along x that turns on top of it, and two fingers that slide apart at its end.

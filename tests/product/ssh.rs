@@ -4,8 +4,8 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, test_kill_process};
 
-use crate::player::until_picture;
 use crate::support::picture::braille_dots;
+use crate::support::player::until_picture;
 use crate::support::ssh::Sshd;
 use crate::support::{Folder, WIREBIRD, succeeded, text};
 

@@ -7,6 +7,7 @@ use wirebird::{Bounds, Format, Model};
 use crate::support::clouds::{doubles, npy};
 use crate::support::meshes::Shape;
 use crate::support::mutation::{mutations, survives};
+use crate::support::samples::variants;
 use crate::support::seeded;
 use crate::support::{Folder, assert_bounds};
 
@@ -38,16 +39,6 @@ const MESHES: &[&str] = &[
     "4OFF\n4 1 0\n0 0 0 1\n4 0 0 2\n1 1 0 .5\n0 2 0 1\n4 0 1 2 3\n",
     "nOFF\n2\n4 1 0\n0 0\n2 0\n2 2\n0 2\n4 0 1 2 3\n",
 ];
-
-/// The same text as other editors and systems save it.
-pub fn variants(text: &str) -> Vec<Vec<u8>> {
-    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let tabs = if text.contains('\t') { text.into() } else { text.replace(' ', "\t") };
-    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let [spaced, old_mac] = [" \n\n", "\r"].map(|end| text.replace('\n', end));
-    let texts = [text.into(), windows, tabs, text.to_uppercase(), text.to_lowercase(), spaced, old_mac];
-    texts.into_iter().map(String::into_bytes).chain([utf16]).collect()
-}
 
 fn binary_off() -> Vec<u8> {
     let two = 2f32.to_bits();

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::json;
 use wirebird::Format;
 
-use crate::costly_files::assert_outcome;
+use crate::support::capped::assert_outcome;
 use crate::support::mutation::{mutated, mutations, survives};
 use crate::support::packing::archive;
 use crate::support::{Folder, assert_bounds, seeded};

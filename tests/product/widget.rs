@@ -8,10 +8,10 @@ use ratatui::widgets::Widget;
 use wirebird::amiga::{BitMap, RastPort, Window};
 use wirebird::{BitMapWidget, Format, Model, Panel, StatusBar, Viewer};
 
-use crate::inspection::block;
 use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
 use crate::support::picture::{Dots, braille_dots, extent, pieces};
+use crate::support::samples::{block, model_of};
 use crate::support::seeded;
 
 fn dots(widget: impl Widget, columns: u16, rows: u16) -> Dots {
@@ -72,7 +72,7 @@ fn time_in_any_slices_gives_the_same_frame() {
 
 #[test]
 fn the_turntable_changes_speed_without_a_jump() {
-    let mut viewer = Viewer::new(crate::builder::model_of(&Shape::cube()));
+    let mut viewer = Viewer::new(model_of(&Shape::cube()));
     viewer.seek(77);
     let before = viewer.bitmap().clone();
     for spin in [-200.0, 0.0, 30.0] {
@@ -105,7 +105,7 @@ fn a_size_that_dimension_lines_would_not_give_says_what_it_is() {
 
 #[test]
 fn the_status_bar_has_the_whole_size_or_none_of_it() {
-    let mut viewer = Viewer::new(crate::builder::model_of(&block([0.0; 3], [25.25, 79.25, 154.25])));
+    let mut viewer = Viewer::new(model_of(&block([0.0; 3], [25.25, 79.25, 154.25])));
     viewer.bitmap();
     let bars = Vec::from_iter((0..80).map(|columns| words(StatusBar::new(&viewer), columns)));
     assert!(bars.iter().all(|bar| bar.contains('2') == bar.contains("25.25 × 79.25 × 154.25")), "{bars:#?}");

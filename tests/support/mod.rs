@@ -1,12 +1,16 @@
 //! Helpers for the tests and the benchmarks.
 
+pub mod capped;
 pub mod clouds;
 pub mod gltf;
 pub mod meshes;
 pub mod mutation;
 pub mod packing;
 pub mod picture;
+pub mod player;
 pub mod pty;
+pub mod rendering;
+pub mod samples;
 mod seeded;
 pub mod ssh;
 

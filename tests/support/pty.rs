@@ -12,6 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 /// Long enough for a loaded machine. No test measures time; this only ends one that would hang.
 const PATIENCE: Duration = Duration::from_secs(30);
+const FRAME_START: &[u8] = b"\x1b[?2026h";
 const FRAME_END: &[u8] = b"\x1b[?2026l";
 
 pub struct Terminal {
@@ -154,6 +155,11 @@ impl Terminal {
         self.until("the exit", |terminal| terminal.child.try_wait().unwrap().is_some());
         while self.pump(Duration::from_millis(10)) || self.pty.is_some() && !self.replies.is_empty() {}
         self.child.wait().unwrap()
+    }
+
+    /// Whether every synchronized update that has begun has also ended.
+    pub fn is_between_frames(&mut self) -> bool {
+        self.bytes.windows(FRAME_START.len()).filter(|&bytes| bytes == FRAME_START).count() <= self.frames.len()
     }
 
     pub fn has_its_first_settings(&self) -> bool {

@@ -1,4 +1,4 @@
-//! `--pixels sixel` and `--sequence 24`. Where a flag's value may be left out, clap takes the next word for a model.
+//! Accepting `--pixels sixel` and `--sequence 24`. Where a value is optional, clap would take it for a model.
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -7,13 +7,14 @@ use clap::ValueEnum;
 
 use crate::app::terminal::Protocol;
 
-/// The words of a command line, with such a value joined to its flag by `=`, unless a file has its name.
+/// Joins each such value to its flag with `=`, unless a file has that name.
 pub(super) fn joined(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let (mut line, mut has_flags) = (Vec::<OsString>::new(), true);
+    let mut line: Vec<OsString> = Vec::new();
+    let mut is_past_flags = false;
     for word in words {
-        has_flags &= word != "--";
+        is_past_flags |= word == "--";
         match line.last_mut() {
-            Some(flag) if has_flags && is_value_of(flag, &word) && !Path::new(&word).exists() => {
+            Some(flag) if !is_past_flags && is_value_of(flag, &word) && !Path::new(&word).exists() => {
                 flag.extend([OsStr::new("="), &word]);
             }
             _ => line.push(word),

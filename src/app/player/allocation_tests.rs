@@ -9,6 +9,16 @@ use crate::test_support::meshes::Shape;
 use crate::test_support::pty::{Terminal, command};
 use crate::viewer::{Action, Glyphs};
 
+/// Enough for the buffers to reach their sizes, and then for a few keys and a reading of the frame rate.
+const WARM_UP_FIELDS: usize = 35;
+const COUNTED_FIELDS: usize = 55;
+
+fn play_fields(player: &mut Player, console: &mut Console, count: usize) {
+    for _ in 0..count {
+        assert!(player.play_field(console).is_ok());
+    }
+}
+
 fn viewers() -> impl Iterator<Item = Viewer> {
     let mut rig = Gltf::of(&Shape::torus(80, 40, 0.4));
     rig.animate(0, "rotation", "LINEAR", &[0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0]);
@@ -38,11 +48,9 @@ fn a_frame_allocates_nothing_once_running() {
     if std::env::var_os("WIREBIRD_TEST_PLAYER").is_some() {
         let mut console = Console::open(Notifier::new().unwrap().1, true, Throttle::default(), None).unwrap();
         for viewer in viewers() {
-            let mut player =
-                Player::new(viewer, Options { duration: Some(Duration::from_millis(700)), ..Options::default() });
-            player.run(&mut console).unwrap();
-            player.interface.options.duration = Some(Duration::from_millis(1300));
-            let counted = allocation_counter::measure(|| assert_eq!(player.run(&mut console).unwrap(), Ending::Quit));
+            let mut player = Player::new(viewer, Options::default());
+            play_fields(&mut player, &mut console, WARM_UP_FIELDS);
+            let counted = allocation_counter::measure(|| play_fields(&mut player, &mut console, COUNTED_FIELDS));
             assert!(counted.count_total == 0, "{:?}: {counted:?}", player.viewer);
         }
         return;

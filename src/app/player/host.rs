@@ -1,4 +1,4 @@
-//! What the frame loop needs of the world.
+//! What the frame loop needs from the terminal, or from a test that stands in for one.
 
 use std::io;
 use std::time::Duration;
@@ -12,11 +12,11 @@ use crate::app::event::Event;
 use crate::app::export::{BAND, Canvas};
 use crate::viewer::Viewer;
 
-/// The world as the frame loop sees it: a beam whose waits are cut short by events, and a screen.
+/// A screen, and a beam whose waits are cut short by events.
 pub(crate) trait Host: Beam<Interrupt = Event> {
     fn size(&self) -> Size;
 
-    /// If the picture is wanted as an image: the size of a cell in pixels, or why it cannot be one.
+    /// The size of a cell in pixels, or why images cannot be shown. It is `None` unless the user asked for pixels.
     fn cell_in_pixels(&self) -> Option<Result<Size, &'static str>> {
         None
     }
@@ -24,12 +24,12 @@ pub(crate) trait Host: Beam<Interrupt = Event> {
     /// Whether a frame may be presented at the time `at`, which is at most a field away.
     fn admit(&mut self, at: Duration) -> io::Result<Admission>;
 
-    /// Where the next frame would be long in coming, shows ahead of it what `text` puts into one row.
+    /// Sends one row of text ahead of the next frame, if a slow link would delay that frame.
     fn present_row(&mut self, _row: u16, _text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         Ok(())
     }
 
-    /// Shows a frame: the picture in the host's own encoding, and what `text` puts into a buffer of the whole screen.
+    /// Shows a frame. The host encodes the picture in its own way, and `text` draws the rest of the screen.
     fn present(&mut self, picture: Picture, text: impl FnOnce(&mut Buffer)) -> io::Result<()>;
 }
 
@@ -44,23 +44,24 @@ pub(crate) struct Picture<'a> {
 }
 
 impl Picture<'_> {
-    /// As glyphs.
+    /// Draws the picture as glyphs.
     pub fn paint(self, buffer: &mut Buffer) {
         self.viewer.paint(self.style, self.area, buffer);
     }
 }
 
-/// The pixels that an image may have in so many cells. A last band of sixels that overhung them could scroll the screen.
+/// The largest image that fits in `cells`. Its height is whole bands of sixels, as an overhang could scroll the screen.
 pub(crate) fn room_in(cells: Size, cell: Size) -> Size {
     let side = |cells: u16, cell: u16| cells.saturating_mul(cell).min(Canvas::MAX_PIXELS);
     Size::new(side(cells.width, cell.width), side(cells.height, cell.height) / BAND as u16 * BAND as u16)
 }
 
+/// Whether a frame may be sent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Admission {
     Send,
     /// The link has not yet carried what was sent.
     LinkBusy,
-    /// A limit that the user set.
+    /// The user's limit on frames or bytes has been reached.
     Throttled,
 }

@@ -89,6 +89,7 @@ fn section<'a>(viewer: &Viewer, measurements: &Measurements) -> Option<Item<'a>>
 fn defects<'a>(viewer: &Viewer) -> Item<'a> {
     let Some(health) = viewer.model().health_unless_busy() else { return Item::Text("checking...") };
     match health.open_edges + health.nonmanifold_edges + health.flipped_edges {
+        0 if health.inverted_shells > 0 => Item::Text(health.verdict()),
         0 => Item::Text("no defects"),
         count => Item::BadEdges(count),
     }

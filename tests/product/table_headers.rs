@@ -1,0 +1,1 @@
+//! Which comment, if any, names the columns of a table.
