@@ -1,7 +1,7 @@
-//! The Amiga's display, as far as a line drawing needs it: a 1-bit [`BitMap`], a [`RastPort`] that draws the
+//! Emulates as much of the Amiga's display as a line drawing needs: a 1-bit [`BitMap`], a [`RastPort`] that draws the
 //! blitter's lines into it, clipping by bisection, and a double-buffered [`Display`] with its [`Copper`].
 //!
-//! Left out: more than one bitplane, sprites, and the time that the blitter takes.
+//! Further bitplanes, sprites and the blitter's timing are not emulated.
 //!
 //! ```
 //! use wirebird::amiga::{BitMap, RastPort};

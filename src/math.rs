@@ -1,4 +1,4 @@
-//! Fixed-point geometry: points, the original's table rotation, and composed transforms.
+//! Provides the fixed-point geometry: points, the original's table-based rotation, transforms and bounding boxes.
 
 mod angle;
 mod extent;
@@ -10,7 +10,9 @@ pub(crate) use extent::Extent;
 pub(crate) use point::Point;
 pub(crate) use transform::{FixedTransform, invertible, largest_scale};
 
-/// 2^`bits` over a positive `divisor`, to 53 bits. Many processors divide floats several times as fast as wide integers.
+/// Returns 2^`bits` divided by a positive `divisor`, accurate to 53 bits.
+///
+/// It divides in floating point, which many processors do several times faster than 64-bit integer division.
 #[inline]
 pub(crate) fn reciprocal(bits: u32, divisor: i64) -> i64 {
     ((1u64 << bits) as f64 / divisor as f64) as i64

@@ -1,8 +1,10 @@
+//! Stores a picture as a single Amiga bitplane.
+
 use std::fmt;
 
 use super::{Pixel, Window};
 
-/// One bitplane: a bit for each pixel, the leftmost in the top bit of a byte, each row padded to whole bytes.
+/// One bitplane, with a bit for each pixel. The leftmost pixel is a byte's top bit, and rows are padded to whole bytes.
 ///
 /// The default is the original's screen of 320 by 256, with 40 bytes a row.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,17 +17,17 @@ pub struct BitMap {
 impl BitMap {
     pub(crate) const SCREEN: (u16, u16) = (320, 256);
 
-    /// A dark bitmap of any size.
+    /// Creates a bitmap of this size with no pixels lit.
     pub fn new(width: u16, height: u16) -> Self {
         Self { width, height, plane: vec![0; usize::from(width).div_ceil(8) * usize::from(height)] }
     }
 
-    /// Pixels across.
+    /// The width in pixels.
     pub fn width(&self) -> u16 {
         self.width
     }
 
-    /// Pixels down.
+    /// The height in pixels.
     pub fn height(&self) -> u16 {
         self.height
     }
@@ -49,21 +51,23 @@ impl BitMap {
     #[inline]
     pub fn is_lit(&self, pixel: impl Into<Pixel>) -> bool {
         let pixel = pixel.into();
-        self.window().contains(pixel) && {
-            let (byte, bit) = self.address(pixel);
-            self.plane[byte] & bit != 0
+        if !self.window().contains(pixel) {
+            return false;
         }
+        let (byte, bit) = self.address(pixel);
+        self.plane[byte] & bit != 0
     }
 
     pub(crate) fn row(&self, y: usize) -> &[u8] {
         &self.plane[y * self.bytes_per_row()..][..self.bytes_per_row()]
     }
 
-    /// The x of each lit pixel in a row, in no order that matters.
+    /// Returns the x coordinate of each lit pixel in a row. They are not sorted.
     pub(crate) fn lit_in_row(&self, y: usize) -> impl Iterator<Item = usize> {
         self.row(y).iter().enumerate().flat_map(|(index, &byte)| {
-            let rests = std::iter::successors(Some(byte), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| 8 * index + 7 - rest.trailing_zeros() as usize)
+            // Each step clears the lowest set bit.
+            let remaining_bits = std::iter::successors(Some(byte), |bits| Some(bits & bits.wrapping_sub(1)));
+            remaining_bits.take_while(|&bits| bits != 0).map(move |bits| 8 * index + 7 - bits.trailing_zeros() as usize)
         })
     }
 
@@ -71,7 +75,7 @@ impl BitMap {
         self.plane.fill(0);
     }
 
-    /// `pixel` must be inside.
+    /// Lights or clears a pixel, which must be inside the bitmap.
     #[inline]
     pub(super) fn set(&mut self, pixel: Pixel, lit: bool) {
         let (byte, bit) = self.address(pixel);
@@ -81,8 +85,8 @@ impl BitMap {
 
     #[inline]
     pub(super) fn light_byte(&mut self, byte: usize, y: usize, pixels: u8) {
-        let at = y * self.bytes_per_row() + byte;
-        self.plane[at] |= pixels;
+        let index = y * self.bytes_per_row() + byte;
+        self.plane[index] |= pixels;
     }
 
     #[inline]
@@ -97,7 +101,7 @@ impl Default for BitMap {
     }
 }
 
-/// The picture itself, `#` for a lit pixel, so that a failed comparison can be read.
+/// Prints the picture with `#` for each lit pixel, so that a failed comparison is easy to read.
 impl fmt::Debug for BitMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for y in 0..self.height.into() {

@@ -1,3 +1,5 @@
+//! Provides the double-buffered display and its colour map.
+
 use super::{BitMap, Copper, RastPort};
 
 /// The colours of the two pens, in the Amiga's 12 bits: `0x0RGB`.
@@ -16,14 +18,14 @@ impl ColorMap {
     }
 }
 
-/// The original's: green on black.
+/// The default is the original's green on black.
 impl Default for ColorMap {
     fn default() -> Self {
         Self::new(0x000, 0x0f0)
     }
 }
 
-/// Two bitmaps: the front one is on show while the back one is drawn.
+/// A double-buffered display. The front bitmap is shown while the back one is drawn.
 ///
 /// ```
 /// let mut display = wirebird::amiga::Display::default();
@@ -42,27 +44,27 @@ pub struct Display {
 }
 
 impl Display {
-    /// A dark display of any size. The default is 320 by 256.
+    /// Creates a blank display of this size. The default is 320 by 256.
     pub fn new(width: u16, height: u16) -> Self {
         Self { front: BitMap::new(width, height), back: BitMap::new(width, height), view_loaded: false, copper: None }
     }
 
-    /// The bitmap on show.
+    /// The bitmap that is being shown.
     pub fn front(&self) -> &BitMap {
         &self.front
     }
 
-    /// What colours the front bitmap's lines, if they are not all one colour.
+    /// The copper list that colours the front bitmap's raster lines, if there is one.
     pub fn copper(&self) -> Option<&Copper> {
         self.copper.as_ref()
     }
 
-    /// Starts a copper list, or stops it.
+    /// Installs a copper list, or removes it if `copper` is `None`.
     pub fn set_copper(&mut self, copper: Option<Copper>) {
         self.copper = copper;
     }
 
-    /// A pen on the back bitmap, which still holds the frame before last.
+    /// Returns a [`RastPort`] that draws on the back bitmap, which still holds the frame before last.
     pub fn rast_port(&mut self) -> RastPort<'_> {
         RastPort::new(&mut self.back)
     }
@@ -74,7 +76,8 @@ impl Display {
 
     /// `WaitTOF`: passes a vertical blank, where a loaded view takes effect and the bitmaps swap.
     ///
-    /// The caller owns time, and does the waiting: [`VideoStandard`](super::VideoStandard) says until when.
+    /// This does not block. The caller does the waiting, until the time that [`VideoStandard`](super::VideoStandard)
+    /// gives for the next field.
     pub fn wait_tof(&mut self) {
         if std::mem::take(&mut self.view_loaded) {
             std::mem::swap(&mut self.front, &mut self.back);

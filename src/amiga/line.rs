@@ -1,6 +1,8 @@
+//! Steps through the pixels of a line with Bresenham's algorithm, exactly as the Amiga's blitter does.
+
 use super::Pixel;
 
-/// The pixels of the blitter's line, in order, with both ends.
+/// An iterator over the pixels of the blitter's line, including both endpoints.
 ///
 /// Each step moves one pixel along the longer (major) axis. An error term starts at 2·minor − major, and the shorter
 /// (minor) axis moves too when it is zero or more. A line and its reverse therefore differ on ties.
@@ -35,38 +37,40 @@ impl Line {
     pub fn new(from: impl Into<Pixel>, to: impl Into<Pixel>) -> Self {
         let (start, end) = (from.into(), to.into());
         let (dx, dy) = (i64::from(end.x) - i64::from(start.x), i64::from(end.y) - i64::from(start.y));
-        let across = Axis { length: dx.abs(), unit: Pixel { x: if dx < 0 { -1 } else { 1 }, y: 0 } };
-        let down = Axis { length: dy.abs(), unit: Pixel { x: 0, y: if dy < 0 { -1 } else { 1 } } };
-        let (major, minor) = if across.length >= down.length { (across, down) } else { (down, across) };
+        let horizontal = Axis { length: dx.abs(), unit: Pixel { x: if dx < 0 { -1 } else { 1 }, y: 0 } };
+        let vertical = Axis { length: dy.abs(), unit: Pixel { x: 0, y: if dy < 0 { -1 } else { 1 } } };
+        let (major, minor) =
+            if horizontal.length >= vertical.length { (horizontal, vertical) } else { (vertical, horizontal) };
         Self { start, major, minor, steps: 0..major.length + 1, next: start, error: 2 * minor.length - major.length }
     }
 
-    /// Whether it goes further down than across.
+    /// Whether the major axis is vertical.
     #[inline]
     pub(crate) fn is_steep(&self) -> bool {
         self.major.unit.x == 0
     }
 
-    /// The number of the next step, if there is one, and of the whole line's last.
+    /// Returns the indices of the next step and of the unclipped line's last step, or `None` if no steps remain.
     pub(crate) fn progress(&self) -> Option<(i64, i64)> {
         (!self.steps.is_empty()).then_some((self.steps.start, self.major.length))
     }
 
-    /// Takes up the line at the first of `steps`, which lies `aside` pixels along the minor axis, with the error term
-    /// that it would have had there.
-    pub(super) fn resume(&mut self, steps: std::ops::Range<i64>, aside: i64) {
+    /// Restricts the line to `steps`, the first of which lies `minor_offset` pixels along the minor axis. The error
+    /// term is set to the value that the whole line has at that step.
+    pub(super) fn resume(&mut self, steps: std::ops::Range<i64>, minor_offset: i64) {
         let (major, minor) = (i128::from(self.major.length), i128::from(self.minor.length));
-        self.error = (2 * minor * i128::from(steps.start + 1) - major * i128::from(2 * aside + 1)) as i64;
-        self.next = moved(moved(self.start, self.major.unit, steps.start), self.minor.unit, aside);
+        self.error = (2 * minor * i128::from(steps.start + 1) - major * i128::from(2 * minor_offset + 1)) as i64;
+        self.next = moved(moved(self.start, self.major.unit, steps.start), self.minor.unit, minor_offset);
         self.steps = steps;
     }
 }
 
-/// Wraps, because a line that ends at the edge of `i32` steps past it once, unseen.
+/// Returns `pixel` moved `times` steps of `unit`. The arithmetic wraps, because a line that ends at the limit of `i32`
+/// computes one further pixel, which is never used.
 #[inline]
 fn moved(pixel: Pixel, unit: Pixel, times: i64) -> Pixel {
-    let along = |at: i32, unit: i32| at.wrapping_add(unit.wrapping_mul(times as i32));
-    Pixel { x: along(pixel.x, unit.x), y: along(pixel.y, unit.y) }
+    let advance = |coordinate: i32, unit: i32| coordinate.wrapping_add(unit.wrapping_mul(times as i32));
+    Pixel { x: advance(pixel.x, unit.x), y: advance(pixel.y, unit.y) }
 }
 
 impl Iterator for Line {
@@ -76,9 +80,9 @@ impl Iterator for Line {
     fn next(&mut self) -> Option<Pixel> {
         self.steps.next()?;
         let pixel = self.next;
-        let aside = i64::from(self.error >= 0);
-        self.next = moved(moved(pixel, self.major.unit, 1), self.minor.unit, aside);
-        self.error += 2 * (self.minor.length - aside * self.major.length);
+        let minor_offset = i64::from(self.error >= 0);
+        self.next = moved(moved(pixel, self.major.unit, 1), self.minor.unit, minor_offset);
+        self.error += 2 * (self.minor.length - minor_offset * self.major.length);
         Some(pixel)
     }
 
@@ -96,7 +100,7 @@ mod tests {
     }
 
     #[test]
-    fn a_tie_steps_aside_so_direction_matters() {
+    fn a_tie_steps_along_the_minor_axis_so_direction_matters() {
         assert_eq!(pixels((0, 0), (2, 1)), [(0, 0), (1, 1), (2, 1)]);
         assert_eq!(pixels((2, 1), (0, 0)), [(2, 1), (1, 0), (0, 0)]);
     }

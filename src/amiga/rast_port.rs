@@ -1,16 +1,18 @@
+//! Draws pixels and lines on a bitmap, with the calls of the Amiga's graphics.library.
+
 use super::{BitMap, Line, Pixel, Window};
 
 /// One of the two colours of a single bitplane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Pen {
-    /// Colour 0: erases.
+    /// Colour 0, which erases pixels.
     Background,
-    /// Colour 1: lights.
+    /// Colour 1, which lights pixels.
     #[default]
     Foreground,
 }
 
-/// A pen on a [`BitMap`], like graphics.library's. It takes any coordinates and clips what it draws.
+/// A drawing context for a [`BitMap`], like graphics.library's. It accepts any coordinates and clips what it draws.
 #[derive(Debug)]
 pub struct RastPort<'a> {
     bitmap: &'a mut BitMap,
@@ -21,7 +23,7 @@ pub struct RastPort<'a> {
 }
 
 impl<'a> RastPort<'a> {
-    /// The foreground pen at the top left corner, free to draw on the whole bitmap.
+    /// Creates a context that draws on the whole bitmap, with the foreground pen at the top left corner.
     pub fn new(bitmap: &'a mut BitMap) -> Self {
         Self {
             window: bitmap.window(),
@@ -50,7 +52,7 @@ impl<'a> RastPort<'a> {
         self.line_pattern = pattern;
     }
 
-    /// Draws one pixel of a line, if the pattern has it.
+    /// Draws one pixel of a line, unless it falls in a gap of the line pattern.
     #[inline]
     pub(crate) fn write_line_pixel(&mut self, pixel: Pixel, is_steep: bool) {
         if self.pattern_has(pixel, is_steep) {
@@ -58,7 +60,7 @@ impl<'a> RastPort<'a> {
         }
     }
 
-    /// Whether lines are drawn other than whole.
+    /// Whether the line pattern has gaps.
     pub(crate) fn has_pattern(&self) -> bool {
         self.line_pattern != u16::MAX
     }
@@ -68,12 +70,12 @@ impl<'a> RastPort<'a> {
         self.line_pattern.rotate_left(if is_steep { pixel.y } else { pixel.x } as u32) >= 0x8000
     }
 
-    /// Darkens the whole bitmap, whatever the window.
+    /// Clears the whole bitmap, regardless of the window.
     pub fn clear(&mut self) {
         self.bitmap.clear();
     }
 
-    /// `Move`: lifts the pen to `pixel`.
+    /// `Move`: moves the pen to `pixel` without drawing.
     #[inline]
     pub fn move_to(&mut self, pixel: impl Into<Pixel>) {
         self.position = pixel.into();
@@ -102,7 +104,8 @@ impl<'a> RastPort<'a> {
         }
     }
 
-    /// Lights those `pixels` of a row's `byte` whose bits are set. They must be in the window.
+    /// Lights up to eight pixels at once, by setting the bits of `pixels` in byte number `byte` of row `y`. They must
+    /// be inside the window.
     #[inline]
     pub(crate) fn light_byte(&mut self, byte: usize, y: usize, pixels: u8) {
         self.bitmap.light_byte(byte, y, pixels);

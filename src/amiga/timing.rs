@@ -1,6 +1,8 @@
+//! Computes when each video field begins under the PAL and NTSC standards.
+
 use std::time::Duration;
 
-const NANOS: u128 = 1_000_000_000;
+const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
 /// The television standard, which sets how often a field begins.
 ///
@@ -25,17 +27,18 @@ impl VideoStandard {
     /// When field number `field` begins, if field 0 began at zero.
     pub fn top_of_field(self, field: u64) -> Duration {
         let (per_second, per_field) = self.clocks();
-        let nanos = (u128::from(field) * per_field * NANOS).div_ceil(per_second);
-        Duration::new((nanos / NANOS) as u64, (nanos % NANOS) as u32)
+        let nanos = (u128::from(field) * per_field * NANOS_PER_SECOND).div_ceil(per_second);
+        Duration::new((nanos / NANOS_PER_SECOND) as u64, (nanos % NANOS_PER_SECOND) as u32)
     }
 
     /// The number of the field under way at `time`.
     pub fn field_at(self, time: Duration) -> u64 {
         let (per_second, per_field) = self.clocks();
-        (time.as_nanos() * per_second / (per_field * NANOS)).try_into().unwrap_or(u64::MAX)
+        (time.as_nanos() * per_second / (per_field * NANOS_PER_SECOND)).try_into().unwrap_or(u64::MAX)
     }
 
-    /// Half colour clocks in a second and in a field: an NTSC line is 227½ clocks long.
+    /// Returns the number of half colour clocks in a second and in a field. Halves are counted because an NTSC line is
+    /// 227½ clocks long.
     fn clocks(self) -> (u128, u128) {
         match self {
             Self::Pal => (2 * 3_546_895, 454 * 313),

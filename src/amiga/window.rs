@@ -1,4 +1,6 @@
-/// A position on the screen, or anywhere beyond it: x to the right, y down.
+//! Defines pixel positions and rectangles of pixels.
+
+/// A pixel position, which may be outside the screen. x increases to the right, and y increases downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pixel {
     /// The column.
@@ -49,14 +51,16 @@ impl Window {
     }
 
     pub(crate) fn intersection(self, other: Self) -> Self {
-        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let left = self.left.max(other.left);
+        let top = self.top.max(other.top);
         let span = |start: u16, end: i32| (end - i32::from(start)).max(0) as u16;
         Self::new(left, top, span(left, self.right().min(other.right())), span(top, self.bottom().min(other.bottom())))
     }
 
-    /// The middle of this window, at most `width` by `height`.
+    /// Returns a window that is centred in this one, and is at most `width` by `height`.
     pub(crate) fn middle(self, width: u16, height: u16) -> Self {
-        let (width, height) = (width.min(self.width), height.min(self.height));
+        let width = width.min(self.width);
+        let height = height.min(self.height);
         Self::new(self.left + (self.width - width) / 2, self.top + (self.height - height) / 2, width, height)
     }
 }

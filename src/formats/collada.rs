@@ -1,4 +1,4 @@
-//! COLLADA 1.4 and 1.5: the static geometry of the scene, in metres.
+//! Reads the static geometry of a COLLADA 1.4 or 1.5 scene, and converts it to metres.
 
 mod geometry;
 mod library;

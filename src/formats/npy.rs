@@ -1,10 +1,13 @@
-//! NumPy's NPY: an array whose rows begin with x, y and z, or of records with those names.
+//! Reads a point cloud from a NumPy NPY file.
+//!
+//! The file holds either a plain array whose rows begin with x, y and z, or a structured array with fields of those
+//! names. The user can select other columns or fields.
 
 mod literal;
 mod shape;
 
 use literal::Literal;
-use shape::Arrangement;
+use shape::{Arrangement, element_count};
 
 use super::binary::{self, ByteOrder, Scalar, unsigned};
 use super::columns::{Columns, HOW_TO_CHOOSE, assumption, listed};
@@ -15,40 +18,74 @@ use crate::model::{LoadError, ModelBuilder};
 use crate::text::quoted;
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
-const LONGEST_HEADER: u64 = 1 << 20;
+/// The limit on the header, which is held in memory. A plain array needs about 128 bytes, and each field adds a few.
+const MAX_HEADER_BYTES: u64 = 1 << 20;
 
 pub(super) fn has_signature(source: &Source) -> bool {
     source.head().starts_with(SIGNATURE)
 }
 
+/// Where the coordinates are in the data that follows the header.
+struct Layout {
+    point_count: u64,
+    /// The number of bytes of all the values of one point.
+    point_size: u64,
+    axes: [Field; 3],
+    /// Whether the data holds one whole column after another, rather than one point after another.
+    is_column_major: bool,
+}
+
 pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let header = read_header(&mut source)?;
     let entry = |key| header.get(key).ok_or_else(|| LoadError::invalid(format!("the header has no `{key}`")));
-    let (shape, is_fortran) = (entry("shape")?.shape()?, *entry("fortran_order")? == Literal::Word("True".into()));
-    let chosen = source.columns.take();
-    let (count, size, axes, by_column) = match entry("descr")? {
-        Literal::Text(code) => {
-            let (first, size) = (field_at(0, code)?, code_size(code)?);
-            let array = Arrangement::of(&shape, chosen.is_some())?;
-            let point_size = array.width.saturating_mul(size);
-            check_limit(point_size, LONGEST_RECORD, "bytes in one point")?;
-            let columns = match &chosen {
-                Some(chosen) => chosen.resolve(&[], array.width as usize)?,
-                None => [0, 1, 2],
-            };
-            if let (None, Some(doubt)) = (&chosen, &array.doubt) {
-                model.warn(assumption(doubt, columns));
-            }
-            let axes = columns.map(|column| Field { offset: column as u64 * size, ..first });
-            (array.count, point_size, axes, is_fortran != array.is_transposed)
+    let shape = entry("shape")?.shape()?;
+    let is_fortran_order = *entry("fortran_order")? == Literal::Word("True".into());
+    let selected = source.columns.take();
+    let layout = match entry("descr")? {
+        Literal::String(code) => {
+            let mut layout = plain_layout(code, &shape, selected.as_ref(), model)?;
+            // Fortran order is a transposition, so it cancels that of a 3 x N array.
+            layout.is_column_major ^= is_fortran_order;
+            layout
         }
-        fields => (product(&shape), type_size(fields)?, record_axes(fields, chosen.as_ref())?, false),
+        fields => Layout {
+            point_count: element_count(&shape),
+            point_size: type_size(fields)?,
+            axes: record_axes(fields, selected.as_ref())?,
+            is_column_major: false,
+        },
     };
-    check_limit(count, MAX_VERTICES, "points in the header")?;
-    let read = if by_column { records::columns } else { records::rows };
-    model.add_cloud(read(source, count, size, axes)?)
+    check_limit(layout.point_count, MAX_VERTICES, "points in the header")?;
+    let read = if layout.is_column_major { records::columns } else { records::rows };
+    model.add_cloud(read(source, layout.point_count, layout.point_size, layout.axes)?)
 }
 
+/// Returns the layout of a plain array in C order, whose values have the type `code`. It warns if it had to guess.
+fn plain_layout(
+    code: &str,
+    shape: &[u64],
+    selected: Option<&Columns>,
+    model: &mut ModelBuilder,
+) -> Result<Layout, LoadError> {
+    let first = field_at(0, code)?;
+    let value_size = code_size(code)?;
+    let array = Arrangement::of(shape, selected)?;
+    let point_size = array.width.saturating_mul(value_size);
+    check_limit(point_size, LONGEST_RECORD, "bytes in one point")?;
+    let columns = match selected {
+        Some(selected) => selected.resolve(&[], array.width as usize)?,
+        None => [0, 1, 2],
+    };
+    if selected.is_none()
+        && let Some(ambiguity) = &array.ambiguity
+    {
+        model.warn(assumption(ambiguity, columns));
+    }
+    let axes = columns.map(|column| Field { offset: column as u64 * value_size, ..first });
+    Ok(Layout { point_count: array.count, point_size, axes, is_column_major: array.is_transposed })
+}
+
+/// Reads the signature, the version and the header's length, and then parses the header as a Python dictionary.
 fn read_header(source: &mut Source) -> Result<Literal, LoadError> {
     let start = binary::bytes(&mut *source, 8, "header")?;
     let width = match start.strip_prefix(SIGNATURE) {
@@ -58,17 +95,13 @@ fn read_header(source: &mut Source) -> Result<Literal, LoadError> {
         None => return Err(LoadError::invalid("this is not an NPY file: it lacks NumPy's signature")),
     };
     let length = unsigned(&binary::bytes(&mut *source, width, "header")?);
-    check_limit(length, LONGEST_HEADER, "bytes in the header")?;
+    check_limit(length, MAX_HEADER_BYTES, "bytes in the header")?;
     Literal::parse(&String::from_utf8_lossy(&binary::bytes(source, length, "header")?))
         .ok_or_else(|| LoadError::invalid("the header is not a Python dictionary as NumPy writes it"))
 }
 
-fn product(shape: &[u64]) -> u64 {
-    shape.iter().copied().fold(1, u64::saturating_mul)
-}
-
-/// The letter and the number of a type such as `<f4` or `<M8[ns]`.
-fn parts(code: &str) -> Result<(char, u64), LoadError> {
+/// Splits a type code such as `<f4` or `<M8[ns]` into its letter and its number.
+fn parse_type_code(code: &str) -> Result<(char, u64), LoadError> {
     let mut rest = code.trim_start_matches(['<', '>', '|', '=']).chars();
     match (rest.next(), rest.as_str().split('[').next().and_then(|digits| digits.parse().ok())) {
         (Some('O'), _) => Err(LoadError::unsupported("the array holds pickled Python objects: save it as numbers")),
@@ -77,67 +110,74 @@ fn parts(code: &str) -> Result<(char, u64), LoadError> {
     }
 }
 
+/// Returns the size of a type in bytes. The number in a Unicode type counts characters of four bytes each.
 fn code_size(code: &str) -> Result<u64, LoadError> {
-    parts(code).map(|(letter, number)| number.saturating_mul(if letter == 'U' { 4 } else { 1 }))
+    parse_type_code(code).map(|(letter, number)| number.saturating_mul(if letter == 'U' { 4 } else { 1 }))
 }
 
 fn field_at(offset: u64, code: &str) -> Result<Field, LoadError> {
-    let (letter, size) = parts(code)?;
+    let (letter, size) = parse_type_code(code)?;
     let scalar = Scalar::lettered(letter, size).ok_or_else(|| {
         LoadError::unsupported(format!("coordinates of type {} are not read: save floats or integers", quoted(code)))
     })?;
     Ok(Field { offset, scalar, order: if code.starts_with('>') { ByteOrder::Big } else { ByteOrder::Little } })
 }
 
+/// Returns the size in bytes of a type that is described by either a type code or a list of fields.
 fn type_size(description: &Literal) -> Result<u64, LoadError> {
     let size = match description {
-        Literal::Text(code) => code_size(code)?,
-        fields => fields
-            .items()
-            .iter()
-            .try_fold(0, |sum: u64, field| field_size(field).map(|size| sum.saturating_add(size)))?,
+        Literal::String(code) => code_size(code)?,
+        fields => {
+            let mut total: u64 = 0;
+            for field in fields.items() {
+                total = total.saturating_add(field_size(field)?);
+            }
+            total
+        }
     };
-    check_limit(size, LONGEST_RECORD, "bytes in one point").map(|()| size)
+    check_limit(size, LONGEST_RECORD, "bytes in one point")?;
+    Ok(size)
 }
 
-/// A field is a name, a type, and perhaps a shape.
+/// Returns the size in bytes of a field, which is written as a name, a type and an optional shape.
 fn field_size(field: &Literal) -> Result<u64, LoadError> {
     match field.items() {
         [_, kind] => type_size(kind),
-        [_, kind, shape] => Ok(type_size(kind)?.saturating_mul(product(&shape.shape()?))),
+        [_, kind, shape] => Ok(type_size(kind)?.saturating_mul(element_count(&shape.shape()?))),
         _ => Err(LoadError::invalid("a field in the header is not a name and a type")),
     }
 }
 
-/// The `chosen` fields of a record, or else x, y and z. The size of `fields` must have been checked.
-fn record_axes(fields: &Literal, chosen: Option<&Columns>) -> Result<[Field; 3], LoadError> {
+/// Finds the `selected` fields of a record, or by default x, y and z. [`type_size`] must have accepted `fields`, so
+/// that the offsets cannot overflow.
+fn record_axes(fields: &Literal, selected: Option<&Columns>) -> Result<[Field; 3], LoadError> {
     let mut names = Vec::new();
-    // For each name, the offset and the type, if the field is a single value.
+    // This holds the offset and type code for each name, or `None` if the field is not a single value.
     let mut values = Vec::new();
     let mut offset = 0;
     for field in fields.items() {
         let size = field_size(field)?;
         // A name may come after a title. Padding has an empty name.
         if let [name, kind, ..] = field.items()
-            && let Literal::Text(name) = name.items().last().unwrap_or(name)
+            && let Literal::String(name) = name.items().last().unwrap_or(name)
             && !name.is_empty()
         {
             names.push(name.clone());
             values.push(match kind {
-                Literal::Text(code) if size == code_size(code)? => Some((offset, code)),
+                Literal::String(code) if size == code_size(code)? => Some((offset, code)),
                 _ => None,
             });
         }
         offset += size;
     }
-    let usual = |axis: &str| {
+    let find_axis = |axis: &str| {
         names.iter().position(|name| name.eq_ignore_ascii_case(axis)).ok_or_else(|| {
             LoadError::invalid(format!("the records have no field {axis}, only {}: {HOW_TO_CHOOSE}", listed(&names)))
         })
     };
-    let [x, y, z] = match chosen {
-        Some(chosen) => chosen.resolve(&names, names.len())?,
-        None => [usual("x")?, usual("y")?, usual("z")?],
+    let [x, y, z] = match selected {
+        Some(selected) => selected.resolve(&names, names.len())?,
+        None => [find_axis("x")?, find_axis("y")?, find_axis("z")?],
     };
     let field = |index: usize| match values[index] {
         Some((offset, code)) => field_at(offset, code),

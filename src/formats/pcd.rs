@@ -1,4 +1,4 @@
-//! The Point Cloud Library's PCD: text, binary or compressed. Fields other than x, y and z are passed over.
+//! Reads the Point Cloud Library's PCD format, as text, binary or compressed. Fields other than x, y and z are skipped.
 
 mod header;
 mod lzf;
@@ -7,7 +7,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use glam::DVec3;
 use header::{Encoding, Header};
-use lzf::Lzf;
+use lzf::LzfDecoder;
 
 use super::binary::{self, unsigned};
 use super::records::{self, Found, HeaderCount};
@@ -16,8 +16,14 @@ use super::source::Source;
 use crate::mesh::Positions;
 use crate::model::{LoadError, ModelBuilder};
 
+/// A header has ten entries, so this many lines are enough to find its `DATA` line.
+const MAX_SIGNATURE_LINES: usize = 12;
+/// The size of the read buffer, which trades memory against the number of reads.
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Whether the file begins with a PCD header. The format has no magic number, so its keywords are checked.
 pub(super) fn has_signature(source: &Source) -> bool {
-    let lines = || source.statements().take(12).map(str::split_whitespace);
+    let lines = || source.statements().take(MAX_SIGNATURE_LINES).map(str::split_whitespace);
     let keys = || lines().filter_map(|mut words| words.next());
     let is_encoding = |word: &str| word.starts_with("ascii") || word.starts_with("binary");
     matches!(keys().next(), Some("version" | "fields" | "columns"))
@@ -26,7 +32,7 @@ pub(super) fn has_signature(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let mut reader = BufReader::with_capacity(1 << 16, source.decoded());
+    let mut reader = BufReader::with_capacity(BUFFER_BYTES, source.decoded());
     let header = Header::read(&mut reader)?;
     let points = match header.encoding {
         Encoding::Text => read_text(&header, Scanner::new(reader, header.lines + 1), model)?,
@@ -42,15 +48,16 @@ fn read_text(
     model: &mut ModelBuilder,
 ) -> Result<Positions, LoadError> {
     let count = HeaderCount(header.points);
-    let axes = header.words()?;
+    let axes = header.axis_word_indices()?;
     let last_axis = axes.into_iter().max().unwrap_or(0);
     let mut points = Positions::default();
     let mut found = Found::whole(0);
     while found.records < count.max_records() && scanner.next_line()? && scanner.find_word()? {
-        // A last line without its end may stop within a number. With no count, only a missing field can show a cut.
-        let is_unended = scanner.is_on_unended_line();
-        let needed = if is_unended && count.is_missing() { header.word_count() } else { last_axis + 1 };
-        found.ends_mid_record = is_unended && !count.is_missing();
+        // A last line with no line ending may have been cut off within a number. If the header has no count, only a
+        // missing field can reveal that, so every field is required.
+        let is_unterminated = scanner.is_on_unended_line();
+        let needed = if is_unterminated && count.is_missing() { header.word_count() } else { last_axis + 1 };
+        found.ends_mid_record = is_unterminated && !count.is_missing();
         found.records += 1;
         let mut point = DVec3::ZERO;
         for word in 0..needed {
@@ -79,25 +86,28 @@ fn read_binary(header: &Header, reader: impl Read, model: &mut ModelBuilder) -> 
     Ok(points)
 }
 
+/// Reads `binary_compressed` data, which is two sizes and then an LZF stream that holds one field after another.
 fn read_compressed(
     mut header: Header,
     mut reader: impl BufRead,
     model: &mut ModelBuilder,
 ) -> Result<Positions, LoadError> {
     let sizes = binary::bytes(&mut reader, 8, "points")?;
-    let (packed, unpacked) = (unsigned(&sizes[..4]), unsigned(&sizes[4..]));
+    let compressed_size = unsigned(&sizes[..4]);
+    let decompressed_size = unsigned(&sizes[4..]);
     // PCL leaves padding out of what it compresses, and other writers keep it.
-    if unpacked != header.points * header.record_size() {
+    if decompressed_size != header.points * header.record_size() {
         header.drop_padding();
     }
     let fields = header.fields()?;
     let size = header.record_size();
     let count = HeaderCount(header.points);
-    let records = unpacked / size;
-    if !unpacked.is_multiple_of(size) || !count.is_missing() && records > header.points {
-        let cause = format!("the data unpacks to {unpacked} bytes, not to {} points of {size} bytes", header.points);
+    let records = decompressed_size / size;
+    if !decompressed_size.is_multiple_of(size) || !count.is_missing() && records > header.points {
+        let cause =
+            format!("the data unpacks to {decompressed_size} bytes, not to {} points of {size} bytes", header.points);
         return Err(LoadError::invalid(cause));
     }
     count.check(Found::whole(records), model)?;
-    records::columns(Lzf::new(reader.take(packed)), records, size, fields)
+    records::columns(LzfDecoder::new(reader.take(compressed_size)), records, size, fields)
 }

@@ -1,11 +1,11 @@
-//! Rotation as in T. Landspurg's `move.c`: whole degrees, 8-bit cosines, and a rounding after each axis.
+//! Rotates points as T. Landspurg's `move.c` does, with whole degrees, 8-bit cosines and rounding after each axis.
 
 use std::ops::Add;
 
-use super::Point;
+use super::point::Point;
 
-/// 256 times the cosine of each degree, as recorded from the original. Computing them would not do: entry 60 is 128,
-/// but entry 120 is -127.
+/// 256 times the cosine of each degree, as recorded from the original. The table cannot be computed, because its
+/// rounding is irregular: entry 60 is 128, but entry 120 is -127.
 #[rustfmt::skip]
 const COSINES: [i16; 360] = [
     256, 255, 255, 255, 255, 255, 254, 254, 253, 252, 252, 251, 250, 249, 248,
@@ -34,7 +34,7 @@ const COSINES: [i16; 360] = [
     247, 248, 249, 250, 251, 252, 252, 253, 254, 254, 255, 255, 255, 255, 255,
 ];
 
-/// Whole degrees, within one turn.
+/// An angle in whole degrees, from 0 to 359.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Angle(u16);
 
@@ -51,9 +51,12 @@ impl Angle {
         (self + Self(270)).cos()
     }
 
-    /// Turns a pair of coordinates in their plane. The shift rounds down, not toward zero.
-    fn turn(self, u: i32, v: i32) -> (i32, i32) {
-        let (u, v, cos, sin) = (i64::from(u), i64::from(v), self.cos(), self.sin());
+    /// Rotates a pair of coordinates in their plane. The shift rounds down, not toward zero.
+    fn rotate_in_plane(self, u: i32, v: i32) -> (i32, i32) {
+        let u = i64::from(u);
+        let v = i64::from(v);
+        let cos = self.cos();
+        let sin = self.sin();
         (((u * cos + v * sin) >> 8) as i32, ((v * cos - u * sin) >> 8) as i32)
     }
 }
@@ -66,17 +69,18 @@ impl Add for Angle {
     }
 }
 
-/// An angle about each axis. A child's are added to its parent's, which no matrix imitates.
+/// Euler angles about x, y and z. As in the original, a child's angles are added to its parent's, which gives a
+/// different result from multiplying rotation matrices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Angles(pub [Angle; 3]);
 
 impl Angles {
-    /// Turns about z, then x, then y.
+    /// Rotates a point about z, then x, then y.
     pub fn rotate(self, point: Point) -> Point {
         let [about_x, about_y, about_z] = self.0;
-        let (x, y) = about_z.turn(point.x, point.y);
-        let (y, z) = about_x.turn(y, point.z);
-        let (z, x) = about_y.turn(z, x);
+        let (x, y) = about_z.rotate_in_plane(point.x, point.y);
+        let (y, z) = about_x.rotate_in_plane(y, point.z);
+        let (z, x) = about_y.rotate_in_plane(z, x);
         Point::new(x, y, z)
     }
 }
@@ -102,6 +106,6 @@ mod tests {
     #[test]
     fn turning_rounds_down() {
         // 10 * 181 / 256 is 7.07.
-        assert_eq!(Angle::degrees(45).turn(10, 0), (7, -8));
+        assert_eq!(Angle::degrees(45).rotate_in_plane(10, 0), (7, -8));
     }
 }

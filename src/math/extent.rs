@@ -1,3 +1,5 @@
+//! Defines the axis-aligned bounding box.
+
 use glam::{BVec3, DAffine3, DVec3};
 
 /// An axis-aligned bounding box.
@@ -8,13 +10,16 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    /// The box that contains nothing. Its union with any other box is that box.
     pub const EMPTY: Self = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY };
 
+    /// Returns the smallest box that contains all of `positions`.
     #[inline]
     pub fn of(positions: impl IntoIterator<Item = DVec3>) -> Self {
         positions.into_iter().fold(Self::EMPTY, Self::with)
     }
 
+    /// Returns this box, grown to contain `position`.
     #[inline]
     pub fn with(self, position: DVec3) -> Self {
         Self { low: self.low.min(position), high: self.high.max(position) }
@@ -32,9 +37,9 @@ impl Extent {
         position.cmpge(self.low).all() && position.cmple(self.high).all()
     }
 
-    /// With this share of its longest side added all round.
-    pub fn padded(self, share: f64) -> Self {
-        let padding = share * self.size().max_element();
+    /// Returns this box with a `fraction` of its longest side added in every direction.
+    pub fn padded(self, fraction: f64) -> Self {
+        let padding = fraction * self.size().max_element();
         Self { low: self.low - padding, high: self.high + padding }
     }
 
@@ -42,13 +47,15 @@ impl Extent {
         self.low.midpoint(self.high)
     }
 
-    /// Bit n of a corner's index says whether it is high on axis n.
+    /// Returns the eight corners. Bit n of a corner's index is set if the corner has the maximum on axis n.
     pub fn corners(self) -> [DVec3; 8] {
-        std::array::from_fn(|at| DVec3::select(BVec3::new(at & 1 != 0, at & 2 != 0, at & 4 != 0), self.high, self.low))
+        std::array::from_fn(|index| {
+            DVec3::select(BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.high, self.low)
+        })
     }
 
-    /// The box around this one once `map` has moved it.
-    pub fn mapped(self, map: DAffine3) -> Self {
-        Self::of(self.corners().map(|corner| map.transform_point3(corner)))
+    /// Returns the bounding box of this box after `transform` is applied to it.
+    pub fn mapped(self, transform: DAffine3) -> Self {
+        Self::of(self.corners().map(|corner| transform.transform_point3(corner)))
     }
 }

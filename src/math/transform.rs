@@ -1,10 +1,17 @@
+//! Converts floating-point affine transforms to fixed point, and applies them to points.
+
 use glam::{DAffine3, DMat3};
 
-use super::Point;
+use super::point::Point;
 
-/// An affine map in fixed point. Its entries share one binary point, set so that the largest has 30 bits.
+/// A matrix counts as singular if its determinant is no larger than this, once its largest entry is scaled to 1. A
+/// higher value would replace thin but valid transforms, and a lower one would allow inverses with little precision.
+const MIN_DETERMINANT: f64 = 1e-9;
+
+/// An affine transform in fixed point. Its entries share one binary point, placed so that the largest has 30 bits.
 ///
-/// Compose in floats and narrow once: narrowing at each joint of a chain adds up to visible error.
+/// Compose transforms in floating point and convert the result once. Converting at each joint of a chain accumulates
+/// visible error.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FixedTransform {
     rows: [[i64; 3]; 3],
@@ -13,42 +20,43 @@ pub(crate) struct FixedTransform {
 }
 
 impl FixedTransform {
-    /// Exact for a power-of-two scale with a whole translation, which keeps the original's camera exact.
+    /// Converts a transform to fixed point. The result is exact for a power-of-two scale with an integer translation,
+    /// which keeps the original's camera exact.
     pub fn narrow(map: DAffine3) -> Self {
         let rows = map.matrix3.transpose().to_cols_array_2d();
-        let largest = rows.as_flattened().iter().fold(f64::MIN_POSITIVE, |most, entry| most.max(entry.abs()));
+        let largest = rows.as_flattened().iter().fold(f64::MIN_POSITIVE, |max, entry| max.max(entry.abs()));
         let fraction_bits = (29.0 - largest.log2().floor()).clamp(0.0, 60.0) as u32;
         let one = (1u64 << fraction_bits) as f64;
-        let whole = |value: f64, limit: i64| (value.round() as i64).clamp(-limit, limit);
+        let round_and_clamp = |value: f64, limit: i64| (value.round() as i64).clamp(-limit, limit);
         Self {
-            rows: rows.map(|row| row.map(|entry| whole(entry * one, Point::LIMIT))),
+            rows: rows.map(|row| row.map(|entry| round_and_clamp(entry * one, Point::LIMIT))),
             fraction_bits,
-            offset: map.translation.to_array().map(|value| whole(value, 1 << 60)),
+            offset: map.translation.to_array().map(|value| round_and_clamp(value, 1 << 60)),
         }
     }
 
     #[inline(always)]
     pub fn apply(&self, point: Point) -> Point {
         let [x, y, z] = point.wide();
-        let along = |axis: usize| {
+        let transform_axis = |axis: usize| {
             let row = &self.rows[axis];
             ((row[0] * x + row[1] * y + row[2] * z) >> self.fraction_bits) + self.offset[axis]
         };
-        Point::saturating([along(0), along(1), along(2)])
+        Point::saturating([transform_axis(0), transform_axis(1), transform_axis(2)])
     }
 }
 
-/// The most that `map` stretches any of the three axes.
+/// Returns the largest factor by which `map` scales any of the three axes.
 #[inline]
 pub(crate) fn largest_scale(map: &DAffine3) -> f64 {
     let matrix = &map.matrix3;
     matrix.x_axis.length_squared().max(matrix.y_axis.length_squared()).max(matrix.z_axis.length_squared()).sqrt()
 }
 
-/// `map`, unless it flattens and so has no inverse: then one of about its size.
+/// Returns `map` if it has an inverse. Otherwise it returns a uniform scale of similar size with the same translation.
 pub(crate) fn invertible(map: DAffine3) -> DAffine3 {
-    let size = map.matrix3.to_cols_array().into_iter().fold(0.0, |most: f64, entry| most.max(entry.abs()));
-    if (map.matrix3 / size).determinant().abs() > 1e-9 {
+    let size = map.matrix3.to_cols_array().into_iter().fold(0.0, |max: f64, entry| max.max(entry.abs()));
+    if (map.matrix3 / size).determinant().abs() > MIN_DETERMINANT {
         return map;
     }
     DAffine3::from_mat3_translation(DMat3::IDENTITY * if size > 0.0 { size } else { 1.0 }, map.translation)

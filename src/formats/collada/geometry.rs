@@ -1,25 +1,25 @@
-//! A `<mesh>`: its positions and its primitives.
+//! Reads the positions and primitives of a COLLADA `<mesh>`.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::library::{Key, Library};
-use crate::formats::assembly::Faults;
+use super::library::{ElementKey, Library};
+use crate::formats::assembly::RecoveredErrors;
 use crate::formats::xml::{Element, number, whole_number};
 use crate::model::{LoadError, MeshBuilder};
 
 const PRIMITIVES: [&str; 7] = ["lines", "linestrips", "polygons", "polylist", "triangles", "trifans", "tristrips"];
 
-/// The index in the built mesh of each vertex, by its `<vertices>` and its index there.
-type UsedVertices = hashbrown::HashMap<(Key, u32), u32>;
+/// Maps a `<vertices>` element and an index within it to the index of that vertex in the mesh being built.
+type VertexMap = hashbrown::HashMap<(ElementKey, u32), u32>;
 
-/// An accessor, and the array that it is on.
+/// An accessor for positions, together with the array that it reads from.
 #[derive(Clone)]
 struct Positions {
     array: Rc<Vec<f64>>,
     count: u32,
     stride: u64,
-    /// Where the first x, y and z are. There may be no z.
+    /// The array indices of the first position's x, y and z. Two-dimensional positions have no z.
     starts: [Option<u64>; 3],
 }
 
@@ -33,75 +33,87 @@ impl Positions {
     }
 }
 
-fn input<'a>(parent: &'a Element, semantic: &str) -> Result<&'a Element, LoadError> {
-    let is_it = |input: &&Element| input.attribute("semantic").is_some_and(|own| own.eq_ignore_ascii_case(semantic));
-    parent.all("input").find(is_it).ok_or_else(|| parent.invalid(format!("it has no {semantic} input")))
+/// Returns the `<input>` child of `parent` that has this semantic.
+fn find_input<'a>(parent: &'a Element, semantic: &str) -> Result<&'a Element, LoadError> {
+    let matches =
+        |input: &&Element| input.attribute("semantic").is_some_and(|value| value.eq_ignore_ascii_case(semantic));
+    parent.all("input").find(matches).ok_or_else(|| parent.invalid(format!("it has no {semantic} input")))
 }
 
-/// Reads meshes. What they share is parsed once, even if that fails.
+/// Returns how many indices each corner of a primitive has, which is one more than the largest offset of its inputs.
+fn index_stride(primitive: &Element) -> Result<usize, LoadError> {
+    let mut max_offset = 0;
+    for input in primitive.all("input") {
+        max_offset = max_offset.max(input.whole("offset")?.unwrap_or(0));
+    }
+    Ok((max_offset as usize).saturating_add(1))
+}
+
+/// Reads meshes. Results and errors are both cached, so that data which several meshes share is parsed only once.
 #[derive(Default)]
 pub(super) struct Geometries {
-    arrays: HashMap<Key, Result<Rc<Vec<f64>>, LoadError>>,
-    /// By `<vertices>`, and by `<source>`.
-    positions: HashMap<Key, Result<Positions, LoadError>>,
+    arrays: HashMap<ElementKey, Result<Rc<Vec<f64>>, LoadError>>,
+    /// The keys are `<vertices>` and `<source>` elements.
+    positions: HashMap<ElementKey, Result<Positions, LoadError>>,
     pub has_holes: bool,
 }
 
 impl Geometries {
-    /// A primitive that cannot be read is left out, and added to `faults`.
+    /// Reads a `<mesh>`. A primitive that cannot be read is left out, and its error is added to `errors`.
     pub fn read<'a>(
         &mut self,
         mesh: &'a Element,
         library: &Library<'a>,
-        faults: &mut Faults,
+        errors: &mut RecoveredErrors,
     ) -> Result<MeshBuilder, LoadError> {
-        // Files that were pasted together repeat their ids, so a mesh's own come first.
-        let own = Library::of(mesh);
-        let follow = |from: &Element, kinds: &[&'a str]| {
-            own.follow(from, "source", kinds).or_else(|_| library.follow(from, "source", kinds))
+        // Files that were pasted together repeat their ids, so ids inside the mesh take precedence.
+        let local = Library::of(mesh);
+        let resolve = |from: &Element, kinds: &[&'a str]| {
+            local.resolve(from, "source", kinds).or_else(|_| library.resolve(from, "source", kinds))
         };
-        let mut primitives = Vec::from_iter(mesh.children().iter().filter(|child| PRIMITIVES.contains(&child.name())));
+        let mut primitives: Vec<_> =
+            mesh.children().iter().filter(|child| PRIMITIVES.contains(&child.name())).collect();
         // A primitive that fails may have added some of its faces, so a second pass builds the mesh without it.
         loop {
-            let mut built = MeshBuilder::new();
-            let mut used = UsedVertices::new();
-            let mut sound = Vec::new();
+            let mut builder = MeshBuilder::new();
+            let mut vertex_map = VertexMap::new();
+            let mut readable = Vec::new();
             for &primitive in &primitives {
-                if faults.tolerate(self.add_primitive(primitive, &follow, &mut used, &mut built))?.is_some() {
-                    sound.push(primitive);
+                if errors.recover(self.add_primitive(primitive, &resolve, &mut vertex_map, &mut builder))?.is_some() {
+                    readable.push(primitive);
                 }
             }
-            if sound.len() == primitives.len() {
-                return Ok(built);
+            if readable.len() == primitives.len() {
+                return Ok(builder);
             }
-            primitives = sound;
+            primitives = readable;
         }
     }
 
     fn add_primitive<'a>(
         &mut self,
         primitive: &'a Element,
-        follow: &impl Fn(&Element, &[&'a str]) -> Result<&'a Element, LoadError>,
-        used: &mut UsedVertices,
-        built: &mut MeshBuilder,
+        resolve: &impl Fn(&Element, &[&'a str]) -> Result<&'a Element, LoadError>,
+        vertex_map: &mut VertexMap,
+        builder: &mut MeshBuilder,
     ) -> Result<(), LoadError> {
         if primitive.child("p").or(primitive.child("ph")).is_none() {
             return Ok(());
         }
-        let vertex = input(primitive, "VERTEX")?;
-        let vertices = follow(vertex, &["vertices"])?;
-        let positions = self.positions(vertices, follow)?;
+        let vertex = find_input(primitive, "VERTEX")?;
+        let vertices = resolve(vertex, &["vertices"])?;
+        let positions = self.positions(vertices, resolve)?;
         let offset = vertex.whole("offset")?.unwrap_or(0) as usize;
-        let widen = |last: u32, input: &Element| Ok::<_, LoadError>(last.max(input.whole("offset")?.unwrap_or(0)));
-        let stride = (primitive.all("input").try_fold(0, widen)? as usize).saturating_add(1);
-        let mut corners = |list: &Element, built: &mut MeshBuilder| {
-            let (mut corners, mut words) = (Vec::new(), 0);
+        let stride = index_stride(primitive)?;
+        let mut read_corners = |list: &Element, builder: &mut MeshBuilder| {
+            let mut corners = Vec::new();
+            let mut words = 0;
             for word in list.text().split_ascii_whitespace() {
                 if words % stride == offset {
                     let index = whole_number(word)?;
                     let position = positions.get(index)?;
-                    let key = (vertices as Key, index);
-                    corners.push(*used.entry(key).or_insert_with(|| built.add_vertex(position)));
+                    let key = (vertices as ElementKey, index);
+                    corners.push(*vertex_map.entry(key).or_insert_with(|| builder.add_vertex(position)));
                 }
                 words += 1;
             }
@@ -112,55 +124,50 @@ impl Geometries {
         };
         let sizes = primitive.child("vcount").map_or("", Element::text);
         let mut sizes = sizes.split_ascii_whitespace();
+        // A polygon with holes is a `<ph>`, which has its outline in a `<p>` and each hole in an `<h>`.
         let with_holes =
             primitive.all("ph").flat_map(Element::children).filter(|list| matches!(list.name(), "p" | "h"));
         for list in primitive.all("p").chain(with_holes) {
             let kind = if list.name() == "h" { "hole" } else { primitive.name() };
             self.has_holes |= kind == "hole";
-            let added = corners(list, built).and_then(|corners| add(kind, &corners, &mut sizes, built));
-            added.and_then(|()| built.check_size()).map_err(|error| list.blame(error))?;
+            let added =
+                read_corners(list, builder).and_then(|corners| add_index_list(kind, &corners, &mut sizes, builder));
+            added.and_then(|()| builder.check_size()).map_err(|error| list.blame(error))?;
         }
         Ok(())
     }
 
+    /// Returns the positions of a `<vertices>` or `<source>` element, from the cache if possible.
     fn positions<'a>(
         &mut self,
-        of: &'a Element,
-        follow: &impl Fn(&Element, &[&'a str]) -> Result<&'a Element, LoadError>,
+        element: &'a Element,
+        resolve: &impl Fn(&Element, &[&'a str]) -> Result<&'a Element, LoadError>,
     ) -> Result<Positions, LoadError> {
-        if let Some(known) = self.positions.get(&(of as Key)) {
-            return known.clone();
+        if let Some(cached) = self.positions.get(&(element as ElementKey)) {
+            return cached.clone();
         }
-        let positions = self.read_positions(of, follow);
-        self.positions.insert(of, positions.clone());
+        let positions = self.read_positions(element, resolve);
+        self.positions.insert(element, positions.clone());
         positions
     }
 
     fn read_positions<'a>(
         &mut self,
-        of: &'a Element,
-        follow: &impl Fn(&Element, &[&'a str]) -> Result<&'a Element, LoadError>,
+        element: &'a Element,
+        resolve: &impl Fn(&Element, &[&'a str]) -> Result<&'a Element, LoadError>,
     ) -> Result<Positions, LoadError> {
-        let positions = if of.name() == "vertices" {
-            self.positions(follow(input(of, "POSITION")?, &["source"])?, follow)?
-        } else {
-            let accessor = of.child("technique_common").and_then(|technique| technique.child("accessor"));
-            let accessor = accessor.ok_or_else(|| of.invalid("it has no accessor"))?;
-            let array =
-                follow(accessor, &["float_array", "int_array"]).or_else(|error| of.child("float_array").ok_or(error));
-            let offset = u64::from(accessor.whole("offset")?.unwrap_or(0));
-            // A parameter with no name marks a number to pass over.
-            let named = accessor.all("param").zip(offset..).filter(|(param, _)| param.attribute("name").is_some());
-            let mut starts = named.map(|(_, start)| start);
-            let starts = match [(); 3].map(|()| starts.next()) {
-                [_, None, _] => [0, 1, 2].map(|axis| Some(offset + axis)),
-                starts => starts,
-            };
-            let (count, stride) =
-                (accessor.whole("count")?.unwrap_or(u32::MAX), accessor.whole("stride")?.unwrap_or(3));
-            Positions { array: self.array(array?)?, count, stride: stride.into(), starts }
-        };
-        Ok(positions)
+        if element.name() == "vertices" {
+            let source = resolve(find_input(element, "POSITION")?, &["source"])?;
+            return self.positions(source, resolve);
+        }
+        let accessor = element.child("technique_common").and_then(|technique| technique.child("accessor"));
+        let accessor = accessor.ok_or_else(|| element.invalid("it has no accessor"))?;
+        let array =
+            resolve(accessor, &["float_array", "int_array"]).or_else(|error| element.child("float_array").ok_or(error));
+        let starts = coordinate_starts(accessor)?;
+        let count = accessor.whole("count")?.unwrap_or(u32::MAX);
+        let stride = accessor.whole("stride")?.unwrap_or(3);
+        Ok(Positions { array: self.array(array?)?, count, stride: stride.into(), starts })
     }
 
     fn array(&mut self, array: &Element) -> Result<Rc<Vec<f64>>, LoadError> {
@@ -168,12 +175,26 @@ impl Geometries {
     }
 }
 
+/// Returns the array indices of an accessor's first x, y and z.
+///
+/// A parameter with no name marks a value to skip. If fewer than two have names, the first three values are used.
+fn coordinate_starts(accessor: &Element) -> Result<[Option<u64>; 3], LoadError> {
+    let offset = u64::from(accessor.whole("offset")?.unwrap_or(0));
+    let named = accessor.all("param").zip(offset..).filter(|(param, _)| param.attribute("name").is_some());
+    let mut starts = named.map(|(_, start)| start);
+    Ok(match [starts.next(), starts.next(), starts.next()] {
+        [_, None, _] => [0, 1, 2].map(|axis| Some(offset + axis)),
+        starts => starts,
+    })
+}
+
 fn read_array(array: &Element) -> Result<Vec<f64>, LoadError> {
     let text = array.text();
     let values: Result<Vec<f64>, _> = text.split_ascii_whitespace().map(number).collect();
     let values = values.map_err(|error| array.blame(error))?;
     if text.contains(',') {
-        // `1,5` could also be two values. The count decides, or without one, whether decimal points are in use.
+        // `1,5` could also be two values. The array's count decides. If it has none, commas are taken as decimal
+        // commas only when the text has no decimal points.
         let are_decimal_commas = match array.whole("count")? {
             Some(count) => count as usize == values.len(),
             None => !text.contains('.'),
@@ -185,8 +206,9 @@ fn read_array(array: &Element) -> Result<Vec<f64>, LoadError> {
     Ok(values)
 }
 
-/// Adds one list of a primitive of this `kind`. `sizes` are those of a polylist's faces.
-fn add<'a>(
+/// Adds the faces or lines in one index list of a primitive of this `kind`. For a polylist, `sizes` yields the number
+/// of corners of each face.
+fn add_index_list<'a>(
     kind: &str,
     mut corners: &[u32],
     sizes: &mut impl Iterator<Item = &'a str>,
@@ -198,7 +220,11 @@ fn add<'a>(
         ("linestrips", _) => mesh.add_line(corners),
         ("hole", &[first, ..]) => mesh.add_line(&[corners, &[first]].concat()),
         ("tristrips", _) => mesh.elements.strip(corners),
-        ("trifans", [hub, rim @ ..]) => rim.windows(2).for_each(|pair| mesh.add_triangle([*hub, pair[0], pair[1]])),
+        ("trifans", [centre, rim @ ..]) => {
+            for pair in rim.windows(2) {
+                mesh.add_triangle([*centre, pair[0], pair[1]]);
+            }
+        }
         _ => {
             while !corners.is_empty() {
                 let size = match kind {

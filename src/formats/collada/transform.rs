@@ -1,14 +1,17 @@
-//! Where a node is on its parent.
+//! Converts COLLADA's transform elements to affine transforms.
 
 use glam::{DAffine3, DMat3, DMat4, DVec3};
 
 use crate::formats::xml::{Element, numbers};
 use crate::model::LoadError;
 
-/// The product of a node's transform elements, in their order.
+/// Returns the product of a node's transform elements in document order, which places the node within its parent.
 pub(super) fn of_node(node: &Element) -> Result<DAffine3, LoadError> {
-    let times = |before, step: &Element| Ok(before * of_element(step).map_err(|error| step.blame(error))?);
-    node.children().iter().try_fold(DAffine3::IDENTITY, times)
+    let mut transform = DAffine3::IDENTITY;
+    for child in node.children() {
+        transform *= of_element(child).map_err(|error| child.blame(error))?;
+    }
+    Ok(transform)
 }
 
 /// The bind shape matrix of a `<skin>`, which moves its mesh to where the skeleton was bound to it.
@@ -24,39 +27,46 @@ fn matrix(text: &str) -> Result<DAffine3, LoadError> {
     Ok(DAffine3::from_mat4(DMat4::from_cols_array(&numbers(text)?).transpose()))
 }
 
-/// The identity, for an element that is no transform.
+/// Returns the transform that an element describes, or the identity if it is not a transform element.
 fn of_element(element: &Element) -> Result<DAffine3, LoadError> {
-    let (text, vector) = (element.text(), DVec3::from_slice);
+    let text = element.text();
     let transform = match element.name() {
         "matrix" => matrix(text)?,
         "translate" => DAffine3::from_translation(numbers::<3>(text)?.into()),
         "scale" => DAffine3::from_scale(numbers::<3>(text)?.into()),
         "rotate" => {
             let [x, y, z, degrees] = numbers(text)?;
-            // Exporters write a turn of nothing with an axis of zeros.
+            // Exporters write a zero rotation with an axis of zeros.
             let axis = DVec3::new(x, y, z).try_normalize();
             axis.map_or(DAffine3::IDENTITY, |axis| DAffine3::from_axis_angle(axis, degrees.to_radians()))
         }
         "lookat" => {
             let values = numbers::<9>(text)?;
-            let (eye, interest, up) = (vector(&values), vector(&values[3..]), vector(&values[6..]));
-            let back = (eye - interest).normalize_or(DVec3::Z);
+            let eye = DVec3::from_slice(&values);
+            let target = DVec3::from_slice(&values[3..]);
+            let up = DVec3::from_slice(&values[6..]);
+            let back = (eye - target).normalize_or(DVec3::Z);
             let right = up.cross(back).normalize_or(back.any_orthonormal_vector());
             DAffine3::from_cols(right, back.cross(right), back, eye)
         }
         "skew" => {
             let values = numbers::<7>(text)?;
-            skew(values[0].to_radians(), vector(&values[1..]), vector(&values[4..]).normalize_or_zero())
+            let rotation_axis = DVec3::from_slice(&values[1..]);
+            let translation_axis = DVec3::from_slice(&values[4..]).normalize_or_zero();
+            skew(values[0].to_radians(), rotation_axis, translation_axis)
         }
         _ => DAffine3::IDENTITY,
     };
     Ok(transform)
 }
 
-/// As in RenderMan: points slide `along` an axis, so far that `turned` turns by `angle`.
-fn skew(angle: f64, turned: DVec3, along: DVec3) -> DAffine3 {
-    let Some(across) = (turned - along * turned.dot(along)).try_normalize() else { return DAffine3::IDENTITY };
-    let slope = turned.dot(along) / turned.dot(across);
-    let slide = along * ((slope.atan() + angle).tan() - slope);
-    DAffine3::from_mat3(DMat3::IDENTITY + DMat3::from_cols(slide * across.x, slide * across.y, slide * across.z))
+/// Returns a shear as RenderMan defines it. Points move parallel to `translation_axis`, by the amount that rotates
+/// `rotation_axis` through `angle` radians.
+fn skew(angle: f64, rotation_axis: DVec3, translation_axis: DVec3) -> DAffine3 {
+    let Some(across) = (rotation_axis - translation_axis * rotation_axis.dot(translation_axis)).try_normalize() else {
+        return DAffine3::IDENTITY;
+    };
+    let slope = rotation_axis.dot(translation_axis) / rotation_axis.dot(across);
+    let shear = translation_axis * ((slope.atan() + angle).tan() - slope);
+    DAffine3::from_mat3(DMat3::IDENTITY + DMat3::from_cols(shear * across.x, shear * across.y, shear * across.z))
 }

@@ -1,11 +1,11 @@
-//! Decoding the chunks of a LAZ file, each of which is compressed by itself.
+//! Decodes the chunks of a LAZ file, each of which is compressed independently.
 
 use std::io::{self, Cursor, Read};
 
 use laz::record::{LayeredPointRecordDecompressor, RecordDecompressor, SequentialPointRecordDecompressor};
 use laz::{DecompressionSelection, LazItemType, LazVlr};
 
-use super::Points;
+use super::points::Points;
 use crate::formats::binary::unsigned;
 use crate::model::LoadError;
 
@@ -15,7 +15,8 @@ const POINT_14_LAYERS: usize = 9;
 /// The layers of that item that are decoded: x and y, z, and the flags.
 const NEEDED_LAYERS: [usize; 3] = [0, 1, 3];
 
-/// The decoder builds its probability tables anew for each chunk, which was measured at about a millisecond.
+/// The number of chunks that any file may have. The decoder rebuilds its probability tables for each chunk, which was
+/// measured at about a millisecond, so these take about a second and a half at most.
 const MAX_FREE_CHUNKS: u64 = 1500;
 /// Past the free chunks, this average keeps the cost of the tables below that of the points. Writers put 50,000 points
 /// in a chunk, and the nodes of a COPC file average tens of thousands.
@@ -46,16 +47,17 @@ impl From<io::Error> for ChunkError {
     }
 }
 
+/// Decodes chunks into [`Points`], and refuses a file whose chunks are so small that it would take too long.
 pub(super) struct ChunkDecoder<'a, 'h> {
     vlr: &'a LazVlr,
     points: &'a mut Points<'h>,
-    /// The chunks so far, weighted by the size of their tables.
-    cost: u64,
+    /// The number of chunks so far, weighted by the size of their probability tables.
+    table_cost: u64,
 }
 
 impl<'a, 'h> ChunkDecoder<'a, 'h> {
     pub fn new(vlr: &'a LazVlr, points: &'a mut Points<'h>) -> Self {
-        Self { vlr, points, cost: 0 }
+        Self { vlr, points, table_cost: 0 }
     }
 
     /// How many more points the header allows.
@@ -65,7 +67,7 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
 
     /// Reads a chunk of `count` points in formats 0 to 5.
     pub fn read_pointwise(&mut self, reader: impl Read, count: u64) -> Result<(), ChunkError> {
-        self.charge(1 + self.vlr.items_size() / RECORD_BYTES_PER_CHUNK)?;
+        self.add_table_cost(1 + self.vlr.items_size() / RECORD_BYTES_PER_CHUNK)?;
         let mut decoder = SequentialPointRecordDecompressor::new(reader);
         decoder.set_fields_from(self.vlr.items()).map_err(damaged)?;
         Ok(self.decode(decoder, count)?)
@@ -73,7 +75,7 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
 
     /// Reads a chunk in formats 6 to 10: its first record, its count, the size of each layer, and the layers.
     pub fn read_layered(&mut self, mut reader: impl Read) -> Result<(), ChunkError> {
-        self.charge(1)?;
+        self.add_table_cost(1)?;
         let layers = self.vlr.items().iter().map(|item| match item.item_type() {
             LazItemType::Point14 => POINT_14_LAYERS,
             LazItemType::RGBNIR14 => 2,
@@ -81,15 +83,15 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
             _ => 1,
         });
         let record_size = self.vlr.items_size() as usize;
-        let mut head = vec![0; record_size + 4 + 4 * layers.sum::<usize>()];
-        reader.read_exact(&mut head)?;
-        let (count, sizes) = head[record_size..].split_at(4);
+        let mut chunk_header = vec![0; record_size + 4 + 4 * layers.sum::<usize>()];
+        reader.read_exact(&mut chunk_header)?;
+        let (count, sizes) = chunk_header[record_size..].split_at(4);
         if unsigned(count) == 0 {
             return Err(damaged("a chunk is empty").into());
         }
 
-        // The crate is given a chunk of the first item alone, in which the layers that are not needed are empty.
-        let mut chunk = [&head[..POINT_14_BYTES], count, &[0; 4 * POINT_14_LAYERS]].concat();
+        // To save time, the `laz` crate is given a new chunk with only the first item, and with unneeded layers empty.
+        let mut chunk = [&chunk_header[..POINT_14_BYTES], count, &[0; 4 * POINT_14_LAYERS]].concat();
         for (layer, size) in sizes.chunks(4).enumerate() {
             let mut content = reader.by_ref().take(unsigned(size));
             if NEEDED_LAYERS.contains(&layer) {
@@ -108,10 +110,11 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
         self.decode(decoder, unsigned(count)).map_err(|_| damaged("a chunk holds fewer than it counts").into())
     }
 
-    /// The limit follows the points that were really decoded, because the header's count may be false.
-    fn charge(&mut self, cost: u64) -> Result<(), LoadError> {
-        self.cost += cost;
-        if self.cost <= MAX_FREE_CHUNKS + self.points.records / MIN_POINTS_PER_CHUNK {
+    /// Counts the cost of one chunk's probability tables, and fails if the total is too high. The limit grows with the
+    /// points that were really decoded, because the header's count may be false.
+    fn add_table_cost(&mut self, table_cost: u64) -> Result<(), LoadError> {
+        self.table_cost += table_cost;
+        if self.table_cost <= MAX_FREE_CHUNKS + self.points.records / MIN_POINTS_PER_CHUNK {
             return Ok(());
         }
         Err(LoadError::too_large(format!(

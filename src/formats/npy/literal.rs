@@ -1,12 +1,15 @@
-//! As much of Python's syntax as an NPY header uses.
+//! Parses the subset of Python's literal syntax that an NPY header uses.
 
 use crate::model::LoadError;
 
-const DEEPEST: usize = 32;
+/// The limit on nested brackets, which bounds the parser's recursion. Each level of nested records needs only two.
+const MAX_DEPTH: usize = 32;
 
+/// A Python value.
 #[derive(PartialEq)]
 pub(super) enum Literal {
-    Text(String),
+    /// The text between a string's quotes. Escapes are kept as they were written.
+    String(String),
     /// A number, `True` or `False`.
     Word(String),
     /// A list, a tuple, or a dictionary's keys and values in turn.
@@ -15,12 +18,13 @@ pub(super) enum Literal {
 
 impl Literal {
     pub fn parse(mut text: &str) -> Option<Self> {
-        Self::take(&mut text, 0)
+        Self::parse_next(&mut text, 0)
     }
 
-    fn take(text: &mut &str, depth: usize) -> Option<Self> {
+    /// Parses the value at the start of `text`, and advances `text` past it.
+    fn parse_next(text: &mut &str, depth: usize) -> Option<Self> {
         let start = text.trim_start();
-        let first = start.chars().next().filter(|_| depth < DEEPEST)?;
+        let first = start.chars().next().filter(|_| depth < MAX_DEPTH)?;
         let rest = &start[first.len_utf8()..];
         match first {
             '{' | '[' | '(' => {
@@ -32,24 +36,18 @@ impl Literal {
                         *text = after;
                         return Some(Self::Items(items));
                     }
-                    items.push(Self::take(text, depth + 1)?);
+                    items.push(Self::parse_next(text, depth + 1)?);
                 }
             }
-            // Python 2 marks its Unicode.
+            // Python 2 writes a `u` before a Unicode string.
             'u' if rest.starts_with(['\'', '"']) => {
                 *text = rest;
-                Self::take(text, depth)
+                Self::parse_next(text, depth)
             }
             '\'' | '"' => {
-                let mut is_escaped = false;
-                let end = rest.find(|c| {
-                    !std::mem::replace(&mut is_escaped, false) && {
-                        is_escaped = c == '\\';
-                        c == first
-                    }
-                })?;
+                let end = find_closing_quote(rest, first)?;
                 *text = &rest[end + 1..];
-                Some(Self::Text(rest[..end].into()))
+                Some(Self::String(rest[..end].into()))
             }
             _ => {
                 let end = start.find(|c: char| !c.is_ascii_alphanumeric()).filter(|&end| end > 0)?;
@@ -59,15 +57,18 @@ impl Literal {
         }
     }
 
+    /// Returns the items of a collection, or nothing for any other value.
     pub fn items(&self) -> &[Self] {
         if let Self::Items(items) = self { items } else { &[] }
     }
 
+    /// Looks up a key in a dictionary.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let mut pairs = self.items().chunks_exact(2);
-        pairs.find(|pair| matches!(&pair[0], Self::Text(own) if own == key)).map(|pair| &pair[1])
+        pairs.find(|pair| matches!(&pair[0], Self::String(name) if name == key)).map(|pair| &pair[1])
     }
 
+    /// Interprets the value as an array's shape, which is a tuple of lengths.
     pub fn shape(&self) -> Result<Vec<u64>, LoadError> {
         // Python 2 ends a long integer with L.
         let length =
@@ -75,4 +76,18 @@ impl Literal {
         let shape: Option<_> = self.items().iter().map(length).collect();
         shape.ok_or_else(|| LoadError::invalid("a shape in the header is not of whole numbers"))
     }
+}
+
+/// Returns the byte index of the first `quote` that is not escaped by a backslash.
+fn find_closing_quote(text: &str, quote: char) -> Option<usize> {
+    let mut characters = text.char_indices();
+    while let Some((index, character)) = characters.next() {
+        if character == quote {
+            return Some(index);
+        }
+        if character == '\\' {
+            characters.next();
+        }
+    }
+    None
 }

@@ -1,12 +1,13 @@
-//! Which dimensions of a plain array count the points, and which holds their values.
+//! Decides which dimensions of a plain array count the points, and which one holds each point's values.
 
-use super::product;
+use crate::formats::columns::Columns;
 use crate::model::LoadError;
 
-/// More than a position, a normal, a colour and a few labels take. It tells 3 x N from N x 3, and points from an image.
-const MAX_USUAL_COLUMNS: u64 = 16;
-/// A few rows that are longer than this hold a coordinate each, as no point has so many values.
-const MAX_VALUES_OF_A_POINT: u64 = 256;
+/// This many columns are enough for a position, a normal, a colour and a few labels. The limit distinguishes 3 x N
+/// from N x 3, and points from an image.
+const MAX_TYPICAL_COLUMNS: u64 = 16;
+/// No point has more values than this, so an array with a few longer rows must hold one coordinate in each row.
+const MAX_VALUES_PER_POINT: u64 = 256;
 /// The side of the smallest images in common use.
 const MIN_IMAGE_SIDE: u64 = 8;
 
@@ -17,44 +18,53 @@ pub(super) struct Arrangement {
     pub width: u64,
     /// Whether the points run along the last dimension, as in 3 x N.
     pub is_transposed: bool,
-    /// What else the array may be.
-    pub doubt: Option<String>,
+    /// An explanation for the user, if the array could also be something other than these points.
+    pub ambiguity: Option<String>,
 }
 
 impl Arrangement {
-    /// If the user has chosen columns, the last dimension may be of any width.
-    pub fn of(shape: &[u64], has_chosen_columns: bool) -> Result<Self, LoadError> {
-        let described = format!("the shape is {shape:?}");
+    /// Interprets an array's shape. If the user has selected columns, the last dimension may be of any width.
+    pub fn of(shape: &[u64], selected: Option<&Columns>) -> Result<Self, LoadError> {
+        let description = format!("the shape is {shape:?}");
         match squeezed(shape)[..] {
-            [3, count] if count > MAX_USUAL_COLUMNS => Ok(Self { count, width: 3, is_transposed: true, doubt: None }),
-            [width @ 4..=MAX_USUAL_COLUMNS, count] if count > MAX_VALUES_OF_A_POINT => {
-                let doubt = format!("{described}, so it is transposed to {count} points");
-                Ok(Self { count, width, is_transposed: true, doubt: Some(doubt) })
+            [3, count] if count > MAX_TYPICAL_COLUMNS => {
+                Ok(Self { count, width: 3, is_transposed: true, ambiguity: None })
+            }
+            [width @ 4..=MAX_TYPICAL_COLUMNS, count] if count > MAX_VALUES_PER_POINT => {
+                let ambiguity = format!("{description}, so it is transposed to {count} points");
+                Ok(Self { count, width, is_transposed: true, ambiguity: Some(ambiguity) })
             }
             [count, width @ (3..)] => {
-                let is_like_image = width > MAX_USUAL_COLUMNS
-                    || width >= MIN_IMAGE_SIDE && (MIN_IMAGE_SIDE..=MAX_USUAL_COLUMNS).contains(&count);
-                let doubt = is_like_image.then(|| format!("{described}, which may be an image"));
-                Ok(Self { count, width, is_transposed: false, doubt })
+                let is_like_image = width > MAX_TYPICAL_COLUMNS
+                    || width >= MIN_IMAGE_SIDE && (MIN_IMAGE_SIDE..=MAX_TYPICAL_COLUMNS).contains(&count);
+                let ambiguity = is_like_image.then(|| format!("{description}, which may be an image"));
+                Ok(Self { count, width, is_transposed: false, ambiguity })
             }
-            [ref rows @ .., width @ (3..)] if rows.len() > 1 && (width <= MAX_USUAL_COLUMNS || has_chosen_columns) => {
-                let count = product(rows);
-                let doubt =
-                    format!("{described}, which may be an image, a volume or a batch; it is taken as {count} rows");
-                Ok(Self { count, width, is_transposed: false, doubt: Some(doubt) })
+            [ref rows @ .., width @ (3..)]
+                if rows.len() > 1 && (width <= MAX_TYPICAL_COLUMNS || selected.is_some()) =>
+            {
+                let count = element_count(rows);
+                let ambiguity =
+                    format!("{description}, which may be an image, a volume or a batch; it is taken as {count} rows");
+                Ok(Self { count, width, is_transposed: false, ambiguity: Some(ambiguity) })
             }
-            _ => Err(LoadError::invalid(format!("{described}, but points are N x 3 or wider"))),
+            _ => Err(LoadError::invalid(format!("{description}, but points are N x 3 or wider"))),
         }
     }
 }
 
-/// `shape` without dimensions of 1, such as that of a batch of one, for as long as it has more than two.
+/// Returns the number of elements in an array of this shape, saturating on overflow.
+pub(super) fn element_count(shape: &[u64]) -> u64 {
+    shape.iter().copied().fold(1, u64::saturating_mul)
+}
+
+/// Removes dimensions of length 1, such as that of a batch of one, but always keeps at least two dimensions.
 fn squeezed(shape: &[u64]) -> Vec<u64> {
-    let mut spare = shape.len().saturating_sub(2);
+    let mut removable = shape.len().saturating_sub(2);
     let mut kept = Vec::new();
     for &length in shape {
-        if length == 1 && spare > 0 {
-            spare -= 1;
+        if length == 1 && removable > 0 {
+            removable -= 1;
         } else {
             kept.push(length);
         }

@@ -1,4 +1,4 @@
-//! The lines of a PCD file up to `DATA`.
+//! Parses the header of a PCD file, which ends with the `DATA` line.
 
 use std::io::BufRead;
 
@@ -9,6 +9,7 @@ use crate::model::LoadError;
 use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::text::quoted;
 
+/// How the points are stored after the header.
 #[derive(Clone, Copy)]
 pub(super) enum Encoding {
     Text,
@@ -16,9 +17,10 @@ pub(super) enum Encoding {
     Compressed,
 }
 
+/// One entry of `FIELDS`, with its `TYPE`, `SIZE` and `COUNT`.
 struct Column {
     name: String,
-    letter: char,
+    type_letter: char,
     size: u64,
     count: u64,
 }
@@ -27,14 +29,15 @@ pub(super) struct Header {
     columns: Vec<Column>,
     pub points: u64,
     pub encoding: Encoding,
+    /// The number of lines in the header.
     pub lines: u64,
 }
 
-/// What the lines have said so far.
+/// The header entries that have been parsed so far.
 #[derive(Default)]
 struct Entries {
     names: Vec<String>,
-    letters: Vec<char>,
+    type_letters: Vec<char>,
     sizes: Vec<u64>,
     counts: Vec<u64>,
     width: Option<u64>,
@@ -43,21 +46,21 @@ struct Entries {
 }
 
 impl Entries {
-    /// Returns the encoding if this is the last line.
-    fn take(&mut self, line: &str) -> Result<Option<Encoding>, LoadError> {
+    /// Parses one line, which must be in lower case. Returns the encoding if it is the `DATA` line.
+    fn parse_line(&mut self, line: &str) -> Result<Option<Encoding>, LoadError> {
         let mut words = line.split('#').next().unwrap_or("").split_whitespace();
         let key = words.next().unwrap_or("");
-        let whole = |word: &str| {
+        let parse_count = |word: &str| {
             word.parse().map_err(|_| LoadError::invalid(format!("expected a count, found {}", quoted(word))))
         };
         match key {
             "fields" | "columns" => self.names = words.map(String::from).collect(),
-            "type" => self.letters = words.filter_map(|word| word.chars().next()).collect(),
-            "size" => self.sizes = words.map(whole).collect::<Result<_, _>>()?,
-            "count" => self.counts = words.map(whole).collect::<Result<_, _>>()?,
-            "width" => self.width = Some(whole(words.next().unwrap_or(""))?),
-            "height" => self.height = Some(whole(words.next().unwrap_or(""))?),
-            "points" => self.points = Some(whole(words.next().unwrap_or(""))?),
+            "type" => self.type_letters = words.filter_map(|word| word.chars().next()).collect(),
+            "size" => self.sizes = words.map(parse_count).collect::<Result<_, _>>()?,
+            "count" => self.counts = words.map(parse_count).collect::<Result<_, _>>()?,
+            "width" => self.width = Some(parse_count(words.next().unwrap_or(""))?),
+            "height" => self.height = Some(parse_count(words.next().unwrap_or(""))?),
+            "points" => self.points = Some(parse_count(words.next().unwrap_or(""))?),
             "data" => {
                 return match words.next().unwrap_or("") {
                     "ascii" => Ok(Some(Encoding::Text)),
@@ -77,7 +80,9 @@ impl Entries {
 
     fn into_header(self, encoding: Encoding, lines: u64) -> Result<Header, LoadError> {
         let fields = self.names.len();
-        for (key, given) in [("SIZE", self.sizes.len()), ("TYPE", self.letters.len()), ("COUNT", self.counts.len())] {
+        for (key, given) in
+            [("SIZE", self.sizes.len()), ("TYPE", self.type_letters.len()), ("COUNT", self.counts.len())]
+        {
             if given != 0 && given != fields {
                 return Err(LoadError::invalid(format!("{key} has {given} entries for {fields} FIELDS")));
             }
@@ -85,12 +90,16 @@ impl Entries {
         let grid = self.width.map(|width| width.saturating_mul(self.height.unwrap_or(1)));
         let points = self.points.or(grid).ok_or_else(|| LoadError::invalid("the header has no POINTS or WIDTH"))?;
         check_limit(points, MAX_VERTICES, "points in the header")?;
-        let columns = Vec::from_iter(self.names.into_iter().enumerate().map(|(index, name)| Column {
-            name,
-            letter: self.letters.get(index).copied().unwrap_or('f'),
-            size: self.sizes.get(index).copied().unwrap_or(4),
-            count: self.counts.get(index).copied().unwrap_or(1),
-        }));
+        let mut columns = Vec::with_capacity(fields);
+        for (index, name) in self.names.into_iter().enumerate() {
+            // A header may omit these entries, in which case each field is one 32-bit float.
+            columns.push(Column {
+                name,
+                type_letter: self.type_letters.get(index).copied().unwrap_or('f'),
+                size: self.sizes.get(index).copied().unwrap_or(4),
+                count: self.counts.get(index).copied().unwrap_or(1),
+            });
+        }
         let sizes = columns.iter().map(|column| column.size.max(1).saturating_mul(column.count));
         check_limit(sizes.fold(0, u64::saturating_add), LONGEST_RECORD, "bytes in one point")?;
         Ok(Header { columns, points, encoding, lines })
@@ -99,11 +108,12 @@ impl Entries {
 
 impl Header {
     pub fn read(reader: impl BufRead) -> Result<Self, LoadError> {
-        let (mut text, mut entries) = (HeaderLines::new(reader), Entries::default());
+        let mut text = HeaderLines::new(reader);
+        let mut entries = Entries::default();
         loop {
             let line = text.next_before("DATA")?.to_lowercase();
             let at_line = |error: LoadError| error.at(text.place());
-            if let Some(encoding) = entries.take(&line).map_err(at_line)? {
+            if let Some(encoding) = entries.parse_line(&line).map_err(at_line)? {
                 return entries.into_header(encoding, text.lines).map_err(at_line);
             }
         }
@@ -118,28 +128,30 @@ impl Header {
         self.columns.iter().map(|column| column.count).sum()
     }
 
+    /// Removes the padding fields, which PCL names `_`.
     pub fn drop_padding(&mut self) {
         self.columns.retain(|column| column.name != "_");
     }
 
-    /// The column of this name, and all before it.
+    /// Returns the column with this name, and all the columns before it.
     fn find(&self, name: &str) -> Result<(&Column, &[Column]), LoadError> {
         let found = self.columns.iter().position(|column| column.name == name && column.count > 0);
         let index = found.ok_or_else(|| LoadError::invalid(format!("FIELDS has no {name}: these are not points")))?;
         Ok((&self.columns[index], &self.columns[..index]))
     }
 
-    /// Which words of a line are x, y and z.
-    pub fn words(&self) -> Result<[u64; 3], LoadError> {
+    /// Returns the indices of x, y and z among the words of a line of text.
+    pub fn axis_word_indices(&self) -> Result<[u64; 3], LoadError> {
         let word = |name| self.find(name).map(|(_, before)| before.iter().map(|column| column.count).sum());
         Ok([word("x")?, word("y")?, word("z")?])
     }
 
+    /// Returns the offsets and types of x, y and z in a binary record.
     pub fn fields(&self) -> Result<[Field; 3], LoadError> {
         let field = |name| {
-            let (&Column { letter, size, .. }, before) = self.find(name)?;
-            let scalar = Scalar::lettered(letter, size).ok_or_else(|| {
-                LoadError::invalid(format!("{name} has TYPE {letter} and SIZE {size}: no such number"))
+            let (&Column { type_letter, size, .. }, before) = self.find(name)?;
+            let scalar = Scalar::lettered(type_letter, size).ok_or_else(|| {
+                LoadError::invalid(format!("{name} has TYPE {type_letter} and SIZE {size}: no such number"))
             })?;
             let offset = before.iter().map(|column| column.size * column.count).sum();
             Ok::<_, LoadError>(Field { offset, scalar, order: ByteOrder::Little })

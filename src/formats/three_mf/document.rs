@@ -1,4 +1,4 @@
-//! One `.model` file of a package: its objects and its build, in millimetres.
+//! Parses one `.model` file of a 3MF package into its objects and build items, in millimetres.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -9,36 +9,39 @@ use std::rc::Rc;
 use glam::DAffine3;
 
 use super::{cura, extensions};
-use crate::formats::assembly::Faults;
+use crate::formats::assembly::RecoveredErrors;
 use crate::formats::xml::{Event, Namespace, Stream, Tag, number, numbers, whole_number};
 use crate::model::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use crate::model::{LoadError, LoadErrorKind, Location};
 use crate::text::{printable, quoted};
 
-/// An item of the build, or a component.
+/// The depth of an `<item>`, which is inside `<model>` and `<build>`.
+const ITEM_DEPTH: u32 = 3;
+
+/// A build item or a component, each of which places an object.
 pub(super) struct Reference {
-    /// Of the file that has the object, if that is another.
+    /// The path of the file that defines the object, if it is not this file.
     pub path: Option<Rc<str>>,
     pub id: u32,
-    /// One that cannot be read keeps its reference in the list, because slicers refer to those by their order.
+    /// A reference with an invalid transform stays in its list, because slicers identify references by position.
     pub transform: Result<DAffine3, LoadError>,
-    /// What an item is called, if Cura's settings say that it is not a solid.
-    pub aid: Option<&'static str>,
+    /// The kind of item, such as "modifier", if Cura's settings say that it is not a solid.
+    pub non_solid_kind: Option<&'static str>,
 }
 
 #[derive(Default)]
 pub(super) struct Object {
     pub name: String,
-    /// What it is called, if its type or Cura's settings say that it is not a solid to be built.
-    pub aid: Option<&'static str>,
-    /// The first fault in its mesh, which is then not to be used.
-    pub fault: Option<LoadError>,
+    /// The kind of object, such as "modifier", if its type or Cura's settings say that it is not a solid to be built.
+    pub non_solid_kind: Option<&'static str>,
+    /// The first error in the object's mesh. If there is one, the mesh is incomplete and must not be used.
+    pub mesh_error: Option<LoadError>,
     pub vertices: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub beams: Vec<[u32; 2]>,
     pub components: Vec<Reference>,
-    /// It has displacements or Boolean operations, which are not carried out.
-    pub is_only_a_base: bool,
+    /// Whether the object has displacements or Boolean operations, which are not applied.
+    pub is_base_shape_only: bool,
 }
 
 #[derive(Default)]
@@ -46,12 +49,12 @@ pub(super) struct Document {
     pub objects: HashMap<u32, Object>,
     pub items: Vec<Reference>,
     /// Why millimetres were assumed, if its unit could not be read.
-    pub unit_fault: Option<LoadError>,
+    pub unit_error: Option<LoadError>,
 }
 
-/// What all the files of a package have held so far.
+/// Running totals over all the files of a package, which are checked against the limits.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct ElementCounts {
     objects: u64,
     references: u64,
     vertices: u64,
@@ -59,12 +62,13 @@ pub(super) struct Tally {
     beams: u64,
 }
 
-fn count(tally: &mut u64, most: u64, things: &str) -> Result<(), LoadError> {
-    *tally += 1;
-    check_limit(*tally, most, things)
+/// Adds one to `total`, and fails if that exceeds `max`.
+fn count(total: &mut u64, max: u64, noun: &str) -> Result<(), LoadError> {
+    *total += 1;
+    check_limit(*total, max, noun)
 }
 
-/// The values of these core attributes, in one pass.
+/// Returns the values of the named core attributes, in one pass over the tag.
 fn attributes<'a, const N: usize>(tag: &'a Tag, names: [&str; N]) -> Result<[Option<Cow<'a, str>>; N], LoadError> {
     let mut values = [const { None }; N];
     for attribute in tag.attributes() {
@@ -79,6 +83,7 @@ fn attributes<'a, const N: usize>(tag: &'a Tag, names: [&str; N]) -> Result<[Opt
     Ok(values)
 }
 
+/// Parses the named core attributes, all of which must be present.
 fn required<T: Copy + Default, const N: usize>(
     tag: &Tag,
     names: [&str; N],
@@ -104,44 +109,56 @@ fn millimetres_in(unit: &str) -> Result<f64, LoadError> {
     })
 }
 
+/// An `<object>` whose closing tag has not been reached.
+struct OpenObject {
+    id: u32,
+    depth: u32,
+    object: Object,
+}
+
+/// Builds a [`Document`] from XML events.
 struct Parser<'a> {
     document: Document,
-    tally: &'a mut Tally,
-    faults: &'a mut Faults,
+    counts: &'a mut ElementCounts,
+    errors: &'a mut RecoveredErrors,
     /// The path of the file in the package, for messages.
     path: &'a str,
-    millimetres: f64,
+    millimetres_per_unit: f64,
     depth: u32,
-    /// The depth of the open element that is skipped with all that is in it.
-    skipped: Option<u32>,
-    /// The one that is open: its id and depth too.
-    object: Option<(u32, u32, Object)>,
+    /// The depth of the open element that is being skipped, together with its content.
+    skipped_depth: Option<u32>,
+    open_object: Option<OpenObject>,
     /// Whether the last of the document's items is still open.
     is_in_item: bool,
-    /// The type of mesh that the open setting of Cura's turns on, if its text is true.
+    /// The type of mesh that the open Cura setting turns on, if its text turns out to be true.
     mesh_type: Option<&'static str>,
 }
 
 impl Document {
-    /// An object, item or component that cannot be read is left out, and added to `faults`.
-    pub fn read(bytes: &mut dyn Read, path: &str, tally: &mut Tally, faults: &mut Faults) -> Result<Self, LoadError> {
+    /// Parses a file. An object, item or component that cannot be read is left out, and its error is added to `errors`.
+    pub fn read(
+        bytes: &mut dyn Read,
+        path: &str,
+        counts: &mut ElementCounts,
+        errors: &mut RecoveredErrors,
+    ) -> Result<Self, LoadError> {
         let mut stream = Stream::new(bytes)?;
         let mut parser = Parser {
             document: Self::default(),
-            tally,
-            faults,
+            counts,
+            errors,
             path,
-            millimetres: 1.0,
+            millimetres_per_unit: 1.0,
             depth: 0,
-            skipped: None,
-            object: None,
+            skipped_depth: None,
+            open_object: None,
             is_in_item: false,
             mesh_type: None,
         };
-        while let Some((event, place)) = stream.next()? {
+        while let Some((event, location)) = stream.next()? {
             match event {
-                Event::Open(tag) => parser.open(&tag, place).map_err(|error| error.at(place))?,
-                Event::Close => parser.close(place)?,
+                Event::Open(tag) => parser.open(&tag, location).map_err(|error| error.at(location))?,
+                Event::Close => parser.close(location)?,
                 Event::Text(text) => parser.text(&text),
                 Event::Other => {}
             }
@@ -150,90 +167,91 @@ impl Document {
     }
 }
 
-/// Gives a fault its file and line.
-fn locate(error: LoadError, path: &str, place: Location) -> LoadError {
-    error.about(format!("in {}", printable(&quoted(path)))).at(place)
+/// Adds the file and line to an error.
+fn locate(error: LoadError, path: &str, location: Location) -> LoadError {
+    error.about(format!("in {}", printable(&quoted(path)))).at(location)
 }
 
 impl Parser<'_> {
-    fn open(&mut self, tag: &Tag, place: Location) -> Result<(), LoadError> {
+    fn open(&mut self, tag: &Tag, location: Location) -> Result<(), LoadError> {
         self.depth += 1;
         if self.depth == 1 {
-            return self.open_root(tag, place);
+            return self.open_root(tag, location);
         }
-        if self.skipped.is_some() {
+        if self.skipped_depth.is_some() {
             return Ok(());
         }
-        let is_only_a_base = self.object.as_ref().is_some_and(|(.., object)| object.is_only_a_base);
-        if !extensions::is_read(tag, is_only_a_base) {
-            self.skipped = Some(self.depth);
+        let is_base_shape_only = self.open_object.as_ref().is_some_and(|open| open.object.is_base_shape_only);
+        if !extensions::is_supported(tag, is_base_shape_only) {
+            self.skipped_depth = Some(self.depth);
             return Ok(());
         }
         let name = tag.name();
-        let error = match self.read_element(name, tag, place) {
+        let error = match self.read_element(name, tag, location) {
             Ok(()) => return Ok(()),
             Err(error) if error.kind() == LoadErrorKind::TooLarge => return Err(error),
-            Err(error) => locate(error, self.path, place),
+            Err(error) => locate(error, self.path, location),
         };
-        match (name, &mut self.object) {
-            // Vertices and triangles are referred to by their order, so the mesh cannot do without one of them.
-            ("vertex" | "triangle" | "beam", Some((_, depth, object))) => {
-                object.fault = Some(error);
-                self.skipped = Some(*depth);
+        match (name, &mut self.open_object) {
+            // Vertices and triangles are referred to by position, so losing one invalidates the whole object.
+            ("vertex" | "triangle" | "beam", Some(open)) => {
+                open.object.mesh_error = Some(error);
+                self.skipped_depth = Some(open.depth);
             }
             _ => {
-                self.faults.tolerate::<()>(Err(error))?;
-                self.skipped = Some(self.depth);
+                self.errors.recover::<()>(Err(error))?;
+                self.skipped_depth = Some(self.depth);
             }
         }
         Ok(())
     }
 
-    fn open_root(&mut self, tag: &Tag, place: Location) -> Result<(), LoadError> {
+    fn open_root(&mut self, tag: &Tag, location: Location) -> Result<(), LoadError> {
         if tag.name() != "model" {
             return Err(LoadError::invalid(format!("expected <model>, found {}", quoted(tag.name()))));
         }
         let [unit] = attributes(tag, ["unit"])?;
         match unit.map_or(Ok(1.0), |unit| millimetres_in(&unit)) {
-            Ok(millimetres) => self.millimetres = millimetres,
-            Err(error) => self.document.unit_fault = Some(locate(error, self.path, place)),
+            Ok(millimetres_per_unit) => self.millimetres_per_unit = millimetres_per_unit,
+            Err(error) => self.document.unit_error = Some(locate(error, self.path, location)),
         }
         Ok(())
     }
 
-    fn read_element(&mut self, name: &str, tag: &Tag, place: Location) -> Result<(), LoadError> {
-        let tally = &mut *self.tally;
-        let millimetres = self.millimetres;
-        let located = |error| locate(error, self.path, place);
-        match (name, &mut self.object) {
-            ("vertex", Some((.., object))) => {
-                count(&mut tally.vertices, MAX_VERTICES, "vertices")?;
-                object.vertices.push(required(tag, ["x", "y", "z"], number)?.map(|value| value * millimetres));
+    fn read_element(&mut self, name: &str, tag: &Tag, location: Location) -> Result<(), LoadError> {
+        let counts = &mut *self.counts;
+        let millimetres_per_unit = self.millimetres_per_unit;
+        let add_location = |error| locate(error, self.path, location);
+        match (name, self.open_object.as_mut().map(|open| &mut open.object)) {
+            ("vertex", Some(object)) => {
+                count(&mut counts.vertices, MAX_VERTICES, "vertices")?;
+                object.vertices.push(required(tag, ["x", "y", "z"], number)?.map(|value| value * millimetres_per_unit));
             }
-            ("triangle", Some((.., object))) => {
-                count(&mut tally.triangles, MAX_TRIANGLES, "triangles")?;
+            ("triangle", Some(object)) => {
+                count(&mut counts.triangles, MAX_TRIANGLES, "triangles")?;
                 object.triangles.push(object.corners(tag, ["v1", "v2", "v3"])?);
             }
-            ("beam", Some((.., object))) => {
-                count(&mut tally.beams, MAX_TRIANGLES, "lines")?;
+            ("beam", Some(object)) => {
+                count(&mut counts.beams, MAX_TRIANGLES, "lines")?;
                 object.beams.push(object.corners(tag, ["v1", "v2"])?);
             }
-            ("displacementmesh", Some((.., object))) => object.is_only_a_base = true,
-            ("component" | "booleanshape", Some((.., object))) => {
-                object.is_only_a_base |= name == "booleanshape";
-                object.components.push(reference(tag, millimetres, tally, located)?);
+            ("displacementmesh", Some(object)) => object.is_base_shape_only = true,
+            ("component" | "booleanshape", Some(object)) => {
+                object.is_base_shape_only |= name == "booleanshape";
+                object.components.push(reference(tag, millimetres_per_unit, counts, add_location)?);
             }
-            ("item", None) if self.depth == 3 => {
-                self.document.items.push(reference(tag, millimetres, tally, located)?);
+            ("item", None) if self.depth == ITEM_DEPTH => {
+                self.document.items.push(reference(tag, millimetres_per_unit, counts, add_location)?);
                 self.is_in_item = true;
             }
             ("object", None) => {
-                count(&mut tally.objects, MAX_PARTS, "objects")?;
+                count(&mut counts.objects, MAX_PARTS, "objects")?;
                 let [id] = required(tag, ["id"], whole_number)?;
                 let [name, kind] = attributes(tag, ["name", "type"])?;
                 let name = name.unwrap_or_default().into();
-                let aid = kind.is_some_and(|kind| kind == "other").then_some("auxiliary object");
-                self.object = Some((id, self.depth, Object { name, aid, ..Object::default() }));
+                let non_solid_kind = kind.is_some_and(|kind| kind == "other").then_some("auxiliary object");
+                let object = Object { name, non_solid_kind, ..Object::default() };
+                self.open_object = Some(OpenObject { id, depth: self.depth, object });
             }
             // Early versions of Cura wrote `<setting key>` in place of `<metadata name>`.
             ("metadata" | "setting", _) => {
@@ -249,35 +267,37 @@ impl Parser<'_> {
         if self.mesh_type.is_none() || !cura::is_true(text) {
             return;
         }
-        match (&mut self.object, self.document.items.last_mut()) {
-            (Some((.., object)), _) => object.aid = self.mesh_type,
-            (None, Some(item)) if self.is_in_item => item.aid = self.mesh_type,
+        match (&mut self.open_object, self.document.items.last_mut()) {
+            (Some(open), _) => open.object.non_solid_kind = self.mesh_type,
+            (None, Some(item)) if self.is_in_item => item.non_solid_kind = self.mesh_type,
             _ => {}
         }
     }
 
-    fn close(&mut self, place: Location) -> Result<(), LoadError> {
-        let closed = self.object.take_if(|(_, depth, _)| *depth == self.depth);
-        if self.skipped == Some(self.depth) {
-            self.skipped = None;
+    fn close(&mut self, location: Location) -> Result<(), LoadError> {
+        let closed = self.open_object.take_if(|open| open.depth == self.depth);
+        if self.skipped_depth == Some(self.depth) {
+            self.skipped_depth = None;
         }
-        self.is_in_item &= self.depth > 3;
+        self.is_in_item &= self.depth > ITEM_DEPTH;
         self.mesh_type = None;
         self.depth -= 1;
-        let Some((id, _, object)) = closed else { return Ok(()) };
+        let Some(OpenObject { id, object, .. }) = closed else { return Ok(()) };
         if let Entry::Vacant(entry) = self.document.objects.entry(id) {
             entry.insert(object);
         } else {
             let error = LoadError::invalid(format!("a second object has the id {id}"));
-            self.faults.tolerate::<()>(Err(locate(error, self.path, place)))?;
+            self.errors.recover::<()>(Err(locate(error, self.path, location)))?;
         }
         Ok(())
     }
 }
 
 impl Object {
+    /// Parses the vertex indices of a triangle or a beam, and checks that those vertices exist.
     fn corners<const N: usize>(&self, tag: &Tag, names: [&str; N]) -> Result<[u32; N], LoadError> {
-        let (corners, count) = (required(tag, names, whole_number)?, self.vertices.len());
+        let corners = required(tag, names, whole_number)?;
+        let count = self.vertices.len();
         match corners.iter().find(|&&index| index as usize >= count) {
             Some(index) => Err(LoadError::no_such_vertex(index, count as u64)),
             None => Ok(corners),
@@ -285,28 +305,29 @@ impl Object {
     }
 }
 
+/// Parses an item or a component. `add_location` is applied to an error in its transform.
 fn reference(
     tag: &Tag,
-    millimetres: f64,
-    tally: &mut Tally,
-    located: impl Fn(LoadError) -> LoadError,
+    millimetres_per_unit: f64,
+    counts: &mut ElementCounts,
+    add_location: impl Fn(LoadError) -> LoadError,
 ) -> Result<Reference, LoadError> {
-    count(&mut tally.references, MAX_INSTANCES, "items and components")?;
+    count(&mut counts.references, MAX_INSTANCES, "items and components")?;
     let [id] = required(tag, ["objectid"], whole_number)?;
     let [matrix] = attributes(tag, ["transform"])?;
-    let transform = transform(&matrix.unwrap_or_default(), millimetres).map_err(located);
+    let transform = transform(&matrix.unwrap_or_default(), millimetres_per_unit).map_err(add_location);
     let mut attributes = tag.attributes().flatten();
-    let path = attributes.find(|found| found.name == "path" && extensions::is_production(found.namespace));
+    let path = attributes.find(|attribute| attribute.name == "path" && extensions::is_production(attribute.namespace));
     let path = path.filter(|path| !path.value.is_empty()).map(|path| Rc::from(path.value));
-    Ok(Reference { path, id, transform, aid: None })
+    Ok(Reference { path, id, transform, non_solid_kind: None })
 }
 
-fn transform(matrix: &str, millimetres: f64) -> Result<DAffine3, LoadError> {
+fn transform(matrix: &str, millimetres_per_unit: f64) -> Result<DAffine3, LoadError> {
     if matrix.trim().is_empty() {
         return Ok(DAffine3::IDENTITY);
     }
-    // 3MF's rows are our columns, as its points are on the left.
+    // 3MF multiplies row vectors on the left of the matrix, so its rows are glam's columns.
     let mut transform = DAffine3::from_cols_array(&numbers(matrix)?);
-    transform.translation *= millimetres;
+    transform.translation *= millimetres_per_unit;
     Ok(transform)
 }

@@ -1,17 +1,17 @@
-//! Tells the extensions of 3MF that are read from those that are not, and from what vendors add.
+//! Distinguishes the supported extensions of 3MF from unsupported ones and from vendors' additions.
 
 use crate::formats::xml::{Namespace, Tag};
 
 /// An extension's URI is one of these, then its name, then the date of its version.
-const URI_STARTS: [&str; 2] =
+const URI_PREFIXES: [&str; 2] =
     ["http://schemas.microsoft.com/3dmanufacturing/", "http://schemas.3mf.io/3dmanufacturing/"];
 
 fn is_extension(uri: &str, name: &str) -> bool {
-    let mut rests = URI_STARTS.iter().filter_map(|start| uri.strip_prefix(start)?.strip_prefix(name));
-    rests.any(|rest| rest.starts_with('/'))
+    let mut suffixes = URI_PREFIXES.iter().filter_map(|prefix| uri.strip_prefix(prefix)?.strip_prefix(name));
+    suffixes.any(|suffix| suffix.starts_with('/'))
 }
 
-/// Whether an attribute in this namespace can be the production extension's.
+/// Whether an attribute in this namespace may belong to the production extension.
 pub(super) fn is_production(namespace: Namespace) -> bool {
     match namespace {
         Namespace::Other(uri) => is_extension(uri, "production"),
@@ -19,8 +19,8 @@ pub(super) fn is_production(namespace: Namespace) -> bool {
     }
 }
 
-/// Whether an element is read. Under an undeclared prefix, an extension is recognised by the names of its elements.
-pub(super) fn is_read(tag: &Tag, is_in_displacement_mesh: bool) -> bool {
+/// Whether an element belongs to the core or a supported extension. If its prefix is undeclared, its name decides.
+pub(super) fn is_supported(tag: &Tag, is_in_displacement_mesh: bool) -> bool {
     let uri = match tag.namespace() {
         Namespace::Core => return true,
         Namespace::Other(uri) => Some(uri),

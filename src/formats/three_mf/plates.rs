@@ -1,10 +1,10 @@
-//! The build plates of a Bambu Studio or OrcaSlicer project, which its model lays out side by side.
+//! Groups the items of a Bambu Studio or OrcaSlicer project by build plate. The model has the plates side by side.
 
 use std::collections::{BTreeMap, HashMap};
 
 use glam::DAffine3;
 
-use super::slicer::metadata;
+use super::metadata::metadata;
 use crate::formats::assembly::{Assembly, Link, Node};
 use crate::formats::xml::{Element, whole_number};
 
@@ -20,7 +20,7 @@ pub(super) struct Instance {
 #[derive(Default)]
 pub(super) struct Plates {
     count: usize,
-    numbers: HashMap<Instance, u32>,
+    plate_numbers: HashMap<Instance, u32>,
 }
 
 impl Plates {
@@ -33,24 +33,25 @@ impl Plates {
             for instance in plate.all("model_instance") {
                 if let Some(object) = number_of(instance, "object_id") {
                     let index = number_of(instance, "instance_id").unwrap_or(0);
-                    self.numbers.insert(Instance { object, index }, number);
+                    self.plate_numbers.insert(Instance { object, index }, number);
                 }
             }
         }
     }
 
-    /// The top nodes of the model: one for each plate that has items, then the items that are on no plate.
+    /// Returns the root links of the model: one for each plate that has items, then the items that are on no plate.
     ///
-    /// With a single plate they are just the items. With more, there is also a warning for the user.
+    /// A project with a single plate is not grouped. With more plates, a warning that explains them is also returned.
     pub fn group(&self, items: Vec<(Instance, Link)>, assembly: &mut Assembly) -> (Vec<Link>, Option<String>) {
         let mut plates = BTreeMap::<u32, Vec<Link>>::new();
-        let mut loose = Vec::new();
+        let mut unassigned = Vec::new();
         for (instance, link) in items {
-            match self.numbers.get(&instance) {
+            match self.plate_numbers.get(&instance) {
                 Some(&number) if self.count > 1 => plates.entry(number).or_default().push(link),
-                _ => loose.push(link),
+                _ => unassigned.push(link),
             }
         }
+        // The example is the second plate that has items, or the first if there is only one.
         let warning = plates.keys().take(2).next_back().map(|example| {
             let count = self.count;
             format!("the project has {count} plates, side by side: to see one, use --only 'plate {example}'")
@@ -60,7 +61,7 @@ impl Plates {
             roots.push(Link { node: assembly.nodes.len(), transform: DAffine3::IDENTITY, name: String::new() });
             assembly.nodes.push(Node { name: format!("plate {number}"), links, ..Node::default() });
         }
-        roots.append(&mut loose);
+        roots.append(&mut unassigned);
         (roots, warning)
     }
 }

@@ -1,44 +1,46 @@
-//! What slicers keep beside the model: names, and which volumes are not solids.
+//! Reads the configuration files that slicers store beside the model, which name volumes and mark non-solid ones.
 //!
-//! PrusaSlicer's volumes are runs of an object's triangles. Those of Bambu Studio and OrcaSlicer are its components.
+//! A volume is one piece of an object. In PrusaSlicer it is a range of the object's triangles, and in Bambu Studio and
+//! OrcaSlicer it is one of the object's components.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use super::metadata::metadata;
 use super::package::Package;
 use super::plates::Plates;
 use crate::formats::xml::Element;
 use crate::model::{LoadError, LoadErrorKind, ModelBuilder};
 
-const FILES: [&str; 2] = ["Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"];
+const CONFIG_PATHS: [&str; 2] = ["Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"];
 
 pub(super) struct Volume {
     pub name: String,
-    /// What it is called, if it is not a solid.
-    pub aid: Option<&'static str>,
+    /// The kind of volume, such as "modifier", if it is not a solid.
+    pub non_solid_kind: Option<&'static str>,
     pub triangles: Option<RangeInclusive<usize>>,
-    /// The object that its component places.
+    /// The id of the object that the volume's component refers to.
     pub id: Option<u32>,
 }
 
 #[derive(Default)]
-pub(super) struct Settings {
+pub(super) struct ObjectSettings {
     pub name: String,
     pub volumes: Vec<Volume>,
 }
 
-/// All that is read of a slicer's files.
+/// The information from all of a slicer's configuration files.
 #[derive(Default)]
 pub(super) struct Project {
-    /// By the id of an object in the root model or the build.
-    pub settings: HashMap<u32, Settings>,
+    /// The keys are the ids of objects in the root model or the build.
+    pub settings: HashMap<u32, ObjectSettings>,
     pub plates: Plates,
 }
 
-/// The model is whole without the slicer's files, so a fault in them is a warning.
+/// Reads the slicer's files. The model is complete without them, so an error in them is only a warning.
 pub(super) fn read(package: &mut Package, model: &mut ModelBuilder) -> Result<Project, LoadError> {
     let mut project = Project::default();
-    for path in FILES {
+    for path in CONFIG_PATHS {
         match read_file(package, path, &mut project.plates) {
             Ok(found) => project.settings.extend(found),
             Err(error) if error.kind() == LoadErrorKind::TooLarge => return Err(error),
@@ -48,28 +50,32 @@ pub(super) fn read(package: &mut Package, model: &mut ModelBuilder) -> Result<Pr
     Ok(project)
 }
 
-fn read_file(package: &mut Package, path: &str, plates: &mut Plates) -> Result<HashMap<u32, Settings>, LoadError> {
+fn read_file(
+    package: &mut Package,
+    path: &str,
+    plates: &mut Plates,
+) -> Result<HashMap<u32, ObjectSettings>, LoadError> {
     let mut settings = HashMap::new();
-    let Some(config) = package.tree(path)? else { return Ok(settings) };
+    let Some(config) = package.read_optional_xml(path)? else { return Ok(settings) };
     plates.read(&config);
-    let add = |object: &Element| {
-        let volumes = object.all("volume").chain(object.all("part")).map(volume).collect::<Result<_, _>>()?;
-        let name = metadata(object, "name").unwrap_or_default().into();
-        settings.extend(object.whole("id")?.map(|id| (id, Settings { name, volumes })));
-        Ok(())
-    };
-    config.all("object").try_for_each(add).map_err(|error: LoadError| error.about(format!("in `{path}`")))?;
+    for object in config.all("object") {
+        add_object(object, &mut settings).map_err(|error| error.about(format!("in `{path}`")))?;
+    }
     Ok(settings)
 }
 
-/// The value of an element's `<metadata>` with this key.
-pub(super) fn metadata<'a>(of: &'a Element, key: &str) -> Option<&'a str> {
-    of.all("metadata").find(|entry| entry.attribute("key") == Some(key))?.attribute("value")
+fn add_object(object: &Element, settings: &mut HashMap<u32, ObjectSettings>) -> Result<(), LoadError> {
+    let volumes = object.all("volume").chain(object.all("part")).map(volume).collect::<Result<_, _>>()?;
+    let name = metadata(object, "name").unwrap_or_default().into();
+    if let Some(id) = object.whole("id")? {
+        settings.insert(id, ObjectSettings { name, volumes });
+    }
+    Ok(())
 }
 
 fn volume(element: &Element) -> Result<Volume, LoadError> {
     let kind = element.attribute("subtype").or(metadata(element, "volume_type")).or(metadata(element, "part_type"));
-    let aid = match kind {
+    let non_solid_kind = match kind {
         Some("modifier_part" | "ParameterModifier") => Some("modifier"),
         Some("negative_part" | "NegativeVolume") => Some("negative part"),
         Some("support_blocker" | "SupportBlocker") => Some("support blocker"),
@@ -78,11 +84,11 @@ fn volume(element: &Element) -> Result<Volume, LoadError> {
         None if metadata(element, "modifier") == Some("1") => Some("modifier"),
         _ => None,
     };
-    let run = element.whole("firstid")?.zip(element.whole("lastid")?);
+    let range = element.whole("firstid")?.zip(element.whole("lastid")?);
     Ok(Volume {
         name: metadata(element, "name").unwrap_or_default().into(),
-        aid,
-        triangles: run.map(|(first, last)| first as usize..=last as usize),
+        non_solid_kind,
+        triangles: range.map(|(first, last)| first as usize..=last as usize),
         id: element.whole("id")?,
     })
 }

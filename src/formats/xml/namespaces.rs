@@ -1,4 +1,4 @@
-//! The namespace declarations that are in scope at one place in a document.
+//! Tracks the namespace declarations that are in scope while a document is read.
 
 use std::collections::HashMap;
 
@@ -11,15 +11,15 @@ const MAX_DECLARATIONS: u64 = 10_000;
 /// The vocabulary that the name of an element or an attribute belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::formats) enum Namespace<'a> {
-    /// The format's own: the namespace of the root element, or no namespace at all.
+    /// The format's own vocabulary, which is the namespace of the root element or no namespace at all.
     Core,
-    /// An extension's or a vendor's, with its URI.
+    /// The namespace of an extension or a vendor, identified by its URI.
     Other(&'a str),
     /// The name has a prefix that is not bound to a URI.
     Undeclared,
 }
 
-/// What one declaration binds a prefix to.
+/// The namespace that one declaration binds a prefix to.
 struct Binding {
     uri: Box<str>,
     is_core: bool,
@@ -30,7 +30,8 @@ struct Binding {
 /// Resolves prefixes. The default namespace has the empty prefix.
 #[derive(Default)]
 pub(super) struct Namespaces {
-    /// The bindings of the default namespace, innermost last. They are kept apart to spare most names a hash.
+    /// The bindings of the default namespace, innermost last. They are stored separately so that most names need no
+    /// hash lookup.
     defaults: Vec<Binding>,
     /// The bindings of each prefix, innermost last.
     prefixed: HashMap<Box<str>, Vec<Binding>>,

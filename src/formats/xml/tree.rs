@@ -1,18 +1,20 @@
-//! A document as a tree of elements.
+//! Reads a whole XML document into a tree of elements.
 
 use std::io::Read;
 
 use super::namespaces::Namespace;
 use super::stream::{Event, Stream, Tag};
-use super::whole_number;
+use super::values::whole_number;
 use crate::model::limits::check_limit;
 use crate::model::{LoadError, Location};
 use crate::text::printable;
 
+/// The limit on a document's size. The tree keeps all of the text, so this trades the largest model against memory.
 const MAX_MEGABYTES: u64 = 512;
+/// The limit on elements and attributes together, each of which takes far more memory than its few bytes in the file.
 const MAX_ITEMS: u64 = 4_000_000;
 
-/// An element, with all that is in it. Attributes outside the core namespace are dropped.
+/// An element with its attributes, text and children. Attributes outside the core namespace are dropped.
 pub(in crate::formats) struct Element {
     name: Box<str>,
     prefix: Option<Box<str>>,
@@ -23,22 +25,23 @@ pub(in crate::formats) struct Element {
 }
 
 impl Element {
-    /// The root of a document.
+    /// Reads a document and returns its root element.
     pub fn read(bytes: impl Read) -> Result<Self, LoadError> {
-        let (mut stream, mut open, mut items) = (Stream::new(bytes)?, Vec::<Self>::new(), 0);
-        while let Some((event, place)) = stream.next()? {
+        let mut stream = Stream::new(bytes)?;
+        let mut open_elements = Vec::<Self>::new();
+        let mut item_count = 0;
+        while let Some((event, location)) = stream.next()? {
             match event {
                 Event::Open(tag) => {
-                    let element = Self::opened_by(&tag, &mut items).map_err(|error| error.at(place))?;
-                    open.push(Self { line: stream.line(), ..element });
+                    let element = Self::from_tag(&tag, &mut item_count).map_err(|error| error.at(location))?;
+                    open_elements.push(Self { line: stream.line(), ..element });
                 }
-                Event::Text(text) => match open.last_mut() {
-                    Some(element) if !(element.text.is_empty() && text.trim_ascii().is_empty()) => {
-                        element.text += &text
+                Event::Text(text) => {
+                    if let Some(element) = open_elements.last_mut() {
+                        element.append_text(&text);
                     }
-                    _ => {}
-                },
-                Event::Close => match (open.pop(), open.last_mut()) {
+                }
+                Event::Close => match (open_elements.pop(), open_elements.last_mut()) {
                     (Some(mut element), Some(parent)) => {
                         element.children.shrink_to_fit();
                         parent.children.push(element);
@@ -55,11 +58,18 @@ impl Element {
         Err(LoadError::invalid("there is no XML element in it"))
     }
 
-    /// An element with no content or line yet. `items` counts the elements and attributes of the document.
-    fn opened_by(tag: &Tag, items: &mut u64) -> Result<Self, LoadError> {
+    /// Adds a piece of text. Leading white space is dropped, so that indentation allocates nothing.
+    fn append_text(&mut self, text: &str) {
+        if !self.text.is_empty() || !text.trim_ascii().is_empty() {
+            self.text += text;
+        }
+    }
+
+    /// Creates an element that has no content or line number yet, and adds it and its attributes to `item_count`.
+    fn from_tag(tag: &Tag, item_count: &mut u64) -> Result<Self, LoadError> {
         let mut count = || {
-            *items += 1;
-            check_limit(*items, MAX_ITEMS, "XML elements and attributes")
+            *item_count += 1;
+            check_limit(*item_count, MAX_ITEMS, "XML elements and attributes")
         };
         count()?;
         let mut attributes = Vec::new();
@@ -78,8 +88,8 @@ impl Element {
         Ok(Self { name, prefix, attributes: attributes.into(), text: String::new(), children: Vec::new(), line: 0 })
     }
 
-    /// The local name of a core element. Any other keeps its prefix, as in `drake:joint`, or is given `vendor:` if it
-    /// has none, so that it never equals a name of the core.
+    /// Returns the local name of a core element. Any other element keeps its prefix, as in `drake:joint`, or is given
+    /// `vendor:` if it has none, so that its name never equals a core name.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -90,51 +100,51 @@ impl Element {
         self.name.contains(':')
     }
 
-    /// What stood before the colon in its name.
+    /// Returns the part of the name before the colon, as it was written in the file.
     pub fn prefix(&self) -> Option<&str> {
         self.prefix.as_deref()
     }
 
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|found| *found.0 == *name).map(|found| &*found.1)
+        self.attributes.iter().find(|(key, _)| **key == *name).map(|(_, value)| &**value)
     }
 
-    /// An attribute that it must have.
+    /// Returns the value of an attribute, or an error if it is missing.
     pub fn required(&self, name: &str) -> Result<&str, LoadError> {
         self.attribute(name).ok_or_else(|| self.invalid(format!("it has no {name}")))
     }
 
-    /// An attribute that is a count or an index, if it is there.
+    /// Parses an optional attribute as a count or an index.
     pub fn whole(&self, name: &str) -> Result<Option<u32>, LoadError> {
         self.attribute(name).map(whole_number).transpose().map_err(|error| self.blame(error))
     }
 
-    /// Its own text, trimmed.
+    /// Returns the element's trimmed text, without that of its children.
     pub fn text(&self) -> &str {
         self.text.trim_ascii()
     }
 
-    /// The children of every namespace.
+    /// Returns all of the children, whatever their namespace.
     pub fn children(&self) -> &[Self] {
         &self.children
     }
 
-    /// The children of this name.
+    /// Returns the children that have this name.
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Self> {
         self.children.iter().filter(move |child| child.name() == name)
     }
 
-    /// The first child of this name.
+    /// Returns the first child that has this name.
     pub fn child(&self, name: &str) -> Option<&Self> {
         self.all(name).next()
     }
 
-    /// Gives an error this element's line and name.
+    /// Adds this element's name and line to an error.
     pub fn blame(&self, error: LoadError) -> LoadError {
         error.about(format!("<{}>", printable(&self.name))).at(Location::Line(self.line))
     }
 
-    /// A fault in this element.
+    /// Creates an error about this element.
     pub fn invalid(&self, cause: impl std::fmt::Display) -> LoadError {
         self.blame(LoadError::invalid(cause))
     }

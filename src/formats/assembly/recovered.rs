@@ -1,21 +1,21 @@
-//! Faults that cost one element of a file, and leave the rest to be drawn.
+//! Collects errors that affect only one element of a file, so that the rest can still be drawn.
 
 use crate::model::{LoadError, LoadErrorKind, ModelBuilder};
 
 /// More than this many causes would not fit a few lines of a terminal, so the rest are only counted.
 const MAX_LISTED: usize = 3;
 
-/// The causes for which elements were left out.
+/// The errors that caused elements to be left out.
 #[derive(Default)]
-pub(in crate::formats) struct Faults {
+pub(in crate::formats) struct RecoveredErrors {
     listed: Vec<LoadError>,
     count: usize,
 }
 
-impl Faults {
-    /// Records the cause and gives `None` if an element could not be read. Passing a limit is still an error.
-    pub fn tolerate<T>(&mut self, outcome: Result<T, LoadError>) -> Result<Option<T>, LoadError> {
-        match outcome {
+impl RecoveredErrors {
+    /// Records the error and returns `None` if an element could not be read. Exceeding a limit still fails the load.
+    pub fn recover<T>(&mut self, result: Result<T, LoadError>) -> Result<Option<T>, LoadError> {
+        match result {
             Ok(value) => Ok(Some(value)),
             Err(error) if error.kind() == LoadErrorKind::TooLarge => Err(error),
             Err(error) => {
@@ -28,17 +28,17 @@ impl Faults {
         }
     }
 
-    /// The first cause, if there is any.
+    /// Returns the first error that was recorded.
     pub fn first(&self) -> Option<&LoadError> {
         self.listed.first()
     }
 
-    /// Gives the model one warning for all the faults.
+    /// Adds one warning to the model that summarises all of the errors.
     pub(super) fn warn(&self, model: &mut ModelBuilder) {
         if self.count == 0 {
             return;
         }
-        let mut causes = Vec::from_iter(self.listed.iter().map(LoadError::to_string));
+        let mut causes: Vec<_> = self.listed.iter().map(LoadError::to_string).collect();
         if self.count > causes.len() {
             causes.push(format!("and {} more", self.count - causes.len()));
         }
