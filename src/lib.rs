@@ -51,7 +51,7 @@ mod widget;
 #[doc(hidden)]
 pub use app::{main as run_command, out_of_memory, run_stages};
 pub use model::{
-    Animation, Axis, Bounds, Counts, Format, JointKind, LoadError, LoadErrorKind, MeshBuilder, MeshId, Model,
+    Animation, Axis, Bounds, Counts, Format, Health, JointKind, LoadError, LoadErrorKind, MeshBuilder, MeshId, Model,
     ModelBuilder, PartId, RobotJoint, Transform, UpAxis,
 };
 pub use render::{Camera, Fit, LineStyle, Projection, Section, Side, View};

@@ -1,17 +1,23 @@
-//! What is drawn: a tree of named parts over shared meshes, in the file's own units. A model is whole once built.
+//! Defines a model: a tree of named parts that show shared meshes, in the file's own units.
+//!
+//! A model does not change once it is built. Whatever varies with time is kept in a [`PoseState`].
 
 mod animation;
+mod bounds;
 mod builder;
+mod clips;
 mod defaults;
 mod embedding;
 mod error;
 mod figure;
 mod health;
 mod hinge;
+mod instance;
 pub(crate) mod limits;
 mod mesh_builder;
 mod metadata;
 mod pose_state;
+mod proportions;
 mod robot;
 mod selection;
 mod shape;
@@ -22,8 +28,8 @@ mod together;
 mod travel;
 mod tree;
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 pub use animation::Animation;
 pub(crate) use animation::{Channel, Clip, Interpolation, Keys, Target};
@@ -31,19 +37,19 @@ pub use builder::{MeshId, ModelBuilder};
 pub(crate) use defaults::{Handedness, ViewDefaults};
 pub(crate) use error::Location;
 pub use error::{LoadError, LoadErrorKind};
-pub(crate) use figure::Limb;
-use glam::DAffine3;
-pub(crate) use health::Health;
+pub use health::Health;
 pub(crate) use hinge::{Hinge, SCENE_REACH, Track};
+pub(crate) use instance::{Instance, Origin};
 pub use mesh_builder::MeshBuilder;
-pub(crate) use mesh_builder::{Connectivity, VertexMotion};
+pub(crate) use mesh_builder::VertexMotion;
 pub(crate) use metadata::Metadata;
 pub use metadata::{Counts, Format};
 pub(crate) use pose_state::{AnimationTime, PoseState};
+pub(crate) use proportions::Limb;
 pub(crate) use robot::Mimic;
 pub use robot::{JointKind, RobotJoint};
 pub(crate) use selection::PartName;
-pub(crate) use shape::{Deformer, Shape};
+pub(crate) use shape::{Connectivity, Deformer, Shape};
 pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
 pub use space::{Axis, Bounds, Transform, UpAxis};
 pub(crate) use together::TotalSize;
@@ -60,85 +66,60 @@ use crate::math::Extent;
 pub struct Model {
     pub(crate) tree: Tree,
     pub(crate) instances: Vec<Instance>,
-    /// At rest.
+    /// The weight of each morph target in the rest pose.
     morph_weights: Vec<f64>,
     animations: Vec<Animation>,
     joints: Vec<RobotJoint>,
     pub(crate) metadata: Metadata,
     pub(crate) defaults: ViewDefaults,
+    /// The bounding box of the rest pose, which is computed on first use.
     extent: OnceLock<Extent>,
     health: OnceLock<Health>,
-    /// Whether another thread has undertaken to check it.
+    /// Whether a background thread has claimed the health check.
     is_being_checked: AtomicBool,
 }
 
-/// One showing of a shape.
-#[derive(Clone)]
-pub(crate) struct Instance {
-    pub shape: Arc<Shape>,
-    pub part: usize,
-    /// Where it is within its part.
-    pub offset: DAffine3,
-    pub origin: Origin,
-}
-
-/// Which of several files an instance came from, and where that file's parts and morph weights begin in the model.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Origin {
-    pub file: usize,
-    pub first_part: usize,
-    pub first_weight: usize,
-}
-
 impl Model {
-    /// The scene's name, or else the file's, free of control codes.
+    /// Returns the scene's name, or the file's name if the scene has none, with control codes removed.
     pub fn name(&self) -> &str {
         &self.metadata.name
     }
 
-    /// The kind of file that it came from.
+    /// Returns the format of the file that the model came from.
     pub fn format(&self) -> Format {
         self.metadata.format
     }
 
-    /// Its glTF animations, its BVH motion, or a robot's sweep. A scene has none, though it moves.
+    /// Returns the model's glTF animations, its BVH motion, or a robot's sweep through its joints.
+    ///
+    /// A TOML scene has no animations, although it moves.
     pub fn animations(&self) -> &[Animation] {
         &self.animations
     }
 
-    /// What was wrong with the file, if it loaded all the same.
+    /// Returns a description of what was wrong with the file, if it loaded in spite of a problem.
     pub fn warning(&self) -> Option<&str> {
         self.metadata.warning.as_deref()
     }
 
-    /// The part with this name: the first, if several have it.
+    /// Returns the part with this name. If several parts have it, returns the first.
     pub fn part(&self, name: &str) -> Option<PartId> {
         self.tree.parts().iter().position(|part| part.is_listed() && part.name == name).map(PartId)
     }
 
-    /// Where a part is on its parent at rest. For a part of another model, the identity.
-    ///
-    /// To turn a joint in place, give a viewer `Transform::rotation(..).then(rest)`.
-    pub fn rest_transform(&self, part: PartId) -> Transform {
-        Transform(self.tree.parts().get(part.0).map_or(DAffine3::IDENTITY, |own| match (&own.joint, own.parent) {
-            (Joint::Posed(pose), _) => pose.matrix(),
-            (Joint::Fixed(matrix), _) => *matrix,
-            (Joint::Driven(_) | Joint::Summed(_), parent) => {
-                let worlds = PoseState::new(self).worlds;
-                parent.map_or(DAffine3::IDENTITY, |parent| worlds[parent].inverse()) * worlds[part.0]
-            }
-        }))
+    /// Returns the movable joints in the file's order, if the model is a robot.
+    pub fn joints(&self) -> &[RobotJoint] {
+        &self.joints
     }
 
-    /// The box around it at rest, in its own units and axes.
-    pub fn bounds(&self) -> Bounds {
-        self.extent().into()
-    }
-
-    /// How much it has of each kind of element, counting each instance.
+    /// Returns the number of elements of each kind. A mesh is counted once for each instance of it.
     pub fn counts(&self) -> Counts {
         let parts = self.tree.parts().iter().filter(|part| part.kind == PartKind::Jointed).count().max(1);
-        self.instances.iter().fold(Counts { parts, ..Counts::default() }, |sum, each| sum.plus(each.shape.counts))
+        let mut total = Counts { parts, ..Counts::default() };
+        for instance in &self.instances {
+            total = total.plus(instance.shape.counts);
+        }
+        total
     }
 
     fn new(
@@ -150,7 +131,6 @@ impl Model {
         metadata: Metadata,
         defaults: ViewDefaults,
     ) -> Self {
-        let (extent, health, is_being_checked) = Default::default();
         Self {
             tree,
             instances,
@@ -159,44 +139,35 @@ impl Model {
             joints,
             metadata,
             defaults,
-            extent,
-            health,
-            is_being_checked,
+            extent: OnceLock::new(),
+            health: OnceLock::new(),
+            is_being_checked: AtomicBool::new(false),
         }
     }
 
-    pub(crate) fn extent(&self) -> Extent {
-        *self.extent.get_or_init(|| self.extent_at(AnimationTime::default(), &[]))
+    /// Returns the index of the robot joint that moves a part on its parent, if there is one.
+    pub(crate) fn joint_of(&self, part: usize) -> Option<usize> {
+        if let Joint::Driven(index) = self.tree.parts()[part].joint { Some(index) } else { None }
     }
 
-    /// Checked when first asked for.
-    pub(crate) fn health(&self) -> &Health {
-        self.health.get_or_init(|| Health::of(self))
+    /// Returns the joint that must be set to move `joint`: the one that it mimics, or `joint` itself.
+    pub(crate) fn leader_of(&self, joint: usize) -> usize {
+        self.joints[joint].mimic.map_or(joint, |mimic| mimic.leader)
     }
 
-    /// The same, but `None` while another thread is at it.
-    pub(crate) fn health_unless_busy(&self) -> Option<&Health> {
-        if self.is_being_checked.load(Relaxed) { self.health.get() } else { Some(self.health()) }
-    }
-
-    /// Whether the caller is the first to undertake to call [`health`](Self::health) on another thread.
-    pub(crate) fn claim_health_check(&self) -> bool {
-        self.health.get().is_none() && !self.is_being_checked.swap(true, Relaxed)
-    }
-
-    /// With these joints set to these values.
-    pub(crate) fn extent_at(&self, moment: AnimationTime, joints: &[(usize, f64)]) -> Extent {
-        let mut pose_state = PoseState::new(self);
-        joints.iter().for_each(|&(joint, value)| pose_state.set_joint(joint, value));
-        pose_state.pose(self, moment);
-        pose_state.extent(self, &self.instances)
+    /// Returns a joint's value, given the value that each joint is set to and how far each is swept from there.
+    pub(crate) fn joint_value(&self, joint: usize, values: &[f64], sweep_of: impl Fn(usize) -> f64) -> f64 {
+        let leader = self.leader_of(joint);
+        let value = self.joints[leader].swept(values[leader], sweep_of(leader));
+        self.joints[joint].mimic.map_or(value, |mimic| value * mimic.multiplier + mimic.offset)
     }
 
     pub(crate) fn has_faces(&self) -> bool {
         self.instances.iter().any(|instance| !instance.shape.mesh.elements.triangles.is_empty())
     }
 
-    /// Builds now, on all cores, what a viewer's first frame and first zoom would otherwise build on one.
+    /// Builds now, on all cores, the data that a viewer would otherwise build on one core for its first frame and its
+    /// first zoom.
     ///
     /// It is worth calling for a large model, on the thread that loaded it. The pictures are the same without it.
     pub fn prepare(&self) {
@@ -204,12 +175,16 @@ impl Model {
         for instance in &self.instances {
             instance.shape.sampling();
         }
-        self.instances.iter().for_each(|instance| instance.shape.build_spheres(Cores::all()));
+        for instance in &self.instances {
+            instance.shape.build_spheres(Cores::all());
+        }
     }
 
-    /// As much of that as any picture needs.
+    /// Builds the levels of detail, which are the part of [`prepare`](Self::prepare) that every picture needs.
     pub(crate) fn build_levels(&self) {
-        self.instances.iter().for_each(|instance| _ = instance.shape.levels_made_on(Cores::all()));
+        for instance in &self.instances {
+            instance.shape.build_levels(Cores::all());
+        }
     }
 }
 

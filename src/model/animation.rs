@@ -1,45 +1,22 @@
-//! Keyframes, as glTF defines them. BVH's frames are turned into the same.
+//! Stores and interpolates keyframe animations, as glTF defines them. BVH frames are converted to the same form.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{DQuat, DVec3, DVec4};
 
-use super::{Model, Pose};
+use super::Pose;
 use crate::math::Extent;
 
 /// Which of a model's animations plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Clip {
+    /// No animation plays, and the model stays in its rest pose.
     #[default]
     Rest,
     One(usize),
-    /// All at once, each holding its end until the longest is over.
+    /// All animations play at once. Each holds its last pose until the longest has ended.
     All,
-}
-
-impl Clip {
-    pub fn animations(self, model: &Model) -> &[Animation] {
-        match self {
-            Self::Rest => &[],
-            Self::All => &model.animations,
-            Self::One(index) => &model.animations[index..=index],
-        }
-    }
-
-    pub fn seconds(self, model: &Model) -> f64 {
-        self.animations(model).iter().map(|animation| animation.seconds).fold(0.0, f64::max)
-    }
-
-    /// The time within one pass. Its very end counts as the end, and not as the next start.
-    pub fn looped(self, model: &Model, seconds: f64) -> f64 {
-        match self.seconds(model) {
-            0.0 => 0.0,
-            end if (0.0..=end * (1.0 + 1e-6)).contains(&seconds) => seconds.min(end),
-            end => seconds.rem_euclid(end),
-        }
-    }
 }
 
 /// One of a model's named motions. [`Model::animations`](crate::Model::animations) lists them.
@@ -47,22 +24,23 @@ impl Clip {
 pub struct Animation {
     pub(crate) name: String,
     pub(crate) seconds: f64,
-    /// The seconds from one of the file's own frames to the next, if it counts in frames.
+    /// The time between the file's own frames, if the format counts in frames.
     pub(crate) frame_seconds: Option<f64>,
     pub(crate) channels: Vec<Channel>,
 }
 
 impl Animation {
-    /// Its name in the file, free of control codes, or one made up for it.
+    /// Returns the animation's name in the file with control codes removed, or a generated name if it has none.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// How long it takes before it repeats.
+    /// Returns how long the animation plays before it repeats.
     pub fn duration(&self) -> Duration {
         Duration::try_from_secs_f64(self.seconds).unwrap_or(Duration::MAX)
     }
 
+    /// Writes each channel's value at a time into its target.
     pub(crate) fn apply(&self, seconds: f64, poses: &mut [Pose], morph_weights: &mut [f64], sweeps: &mut [f64]) {
         for Channel { target, keys } in &self.channels {
             match *target {
@@ -72,28 +50,12 @@ impl Animation {
                 Target::Sweep(joint) => sweeps[joint] = keys.blend(keys.span(seconds), 0),
                 Target::MorphWeights { first } => {
                     let span = keys.span(seconds);
-                    (0..keys.width).for_each(|target| morph_weights[first + target] = keys.blend(span, target));
+                    for target in 0..keys.width {
+                        morph_weights[first + target] = keys.blend(span, target);
+                    }
                 }
             }
         }
-    }
-}
-
-impl Model {
-    /// What plays unless another is chosen.
-    pub(crate) fn default_clip(&self) -> Clip {
-        if self.animations.is_empty() { Clip::Rest } else { self.defaults.clip }
-    }
-
-    /// Whether there are several animations, of which no two move the same thing.
-    pub(crate) fn has_separate_clips(&self) -> bool {
-        let mut movers = HashMap::new();
-        let mut targets = self
-            .animations
-            .iter()
-            .enumerate()
-            .flat_map(|(index, each)| each.channels.iter().map(move |channel| (index, channel.target)));
-        self.animations.len() > 1 && targets.all(|(index, target)| *movers.entry(target).or_insert(index) == index)
     }
 }
 
@@ -106,13 +68,15 @@ impl std::fmt::Debug for Animation {
     }
 }
 
+/// The keyframes of one animated property.
 #[derive(Clone)]
 pub(crate) struct Channel {
     pub target: Target,
     pub keys: Keys,
 }
 
-/// What a channel sets: something of the part with this index, or a run of morph weights.
+/// The property that a channel sets: part of the pose of the part with this index, consecutive morph weights, or a
+/// robot joint.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
     Translation(usize),
@@ -121,7 +85,7 @@ pub(crate) enum Target {
     MorphWeights {
         first: usize,
     },
-    /// How far the robot's joint with this index is toward an end of its travel, from -1 to 1.
+    /// How far the robot joint with this index has moved toward an end of its range, from -1 to 1.
     Sweep(usize),
 }
 
@@ -129,11 +93,11 @@ pub(crate) enum Target {
 pub(crate) enum Interpolation {
     Step,
     Linear,
-    /// Each key has three values: the tangent coming in, the value, and the tangent going out.
+    /// Each key has three entries: the in-tangent, the value and the out-tangent.
     CubicSpline,
 }
 
-/// At least one key, with `width` numbers in each value.
+/// A list of keyframes. There is at least one, and each value has `width` components.
 #[derive(Clone)]
 pub(crate) struct Keys {
     pub times: Arc<[f32]>,
@@ -142,58 +106,74 @@ pub(crate) struct Keys {
     pub interpolation: Interpolation,
 }
 
-/// The keys about a time, how far it is from one to the other, and the seconds between them.
+/// The interval between two keys that contains a given time.
 #[derive(Clone, Copy)]
 struct Span {
     keys: [usize; 2],
-    part: f64,
+    /// How far the time is from the first key to the second, from 0 to 1.
+    fraction: f64,
+    /// The length of the interval.
     seconds: f64,
 }
 
+/// The three values of a cubic spline key, in the order in which they are stored.
+#[derive(Clone, Copy)]
+enum Slot {
+    InTangent,
+    Value,
+    OutTangent,
+}
+
 impl Keys {
-    /// The first three numbers at `seconds`.
+    /// Interpolates the first three components at a time.
     pub fn vector(&self, seconds: f64) -> DVec3 {
         let span = self.span(seconds);
         [0, 1, 2].map(|axis| self.blend(span, axis)).into()
     }
 
-    /// The box around the first three numbers of its keys.
+    /// Returns the bounding box of the first three components of all keys.
     pub fn extent(&self) -> Extent {
-        Extent::of((0..self.times.len()).map(|key| DVec3::from([0, 1, 2].map(|axis| self.value(key, 1, axis)))))
+        let position = |key| DVec3::from([0, 1, 2].map(|axis| self.value(key, Slot::Value, axis)));
+        Extent::of((0..self.times.len()).map(position))
     }
 
     fn span(&self, seconds: f64) -> Span {
-        // In the keys' own precision, so that a step is taken at the time that the file spells.
+        // Times are compared as `f32`, so that a step happens exactly at the time that is written in the file.
         let next = self.times.partition_point(|&time| time <= seconds as f32);
         let keys = [next.saturating_sub(1), next.min(self.times.len() - 1)];
         let [start, end] = keys.map(|key| f64::from(self.times[key]));
-        let moves = end > start && self.interpolation != Interpolation::Step;
-        Span { keys, part: if moves { (seconds - start) / (end - start) } else { 0.0 }, seconds: end - start }
+        let is_interpolated = end > start && self.interpolation != Interpolation::Step;
+        let fraction = if is_interpolated { (seconds - start) / (end - start) } else { 0.0 };
+        Span { keys, fraction, seconds: end - start }
     }
 
-    /// `slot` counts only for a spline.
-    fn value(&self, key: usize, slot: usize, component: usize) -> f64 {
-        let index = if self.interpolation == Interpolation::CubicSpline { 3 * key + slot } else { key };
+    /// Reads one component of a key. `slot` is ignored unless the keys form a cubic spline.
+    fn value(&self, key: usize, slot: Slot, component: usize) -> f64 {
+        let index = if self.interpolation == Interpolation::CubicSpline { 3 * key + slot as usize } else { key };
         self.values[index * self.width + component].into()
     }
 
-    fn blend(&self, Span { keys, part, seconds }: Span, component: usize) -> f64 {
-        let [from, to] = keys.map(|key| self.value(key, 1, component));
+    /// Interpolates one component, either linearly or along a cubic Hermite spline.
+    fn blend(&self, Span { keys, fraction, seconds }: Span, component: usize) -> f64 {
+        let [from, to] = keys.map(|key| self.value(key, Slot::Value, component));
         if self.interpolation != Interpolation::CubicSpline {
-            return from + (to - from) * part;
+            return from + (to - from) * fraction;
         }
-        let (leaving, arriving, rest) =
-            (self.value(keys[0], 2, component), self.value(keys[1], 0, component), 1.0 - part);
-        from + (to - from) * part * part * (3.0 - 2.0 * part)
-            + seconds * part * rest * (leaving * rest - arriving * part)
+        let out_tangent = self.value(keys[0], Slot::OutTangent, component);
+        let in_tangent = self.value(keys[1], Slot::InTangent, component);
+        let remaining = 1.0 - fraction;
+        from + (to - from) * fraction * fraction * (3.0 - 2.0 * fraction)
+            + seconds * fraction * remaining * (out_tangent * remaining - in_tangent * fraction)
     }
 
+    /// Interpolates a quaternion. glTF asks for slerp, except on a spline, whose result is normalised instead.
     fn rotation(&self, span: Span) -> DQuat {
-        let unit = |components: [f64; 4]| DQuat::from_vec4(DVec4::from(components).normalize_or(DVec4::W));
+        let normalized = |components: [f64; 4]| DQuat::from_vec4(DVec4::from(components).normalize_or(DVec4::W));
         if self.interpolation == Interpolation::CubicSpline {
-            return unit([0, 1, 2, 3].map(|component| self.blend(span, component)));
+            return normalized([0, 1, 2, 3].map(|component| self.blend(span, component)));
         }
-        let [from, to] = span.keys.map(|key| unit([0, 1, 2, 3].map(|component| self.value(key, 1, component))));
-        from.slerp(to, span.part)
+        let quaternion = |key| normalized([0, 1, 2, 3].map(|component| self.value(key, Slot::Value, component)));
+        let [from, to] = span.keys.map(quaternion);
+        from.slerp(to, span.fraction)
     }
 }

@@ -1,3 +1,8 @@
+//! Assembles parts and meshes into a model, and checks the result.
+//!
+//! The file readers also use crate-private fields and methods of the builder, for animations, skins, joints and
+//! metadata, which the public methods do not cover.
+
 use std::sync::Arc;
 
 use glam::DAffine3;
@@ -5,20 +10,25 @@ use glam::DAffine3;
 use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use super::mesh_builder::Skipped;
 use super::{
-    Animation, Instance, Joint, LoadError, MeshBuilder, Metadata, Model, Part, PartId, PartKind, Pose, RobotJoint,
-    Shape, Transform, Tree, ViewDefaults, tree,
+    Animation, Instance, Joint, LoadError, MeshBuilder, Metadata, Model, Origin, Part, PartId, PartKind, Pose,
+    PoseState, RobotJoint, Shape, Transform, Tree, ViewDefaults, tree,
 };
 use crate::cores::Cores;
 use crate::mesh::Positions;
 use crate::text::printable;
 
-/// A mesh that has been [added](ModelBuilder::add_mesh) to a builder. Any number of its parts can show it.
+/// The list of attachments is shrunk each time this many have been converted. A smaller number reallocates more often,
+/// and a larger one frees memory later.
+const ATTACHMENTS_PER_SHRINK: usize = 1 << 16;
+
+/// Identifies a mesh that has been [added](ModelBuilder::add_mesh) to a builder. Any number of parts can show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MeshId(pub(super) usize);
 
 /// Makes a [`Model`] of named parts that show meshes.
 ///
-/// Axes are right-handed with y up, unless the viewer is [told otherwise](crate::Viewer::set_up). Any unit will do.
+/// Axes are right-handed with y up, unless [`Viewer::set_up`](crate::Viewer::set_up) selects another up axis.
+/// Coordinates may be in any unit.
 ///
 /// ```
 /// use wirebird::{MeshBuilder, ModelBuilder, Transform};
@@ -42,37 +52,46 @@ pub struct ModelBuilder {
     pub(crate) metadata: Metadata,
     pub(crate) defaults: ViewDefaults,
     pub(crate) parts: Vec<Part>,
-    /// At rest.
+    /// The weight of each morph target in the rest pose.
     pub(crate) morph_weights: Vec<f64>,
     pub(crate) animations: Vec<Animation>,
     pub(crate) joints: Vec<RobotJoint>,
-    /// `None` for a mesh with no vertices.
+    /// The shape for each [`MeshId`]. It is `None` for a mesh that has no finite vertex.
     pub(super) shapes: Vec<Option<Shape>>,
-    /// A part, a mesh, and where the mesh is within the part.
-    attachments: Vec<(PartId, MeshId, DAffine3)>,
+    attachments: Vec<Attachment>,
+    /// Whether a setter was given a part that does not exist. The error is reported by `build`.
     has_foreign_id: bool,
     skipped: Skipped,
 }
 
+/// A request that a part show a mesh. It becomes an [`Instance`] when the model is built.
+struct Attachment {
+    part: PartId,
+    mesh: MeshId,
+    /// The transform from the mesh to the part's space.
+    offset: DAffine3,
+}
+
 impl ModelBuilder {
-    /// An empty model with this name.
+    /// Starts an empty model with this name.
     pub fn new(name: impl Into<String>) -> Self {
-        let (parts, morph_weights, animations, shapes, attachments, has_foreign_id, skipped) = Default::default();
         Self {
             metadata: Metadata::new(name.into()),
             defaults: ViewDefaults::OBJECT,
-            parts,
-            morph_weights,
-            animations,
+            parts: Vec::new(),
+            morph_weights: Vec::new(),
+            animations: Vec::new(),
             joints: Vec::new(),
-            shapes,
-            attachments,
-            has_foreign_id,
-            skipped,
+            shapes: Vec::new(),
+            attachments: Vec::new(),
+            has_foreign_id: false,
+            skipped: Skipped::default(),
         }
     }
 
-    /// Takes in a mesh, to be [attached](Self::attach) to parts. It fails on a bad index, or past a limit.
+    /// Adds a mesh, which can then be [attached](Self::attach) to parts.
+    ///
+    /// It fails if an index is out of range or the mesh exceeds a limit.
     pub fn add_mesh(&mut self, mesh: MeshBuilder) -> Result<MeshId, LoadError> {
         self.shapes.push(mesh.into_shape(&mut self.skipped, Cores::all())?);
         Ok(MeshId(self.shapes.len() - 1))
@@ -85,28 +104,26 @@ impl ModelBuilder {
 
     /// Makes `part` move with `parent`.
     pub fn set_parent(&mut self, part: PartId, parent: PartId) {
-        self.change(part, |part| part.parent = Some(parent.0));
+        self.edit_part(part, |part| part.parent = Some(parent.0));
     }
 
-    /// Sets where `part` is on its parent, at rest.
+    /// Sets the transform of `part` relative to its parent in the rest pose.
     pub fn set_transform(&mut self, part: PartId, transform: Transform) {
-        self.change(part, |part| part.joint = Joint::Fixed(transform.0));
+        self.edit_part(part, |part| part.joint = Joint::Fixed(transform.0));
     }
 
-    /// Makes `part` show `mesh`, besides any that it has. The mesh is shared, not copied.
+    /// Makes `part` show `mesh`, in addition to any meshes that it already shows. The mesh is shared, not copied.
     pub fn attach(&mut self, part: PartId, mesh: MeshId) {
         self.attach_at(part, mesh, DAffine3::IDENTITY);
     }
 
-    /// The model. It fails on a cycle of parents, an unknown part or mesh, nothing to draw, or past a limit.
+    /// Finishes the model.
+    ///
+    /// It fails if the parents form a cycle, a part or mesh is unknown, there is nothing to draw, or the model exceeds
+    /// a limit.
     pub fn build(mut self) -> Result<Model, LoadError> {
-        if self.skipped.vertices > 0 {
-            self.warn(self.skipped.to_string());
-        }
-        let mut meshes = self.shapes.iter().flatten().map(|shape| &shape.mesh).peekable();
-        if meshes.peek().is_some() && meshes.all(|mesh| mesh.elements.is_without_substance(&mesh.vertices)) {
-            self.warn("no face has any area, so the picture may be blank");
-        }
+        self.warn_of_unusable_geometry();
+        self.check_ids_and_counts()?;
         let Self {
             mut metadata,
             defaults,
@@ -116,20 +133,11 @@ impl ModelBuilder {
             joints,
             shapes,
             attachments,
-            has_foreign_id,
             skipped,
+            ..
         } = self;
-        let is_foreign = |&(part, mesh, _): &(PartId, MeshId, _)| part.0 >= parts.len() || mesh.0 >= shapes.len();
-        if has_foreign_id || attachments.iter().any(is_foreign) {
-            return Err(LoadError::invalid("a part or a mesh is out of range: it is not of this builder"));
-        }
-        check_limit(parts.len() as u64, MAX_PARTS + 1, "parts")?;
-        check_limit(attachments.len() as u64, MAX_INSTANCES, "instances")?;
 
-        let is_one_of_many = attachments.len() > 1;
-        let share = |shape: Shape| Arc::new(Shape { is_one_of_many, ..shape });
-        let shapes = Vec::from_iter(shapes.into_iter().map(|shape| shape.map(share)));
-        let instances = into_instances(attachments, &shapes);
+        let instances = into_instances(attachments, shapes);
         if instances.is_empty() && skipped.vertices > 0 {
             return Err(LoadError::invalid(format!("{skipped}: there is nothing left to draw")));
         }
@@ -137,19 +145,48 @@ impl ModelBuilder {
             return Err(LoadError::invalid("the model is empty of vertices: there is nothing to draw"));
         }
         metadata.name = printable(&metadata.name);
-        parts.iter_mut().for_each(|part| part.name = printable(&part.name));
-        if !parts.iter().any(Part::is_listed) {
-            (parts[0].name, parts[0].kind) = (metadata.name.clone(), PartKind::Group);
+        for part in &mut parts {
+            part.name = printable(&part.name);
         }
+        // Every model lists at least one part, so that the user has something to select.
+        if !parts.iter().any(Part::is_listed) {
+            parts[0].name = metadata.name.clone();
+            parts[0].kind = PartKind::Group;
+        }
+
         let model = Model::new(Tree::new(parts)?, instances, morph_weights, animations, joints, metadata, defaults);
         check_limit(model.counts().triangles as u64, MAX_TRIANGLES, "triangles")?;
         check_limit(model.counts().vertices as u64, MAX_VERTICES, "vertices")?;
-        super::PoseState::new(&model).check_reach(&model)?;
+        PoseState::new(&model).check_coordinates(&model)?;
         Ok(model)
     }
 
-    fn change(&mut self, part: PartId, change: impl FnOnce(&mut Part)) {
-        self.has_foreign_id |= self.parts.get_mut(part.0).map(change).is_none();
+    fn warn_of_unusable_geometry(&mut self) {
+        if self.skipped.vertices > 0 {
+            self.warn(self.skipped.to_string());
+        }
+        let mut meshes = self.shapes.iter().flatten().map(|shape| &shape.mesh).peekable();
+        if meshes.peek().is_some() && meshes.all(|mesh| mesh.elements.is_without_substance(&mesh.vertices)) {
+            self.warn("no face has any area, so the picture may be blank");
+        }
+    }
+
+    fn check_ids_and_counts(&self) -> Result<(), LoadError> {
+        let is_foreign =
+            |Attachment { part, mesh, .. }: &Attachment| part.0 >= self.parts.len() || mesh.0 >= self.shapes.len();
+        if self.has_foreign_id || self.attachments.iter().any(is_foreign) {
+            return Err(LoadError::invalid("a part or a mesh is out of range: it is not of this builder"));
+        }
+        // The extra part is the root that `add_at_root` adds to a file's local parts.
+        check_limit(self.parts.len() as u64, MAX_PARTS + 1, "parts")?;
+        check_limit(self.attachments.len() as u64, MAX_INSTANCES, "instances")
+    }
+
+    fn edit_part(&mut self, part: PartId, edit: impl FnOnce(&mut Part)) {
+        match self.parts.get_mut(part.0) {
+            Some(part) => edit(part),
+            None => self.has_foreign_id = true,
+        }
     }
 
     pub(crate) fn push_part(&mut self, part: Part) -> PartId {
@@ -158,17 +195,18 @@ impl ModelBuilder {
     }
 
     pub(crate) fn attach_at(&mut self, part: PartId, mesh: MeshId, offset: DAffine3) {
-        self.attachments.push((part, mesh, offset));
+        self.attachments.push(Attachment { part, mesh, offset });
     }
 
-    /// Adds a mesh that is in the model's own space: a file's only one, or one that its bindings move.
+    /// Adds a mesh that is in the model's own space, such as the only mesh of a file or one that its bindings move.
     pub(crate) fn add_at_root(&mut self, mesh: MeshBuilder) -> Result<(), LoadError> {
-        let (mesh, root) = (self.add_mesh(mesh)?, self.push_part(Part::new("", None, PartKind::Inner)));
+        let mesh = self.add_mesh(mesh)?;
+        let root = self.push_part(Part::new("", None, PartKind::Inner));
         self.attach(root, mesh);
         Ok(())
     }
 
-    /// The same for a file that has only this mesh, and so must have something in it.
+    /// Adds the only mesh of a file, and fails if that mesh is empty.
     pub(crate) fn add_file_mesh(&mut self, mesh: MeshBuilder) -> Result<(), LoadError> {
         if mesh.positions.is_empty() {
             return Err(LoadError::invalid("the file is empty of vertices: there is nothing to draw"));
@@ -176,39 +214,45 @@ impl ModelBuilder {
         self.add_at_root(mesh)
     }
 
-    /// The same for a file that has only points.
+    /// Adds the points of a file that holds only a point cloud, and fails if there are none.
     pub(crate) fn add_cloud(&mut self, points: impl Into<Positions>) -> Result<(), LoadError> {
         let mut mesh = MeshBuilder::new();
         mesh.positions = points.into();
         self.add_file_mesh(mesh)
     }
 
-    /// Each part's transform to the world, for readers that need a reference pose. `poses` has one for each part.
+    /// Returns each part's transform to the world, for readers that need a reference pose. `poses` has an entry for
+    /// each part.
     pub(crate) fn compose(&self, poses: &[Pose]) -> Result<Vec<DAffine3>, LoadError> {
         let mut worlds = vec![DAffine3::IDENTITY; self.parts.len()];
         for index in tree::depth_first(&self.parts)? {
             let part = &self.parts[index];
-            let own = if let Joint::Fixed(matrix) = part.joint { matrix } else { poses[index].matrix() };
-            worlds[index] = part.parent.map_or(own, |parent| worlds[parent] * own);
+            let local = if let Joint::Fixed(matrix) = part.joint { matrix } else { poses[index].matrix() };
+            worlds[index] = part.parent.map_or(local, |parent| worlds[parent] * local);
         }
         Ok(worlds)
     }
 
+    /// Appends to the model's warning.
     pub(crate) fn warn(&mut self, warning: impl std::fmt::Display) {
-        let before = self.metadata.warning.take().map_or(String::new(), |before| before + "; ");
-        self.metadata.warning = Some(printable(&format!("{before}{warning}")));
+        let earlier = self.metadata.warning.take().map_or(String::new(), |earlier| earlier + "; ");
+        self.metadata.warning = Some(printable(&format!("{earlier}{warning}")));
     }
 }
 
-/// The attachments are freed as they are converted. With a million of them, holding both lists would double the memory.
-fn into_instances(mut attachments: Vec<(PartId, MeshId, DAffine3)>, shapes: &[Option<Arc<Shape>>]) -> Vec<Instance> {
-    const BATCH: usize = 1 << 16;
+/// Converts attachments to instances, freeing the attachments as it goes. With a million of them, holding both lists
+/// would double the memory.
+fn into_instances(mut attachments: Vec<Attachment>, shapes: Vec<Option<Shape>>) -> Vec<Instance> {
+    let is_one_of_many = attachments.len() > 1;
+    let share = |shape: Shape| Arc::new(Shape { is_one_of_many, ..shape });
+    let shapes: Vec<Option<Arc<Shape>>> = shapes.into_iter().map(|shape| shape.map(share)).collect();
+
     let mut instances = Vec::with_capacity(attachments.len());
-    while let Some((PartId(part), MeshId(mesh), offset)) = attachments.pop() {
+    while let Some(Attachment { part: PartId(part), mesh: MeshId(mesh), offset }) = attachments.pop() {
         if let Some(shape) = shapes[mesh].clone() {
-            instances.push(Instance { shape, part, offset, origin: Default::default() });
+            instances.push(Instance { shape, part, offset, origin: Origin::default() });
         }
-        if attachments.len().is_multiple_of(BATCH) {
+        if attachments.len().is_multiple_of(ATTACHMENTS_PER_SHRINK) {
             attachments.shrink_to_fit();
         }
     }

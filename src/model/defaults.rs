@@ -1,4 +1,4 @@
-//! How a model is best shown. Its reader declares this, so that no other code needs to know the kind of file.
+//! Describes how a model is best shown. Its reader declares this, so no other code needs to know the kind of file.
 
 use glam::DVec3;
 
@@ -8,22 +8,22 @@ use super::{Clip, UpAxis};
 pub(crate) struct ViewDefaults {
     pub up: UpAxis,
     pub handedness: Handedness,
-    /// The camera's first angles, in degrees.
+    /// The camera's initial yaw and pitch, in degrees.
     pub yaw: f64,
     pub pitch: f64,
     /// The position of the eye in the model's space, looking along z, if the model was made for one viewpoint.
     pub eye: Option<DVec3>,
     /// The speed of the turntable, in degrees a second.
     pub spin: f64,
-    /// What plays unless another clip is chosen, if the model has animations.
+    /// The clip that plays unless the user selects another, if the model has animations.
     pub clip: Clip,
-    /// The part that the camera travels with, unless it is told not to.
+    /// The part that the camera follows, unless the user turns following off.
     pub follow_target: Option<usize>,
     /// Whether the model may have outliers, which the camera's fit should leave out.
     pub may_have_outliers: bool,
     /// Whether its coordinates are whole numbers that must reach the screen unrounded, in a bitmap of the Amiga's size.
     pub is_exact: bool,
-    /// Whether its size means something to the user, as that of a part does.
+    /// Whether its size means something to the user, as the size of a machine part does.
     pub shows_size: bool,
 }
 
@@ -35,10 +35,11 @@ pub(crate) enum Handedness {
 }
 
 impl ViewDefaults {
-    /// One turn in 12 seconds.
+    /// The default speed of the turntable, in degrees a second. It makes one turn in 12 seconds.
     pub const SPIN: f64 = 30.0;
 
-    /// For a mesh or a cloud: on a turntable, seen a little from the right and from above.
+    /// The defaults for a mesh or a point cloud, which spins on a turntable and is seen a little from the right and
+    /// from above.
     pub const OBJECT: Self = Self {
         up: UpAxis::Y,
         handedness: Handedness::Right,
@@ -53,7 +54,7 @@ impl ViewDefaults {
         shows_size: true,
     };
 
-    /// For a scene in the world of the original program, whose eye is 600 units in front of the origin.
+    /// The defaults for a scene in the world of the Amiga program, whose eye is 600 units in front of the origin.
     pub const ORIGINAL: Self = Self {
         handedness: Handedness::Left,
         yaw: 0.0,
@@ -68,7 +69,7 @@ impl ViewDefaults {
 }
 
 impl Handedness {
-    /// The factor on z that makes the axes right-handed.
+    /// Returns the factor on z that makes the axes right-handed.
     pub fn z_sign(self) -> f64 {
         if self == Self::Left { -1.0 } else { 1.0 }
     }

@@ -1,18 +1,22 @@
+//! Defines the error for a model that cannot be loaded or built.
+
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use crate::text::printable;
 
-/// Why a model could not be loaded or built. It displays as the file, the place in it and the cause, free of control codes.
+/// The reason why a model could not be loaded or built.
+///
+/// Its message gives the file, the location in the file and the cause, and contains no control codes.
 #[derive(Clone, Debug)]
 pub struct LoadError {
     kind: LoadErrorKind,
     path: Option<PathBuf>,
-    place: Option<Location>,
+    location: Option<Location>,
     cause: Box<str>,
 }
 
-/// The broad reason for a [`LoadError`].
+/// The category of a [`LoadError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LoadErrorKind {
@@ -24,10 +28,11 @@ pub enum LoadErrorKind {
     Invalid,
     /// The format, or a feature that the file needs, is not one that wirebird reads.
     Unsupported,
-    /// The model is past a stated limit.
+    /// The model exceeds one of the documented limits.
     TooLarge,
 }
 
+/// Where in a file an error was found.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Location {
     Line(u64),
@@ -35,19 +40,19 @@ pub(crate) enum Location {
 }
 
 impl LoadError {
-    /// The broad reason.
+    /// Returns the category of the error.
     pub fn kind(&self) -> LoadErrorKind {
         self.kind
     }
 
-    /// The file, if the model came from one.
+    /// Returns the path of the file, if the model came from one.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    /// The line of a text file, counted from 1.
+    /// Returns the line of a text file on which the error was found, counted from 1.
     pub fn line(&self) -> Option<u64> {
-        match self.place {
+        match self.location {
             Some(Location::Line(line)) => Some(line),
             _ => None,
         }
@@ -55,7 +60,7 @@ impl LoadError {
 
     #[cold]
     pub(crate) fn new(kind: LoadErrorKind, cause: impl fmt::Display) -> Self {
-        Self { kind, path: None, place: None, cause: printable(&cause.to_string()).into() }
+        Self { kind, path: None, location: None, cause: printable(&cause.to_string()).into() }
     }
 
     pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
@@ -74,13 +79,13 @@ impl LoadError {
         Self::invalid(format!("index {index} is out of range: the mesh has {vertices} vertices, from 0"))
     }
 
-    /// Keeps a place that is already known, as it is the nearer one.
-    pub(crate) fn at(mut self, place: Location) -> Self {
-        self.place.get_or_insert(place);
+    /// Records where the error is. A location that was recorded earlier is kept, because it is more precise.
+    pub(crate) fn at(mut self, location: Location) -> Self {
+        self.location.get_or_insert(location);
         self
     }
 
-    /// Says what in the file the cause is about.
+    /// Prefixes the cause with the item in the file that it concerns.
     pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
         self.cause = format!("{subject}: {}", self.cause).into();
         self
@@ -94,10 +99,10 @@ impl LoadError {
 
 impl From<io::Error> for LoadError {
     fn from(error: io::Error) -> Self {
-        // A reader that unpacks passes its own faults on this way.
+        // A decompressing reader can only return an `io::Error`, so it wraps its own `LoadError` in one.
         error.downcast().unwrap_or_else(|error| {
-            let missing = error.kind() == io::ErrorKind::NotFound;
-            Self::new(if missing { LoadErrorKind::NotFound } else { LoadErrorKind::Io }, error)
+            let is_missing = error.kind() == io::ErrorKind::NotFound;
+            Self::new(if is_missing { LoadErrorKind::NotFound } else { LoadErrorKind::Io }, error)
         })
     }
 }
@@ -107,7 +112,7 @@ impl fmt::Display for LoadError {
         if let Some(path) = &self.path {
             write!(f, "{}: ", printable(&path.to_string_lossy()))?;
         }
-        match self.place {
+        match self.location {
             Some(Location::Line(line)) => write!(f, "line {line}: ")?,
             Some(Location::Byte(offset)) => write!(f, "byte {offset}: ")?,
             None => {}

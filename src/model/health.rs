@@ -1,6 +1,7 @@
-//! Whether a model is a closed solid, and where it is not. `docs/inspecting.md` defines the counts.
+//! Describes whether a model is a closed solid, and where it is not. `docs/inspecting.md` defines the counts.
 
 mod box_tree;
+mod check;
 mod join;
 mod markers;
 mod nesting;
@@ -8,46 +9,54 @@ mod objects;
 mod surface;
 mod topology;
 
-use nesting::Nesting;
-use surface::Surface;
+use super::Instance;
 
-use super::{Instance, Model};
-
-/// Vertices closer than this fraction of an object's size are one vertex. It is about the precision of an `f32`.
-const TOLERANCE: f64 = 1e-7;
-
-/// The result of checking a model's faces.
-#[derive(Default)]
-pub(crate) struct Health {
+/// The result of checking a model's faces, from [`Model::health`](crate::Model::health).
+///
+/// These are the figures that `wirebird info --check` reports. Faces that pass through each other are not detected.
+#[non_exhaustive]
+pub struct Health {
+    /// The number of triangles with two corners at one vertex. The other counts leave them out.
     pub degenerate_triangles: usize,
+    /// The number of edges that belong to only one triangle.
     pub open_edges: usize,
+    /// The number of edges that belong to three or more triangles.
     pub nonmanifold_edges: usize,
+    /// The number of edges whose two triangles run the same way along them, and so face opposite ways.
     pub flipped_edges: usize,
+    /// The number of groups of triangles that are joined by vertices.
     pub shells: usize,
-    /// Closed shells that face inward and are not in solid material.
+    /// The number of closed shells that face inward and do not lie in solid material.
     pub inverted_shells: usize,
-    /// Closed shells that face inward and are in solid material. They are not faults.
+    /// The number of closed shells that face inward and lie in solid material. They are not defects.
     pub cavities: usize,
+    /// The total area of the triangles, in the model's own units.
     pub area: f64,
-    /// Shells that face inward count as negative. It is `None` if any edge is faulty.
+    /// The enclosed volume in the model's own units, or `None` if any edge is open, non-manifold or flipped.
+    ///
+    /// Shells that face inward count as negative, and an overlap between shells counts twice.
     pub volume: Option<f64>,
-    /// The faulty edges, as lines.
-    pub defects: Vec<Instance>,
+    /// Lines that mark the open, non-manifold and flipped edges.
+    pub(crate) defects: Vec<Instance>,
     /// Whether reversing every face would turn all the inverted shells into solids and spoil nothing.
     is_wholly_inverted: bool,
 }
 
 impl Health {
+    /// Returns whether the model has no open edge and no non-manifold edge. This is true of a model without faces.
     pub fn is_watertight(&self) -> bool {
         self.open_edges + self.nonmanifold_edges == 0
     }
 
+    /// Returns whether the model encloses a positive volume and has no inverted shell.
+    ///
+    /// `wirebird info --check` succeeds only for such a model.
     pub fn is_solid(&self) -> bool {
         self.inverted_shells == 0 && self.volume.is_some_and(|volume| volume > 0.0)
     }
 
-    /// The most serious finding, in a few words.
-    pub fn verdict(&self) -> &'static str {
+    /// Describes the most serious finding in a few words.
+    pub(crate) fn verdict(&self) -> &'static str {
         match self.volume {
             _ if self.shells == 0 => "no faces",
             None if self.open_edges > 0 => "not closed",
@@ -60,8 +69,8 @@ impl Health {
         }
     }
 
-    /// Each kind of fault, and how many there are.
-    pub fn faults(&self) -> [(usize, &'static str); 5] {
+    /// Returns the count and the name of each kind of defect.
+    pub(crate) fn faults(&self) -> [(usize, &'static str); 5] {
         [
             (self.open_edges, "open edges"),
             (self.nonmanifold_edges, "non-manifold edges"),
@@ -70,29 +79,20 @@ impl Health {
             (self.degenerate_triangles, "degenerate triangles"),
         ]
     }
+}
 
-    /// Checks the model in its rest pose.
-    pub(super) fn of(model: &Model) -> Self {
-        let surface = Surface::of(model);
-        let found = objects::examine(model, &surface);
-        let nesting = Nesting::of(&surface, &found);
-
-        let volume: f64 = found.bodies.iter().map(|body| body.volume).sum();
-        let unsigned_volume: f64 = found.bodies.iter().map(|body| body.volume.abs()).sum();
-        // When shells cancel each other, what is left is rounding error.
-        let volume = if volume.abs() > TOLERANCE * unsigned_volume { volume } else { 0.0 };
-        Self {
-            degenerate_triangles: surface.dropped_triangles + found.degenerate_triangles,
-            open_edges: found.open_edges,
-            nonmanifold_edges: found.nonmanifold_edges,
-            flipped_edges: found.flipped_edges,
-            shells: found.shells,
-            inverted_shells: nesting.inverted_shells,
-            cavities: nesting.cavities,
-            area: found.area,
-            volume: found.faulty_sides.is_empty().then_some(volume),
-            defects: markers::of(&surface, found.faulty_sides),
-            is_wholly_inverted: nesting.is_wholly_inverted,
-        }
+impl std::fmt::Debug for Health {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Health")
+            .field("degenerate_triangles", &self.degenerate_triangles)
+            .field("open_edges", &self.open_edges)
+            .field("nonmanifold_edges", &self.nonmanifold_edges)
+            .field("flipped_edges", &self.flipped_edges)
+            .field("shells", &self.shells)
+            .field("inverted_shells", &self.inverted_shells)
+            .field("cavities", &self.cavities)
+            .field("area", &self.area)
+            .field("volume", &self.volume)
+            .finish_non_exhaustive()
     }
 }

@@ -1,51 +1,57 @@
-//! The original's kind of joint: whole units, turned by whole degrees on every frame.
+//! Implements the Amiga program's joints, which have integer offsets and rotate by whole degrees.
+//!
+//! A part's angles are added to its parent's, as in the original, instead of being composed as rotations.
 
 use glam::{DAffine3, DVec3};
 
 use crate::math::{Angle, Angles, Point};
 
-/// No point of a scene gets further from the origin than this, which keeps camera space within 31 bits.
+/// The maximum distance of any point of a scene from the origin. It keeps camera space within 31 bits.
 pub(crate) const SCENE_REACH: f64 = 4_000_000.0;
 
-/// Where a part hangs on its parent, and how it swings about x, y and z.
+/// A part's offset from its parent, and its angles about x, y and z over time.
 #[derive(Clone)]
 pub(crate) struct Hinge {
     pub offset: Point,
     pub tracks: [Track; 3],
 }
 
-/// Where a hinge has got to: its origin, and the sum of its angles and its ancestors'.
+/// The state of a hinge in one frame: its origin, and the sum of its own angles and those of its ancestors.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Swing {
+pub(super) struct HingePose {
     origin: Point,
     angles: Angles,
 }
 
 impl Hinge {
-    pub(super) fn swing(&self, parent: Swing, frame: i128) -> Swing {
+    pub(super) fn pose(&self, parent: HingePose, frame: i128) -> HingePose {
         let angles = Angles(self.tracks.each_ref().map(|track| track.at(frame)));
-        Swing { origin: parent.place(self.offset), angles: parent.angles + angles }
+        HingePose { origin: parent.place(self.offset), angles: parent.angles + angles }
     }
 
-    /// The least common multiple of `frames` and its tracks' periods.
+    /// Returns the least common multiple of `frames` and the periods of the hinge's tracks.
     pub(super) fn common_period(&self, frames: u64) -> u64 {
-        self.tracks
-            .iter()
-            .map(Track::period)
-            .fold(frames, |all, period| (all / gcd(all, period)).saturating_mul(period))
+        let mut multiple = frames;
+        for period in self.tracks.iter().map(Track::period) {
+            multiple = (multiple / gcd(multiple, period)).saturating_mul(period);
+        }
+        multiple
     }
 }
 
-impl Swing {
+impl HingePose {
+    /// Transforms a point from the part's space to the scene's, in integer arithmetic.
     #[inline]
     pub fn place(self, point: Point) -> Point {
         self.origin + self.angles.rotate(point)
     }
 
-    /// What [`place`](Self::place) does, but for its rounding.
+    /// Returns the transform that [`place`](Self::place) applies, without its rounding to integers.
     pub fn matrix(self) -> DAffine3 {
-        const LONG: f64 = (1 << 20) as f64;
-        let [x, y, z] = DVec3::AXES.map(|axis| self.angles.rotate(Point::nearest(axis * LONG)).to_float() / LONG);
+        // The axes are rotated as long integer vectors, so that rounding costs only a millionth of their length.
+        const AXIS_LENGTH: f64 = (1 << 20) as f64;
+        let [x, y, z] =
+            DVec3::AXES.map(|axis| self.angles.rotate(Point::nearest(axis * AXIS_LENGTH)).to_float() / AXIS_LENGTH);
         DAffine3::from_cols(x, y, z, self.origin.to_float())
     }
 }
@@ -54,26 +60,34 @@ fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// An angle over time, as `(frame, degrees)` keys that rise strictly from frame 0.
+/// An angle that varies with the frame number. It is interpolated linearly between keys, and repeats after the last.
+///
+/// The first key is at frame 0, and the frames of the keys increase strictly.
 #[derive(Clone)]
-pub(crate) struct Track(Vec<(i32, i32)>);
+pub(crate) struct Track(Vec<Key>);
+
+#[derive(Clone, Copy)]
+struct Key {
+    frame: i32,
+    degrees: i32,
+}
 
 impl Track {
     pub fn constant(degrees: i32) -> Self {
-        Self(vec![(0, degrees)])
+        Self(vec![Key { frame: 0, degrees }])
     }
 
-    /// Adds a key, unless it comes too early.
+    /// Adds a key if it is later than the last one, and returns whether it was added.
     pub fn push(&mut self, frame: i32, degrees: i32) -> bool {
-        let rises = frame > self.last_frame();
-        if rises {
-            self.0.push((frame, degrees));
+        let is_later = frame > self.last_frame();
+        if is_later {
+            self.0.push(Key { frame, degrees });
         }
-        rises
+        is_later
     }
 
     pub fn last_frame(&self) -> i32 {
-        self.0[self.0.len() - 1].0
+        self.0[self.0.len() - 1].frame
     }
 
     fn period(&self) -> u64 {
@@ -81,13 +95,14 @@ impl Track {
     }
 
     pub fn at(&self, frame: i128) -> Angle {
-        if let [(_, degrees)] = self.0[..] {
+        if let [Key { degrees, .. }] = self.0[..] {
             return Angle::degrees(degrees.into());
         }
         let frame = frame.rem_euclid(self.period().into()) as i64;
-        let next = self.0.partition_point(|key| i64::from(key.0) <= frame);
-        let [(start, from), (end, to)] =
-            [next - 1, next].map(|key| (i64::from(self.0[key].0), i64::from(self.0[key].1)));
+        let next = self.0.partition_point(|key| i64::from(key.frame) <= frame);
+        let keys = [self.0[next - 1], self.0[next]];
+        let [start, end] = keys.map(|key| i64::from(key.frame));
+        let [from, to] = keys.map(|key| i64::from(key.degrees));
         Angle::degrees(from + (to - from) * (frame - start) / (end - start))
     }
 }

@@ -1,50 +1,44 @@
+//! Collects the vertices and elements of a mesh, then checks and welds them into a shape.
+
 use glam::DAffine3;
 
 use super::limits::{MAX_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit, coordinate_or_gap};
 use super::shape::triangle_ranges;
 use super::skin::ShiftBits;
-use super::{Counts, Deformer, LoadError, Shape, Skin};
+use super::{Connectivity, Deformer, LoadError, Shape, Skin};
 use crate::cores::Cores;
-use crate::math::Point;
+use crate::math::{Extent, Point};
 use crate::mesh::{Elements, Mesh, Positions, WeldOptions, cloud, weld};
 
-/// Vertices, and the points, lines and faces on them, for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
+/// Collects vertices, points, lines and faces for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
 ///
-/// Vertices are numbered from 0 as they are added, and those that coincide are welded. Vertices with nothing on any of
-/// them are a point cloud. A vertex that is not finite is skipped with all that is on it, and the model has a
+/// Vertices are numbered from 0 as they are added, and those that coincide are welded. A mesh that has only vertices is
+/// a point cloud. A vertex that is not finite is skipped with every element that uses it, and the model then has a
 /// [warning](super::Model::warning). Indices are checked when the mesh is added to a model.
 #[derive(Default)]
 pub struct MeshBuilder {
     pub(crate) positions: Positions,
     pub(crate) elements: Elements,
-    /// One for each position, or none at all.
+    /// The binding of each position. It is empty for a rigid mesh.
     pub(crate) bindings: Vec<u32>,
     pub(crate) motion: VertexMotion,
     pub(crate) connectivity: Connectivity,
-    most_corners: usize,
+    /// The number of corners of the largest polygon that has been added.
+    max_corners: usize,
 }
 
-/// How the health check decides that two faces share a vertex.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Connectivity {
-    /// Vertices at the same position are one vertex. Most formats repeat vertices freely.
-    #[default]
-    ByPosition,
-    /// Only the file's indices count, as the 3MF specification requires.
-    ByIndex,
-}
-
-/// What a mesh's bindings are indices of.
+/// How a mesh's vertices move, which decides what its bindings refer to.
 #[derive(Default)]
 pub(crate) enum VertexMotion {
     #[default]
     Rigid,
-    /// Parts with hinges. Positions are then whole numbers, and stay exactly as they are.
+    /// Each binding is the index of a part with a hinge. The positions are integers, and are kept exactly.
     Hinges,
+    /// Each binding is an index into the skin's bindings.
     Skin(Skin<ShiftBits>),
 }
 
-/// Vertices that are not finite, and the faces on them.
+/// The number of vertices that were skipped because they are not finite, and of the faces that used them.
 #[derive(Default)]
 pub(super) struct Skipped {
     pub vertices: usize,
@@ -66,7 +60,7 @@ impl std::fmt::Display for Skipped {
 }
 
 impl MeshBuilder {
-    /// An empty mesh.
+    /// Creates an empty mesh.
     pub fn new() -> Self {
         Self::default()
     }
@@ -83,12 +77,12 @@ impl MeshBuilder {
         self.elements.points.push(vertex);
     }
 
-    /// Adds a line through two or more vertices.
+    /// Adds a polyline through two or more vertices.
     pub fn add_line(&mut self, vertices: &[u32]) {
         self.elements.polyline(vertices);
     }
 
-    /// Adds a triangle. Its edge with a coplanar triangle is not drawn.
+    /// Adds a triangle. An edge that it shares with a coplanar triangle is not drawn.
     #[inline]
     pub fn add_triangle(&mut self, corners: [u32; 3]) {
         self.elements.polygon(&corners);
@@ -97,90 +91,105 @@ impl MeshBuilder {
     /// Adds a face, which may be concave. All its sides are edges.
     #[inline]
     pub fn add_polygon(&mut self, corners: &[u32]) {
-        self.most_corners = self.most_corners.max(corners.len());
+        self.max_corners = self.max_corners.max(corners.len());
         if corners.len() as u64 <= MAX_CORNERS {
             self.elements.polygon(corners);
         }
     }
 
-    /// Adds what `other` has, which is in no group. Its indices are left as they are.
+    /// Appends the contents of `other`, which must have no groups. Its indices are not adjusted.
     pub(crate) fn append(&mut self, other: Self) {
         self.positions.append(other.positions);
         self.elements.append(other.elements);
-        self.most_corners = self.most_corners.max(other.most_corners);
+        self.max_corners = self.max_corners.max(other.max_corners);
     }
 
-    /// Checks the limits on all that has been added. A reader calls it as it goes, to refuse early.
+    /// Checks what has been added against the limits. Readers call this as they go, to refuse a large file early.
     #[inline]
     pub(crate) fn check_size(&self) -> Result<(), LoadError> {
-        check_limit(self.most_corners as u64, MAX_CORNERS, "corners in one face")?;
+        check_limit(self.max_corners as u64, MAX_CORNERS, "corners in one face")?;
         check_limit(self.elements.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
         check_limit(self.elements.lines.len() as u64, MAX_TRIANGLES, "lines")?;
         check_limit(self.positions.len().max(self.elements.points.len()) as u64, MAX_VERTICES, "vertices")
     }
 
-    /// `None` if it has no finite vertices. The others are added to `skipped`.
+    /// Checks the mesh and converts it to a shape, or to `None` if it has no finite vertex. Vertices that are not
+    /// finite are counted in `skipped`.
     pub(super) fn into_shape(self, skipped: &mut Skipped, cores: Cores) -> Result<Option<Shape>, LoadError> {
         self.check_size()?;
-        let Self { positions, bindings, mut elements, motion, connectivity, .. } = self;
-        let (triangles, is_finite) =
-            (elements.triangles.len(), |vertex: u32| positions.get(vertex as usize).is_finite());
-        let (is_used, (finite, gaps)) =
-            cores.worth(triangles).both(|| elements.uses(positions.len()), || positions.finite_extent());
+        let Self { positions, bindings, mut elements, motion, connectivity, max_corners } = self;
+        let triangle_count = elements.triangles.len();
+        let is_finite = |vertex: u32| positions.get(vertex as usize).is_finite();
+        let (is_used, (finite_extent, non_finite_count)) =
+            cores.worth(triangle_count).both(|| elements.uses(positions.len()), || positions.finite_extent());
         let mut is_used = is_used.map_err(|index| LoadError::no_such_vertex(index, positions.len() as u64))?;
-        [finite.low, finite.high]
-            .iter()
-            .flat_map(|corner| corner.to_array())
-            .try_for_each(|value| coordinate_or_gap(value).map(drop))?;
-        if gaps > 0 {
-            skipped.vertices += gaps;
+        check_coordinates(finite_extent)?;
+        if non_finite_count > 0 {
+            skipped.vertices += non_finite_count;
             skipped.faces += elements.retain_whole(is_finite);
         }
-        if gaps == positions.len() {
+        if non_finite_count == positions.len() {
             return Ok(None);
         }
+
         if elements.is_empty() && elements.groups.is_empty() && matches!(motion, VertexMotion::Rigid) {
-            let (points, (mesh, to_file)) = (positions.len() - gaps, cloud(positions, finite, cores));
-            let shape = Shape::within(finite, mesh, to_file, None);
-            return Ok(Some(Shape { counts: Counts { triangles, points, ..shape.counts }, ..shape }));
+            let point_count = positions.len() - non_finite_count;
+            let (mesh, to_file) = cloud(positions, finite_extent, cores);
+            let mut shape = Shape::with_extent(finite_extent, mesh, to_file, None);
+            shape.counts.triangles = triangle_count;
+            shape.counts.points = point_count;
+            return Ok(Some(shape));
         }
         if elements.is_empty() {
             elements.points = (0..positions.len() as u32).filter(|&vertex| is_finite(vertex)).collect();
         }
-        let points = elements.points.len();
-        if gaps > 0 || !is_used.contains(&true) {
+        if non_finite_count > 0 || !is_used.contains(&true) {
             is_used = elements.uses(positions.len()).expect("the indices have been checked");
         }
-        let group_sizes = Vec::from_iter(triangle_ranges(&elements).map(|range| range.len()));
-        let mut unwelded = None;
-        let (mesh, to_file, extent, deformer) = if let VertexMotion::Hinges = motion {
-            let vertices = positions.iter().map(Point::nearest).collect();
-            (Mesh::new(vertices, bindings, elements, cores), DAffine3::IDENTITY, finite, Some(Deformer::Hinges))
-        } else {
-            let min_size = if let VertexMotion::Skin(skin) = &motion { skin.least_mesh_size() } else { 0.0 };
-            let options = WeldOptions { min_size, keeps_indices: connectivity == Connectivity::ByIndex };
-            let welded = weld(positions, finite, is_used, &bindings, &mut elements, options, cores);
-            unwelded = welded.unwelded.map(Box::new);
-            let deformer = match motion {
-                VertexMotion::Skin(skin) => Some(Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into())),
-                _ => None,
-            };
-            (Mesh::new(welded.vertices, welded.bindings, elements, cores), welded.to_file, welded.bounds, deformer)
-        };
-        let mut collapsed_by_group = Vec::new();
-        if mesh.collapsed > 0 {
-            let sizes = group_sizes.into_iter().zip(triangle_ranges(&mesh.elements));
-            collapsed_by_group.extend(sizes.map(|(before, after)| before - after.len()));
+
+        let point_count = elements.points.len();
+        let group_sizes: Vec<usize> = triangle_ranges(&elements).map(|range| range.len()).collect();
+        let checked = Self { positions, bindings, elements, motion, connectivity, max_corners };
+        let mut shape = checked.quantize(finite_extent, is_used, cores);
+        shape.connectivity = connectivity;
+        shape.counts.triangles = triangle_count;
+        shape.counts.points = point_count;
+        if shape.mesh.collapsed > 0 {
+            let sizes = group_sizes.into_iter().zip(triangle_ranges(&shape.mesh.elements));
+            shape.collapsed_by_group = sizes.map(|(before, after)| before - after.len()).collect();
         }
-        let shape = Shape::within(extent, mesh, to_file, deformer);
-        Ok(Some(Shape {
-            unwelded,
-            connectivity,
-            collapsed_by_group,
-            counts: Counts { triangles, points, ..shape.counts },
-            ..shape
-        }))
+        Ok(Some(shape))
     }
+
+    /// Converts checked vertices to fixed point. They are also welded, unless they are hinged and so must stay exact.
+    fn quantize(self, extent: Extent, is_used: Vec<bool>, cores: Cores) -> Shape {
+        let Self { positions, bindings, mut elements, motion, connectivity, .. } = self;
+        let skin = match motion {
+            VertexMotion::Rigid => None,
+            VertexMotion::Skin(skin) => Some(skin),
+            VertexMotion::Hinges => {
+                let vertices = positions.iter().map(Point::nearest).collect();
+                let mesh = Mesh::new(vertices, bindings, elements, cores);
+                return Shape::with_extent(extent, mesh, DAffine3::IDENTITY, Some(Deformer::Hinges));
+            }
+        };
+        let min_size = skin.as_ref().map_or(0.0, Skin::min_mesh_size);
+        let options = WeldOptions { min_size, keeps_indices: connectivity == Connectivity::ByIndex };
+        let welded = weld(positions, extent, is_used, &bindings, &mut elements, options, cores);
+        let deformer = skin.map(|skin| Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into()));
+        let mesh = Mesh::new(welded.vertices, welded.bindings, elements, cores);
+        let mut shape = Shape::with_extent(welded.bounds, mesh, welded.to_file, deformer);
+        shape.unwelded = welded.unwelded.map(Box::new);
+        shape
+    }
+}
+
+/// Checks that both corners of `extent` are within the limit on coordinates.
+fn check_coordinates(extent: Extent) -> Result<(), LoadError> {
+    for value in [extent.low, extent.high].iter().flat_map(|corner| corner.to_array()) {
+        coordinate_or_gap(value)?;
+    }
+    Ok(())
 }
 
 impl std::fmt::Debug for MeshBuilder {

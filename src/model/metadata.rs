@@ -1,4 +1,4 @@
-//! What is known of a model besides its shape.
+//! Describes what is known about a model apart from its geometry.
 
 use std::path::PathBuf;
 
@@ -38,19 +38,19 @@ pub enum Format {
     Las,
 }
 
-/// How much a model has of each kind of element.
+/// The number of elements of each kind in a model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
-    /// Jointed parts: a scene's, glTF's nodes, BVH's joints, or a builder's.
+    /// The number of jointed parts: a scene's parts, glTF nodes, BVH joints, or the parts added to a builder.
     pub parts: usize,
-    /// After those that coincide are welded.
+    /// The number of vertices after those that coincide are welded.
     pub vertices: usize,
-    /// Those that [`LineStyle::Wire`](crate::LineStyle::Wire) draws.
+    /// The number of edges that [`LineStyle::Wire`](crate::LineStyle::Wire) draws.
     pub edges: usize,
-    /// n − 2 for a polygon of n corners, before any clean-up.
+    /// The number of triangles before degenerate ones are removed. A polygon of n corners counts as n − 2.
     pub triangles: usize,
-    /// Loose points, before any welding.
+    /// The number of points that are drawn as points, before any welding.
     pub points: usize,
 }
 

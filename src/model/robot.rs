@@ -1,27 +1,29 @@
-//! A robot's joints: each turns or slides one part by one value.
+//! Describes a robot's joints, each of which rotates or slides one part by one value.
 
 use std::f64::consts::PI;
 use std::ops::RangeInclusive;
 
 use glam::{DAffine3, DVec3};
 
-use super::{Animation, Channel, Interpolation, Joint, Keys, Model, Target};
+use super::{Animation, Channel, Interpolation, Keys, Target};
 
-/// The seconds that the sweep gives each joint.
+/// How long the sweep spends on each joint. Longer is easier to follow, but delays the later joints.
 const SWEEP_SECONDS: f32 = 4.0;
-/// How far a slide with no limits is swept each way, in metres.
-const FREE_SLIDE: f64 = 0.25;
+/// How far a prismatic joint without limits slides each way, in metres. It must be visible on a large robot without
+/// taking a small one apart.
+const UNLIMITED_SLIDE_RANGE: f64 = 0.25;
 
-/// A movable joint of a robot. [`Model::joints`] lists them, and [`Viewer::set_joint`](crate::Viewer::set_joint) sets one.
+/// A movable joint of a robot. [`Model::joints`](crate::Model::joints) lists them, and
+/// [`Viewer::set_joint`](crate::Viewer::set_joint) sets one.
 #[derive(Clone, Debug)]
 pub struct RobotJoint {
     pub(crate) name: String,
     pub(crate) kind: JointKind,
-    /// The lesser first.
+    /// The lower and the upper limit.
     pub(crate) limits: Option<[f64; 2]>,
-    /// Where its part is on the parent at zero.
+    /// The transform from its part to the parent when the value is zero.
     pub(crate) origin: DAffine3,
-    /// Of unit length, in its part's space.
+    /// A unit vector in its part's space.
     pub(crate) axis: DVec3,
     pub(crate) mimic: Option<Mimic>,
 }
@@ -30,25 +32,25 @@ pub struct RobotJoint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum JointKind {
-    /// It turns, in radians.
+    /// It rotates, and its value is in radians.
     Revolute,
-    /// It turns without end, in radians.
+    /// It rotates without limits, and its value is in radians.
     Continuous,
-    /// It slides, in metres.
+    /// It slides, and its value is in metres.
     Prismatic,
 }
 
 /// A joint's value as a linear function of another's.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mimic {
-    /// The index of a joint that follows no other.
+    /// The index of the joint that is followed, which is not itself a mimic.
     pub leader: usize,
     pub multiplier: f64,
     pub offset: f64,
 }
 
 impl JointKind {
-    /// Its name in URDF.
+    /// Returns the name that URDF gives this type of joint.
     pub fn name(self) -> &'static str {
         match self {
             Self::Revolute => "revolute",
@@ -59,27 +61,27 @@ impl JointKind {
 }
 
 impl RobotJoint {
-    /// Its name in the file, free of control codes.
+    /// Returns the joint's name in the file, with control codes removed.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Whether it turns or slides.
+    /// Returns whether the joint rotates or slides.
     pub fn kind(&self) -> JointKind {
         self.kind
     }
 
-    /// The values that the file allows it, if it has limits.
+    /// Returns the range of values that the file allows, if the joint has limits.
     pub fn limits(&self) -> Option<RangeInclusive<f64>> {
         self.limits.map(|[low, high]| low..=high)
     }
 
-    /// Whether it follows another joint, and so cannot be set.
+    /// Returns whether the joint follows another joint, and so cannot be set.
     pub fn is_mimic(&self) -> bool {
         self.mimic.is_some()
     }
 
-    /// Where its part is on the parent.
+    /// Returns the transform from the joint's part to its parent when the joint has this value.
     pub(crate) fn transform(&self, value: f64) -> DAffine3 {
         self.origin
             * match self.kind {
@@ -88,56 +90,39 @@ impl RobotJoint {
             }
     }
 
-    /// The ends of its travel: its limits, or else a fair way each side of `value`.
+    /// Returns the ends of the joint's range of motion: its limits, or a default range on each side of `value`.
     pub(crate) fn travel(&self, value: f64) -> [f64; 2] {
-        let reach = if self.kind == JointKind::Prismatic { FREE_SLIDE } else { PI };
-        self.limits.unwrap_or([value - reach, value + reach])
+        let range = if self.kind == JointKind::Prismatic { UNLIMITED_SLIDE_RANGE } else { PI };
+        self.limits.unwrap_or([value - range, value + range])
     }
 
-    /// `share` of the way from `value` to the upper end of its travel or, if that is negative, to the lower.
-    fn swept(&self, value: f64, share: f64) -> f64 {
-        value + (self.travel(value)[usize::from(share > 0.0)] - value) * share.abs()
-    }
-}
-
-impl Model {
-    /// Its movable joints in the file's order, if it is a robot.
-    pub fn joints(&self) -> &[RobotJoint] {
-        &self.joints
-    }
-
-    /// The joint that moves a part on its parent.
-    pub(crate) fn joint_of(&self, part: usize) -> Option<usize> {
-        if let Joint::Driven(index) = self.tree.parts()[part].joint { Some(index) } else { None }
-    }
-
-    /// The joint that must be set to move this one.
-    pub(crate) fn leader_of(&self, joint: usize) -> usize {
-        self.joints[joint].mimic.map_or(joint, |mimic| mimic.leader)
-    }
-
-    /// A joint's value, given what each joint is set to and how far each is swept from there.
-    pub(crate) fn joint_value(&self, joint: usize, values: &[f64], sweep_of: impl Fn(usize) -> f64) -> f64 {
-        let leader = self.leader_of(joint);
-        let value = self.joints[leader].swept(values[leader], sweep_of(leader));
-        self.joints[joint].mimic.map_or(value, |mimic| value * mimic.multiplier + mimic.offset)
+    /// Moves `value` by `fraction` of the way to the upper end of the range, or to the lower end if `fraction` is
+    /// negative.
+    pub(super) fn swept(&self, value: f64, fraction: f64) -> f64 {
+        let [low, high] = self.travel(value);
+        let end = if fraction > 0.0 { high } else { low };
+        value + (end - value) * fraction.abs()
     }
 }
 
 impl Animation {
-    /// Takes each joint in turn to one end of its travel, to the other, and back. `None` if none can move.
+    /// Makes an animation that takes each joint in turn to one end of its range, to the other, and back. Returns `None`
+    /// if no joint can move.
     pub(crate) fn sweep(joints: &[RobotJoint]) -> Option<Self> {
         let can_move = |joint: &RobotJoint| !joint.is_mimic() && joint.limits.is_none_or(|[low, high]| low < high);
-        let movers = joints.iter().enumerate().filter(|(_, joint)| can_move(joint));
-        let channels = Vec::from_iter(movers.enumerate().map(|(turn, (joint, _))| Channel {
-            target: Target::Sweep(joint),
-            keys: Keys {
-                times: [0.0, 0.25, 0.75, 1.0].map(|share| (turn as f32 + share) * SWEEP_SECONDS).into(),
-                values: [0.0, 1.0, -1.0, 0.0].into(),
-                width: 1,
-                interpolation: Interpolation::Linear,
-            },
-        }));
+        let mut channels = Vec::new();
+        for (index, _) in joints.iter().enumerate().filter(|(_, joint)| can_move(joint)) {
+            let turn = channels.len();
+            channels.push(Channel {
+                target: Target::Sweep(index),
+                keys: Keys {
+                    times: [0.0, 0.25, 0.75, 1.0].map(|fraction| (turn as f32 + fraction) * SWEEP_SECONDS).into(),
+                    values: [0.0, 1.0, -1.0, 0.0].into(),
+                    width: 1,
+                    interpolation: Interpolation::Linear,
+                },
+            });
+        }
         let seconds = channels.len() as f64 * f64::from(SWEEP_SECONDS);
         (seconds > 0.0).then(|| Self { name: "sweep".into(), seconds, frame_seconds: None, channels })
     }

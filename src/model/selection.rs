@@ -1,76 +1,107 @@
-//! The instances that show some of a model's parts. Groups are welded into one mesh, and are cut out of it on demand.
+//! Finds a model's parts by name, and extracts the instances that show them.
+//!
+//! The groups of a file are welded into one mesh, so a group is cut out of that mesh when it is needed alone.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::shape::triangle_ranges;
-use super::{Instance, LoadError, Model, PartKind, Tree};
+use super::{Instance, LoadError, Model, PartKind, Shape, Tree};
 
-/// A way to name parts that holds for the next version of a file.
+/// A reference to parts by name. Unlike an index, it stays valid when the file is edited and reloaded.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PartName {
     pub name: String,
-    /// Which of those that have the name, or else all of them.
+    /// Which of the parts with this name is meant, counted from 0. `None` means all of them.
     pub nth: Option<usize>,
 }
 
 impl Instance {
-    /// The part of each group of its mesh. The first is that of the elements before any group.
+    /// Returns the part of each group of the mesh. The first is the part of the elements that come before any group.
     fn group_parts(&self) -> impl Iterator<Item = usize> {
         let groups = self.shape.mesh.elements.groups.iter();
         [self.part].into_iter().chain(groups.map(|group| self.origin.first_part + group.part))
     }
 
-    /// The part of each group, and its triangles among the shape's [file elements](super::Shape::file_elements).
+    /// Returns the part of each group, and its range of triangles in the shape's [file elements](Shape::file_elements).
     pub(super) fn file_groups(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         self.group_parts().zip(triangle_ranges(self.shape.file_elements()))
     }
 
-    /// Whether all of it belongs to wanted parts.
+    /// Returns whether the whole instance belongs to wanted parts.
     fn is_within(&self, is_wanted: &[bool]) -> bool {
         let mut parts = self.group_parts().skip(self.shape.mesh.elements.empty_groups());
         is_wanted[self.part] || parts.all(|part| is_wanted[part])
     }
 
-    /// As much of it as belongs to wanted parts or is moved most by them.
+    /// Returns the portion of the instance that belongs to wanted parts or is mainly moved by them.
     fn select(&self, is_wanted: &[bool]) -> Option<Self> {
         if self.is_within(is_wanted) {
             return Some(self.clone());
         }
+        Some(Self { shape: self.wanted_elements(is_wanted)?.into(), ..*self })
+    }
+
+    /// Does what [`select`](Self::select) does, but also keeps what is needed to count, measure and check the result.
+    fn select_for_inspection(&self, is_wanted: &[bool]) -> Option<Self> {
+        if self.is_within(is_wanted) {
+            return Some(self.clone());
+        }
+        let shape = if self.shape.deformer.is_some() {
+            // With its hips, the selection still stands for the skeleton. A single limb is measured by its surface.
+            let skeleton_root = self.shape.skeleton_root.filter(|&root| is_wanted[self.origin.first_part + root]);
+            Shape { skeleton_root, ..self.wanted_elements(is_wanted)? }
+        } else {
+            let wanted = self.group_parts().enumerate().filter(|&(_, part)| is_wanted[part]);
+            let groups: Vec<usize> = wanted.map(|(group, _)| group).collect();
+            self.shape.with_only_groups(&groups)?
+        };
+        Some(Self { shape: shape.into(), ..*self })
+    }
+
+    /// Makes a shape of the elements that belong to wanted parts or are mainly moved by them, if there are any.
+    fn wanted_elements(&self, is_wanted: &[bool]) -> Option<Shape> {
         let shape = &self.shape;
-        let parts = Vec::from_iter(self.group_parts());
+        let parts: Vec<usize> = self.group_parts().collect();
         let groups = (0..parts.len()).filter(|&group| is_wanted[parts[group]] || shape.deformer.is_some());
         let is_moved = |vertex: u32| shape.part_of(vertex).is_some_and(|part| is_wanted[self.origin.first_part + part]);
         let subset = shape.mesh.elements.subset(groups, |group, vertex| is_wanted[parts[group]] || is_moved(vertex));
-        Some(Self { shape: shape.excerpt(subset)?.into(), ..*self })
+        shape.excerpt(subset)
     }
 }
 
 impl Model {
     pub(crate) fn name_of(&self, part: usize) -> PartName {
-        let (parts, name) = (self.tree.parts(), self.tree.parts()[part].name.clone());
-        PartName {
-            nth: Some(parts[..part].iter().filter(|before| before.is_listed() && before.name == name).count()),
-            name,
-        }
+        let parts = self.tree.parts();
+        let name = parts[part].name.clone();
+        let nth = parts[..part].iter().filter(|earlier| earlier.is_listed() && earlier.name == name).count();
+        PartName { name, nth: Some(nth) }
     }
 
-    /// The first part's name, if it is only the model's own.
+    /// Returns the first part's name if it merely repeats the model's name.
     pub(crate) fn name_of_unnamed_part(&self) -> Option<&str> {
         self.tree.parts().first().map(|part| part.name.as_str()).filter(|&name| name == self.name())
     }
 
-    /// Letter case counts only if some part has the very name.
+    /// Finds the parts with a name. Letter case is ignored unless there is an exact match.
     pub(crate) fn parts_named(&self, PartName { name, nth }: &PartName) -> Vec<usize> {
-        let find = |is_it: &dyn Fn(&str) -> bool| {
-            let parts = (0..).zip(self.tree.parts()).filter(|(_, part)| part.is_listed() && is_it(&part.name));
-            Vec::from_iter(parts.map(|(index, _)| index).skip(nth.unwrap_or(0)).take(nth.map_or(usize::MAX, |_| 1)))
+        let find = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            let parts = self.tree.parts().iter().enumerate();
+            let matches = parts.filter(|(_, part)| part.is_listed() && is_match(&part.name)).map(|(index, _)| index);
+            match *nth {
+                Some(nth) => matches.skip(nth).take(1).collect(),
+                None => matches.collect(),
+            }
         };
-        let (exact, lower) = (find(&|own| own == name), name.to_lowercase());
-        if exact.is_empty() { find(&|own| own.to_lowercase() == lower) } else { exact }
+        let exact = find(&|candidate| candidate == name);
+        if !exact.is_empty() {
+            return exact;
+        }
+        let lowercase = name.to_lowercase();
+        find(&|candidate| candidate.to_lowercase() == lowercase)
     }
 
-    /// For each part, whether it is one of `parts` or below one.
+    /// Returns, for each part, whether it is one of `parts` or a descendant of one.
     fn with_descendants(&self, parts: &[usize]) -> Vec<bool> {
         let mut is_wanted = vec![false; self.tree.parts().len()];
         for &part in parts {
@@ -82,26 +113,23 @@ impl Model {
         is_wanted
     }
 
-    /// What shows `parts` and those below them. Of a skin, that is the faces that they move most.
+    /// Returns the instances that show `parts` and their descendants. From a skinned mesh, it takes the faces on which
+    /// those parts have the most influence.
     pub(crate) fn instances_of(&self, parts: &[usize]) -> Vec<Instance> {
         let is_wanted = self.with_descendants(parts);
         self.instances.iter().filter_map(|instance| instance.select(&is_wanted)).collect()
     }
 
-    /// A model of only `parts` and those below them. The other parts still place them, but are not listed.
+    /// Makes a model of only `parts` and their descendants. The other parts still position them, but are not listed.
     pub(crate) fn with_only(&self, parts: &[usize]) -> Result<Self, LoadError> {
         let is_wanted = self.with_descendants(parts);
-        let instances = Vec::from_iter(self.instances.iter().filter_map(|instance| {
-            if instance.shape.deformer.is_some() || instance.is_within(&is_wanted) {
-                return instance.select(&is_wanted);
-            }
-            let groups = instance.group_parts().enumerate().filter(|&(_, part)| is_wanted[part]);
-            let shape = instance.shape.with_only_groups(&Vec::from_iter(groups.map(|(group, _)| group)))?;
-            Some(Instance { shape: shape.into(), ..*instance })
-        }));
+        let instances =
+            self.instances.iter().filter_map(|instance| instance.select_for_inspection(&is_wanted)).collect();
         let mut parts = self.tree.parts().to_vec();
-        for (part, _) in parts.iter_mut().zip(&is_wanted).filter(|(_, is_wanted)| !**is_wanted) {
-            part.kind = PartKind::Inner;
+        for (index, part) in parts.iter_mut().enumerate() {
+            if !is_wanted[index] {
+                part.kind = PartKind::Inner;
+            }
         }
         let mut defaults = self.defaults;
         defaults.follow_target = defaults.follow_target.filter(|&part| is_wanted[part]);
@@ -118,20 +146,25 @@ impl Model {
         ))
     }
 
-    /// All its instances, with each group of a rigid mesh as one of its own, so that its part can move it.
+    /// Returns all instances, with each group of a rigid mesh split into its own instance so that its part can move it.
     pub(crate) fn instances_by_group(&self) -> Vec<Instance> {
         let mut instances = Vec::new();
         for instance in &self.instances {
-            let (shape, mut groups) = (&instance.shape, BTreeMap::<_, Vec<_>>::new());
+            let shape = &instance.shape;
             if shape.deformer.is_some() || shape.mesh.elements.groups.is_empty() {
                 instances.push(instance.clone());
                 continue;
             }
-            instance.group_parts().enumerate().for_each(|(group, part)| groups.entry(part).or_default().push(group));
-            instances.extend(groups.into_iter().filter_map(|(part, groups)| {
-                let shape = shape.excerpt(shape.mesh.elements.subset(groups.into_iter(), |_, _| true))?.into();
-                Some(Instance { shape, part, ..*instance })
-            }));
+            let mut groups_by_part = BTreeMap::<usize, Vec<usize>>::new();
+            for (group, part) in instance.group_parts().enumerate() {
+                groups_by_part.entry(part).or_default().push(group);
+            }
+            for (part, groups) in groups_by_part {
+                let elements = shape.mesh.elements.subset(groups.into_iter(), |_, _| true);
+                if let Some(shape) = shape.excerpt(elements) {
+                    instances.push(Instance { shape: shape.into(), part, ..*instance });
+                }
+            }
         }
         instances
     }

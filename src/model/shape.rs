@@ -1,25 +1,26 @@
-//! A mesh that parts can share, with what it takes to draw it at any size.
+//! Defines a shape: a mesh that parts can share, with the data that is needed to draw it at any size.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use glam::DAffine3;
 
-use super::{Connectivity, Counts, Skin};
+use super::{Counts, Skin};
 use crate::cores::Cores;
 use crate::math::{Extent, Point};
 use crate::mesh::{self, Elements, Level, Mesh, Unwelded};
 
-/// Finding the spheres around so many elements does not hold up a key.
-const QUICKLY_BOUNDED: usize = 1_500_000;
+/// The bounding spheres of a mesh up to this size are built when a zoom first needs them, which is quick enough not to
+/// delay a key. Those of a larger mesh are built in advance, which makes loading slower.
+const MAX_ELEMENTS_FOR_LAZY_SPHERES: usize = 1_500_000;
 
 pub(crate) struct Shape {
     pub mesh: Mesh,
-    /// From the mesh's fixed-point space to the file's units.
+    /// The transform from the mesh's fixed-point space to the file's units.
     pub to_file: DAffine3,
-    /// In the file's units.
+    /// The bounding box, in the file's units.
     pub extent: Extent,
-    /// What moves its vertices one by one, unless it is rigid.
+    /// What moves the vertices individually. It is `None` for a rigid shape.
     pub deformer: Option<Deformer>,
     pub counts: Counts,
     /// The file's own vertices and elements, if welding changed what the health check would find.
@@ -27,15 +28,28 @@ pub(crate) struct Shape {
     pub(super) connectivity: Connectivity,
     /// How many degenerate triangles were removed from each group. It is empty if none were.
     pub(super) collapsed_by_group: Vec<usize>,
-    /// Whether it may be one of many, each small in the picture.
+    /// Whether the model has several instances, so that this shape may be small in the picture.
     pub(super) is_one_of_many: bool,
+    /// The part at the hips, if the shape was generated to show a whole skeleton. Its bounds are then those of the
+    /// joints, because the file says nothing about the thickness of the body.
+    pub(super) skeleton_root: Option<usize>,
     pub(super) levels: OnceLock<Vec<Level>>,
     pub(super) sampling: OnceLock<Option<f64>>,
 }
 
+/// How the health check decides that two faces share a vertex.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Connectivity {
+    /// Vertices at the same position are one vertex. Most formats repeat vertices freely.
+    #[default]
+    ByPosition,
+    /// Only the file's indices count, as the 3MF specification requires.
+    ByIndex,
+}
+
 #[derive(Clone)]
 pub(crate) enum Deformer {
-    /// A scene's: each vertex swings with the part that its binding is the index of.
+    /// Each vertex moves rigidly with one hinged part, whose index is its binding. Scenes use this.
     Hinges,
     Skin(Arc<Skin>),
 }
@@ -43,11 +57,12 @@ pub(crate) enum Deformer {
 impl Shape {
     pub(super) fn new(mesh: Mesh, to_file: DAffine3, deformer: Option<Deformer>) -> Self {
         let extent = Extent::of(mesh.vertices.iter().map(|vertex| vertex.to_float())).mapped(to_file);
-        Self::within(extent, mesh, to_file, deformer)
+        Self::with_extent(extent, mesh, to_file, deformer)
     }
 
-    pub(super) fn within(extent: Extent, mesh: Mesh, to_file: DAffine3, deformer: Option<Deformer>) -> Self {
-        let (triangles, points) = (mesh.elements.triangles.len(), mesh.elements.points.len());
+    pub(super) fn with_extent(extent: Extent, mesh: Mesh, to_file: DAffine3, deformer: Option<Deformer>) -> Self {
+        let triangles = mesh.elements.triangles.len();
+        let points = mesh.elements.points.len();
         let counts = Counts { parts: 0, vertices: mesh.vertices.len(), edges: mesh.edge_count(), triangles, points };
         Self {
             mesh,
@@ -59,39 +74,43 @@ impl Shape {
             connectivity: Connectivity::default(),
             collapsed_by_group: Vec::new(),
             is_one_of_many: false,
+            skeleton_root: None,
             levels: OnceLock::new(),
             sampling: OnceLock::new(),
         }
     }
 
-    /// The vertices that [`file_elements`](Self::file_elements) refer to.
+    /// Returns the vertices that [`file_elements`](Self::file_elements) refer to.
     pub(super) fn file_vertices(&self) -> &[Point] {
         self.unwelded.as_ref().map_or(&self.mesh.vertices, |unwelded| &unwelded.vertices)
     }
 
-    /// The elements, connected as they are in the file.
+    /// Returns the elements, connected as they are in the file.
     pub(super) fn file_elements(&self) -> &Elements {
         self.unwelded.as_ref().map_or(&self.mesh.elements, |unwelded| &unwelded.elements)
     }
 
-    /// Another mesh in its space, that moves as it does.
-    pub(super) fn alike(&self, mesh: Mesh) -> Self {
+    /// Makes a shape for another mesh that is in the same fixed-point space and has the same deformer.
+    pub(super) fn with_mesh(&self, mesh: Mesh) -> Self {
         Self { is_one_of_many: self.is_one_of_many, ..Self::new(mesh, self.to_file, self.deformer.clone()) }
     }
 
-    /// Coarser and coarser stand-ins for the mesh. A scene has none, to be exact, and nor has a made-up body.
+    /// Returns the levels of detail, from fine to coarse. A hinged shape has none because it must be drawn exactly, and
+    /// a generated body has none either.
     pub fn levels(&self) -> &[Level] {
-        self.levels_made_on(Cores::ONE)
+        self.build_levels(Cores::ONE)
     }
 
-    /// Only for the meshes that are so large that a key would wait for them.
+    /// Builds the bounding spheres of those meshes that are too large to have them built on demand.
     pub(super) fn build_spheres(&self, cores: Cores) {
         let meshes = [&self.mesh].into_iter().chain(self.levels().iter().map(|level| &level.mesh));
-        let large = meshes.filter(|mesh| self.deformer.is_none() && mesh.element_count() > QUICKLY_BOUNDED);
+        let large =
+            meshes.filter(|mesh| self.deformer.is_none() && mesh.element_count() > MAX_ELEMENTS_FOR_LAZY_SPHERES);
         cores.worth(self.mesh.element_count()).visit(large, |mesh| _ = mesh.spheres());
     }
 
-    pub(super) fn levels_made_on(&self, cores: Cores) -> &[Level] {
+    /// Returns the levels of detail, building them on `cores` if they do not exist yet.
+    pub(super) fn build_levels(&self, cores: Cores) -> &[Level] {
         self.levels.get_or_init(|| match &self.deformer {
             None => mesh::levels(&self.mesh, self.is_one_of_many, cores, |_| 0),
             Some(Deformer::Skin(skin)) if !self.is_generated_body() => {
@@ -101,22 +120,22 @@ impl Shape {
         })
     }
 
-    /// The distance between its points in the mesh's units, if it is a cloud that samples a surface.
+    /// Returns the spacing of the points in the mesh's units, if the shape is a point cloud that samples a surface.
     pub fn sampling(&self) -> Option<f64> {
         *self.sampling.get_or_init(|| mesh::surface_spacing(&self.mesh).filter(|_| !self.is_hinged()))
     }
 
-    /// The mesh of one of the levels, or else the file's.
+    /// Returns the mesh of a level of detail, or the full mesh for `None`.
     pub fn mesh_at(&self, level: Option<usize>) -> &Mesh {
         level.map_or(&self.mesh, |level| &self.levels()[level].mesh)
     }
 
-    /// A shape of its own for some of its elements, unless there are none.
+    /// Makes a separate shape from some of the elements. Returns `None` if `elements` is empty.
     pub(super) fn excerpt(&self, elements: Elements) -> Option<Self> {
-        (!elements.is_empty()).then(|| self.alike(self.mesh.excerpt(elements)))
+        (!elements.is_empty()).then(|| self.with_mesh(self.mesh.excerpt(elements)))
     }
 
-    /// A shape for the groups with these ascending indices, unless they are empty. Unlike an
+    /// Makes a shape from the groups with these ascending indices, or returns `None` if they are empty. Unlike an
     /// [`excerpt`](Self::excerpt), it keeps all that is needed to count, measure and check them.
     pub(super) fn with_only_groups(&self, groups: &[usize]) -> Option<Self> {
         let mut shape = self.excerpt(copy_groups(&self.mesh.elements, groups))?;
@@ -133,7 +152,7 @@ impl Shape {
         Some(shape)
     }
 
-    /// The part that does most to move a vertex, unless it is rigid.
+    /// Returns the part that has the most influence on a vertex, or `None` if the shape is rigid.
     pub(super) fn part_of(&self, vertex: u32) -> Option<usize> {
         let binding = *self.mesh.bindings.get(vertex as usize)? as usize;
         Some(match self.deformer.as_ref()? {
@@ -142,7 +161,7 @@ impl Shape {
         })
     }
 
-    /// Whether its faces are a body for a skeleton that came without one.
+    /// Returns whether the faces are a body that was generated for a bare skeleton.
     pub fn is_generated_body(&self) -> bool {
         !self.mesh.elements.armature.is_empty()
     }
@@ -152,14 +171,14 @@ impl Shape {
     }
 }
 
-/// The triangles of each group. The first range is of those before any group.
+/// Returns the range of triangles in each group. The first range holds the triangles that come before any group.
 pub(super) fn triangle_ranges(elements: &Elements) -> impl Iterator<Item = Range<usize>> {
     let boundaries = || elements.groups.iter().map(|group| group.first[0]);
     let starts = [0].into_iter().chain(boundaries());
     starts.zip(boundaries().chain([elements.triangles.len()])).map(|(start, end)| start..end)
 }
 
-/// The elements of the groups with these ascending indices, still in their groups.
+/// Copies the groups with these ascending indices, keeping each element in its group.
 fn copy_groups(elements: &Elements, groups: &[usize]) -> Elements {
     let mut copy = Elements::default();
     for &group in groups {
@@ -175,10 +194,10 @@ fn copy_groups(elements: &Elements, groups: &[usize]) -> Elements {
 
 #[cfg(test)]
 impl Shape {
-    /// A copy with no levels of detail, of which nothing is ever out of view.
+    /// Returns a copy that has no levels of detail and is never culled.
     pub fn without_shortcuts(&self) -> Self {
         let mesh =
             Mesh::new(self.mesh.vertices.clone(), self.mesh.bindings.clone(), self.mesh.elements.clone(), Cores::ONE);
-        Self { levels: Vec::new().into(), ..self.alike(mesh.always_in_view()) }
+        Self { levels: Vec::new().into(), skeleton_root: self.skeleton_root, ..self.with_mesh(mesh.always_in_view()) }
     }
 }

@@ -1,22 +1,25 @@
-//! Places and directions in a model's own space, as programs give and get them.
+//! Defines the public types for axes, bounds and transforms in a model's own space.
 
 use glam::{DAffine3, DMat4, DVec3};
 
+use super::limits::MAX_COORDINATE;
 use crate::math::Extent;
 
 /// One of the axes of a model's own space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs, reason = "the names say all")]
 pub enum Axis {
+    /// The x axis.
     X,
+    /// The y axis.
     Y,
+    /// The z axis.
     Z,
 }
 
 impl Axis {
     pub(crate) const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
 
-    /// The name in lower case, as the command line has it.
+    /// Returns the name in lower case, as it is written on the command line.
     pub fn name(self) -> &'static str {
         ["x", "y", "z"][self as usize]
     }
@@ -26,9 +29,9 @@ impl Axis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum UpAxis {
-    /// Usual for most formats.
+    /// Positive y, which is the default for most formats.
     Y,
-    /// Usual for those of makers, surveyors and robots.
+    /// Positive z, which is the default for the formats of 3D printing, surveying and robotics.
     Z,
     /// Positive x.
     X,
@@ -43,12 +46,12 @@ pub enum UpAxis {
 impl UpAxis {
     pub(crate) const ALL: [Self; 6] = [Self::X, Self::Y, Self::Z, Self::MinusX, Self::MinusY, Self::MinusZ];
 
-    /// The name in lower case, as the command line has it.
+    /// Returns the name in lower case, as it is written on the command line.
     pub fn name(self) -> &'static str {
         ["y", "z", "x", "-x", "-y", "-z"][self as usize]
     }
 
-    /// The directions that are right and up for someone in front of the model.
+    /// Returns the directions that are right and up for someone in front of the model.
     pub(crate) fn right_and_up(self) -> (DVec3, DVec3) {
         match self {
             Self::X => (DVec3::NEG_Y, DVec3::X),
@@ -66,7 +69,7 @@ impl UpAxis {
 pub struct Bounds {
     /// The lowest x, y and z.
     pub min: [f64; 3],
-    /// The highest.
+    /// The highest x, y and z.
     pub max: [f64; 3],
 }
 
@@ -77,14 +80,15 @@ impl From<Extent> for Bounds {
 }
 
 impl Bounds {
-    /// `None` unless it is finite.
+    /// Converts the bounds, or returns `None` if a coordinate is not finite or exceeds the limit.
     pub(crate) fn extent(self) -> Option<Extent> {
         let corners = [self.min, self.max].map(DVec3::from);
-        corners.iter().all(|corner| corner.abs().cmple(DVec3::splat(1e100)).all()).then(|| Extent::of(corners))
+        let is_valid = corners.iter().all(|corner| corner.abs().cmple(DVec3::splat(MAX_COORDINATE)).all());
+        is_valid.then(|| Extent::of(corners))
     }
 }
 
-/// An affine map, such as a part's place on its parent.
+/// An affine transform, such as the position and orientation of a part relative to its parent.
 ///
 /// ```
 /// use wirebird::Transform;
@@ -97,36 +101,39 @@ impl Bounds {
 pub struct Transform(pub(crate) DAffine3);
 
 impl Transform {
-    /// Changes nothing.
+    /// The transform that changes nothing.
     pub const IDENTITY: Self = Self(DAffine3::IDENTITY);
 
-    /// Moves by x, y and z.
+    /// Creates a translation along x, y and z.
     pub fn translation(offset: [f64; 3]) -> Self {
         Self(DAffine3::from_translation(offset.into()))
     }
 
-    /// Turns about an axis through the origin: anticlockwise, seen from where the axis points.
+    /// Creates a rotation about an axis through the origin. It is anticlockwise when the axis points toward the viewer.
+    ///
+    /// An axis of zero length gives the identity.
     pub fn rotation(axis: [f64; 3], degrees: f64) -> Self {
-        let turn = |axis| Self(DAffine3::from_axis_angle(axis, degrees.to_radians()));
-        DVec3::from(axis).try_normalize().map_or(Self::IDENTITY, turn)
+        let rotate = |axis| Self(DAffine3::from_axis_angle(axis, degrees.to_radians()));
+        DVec3::from(axis).try_normalize().map_or(Self::IDENTITY, rotate)
     }
 
-    /// Stretches along x, y and z.
+    /// Creates a scaling along x, y and z.
     pub fn scale(factors: [f64; 3]) -> Self {
         Self(DAffine3::from_scale(factors.into()))
     }
 
-    /// From the four columns of a matrix, as glTF and the maths crates give them. The bottom row is ignored.
+    /// Creates a transform from the four columns of a matrix, as glTF and most maths crates store them. The bottom row
+    /// is ignored.
     pub fn from_columns(columns: [[f64; 4]; 4]) -> Self {
         Self(DAffine3::from_mat4(DMat4::from_cols_array_2d(&columns)))
     }
 
-    /// This, and after it `next`.
+    /// Returns the transform that applies `self` first and `next` second.
     pub fn then(self, next: Self) -> Self {
         Self(next.0 * self.0)
     }
 
-    /// Where a point goes.
+    /// Transforms a point.
     pub fn apply(self, point: [f64; 3]) -> [f64; 3] {
         self.0.transform_point3(point.into()).into()
     }

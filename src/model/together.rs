@@ -1,11 +1,14 @@
-//! Several models in one space.
+//! Combines several models into one, so that they are shown in the same space.
 
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
 use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
-use super::{Clip, Instance, Joint, LoadError, Metadata, Model, Origin, Part, PartKind, Target, Tree, ViewDefaults};
+use super::{
+    Animation, Clip, Instance, Joint, LoadError, Metadata, Model, Origin, Part, PartKind, RobotJoint, Target, Tree,
+    ViewDefaults,
+};
 
 /// The running size of models that share a space. Together they have the limits of a single model.
 #[derive(Default)]
@@ -35,67 +38,103 @@ impl TotalSize {
 }
 
 impl Model {
-    /// Whether it is made of several models that are shown [together](Self::together).
+    /// Returns whether the model was made from several that are shown [together](Self::together).
     pub(crate) fn has_several_files(&self) -> bool {
         self.instances.last().is_some_and(|instance| instance.origin.file > 0)
     }
 
-    /// Each becomes a part of its own name, and plays its usual animation. Their meshes are shared, not copied.
+    /// Combines `models`. Each becomes a part with the model's name, and plays its default clip.
+    ///
+    /// The meshes are shared, not copied.
     pub(crate) fn together(models: &[Arc<Self>]) -> Result<Self, LoadError> {
-        let (mut parts, mut instances, mut weights, mut animations) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut joints = Vec::new();
+        let Some(first) = models.first() else { return Err(LoadError::invalid("there is no model to show")) };
+        let mut combined = Combined::default();
         for (file, model) in models.iter().enumerate() {
-            let (root, origin) =
-                (parts.len(), Origin { file, first_part: parts.len() + 1, first_weight: weights.len() });
-            let first_joint = joints.len();
-            joints.extend(model.joints.iter().cloned());
-            joints[first_joint..]
-                .iter_mut()
-                .flat_map(|joint| &mut joint.mimic)
-                .for_each(|own| own.leader += first_joint);
-            let handedness = DAffine3::from_scale(DVec3::new(1.0, 1.0, model.defaults.handedness.z_sign()));
-            parts.push(Part { joint: Joint::Fixed(handedness), ..Part::new(model.name(), None, PartKind::Jointed) });
-            parts.extend(model.tree.parts().iter().map(|part| Part {
-                parent: Some(part.parent.map_or(root, |parent| origin.first_part + parent)),
-                kind: if model.tree.rows().len() == 1 { PartKind::Inner } else { part.kind },
-                joint: match &part.joint {
-                    Joint::Driven(index) => Joint::Driven(first_joint + index),
-                    other => other.clone(),
-                },
-                ..part.clone()
-            }));
-            instances.extend(model.instances.iter().map(|own| Instance {
-                part: origin.first_part + own.part,
-                origin,
-                ..own.clone()
-            }));
-            weights.extend(&model.morph_weights);
-            for mut animation in model.default_clip().animations(model).iter().cloned() {
-                animation.channels.iter_mut().for_each(|channel| match &mut channel.target {
+            combined.append(file, model);
+        }
+        let Combined { parts, instances, morph_weights, animations, joints } = combined;
+        let metadata = combined_metadata(models);
+        let defaults = ViewDefaults { up: first.defaults.up, clip: Clip::All, ..ViewDefaults::OBJECT };
+        Ok(Self::new(Tree::new(parts)?, instances, morph_weights, animations, joints, metadata, defaults))
+    }
+}
+
+/// The lists of several models joined end to end, with the indices in them adjusted to match.
+#[derive(Default)]
+struct Combined {
+    parts: Vec<Part>,
+    instances: Vec<Instance>,
+    morph_weights: Vec<f64>,
+    animations: Vec<Animation>,
+    joints: Vec<RobotJoint>,
+}
+
+impl Combined {
+    fn append(&mut self, file: usize, model: &Model) {
+        // The model's own parts come after the root that `append_parts` adds for it.
+        let origin = Origin { file, first_part: self.parts.len() + 1, first_weight: self.morph_weights.len() };
+        let first_joint = self.joints.len();
+
+        self.append_parts(model, first_joint);
+        self.morph_weights.extend(&model.morph_weights);
+        let renumbered =
+            |instance: &Instance| Instance { part: origin.first_part + instance.part, origin, ..instance.clone() };
+        self.instances.extend(model.instances.iter().map(renumbered));
+        for mut joint in model.joints.iter().cloned() {
+            if let Some(mimic) = &mut joint.mimic {
+                mimic.leader += first_joint;
+            }
+            self.joints.push(joint);
+        }
+        for mut animation in model.default_clip().animations(model).iter().cloned() {
+            for channel in &mut animation.channels {
+                match &mut channel.target {
                     Target::Translation(part) | Target::Rotation(part) | Target::Scale(part) => {
                         *part += origin.first_part
                     }
                     Target::MorphWeights { first } => *first += origin.first_weight,
                     Target::Sweep(joint) => *joint += first_joint,
-                });
-                animations.push(animation);
+                }
             }
+            self.animations.push(animation);
         }
-        let [first, others @ ..] = models else { return Err(LoadError::invalid("there is no model to show")) };
-        let warnings =
-            Vec::from_iter(models.iter().filter_map(|model| Some(format!("{}: {}", model.name(), model.warning()?))));
-        let metadata = Metadata {
-            format: first.format(),
-            unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
-            side_files: models.iter().flat_map(|model| model.metadata.side_files.iter().cloned()).collect(),
-            warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
-            ..Metadata::new(if others.is_empty() {
-                first.name().into()
-            } else {
-                format!("{} +{}", first.name(), others.len())
-            })
-        };
-        let defaults = ViewDefaults { up: first.defaults.up, clip: Clip::All, ..ViewDefaults::OBJECT };
-        Ok(Self::new(Tree::new(parts)?, instances, weights, animations, joints, metadata, defaults))
+    }
+
+    /// Appends a root part that has the model's name and makes its axes right-handed, and then the model's parts.
+    fn append_parts(&mut self, model: &Model, first_joint: usize) {
+        let root = self.parts.len();
+        let to_right_handed = DAffine3::from_scale(DVec3::new(1.0, 1.0, model.defaults.handedness.z_sign()));
+        self.parts
+            .push(Part { joint: Joint::Fixed(to_right_handed), ..Part::new(model.name(), None, PartKind::Jointed) });
+
+        // Listing a model's only part would just repeat the root.
+        let has_one_part = model.tree.rows().len() == 1;
+        self.parts.reserve(model.tree.parts().len());
+        for mut part in model.tree.parts().iter().cloned() {
+            part.parent = Some(part.parent.map_or(root, |parent| root + 1 + parent));
+            if has_one_part {
+                part.kind = PartKind::Inner;
+            }
+            if let Joint::Driven(joint) = &mut part.joint {
+                *joint += first_joint;
+            }
+            self.parts.push(part);
+        }
+    }
+}
+
+/// Describes the combination of `models`, of which there must be at least one.
+fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
+    let first = &models[0];
+    let others = &models[1..];
+    let name = if others.is_empty() { first.name().into() } else { format!("{} +{}", first.name(), others.len()) };
+    let warnings: Vec<String> =
+        models.iter().filter_map(|model| Some(format!("{}: {}", model.name(), model.warning()?))).collect();
+    Metadata {
+        format: first.format(),
+        unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
+        side_files: models.iter().flat_map(|model| model.metadata.side_files.iter().cloned()).collect(),
+        warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
+        ..Metadata::new(name)
     }
 }

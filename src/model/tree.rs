@@ -1,4 +1,4 @@
-//! Named parts, each placed on its parent.
+//! Defines the tree of named parts, each of which is positioned relative to its parent.
 
 use std::sync::OnceLock;
 
@@ -7,8 +7,8 @@ use glam::{DAffine3, DQuat, DVec3};
 use super::{Hinge, LoadError};
 use crate::text::quoted;
 
-/// One of a model's parts, from [`ModelBuilder::add_part`](super::ModelBuilder::add_part) or
-/// [`Model::part`](super::Model::part). It means something only to that model, or to one built the same way.
+/// Identifies one of a model's parts. It comes from [`ModelBuilder::add_part`](super::ModelBuilder::add_part) or
+/// [`Model::part`](super::Model::part), and is valid only for that model or for one that is built in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PartId(pub(crate) usize);
 
@@ -24,27 +24,28 @@ pub(crate) struct Part {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum PartKind {
+    /// A node that has its own transform, such as a glTF node or a BVH joint.
     Jointed,
-    /// Some of a mesh's elements, such as an OBJ group.
+    /// A subset of a mesh's elements, such as an OBJ group.
     Group,
-    /// Not in the file: it only helps to place the others.
+    /// A part that is not shown to the user, and only helps to position the others.
     Inner,
 }
 
-/// How a part is placed: the one place where kinds of model differ.
+/// How a part is positioned relative to its parent. This is the one place where kinds of model differ.
 #[derive(Clone)]
 pub(crate) enum Joint {
-    /// Composed with its parent's transform, as in glTF and BVH. Animations can set this pose.
+    /// A pose that animations can change. It is composed with the parent's transform, as in glTF and BVH.
     Posed(Pose),
-    /// Likewise, but no animation moves it.
+    /// A transform that no animation changes.
     Fixed(DAffine3),
-    /// By the value of the model's [`RobotJoint`](super::RobotJoint) with this index.
+    /// The transform comes from the value of the model's [`RobotJoint`](super::RobotJoint) with this index.
     Driven(usize),
-    /// As in the original: its angles are added to its parent's.
+    /// A hinge, whose angles are added to its parent's as in the Amiga program.
     Summed(Box<Hinge>),
 }
 
-/// A part's place relative to its parent.
+/// A part's translation, rotation and scale relative to its parent.
 #[derive(Clone, Copy)]
 pub(crate) struct Pose {
     pub translation: DVec3,
@@ -55,7 +56,7 @@ pub(crate) struct Pose {
 impl Pose {
     pub const IDENTITY: Self = Self { translation: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
 
-    /// The nearest pose, as a matrix may also shear.
+    /// Decomposes a matrix into a pose. Any shear in the matrix is lost.
     pub fn of(matrix: DAffine3) -> Self {
         let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
         Self { translation, rotation: if rotation.is_finite() { rotation } else { DQuat::IDENTITY }, scale }
@@ -71,10 +72,12 @@ impl Part {
         Self { name: name.into(), parent, kind, joint: Joint::Fixed(DAffine3::IDENTITY), is_bone: false }
     }
 
+    /// Returns whether the user can see and select this part.
     pub fn is_listed(&self) -> bool {
         self.kind != PartKind::Inner
     }
 
+    /// Returns the pose that animations start from. It is the identity for a part that they cannot pose.
     pub fn rest(&self) -> Pose {
         if let Joint::Posed(pose) = self.joint { pose } else { Pose::IDENTITY }
     }
@@ -82,16 +85,16 @@ impl Part {
 
 pub(crate) struct Tree {
     parts: Vec<Part>,
-    /// Depth first, so that one pass without recursion places them all.
+    /// The indices of the parts in depth-first order, so that one pass without recursion can position them all.
     order: Vec<usize>,
     rows: OnceLock<Vec<Row>>,
 }
 
-/// A part in the tree as people see it, without the inner ones.
+/// An entry in the tree as it is shown to the user, which leaves out the parts that are not listed.
 #[derive(Clone, Copy)]
 pub(crate) struct Row {
     pub part: usize,
-    /// The index of a row.
+    /// The index of the parent's row.
     pub parent: Option<usize>,
     pub depth: usize,
 }
@@ -105,21 +108,26 @@ impl Tree {
         &self.parts
     }
 
-    /// Each part after its parent, with its index.
+    /// Iterates over the parts and their indices, visiting each part after its parent.
     pub fn depth_first(&self) -> impl DoubleEndedIterator<Item = (usize, &Part)> {
         self.order.iter().map(|&index| (index, &self.parts[index]))
     }
 
-    /// Depth first.
+    /// Returns the listed parts in depth-first order.
     pub fn rows(&self) -> &[Row] {
         self.rows.get_or_init(|| {
-            // For each part, its own row or else its nearest ancestor's.
-            let (mut rows, mut nearest) = (Vec::<Row>::new(), vec![None; self.parts.len()]);
+            let mut rows: Vec<Row> = Vec::new();
+            // For each part, this holds its own row, or the row of its nearest ancestor if it has none.
+            let mut nearest_row = vec![None; self.parts.len()];
             for (index, part) in self.depth_first() {
-                let parent = part.parent.and_then(|parent| nearest[parent]);
-                nearest[index] = if part.is_listed() { Some(rows.len()) } else { parent };
-                let depth = parent.map_or(0, |parent: usize| rows[parent].depth + 1);
-                rows.extend(part.is_listed().then_some(Row { part: index, parent, depth }));
+                let parent = part.parent.and_then(|parent| nearest_row[parent]);
+                if part.is_listed() {
+                    let depth = parent.map_or(0, |parent: usize| rows[parent].depth + 1);
+                    nearest_row[index] = Some(rows.len());
+                    rows.push(Row { part: index, parent, depth });
+                } else {
+                    nearest_row[index] = parent;
+                }
             }
             rows
         })
@@ -129,32 +137,45 @@ impl Tree {
         self.parts.iter().any(|part| matches!(part.joint, Joint::Summed(_)))
     }
 
-    /// The frames after which the hinges' motion repeats, at most `u64::MAX`; 1 if there are none.
+    /// Returns the number of frames after which the hinges' motion repeats, saturating at `u64::MAX`. It is 1 if there
+    /// are no hinges.
     pub fn loop_frames(&self) -> u64 {
-        let hinge = |frames, part: &Part| match &part.joint {
-            Joint::Summed(hinge) => hinge.common_period(frames),
-            _ => frames,
-        };
-        self.parts.iter().fold(1, hinge)
+        let mut frames = 1;
+        for part in &self.parts {
+            if let Joint::Summed(hinge) = &part.joint {
+                frames = hinge.common_period(frames);
+            }
+        }
+        frames
     }
 }
 
-/// The indices of `parts`, each after its parent and its elder siblings' descendants.
+/// Returns the indices of `parts` in depth-first pre-order. It fails if the parts do not form a tree.
 pub(super) fn depth_first(parts: &[Part]) -> Result<Vec<usize>, LoadError> {
-    // The last slot is the roots' parent.
-    let (mut first_child, mut next_sibling) = (vec![None; parts.len() + 1], vec![None; parts.len()]);
+    // The children are kept as linked lists. The extra last entry of `first_child` starts the list of roots.
+    let mut first_child = vec![None; parts.len() + 1];
+    let mut next_sibling = vec![None; parts.len()];
     for (index, part) in parts.iter().enumerate().rev() {
         if part.parent.is_some_and(|parent| parent >= parts.len()) {
             return Err(LoadError::invalid(format!("the parent of {} is not in the model", quoted(&part.name))));
         }
         next_sibling[index] = first_child[part.parent.unwrap_or(parts.len())].replace(index);
     }
-    let (mut order, mut open) = (Vec::with_capacity(parts.len()), Vec::from_iter(first_child[parts.len()]));
+    let mut order = Vec::with_capacity(parts.len());
     let mut is_reached = vec![false; parts.len()];
-    while let Some(index) = open.pop() {
+    let mut stack = Vec::new();
+    if let Some(root) = first_child[parts.len()] {
+        stack.push(root);
+    }
+    while let Some(index) = stack.pop() {
         is_reached[index] = true;
         order.push(index);
-        open.extend(next_sibling[index].into_iter().chain(first_child[index]));
+        if let Some(sibling) = next_sibling[index] {
+            stack.push(sibling);
+        }
+        if let Some(child) = first_child[index] {
+            stack.push(child);
+        }
     }
     match is_reached.iter().position(|&reached| !reached) {
         None => Ok(order),

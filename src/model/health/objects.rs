@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use super::surface::{Surface, longest_side};
+use super::join;
+use super::surface::{Surface, TOLERANCE, longest_side};
 use super::topology::{Findings, Patch};
-use super::{TOLERANCE, join};
 use crate::model::{Connectivity, Model, PartKind};
 
 /// A tetrahedron has the fewest triangles that can enclose a volume.

@@ -8,6 +8,9 @@ use crate::math::Extent;
 use crate::mesh::{Edge, Triangle};
 use crate::model::{Handedness, Instance, Model, PoseState};
 
+/// Vertices closer than this fraction of an object's size are one vertex. It is about the precision of an `f32`.
+pub(super) const TOLERANCE: f64 = 1e-7;
+
 /// The triangles of every instance in the rest pose. No two instances share a vertex.
 #[derive(Default)]
 pub(super) struct Surface<'a> {
