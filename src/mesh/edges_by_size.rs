@@ -1,6 +1,25 @@
-use super::Edge;
+//! Keeps edges sorted by a measure such as size, so that those above any threshold form a slice.
 
-/// Edges in falling order of some measure, so that those above any threshold are a slice.
+use super::primitives::Edge;
+
+/// Clearing these bits of an `f32` leaves two bits of its mantissa, which is four values for each power of two.
+const LOW_MANTISSA_BITS: u32 = 0x1f_ffff;
+
+/// An edge and the measure that it is sorted by, which is never negative.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct RankedEdge {
+    pub rank: f32,
+    pub edge: Edge,
+}
+
+impl RankedEdge {
+    /// Gives an edge the highest rank, which passes every threshold.
+    pub fn highest(edge: Edge) -> Self {
+        Self { rank: f32::INFINITY, edge }
+    }
+}
+
+/// Edges in descending order of rank.
 #[derive(Default)]
 pub(crate) struct EdgesBySize {
     edges: Vec<Edge>,
@@ -8,11 +27,14 @@ pub(crate) struct EdgesBySize {
 }
 
 impl EdgesBySize {
-    /// Ranks are cut to four an octave, and edges of equal rank keep their order, so neighbours stay together.
-    pub fn new(mut edges_by_size: Vec<(f32, Edge)>) -> Self {
-        edges_by_size.iter_mut().for_each(|(rank, _)| *rank = f32::from_bits(rank.to_bits() & !0x1f_ffff));
-        edges_by_size.sort_by_key(|(rank, _)| !rank.to_bits());
-        let (ranks, edges) = edges_by_size.into_iter().unzip();
+    /// Ranks are rounded down coarsely and the sort is stable, so that neighbouring edges tend to stay together.
+    pub(super) fn new(mut edges: Vec<RankedEdge>) -> Self {
+        for edge in &mut edges {
+            edge.rank = f32::from_bits(edge.rank.to_bits() & !LOW_MANTISSA_BITS);
+        }
+        // Floats that are not negative have the same order as their bits.
+        edges.sort_by_key(|edge| !edge.rank.to_bits());
+        let (ranks, edges) = edges.into_iter().map(|RankedEdge { rank, edge }| (rank, edge)).unzip();
         Self { edges, ranks }
     }
 
@@ -20,11 +42,11 @@ impl EdgesBySize {
         &self.edges
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (f32, &Edge)> {
-        self.ranks.iter().copied().zip(&self.edges)
+    pub(super) fn iter(&self) -> impl Iterator<Item = RankedEdge> {
+        self.ranks.iter().zip(&self.edges).map(|(&rank, &edge)| RankedEdge { rank, edge })
     }
 
-    pub fn at_least(&self, rank: f64) -> &[Edge] {
-        &self.edges[..self.ranks.partition_point(|&own| f64::from(own) >= rank)]
+    pub fn at_least(&self, min_rank: f64) -> &[Edge] {
+        &self.edges[..self.ranks.partition_point(|&rank| f64::from(rank) >= min_rank)]
     }
 }

@@ -1,23 +1,26 @@
+//! Stores a mesh's triangles, lines and points, and the groups that assign them to parts.
+
 use std::ops::Range;
 
-use super::polygons::Sides;
-use super::{Edge, Triangle};
+use super::primitives::{Edge, SideFlags, Triangle};
 use crate::cores::Cores;
 
 /// Faces, lines and loose points as a file lists them, by the indices of their vertices.
 #[derive(Clone, Default)]
 pub(crate) struct Elements {
-    /// A polygon is a fan of these, until its vertices are known and it can be cut properly.
+    /// A polygon is stored as a triangle fan until its positions are known and it can be triangulated properly.
     pub triangles: Vec<Triangle>,
-    pub(super) sides: Vec<Sides>,
+    /// There is one of these for each triangle.
+    pub(super) side_flags: Vec<SideFlags>,
     pub lines: Vec<Edge>,
     pub points: Vec<u32>,
+    /// The lines that show the bones of a skeleton.
     pub armature: Vec<Edge>,
-    /// In the order of the elements. Those before the first are in no group.
+    /// The groups are in the order of their elements. Elements before the first group belong to none.
     pub groups: Vec<Group>,
 }
 
-/// The elements from here to the next group belong to one part, though they are welded to the rest.
+/// Marks where the elements of one part begin. They end at the next group, and share vertices with other groups.
 #[derive(Clone, Copy)]
 pub(crate) struct Group {
     pub part: usize,
@@ -26,7 +29,7 @@ pub(crate) struct Group {
 }
 
 impl Elements {
-    /// One corner makes a point, and two a line.
+    /// Adds a face. A single corner is added as a point, and two corners as a line.
     #[inline]
     pub fn polygon(&mut self, corners: &[u32]) {
         match *corners {
@@ -35,12 +38,12 @@ impl Elements {
             [from, to] => self.lines.push([from, to]),
             [a, b, c] => {
                 self.triangles.push([a, b, c]);
-                self.sides.push(Sides::TRIANGLE);
+                self.side_flags.push(SideFlags::TRIANGLE);
             }
             [first, ..] => {
                 for next in 2..corners.len() {
                     self.triangles.push([first, corners[next - 1], corners[next]]);
-                    self.sides.push(Sides::of([0, next - 1, next], corners.len()));
+                    self.side_flags.push(SideFlags::in_polygon([0, next - 1, next], corners.len()));
                 }
             }
         }
@@ -50,7 +53,7 @@ impl Elements {
         self.lines.extend(vertices.windows(2).map(|pair| [pair[0], pair[1]]));
     }
 
-    /// Skips the repeated corners that join one strip to the next.
+    /// Adds a triangle strip, leaving out the degenerate triangles that join one strip to the next.
     pub fn strip(&mut self, vertices: &[u32]) {
         for (index, &[a, b, c]) in vertices.windows(3).filter_map(<[u32]>::first_chunk).enumerate() {
             if a != b && b != c && a != c {
@@ -59,30 +62,39 @@ impl Elements {
         }
     }
 
+    /// Removes the triangles after the first `count`. No group may begin among them.
+    pub fn truncate_triangles(&mut self, count: usize) {
+        self.triangles.truncate(count);
+        self.side_flags.truncate(count);
+    }
+
+    /// Adds the triangles, lines and points of `other`, but not its groups or its armature.
     pub fn append(&mut self, other: Self) {
         self.triangles.extend(other.triangles);
-        self.sides.extend(other.sides);
+        self.side_flags.extend(other.side_flags);
         self.lines.extend(other.lines);
         self.points.extend(other.points);
     }
 
-    /// What is added from now on belongs to `part`.
+    /// Assigns the elements that are added from now on to `part`.
     pub fn begin_group(&mut self, part: usize) {
         let first = [self.triangles.len(), self.lines.len(), self.points.len()];
+        // A group that is still empty is replaced.
         self.groups.pop_if(|last| last.first == first);
         if self.groups.last().is_none_or(|last| last.part != part) {
             self.groups.push(Group { part, first });
         }
     }
 
-    /// The elements of the groups with these indices, but of them only those whose group and first vertex `keep` accepts.
+    /// Copies elements from these groups, which are numbered as in [`ranges`](Self::ranges). An element is copied if
+    /// `keep` accepts its group and its first vertex.
     pub fn subset(&self, groups: impl Iterator<Item = usize>, keep: impl Fn(usize, u32) -> bool) -> Self {
         let mut subset = Self::default();
         for group in groups {
             let [triangles, lines, points] = self.ranges(group);
             for triangle in triangles.filter(|&triangle| keep(group, self.triangles[triangle][0])) {
                 subset.triangles.push(self.triangles[triangle]);
-                subset.sides.push(self.sides[triangle]);
+                subset.side_flags.push(self.side_flags[triangle]);
             }
             subset.lines.extend(self.lines[lines].iter().filter(|line| keep(group, line[0])));
             subset.points.extend(self.points[points].iter().filter(|&&point| keep(group, point)));
@@ -91,25 +103,26 @@ impl Elements {
         subset
     }
 
-    /// 1 if no element comes before the first group, and else 0.
+    /// Returns the number of the first group to look at: 1 if group 0, the ungrouped elements, is empty, otherwise 0.
     pub fn empty_groups(&self) -> usize {
         usize::from(self.groups.first().is_some_and(|group| group.first == [0; 3]))
     }
 
-    /// Of the triangles, lines and points of a group. Group 0 is all that comes before the first.
+    /// Returns the ranges of a group's triangles, lines and points. Group 0 is the elements before the first entry of
+    /// `groups`, and group n is entry n - 1.
     pub(super) fn ranges(&self, group: usize) -> [Range<usize>; 3] {
-        let start = group.checked_sub(1).map_or([0; 3], |before| self.groups[before].first);
-        let end = self
-            .groups
-            .get(group)
-            .map_or([self.triangles.len(), self.lines.len(), self.points.len()], |next| next.first);
+        let start = if group == 0 { [0; 3] } else { self.groups[group - 1].first };
+        let end = match self.groups.get(group) {
+            Some(next) => next.first,
+            None => [self.triangles.len(), self.lines.len(), self.points.len()],
+        };
         [0, 1, 2].map(|list| start[list]..end[list])
     }
 
     /// Keeps the triangles, lines and points whose corners `keep` accepts.
     pub fn retain(&mut self, keep: impl Fn(&[u32]) -> bool) {
         let mut triangles = self.triangles.iter();
-        self.sides.retain(|_| triangles.next().is_some_and(|triangle| keep(triangle)));
+        self.side_flags.retain(|_| triangles.next().is_some_and(|triangle| keep(triangle)));
         retain_grouped(&mut self.triangles, &mut self.groups, 0, |triangle| keep(triangle));
         retain_grouped(&mut self.lines, &mut self.groups, 1, |line| keep(line));
         retain_grouped(&mut self.points, &mut self.groups, 2, |&point| keep(&[point]));
@@ -119,33 +132,43 @@ impl Elements {
         self.triangles.is_empty() && self.lines.is_empty() && self.points.is_empty()
     }
 
-    /// Every use of a vertex: by triangles first.
+    /// Returns every vertex index that the elements hold, starting with those of the triangles.
     pub fn indices(&mut self) -> impl Iterator<Item = &mut u32> {
         let lines = self.lines.as_flattened_mut().iter_mut().chain(self.armature.as_flattened_mut());
         self.triangles.as_flattened_mut().iter_mut().chain(lines).chain(&mut self.points)
     }
 
-    pub fn renumber(&mut self, numbers: &[u32], cores: Cores) {
+    /// Replaces each vertex index with its entry in `new_indices`.
+    pub fn renumber(&mut self, new_indices: &[u32], cores: Cores) {
+        // The triangles are renumbered in parallel, and are set aside so that `indices` yields only the rest.
         let mut triangles = std::mem::take(&mut self.triangles);
-        cores.change(triangles.as_flattened_mut(), |index| *index = numbers[*index as usize]);
-        self.indices().for_each(|index| *index = numbers[*index as usize]);
+        cores.for_each_mut(triangles.as_flattened_mut(), |index| *index = new_indices[*index as usize]);
+        for index in self.indices() {
+            *index = new_indices[*index as usize];
+        }
         self.triangles = triangles;
     }
 
-    /// Whether each of so many vertices is used, or else an index that is past them.
-    pub fn uses(&mut self, vertices: usize) -> Result<Vec<bool>, u32> {
-        let mut is_used = vec![false; vertices];
-        self.indices().try_for_each(|index| is_used.get_mut(*index as usize).map(|used| *used = true).ok_or(*index))?;
+    /// Returns whether each vertex is used by an element. The error is the first index that is out of range.
+    pub fn uses(&mut self, vertex_count: usize) -> Result<Vec<bool>, u32> {
+        let mut is_used = vec![false; vertex_count];
+        // `try_for_each` runs a separate tight loop over each of the chained lists, which `for` would not.
+        self.indices().try_for_each(|&mut index| -> Result<(), u32> {
+            *is_used.get_mut(index as usize).ok_or(index)? = true;
+            Ok(())
+        })?;
         Ok(is_used)
     }
 }
 
-/// `list` says which of each group's first indices is in `elements`.
+/// Filters one list of elements and moves the start of each group to match. `list` is its index in [`Group::first`].
 fn retain_grouped<T>(elements: &mut Vec<T>, groups: &mut [Group], list: usize, keep: impl Fn(&T) -> bool) {
-    let (mut seen, mut kept) = (0, 0);
+    let mut seen = 0;
+    let mut kept = 0;
     for group in groups {
         kept += elements[seen..group.first[list]].iter().filter(|element| keep(element)).count();
-        seen = std::mem::replace(&mut group.first[list], kept);
+        seen = group.first[list];
+        group.first[list] = kept;
     }
     elements.retain(keep);
 }

@@ -1,10 +1,13 @@
+//! Removes duplicates from a stream of values by giving each distinct value an index.
+
 use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-/// Numbers distinct values in the order in which they first come.
+/// Numbers distinct values in the order in which they are first seen.
 pub(crate) struct Interner<T> {
     values: Vec<T>,
+    /// The table holds indices into `values`, so that each value is stored only once.
     table: HashTable<u32>,
     hasher: DefaultHashBuilder,
 }
@@ -18,13 +21,14 @@ impl<T: Hash + Eq> Interner<T> {
         self.values
     }
 
+    /// Returns the index of `value`, and adds the value if it is new.
     #[inline]
     pub fn number(&mut self, value: T) -> u32 {
         let Self { values, table, hasher } = self;
         let entry = table.entry(
             hasher.hash_one(&value),
-            |&at| values[at as usize] == value,
-            |&at| hasher.hash_one(&values[at as usize]),
+            |&index| values[index as usize] == value,
+            |&index| hasher.hash_one(&values[index as usize]),
         );
         *entry
             .or_insert_with(|| {

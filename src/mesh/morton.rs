@@ -1,11 +1,15 @@
-//! The Morton order, in which the points of any cell of an octree come together.
+//! Computes Morton (Z-order) codes. Sorting by them makes the points of any octree cell adjacent.
 
 use crate::math::Point;
 
-/// Positions in one cell of 2 to this power units are one point. That is a two-millionth of the model.
-pub(super) const GRAIN_BITS: u32 = 6;
-/// Makes coordinates positive, and rounds them so that the middle, where seams often are, is no cell's wall.
-const OFFSET: i32 = (1 << 26) + (1 << (GRAIN_BITS - 1));
+/// The smallest cell has a side of 2 to this power, a two-millionth of the model, and positions in it are welded. This
+/// leaves 21 bits of each coordinate, so that a code fits in 64 bits.
+pub(super) const MIN_CELL_BITS: u32 = 6;
+const WITHIN_CELL_MASK: i32 = (1 << MIN_CELL_BITS) - 1;
+/// Adding this makes coordinates positive. The extra half cell keeps cell boundaries away from the middle of the
+/// model, where seams often are.
+const OFFSET: i32 = (1 << 26) + (1 << (MIN_CELL_BITS - 1));
+/// These are the positions of a coordinate's 21 bits after each step of spreading them out to every third bit.
 const MASKS: [u64; 6] = [
     0x001f_ffff,
     0x001f_0000_0000_ffff,
@@ -15,42 +19,48 @@ const MASKS: [u64; 6] = [
     0x1249_2492_4924_9249,
 ];
 
-/// The bits of the three coordinates of a point's smallest cell, interleaved.
+/// Returns the Morton code of the smallest cell around a point, which interleaves the bits of its three coordinates.
 #[inline]
 pub(super) fn cell_code(point: Point) -> u64 {
     let spread = |coordinate: i32| {
-        (1..6).fold(((coordinate + OFFSET) >> GRAIN_BITS) as u64, |bits, step| {
-            (bits | bits << (64 >> step)) & MASKS[step]
-        })
+        let cell = ((coordinate + OFFSET) >> MIN_CELL_BITS) as u64;
+        (1..6).fold(cell, |bits, step| (bits | bits << (64 >> step)) & MASKS[step])
     };
     spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2
 }
 
-/// The side of the smallest cell that holds both, as a power of 2.
+/// Returns the side of the smallest cell that contains both points, as a power of two.
 #[inline]
-pub(super) fn shared_bits(a: Point, b: Point) -> u32 {
-    let differ = |a: i32, b: i32| (a + OFFSET) ^ (b + OFFSET);
-    (32 - (differ(a.x, b.x) | differ(a.y, b.y) | differ(a.z, b.z)).leading_zeros()).max(GRAIN_BITS)
+pub(super) fn shared_cell_bits(a: Point, b: Point) -> u32 {
+    let difference = |a: i32, b: i32| (a + OFFSET) ^ (b + OFFSET);
+    let differing_bits = difference(a.x, b.x) | difference(a.y, b.y) | difference(a.z, b.z);
+    (i32::BITS - differing_bits.leading_zeros()).max(MIN_CELL_BITS)
 }
 
-/// A point's code and its place within its cell, in the point's own room, so that a cloud is sorted in place.
+/// Stores a point's Morton code in x and y, and its offset within its cell in z. This lets a cloud be sorted in place,
+/// with no extra memory for the codes.
 #[inline]
 pub(super) fn encode(point: Point) -> Point {
-    let (code, within) = (cell_code(point), |coordinate: i32| (coordinate + OFFSET) & 63);
-    Point::new((code >> 32) as i32, code as i32, within(point.x) | within(point.y) << 6 | within(point.z) << 12)
+    let code = cell_code(point);
+    let within = |coordinate: i32| (coordinate + OFFSET) & WITHIN_CELL_MASK;
+    let offsets = within(point.x) | within(point.y) << MIN_CELL_BITS | within(point.z) << (2 * MIN_CELL_BITS);
+    Point::new((code >> 32) as i32, code as i32, offsets)
 }
 
+/// Returns the Morton code that [`encode`] stored.
 #[inline]
 pub(super) fn code_of(encoded: &Point) -> u64 {
     (encoded.x as u64) << 32 | u64::from(encoded.y as u32)
 }
 
+/// Reverses [`encode`].
 #[inline]
 pub(super) fn decode(encoded: Point) -> Point {
-    let coordinate = |axis: i32| {
-        let spread = code_of(&encoded) >> axis & MASKS[5];
+    let coordinate = |axis: u32| {
+        let spread = (code_of(&encoded) >> axis) & MASKS[5];
         let cell = (1..6).rev().fold(spread, |bits, step| (bits | bits >> (64 >> step)) & MASKS[step - 1]);
-        ((cell as i32) << GRAIN_BITS | encoded.z >> (6 * axis) & 63) - OFFSET
+        let within = (encoded.z >> (MIN_CELL_BITS * axis)) & WITHIN_CELL_MASK;
+        ((cell as i32) << MIN_CELL_BITS | within) - OFFSET
     };
     Point::new(coordinate(0), coordinate(1), coordinate(2))
 }

@@ -1,42 +1,46 @@
-//! Vertices as a file has them, in half the memory while single precision holds them exactly.
+//! Stores a file's vertex positions, in single precision for as long as that is exact, which halves their memory.
 
 use glam::{DVec3, Vec3};
 
 use crate::math::{Extent, Point};
 
-/// So many are converted before their memory is given back.
-const STEP: usize = 1 << 16;
+/// Positions are converted in batches, and each batch's memory is freed before the next. Smaller batches would lower
+/// the peak memory a little, but reallocate more often.
+const MIN_BATCH_SIZE: usize = 1 << 16;
+/// A batch of a long list is a sixteenth of what remains, so that the number of reallocations stays small.
+const BATCH_DIVISOR: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Positions {
-    /// Those before the first that needs double precision.
-    narrow: Vec<Vec3>,
-    wide: Vec<DVec3>,
+    /// The positions before the first one that needs double precision.
+    single: Vec<Vec3>,
+    /// All the positions from that one on.
+    double: Vec<DVec3>,
 }
 
 impl Positions {
     #[inline]
     pub fn push(&mut self, position: DVec3) {
-        let narrow = position.as_vec3();
-        if self.wide.is_empty() && (narrow.as_dvec3() == position || position.is_nan()) {
-            self.narrow.push(narrow);
+        let single = position.as_vec3();
+        if self.double.is_empty() && (single.as_dvec3() == position || position.is_nan()) {
+            self.single.push(single);
         } else {
-            self.wide.push(position);
+            self.double.push(position);
         }
     }
 
     pub fn append(&mut self, other: Self) {
-        if self.wide.is_empty() {
-            self.narrow.extend(other.narrow);
+        if self.double.is_empty() {
+            self.single.extend(other.single);
         } else {
-            self.wide.extend(other.narrow.into_iter().map(Vec3::as_dvec3));
+            self.double.extend(other.single.into_iter().map(Vec3::as_dvec3));
         }
-        self.wide.extend(other.wide);
+        self.double.extend(other.double);
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.narrow.len() + self.wide.len()
+        self.single.len() + self.double.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -44,51 +48,57 @@ impl Positions {
     }
 
     pub fn truncate(&mut self, length: usize) {
-        self.narrow.truncate(length);
-        self.wide.truncate(length - self.narrow.len());
+        self.single.truncate(length);
+        self.double.truncate(length - self.single.len());
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> DVec3 {
-        self.narrow.get(index).map_or_else(|| self.wide[index - self.narrow.len()], |narrow| narrow.as_dvec3())
+        match self.single.get(index) {
+            Some(position) => position.as_dvec3(),
+            None => self.double[index - self.single.len()],
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = DVec3> {
-        self.narrow.iter().map(|narrow| narrow.as_dvec3()).chain(self.wide.iter().copied())
+        self.single.iter().map(|position| position.as_dvec3()).chain(self.double.iter().copied())
     }
 
-    /// The box around those that are finite, and how many are not.
+    /// Returns the bounding box of the finite positions, and the number of positions that are not finite.
     pub fn finite_extent(&self) -> (Extent, usize) {
-        self.iter().fold((Extent::EMPTY, 0), |(finite, gaps), position| {
-            if position.is_finite() { (finite.with(position), gaps) } else { (finite, gaps + 1) }
+        self.iter().fold((Extent::EMPTY, 0), |(finite, non_finite), position| {
+            if position.is_finite() { (finite.with(position), non_finite) } else { (finite, non_finite + 1) }
         })
     }
 
-    /// The points that `convert` makes, from the last to the first. Both lists are never whole at once.
+    /// Converts the positions from the last to the first, leaving out those for which `convert` returns `None`. Going
+    /// backwards lets this list shrink while the result grows, so the two are never both held in full.
     pub(super) fn into_reversed(self, convert: impl Fn(DVec3) -> Option<Point>) -> Vec<Point> {
         fn drain<T: Copy>(mut from: Vec<T>, to: &mut Vec<Point>, convert: impl Fn(T) -> Option<Point>) {
             while !from.is_empty() {
-                let start = from.len().saturating_sub(STEP.max(from.len() / 16));
+                let start = from.len().saturating_sub(MIN_BATCH_SIZE.max(from.len() / BATCH_DIVISOR));
                 to.extend(from[start..].iter().rev().filter_map(|&position| convert(position)));
                 from.truncate(start);
                 from.shrink_to_fit();
             }
         }
         let mut points = Vec::with_capacity(self.len());
-        drain(self.wide, &mut points, &convert);
-        drain(self.narrow, &mut points, |narrow| convert(narrow.as_dvec3()));
+        drain(self.double, &mut points, &convert);
+        drain(self.single, &mut points, |position| convert(position.as_dvec3()));
         points
     }
 }
 
 impl Extend<DVec3> for Positions {
     fn extend<I: IntoIterator<Item = DVec3>>(&mut self, positions: I) {
-        positions.into_iter().for_each(|position| self.push(position));
+        for position in positions {
+            self.push(position);
+        }
     }
 }
 
 impl From<Vec<DVec3>> for Positions {
-    fn from(wide: Vec<DVec3>) -> Self {
-        Self { narrow: Vec::new(), wide }
+    fn from(double: Vec<DVec3>) -> Self {
+        Self { single: Vec::new(), double }
     }
 }

@@ -1,48 +1,59 @@
-//! Coarser versions of a mesh, so that a frame's cost follows the pixels and not the file.
+//! Makes coarser versions of a mesh, so that the cost of a frame depends on the pixels and not on the file's size.
 //!
-//! The points in a cell of an octree merge into one of them, provided that none is then far from its surface or its
-//! crease; otherwise the cell is split. Edges are carried over and not found anew, so every level has the same creases.
+//! The method is vertex clustering. The vertices in an octree cell merge into one of them, provided that none moves
+//! far from its surface or its crease; otherwise the cell is split. Edges are carried over from the finer level and
+//! not detected again, so every level has the same creases.
 
 mod clusters;
 mod constraints;
 
-use clusters::Clusters;
+use clusters::{Clusters, ERROR_BITS};
 
-use super::morton::{GRAIN_BITS, shared_bits};
-use super::{Edge, EdgesBySize, Elements, Mesh, PackedEdges, repeats};
+use super::duplicates;
+use super::edges_by_size::{EdgesBySize, RankedEdge};
+use super::elements::Elements;
+use super::geometry::Mesh;
+use super::morton::{MIN_CELL_BITS, shared_cell_bits};
+use super::packed::PackedEdges;
+use super::primitives::{Edge, Triangle};
 use crate::cores::Cores;
 
-/// A level's largest cell is 2 to this power times its error.
-const ERROR_BITS: u32 = 4;
-/// A mesh with fewer elements is cheap enough, and cells of more bits are too coarse for any picture.
-const FEW: usize = 1500;
-const COARSEST_BITS: u32 = 24;
-/// The same for miniatures.
-const VERY_FEW: usize = 24;
-const MINIATURE_BITS: u32 = 30;
+/// A mesh with fewer elements than this is cheap enough to draw as it is.
+const MIN_ELEMENTS: usize = 1500;
+/// Cells with a side of more than 2 to this power, an eighth of the model, are too coarse for any picture of it.
+const MAX_CELL_BITS: u32 = 24;
+/// A mesh that is one of many small instances is simplified further, as far as these limits.
+const MIN_MINIATURE_ELEMENTS: usize = 24;
+const MAX_MINIATURE_CELL_BITS: u32 = 30;
+/// A level is kept if it has less than this many tenths of the previous level's elements. Keeping levels that are more
+/// alike would cost memory and save little drawing.
+const MAX_REMAINING_TENTHS: usize = 7;
+/// Above this many vertices, the first level aims for a third of them and not a half. It is the most costly to make.
+const LARGE_MESH_VERTICES: usize = 100_000;
 /// A surface has about two triangles for each vertex, or four if it is double-sided. A level with twice as many again
-/// is made of triangles that nearly coincided, and have become repeats.
+/// is made of triangles that nearly coincided, and have become duplicates.
 const MAX_TRIANGLES_PER_VERTEX: usize = 8;
 
-/// A mesh that may stand in for the file's where its faults are too small to see.
+/// A level of detail: a mesh that can replace the original wherever its error is too small to see.
 pub(crate) struct Level {
     pub mesh: Mesh,
-    /// The side of the largest cell whose points were merged: as far as a smooth edge may have moved.
+    /// The side of the largest cell whose vertices were merged. A smooth edge may have moved this far.
     pub cell: f64,
-    /// Its error and those of the finer levels that it was made from, together: as deep as a dent in it can be.
+    /// The sum of this level's error and those of the finer levels that it was made from. No dent is deeper than this.
     pub simplification_error: f64,
-    /// Whether it is so coarse that it pays only for one of many small instances.
+    /// Whether the level is so coarse that it is useful only for one of many small instances.
     pub is_miniature: bool,
 }
 
 impl Level {
-    /// About as far as the surface or a crease may have moved.
+    /// Returns roughly how far the surface or a crease may have moved from the previous level.
     pub fn error(&self) -> f64 {
         self.cell / f64::from(1 << ERROR_BITS)
     }
 }
 
-/// From the finest to the coarsest. Points merge only if `group` is the same for their bindings.
+/// Builds the levels of detail from the finest to the coarsest. Vertices merge only if `group` gives the same value
+/// for their bindings.
 pub(crate) fn levels(
     mesh: &Mesh,
     with_miniatures: bool,
@@ -50,101 +61,140 @@ pub(crate) fn levels(
     group: impl Fn(u32) -> u32 + Sync,
 ) -> Vec<Level> {
     let mut levels = Vec::<Level>::new();
-    if repeats::are_costly(mesh) {
+    if duplicates::are_costly(mesh) {
         // No vertex moves, so this level is fine enough at any zoom.
-        let mesh = merge(mesh, &Clusters::of_single_points(mesh), cores);
+        let mesh = merge_clusters(mesh, &Clusters::singletons(mesh), cores);
         levels.push(Level { mesh, cell: 1.0, simplification_error: 0.0, is_miniature: false });
     }
-    for bits in first_bits(mesh)..=MINIATURE_BITS {
+    for bits in first_cell_bits(mesh)..=MAX_MINIATURE_CELL_BITS {
         let finer = levels.last().map_or(mesh, |level| &level.mesh);
-        let is_miniature = finer.element_count() < FEW || bits > COARSEST_BITS;
-        if is_miniature && !with_miniatures || finer.element_count() < VERY_FEW {
+        let is_miniature = finer.element_count() < MIN_ELEMENTS || bits > MAX_CELL_BITS;
+        if (is_miniature && !with_miniatures) || finer.element_count() < MIN_MINIATURE_ELEMENTS {
             break;
         }
         let cores = cores.worth(finer.vertices.len());
         let mesh = if finer.is_cloud() {
-            thin(finer, bits - ERROR_BITS)
+            downsample_cloud(finer, bits - ERROR_BITS)
         } else {
-            merge(finer, &Clusters::find(finer, bits, cores, &group), cores)
+            merge_clusters(finer, &Clusters::find(finer, bits, cores, &group), cores)
         };
-        if mesh.element_count() < finer.element_count() / 10 * 7 {
-            let simplification_error =
-                levels.last().map_or(0.0, |finer| finer.simplification_error) + f64::from(1 << (bits - ERROR_BITS));
+        if mesh.element_count() < finer.element_count() / 10 * MAX_REMAINING_TENTHS {
+            let finer_error = levels.last().map_or(0.0, |level| level.simplification_error);
+            let simplification_error = finer_error + f64::from(1 << (bits - ERROR_BITS));
             levels.push(Level { mesh, cell: f64::from(1 << bits), simplification_error, is_miniature });
         }
     }
     levels
 }
 
-/// The smallest cells that are worth merging.
-fn first_bits(mesh: &Mesh) -> u32 {
-    // For each size of cell, how many neighbours in the order are in the same one but in no smaller one.
-    let mut joined = [0; 32];
-    mesh.vertices.windows(2).for_each(|pair| joined[shared_bits(pair[0], pair[1]) as usize] += 1);
-    let (wanted, mut left) =
-        (mesh.vertices.len() / if mesh.vertices.len() > 100_000 { 3 } else { 2 }, mesh.vertices.len());
-    let first = joined.iter().position(|count| {
-        left -= count;
-        left <= wanted
+/// Returns the side of the smallest cells that are worth merging, as a power of two.
+fn first_cell_bits(mesh: &Mesh) -> u32 {
+    // For each cell size, this counts the consecutive vertices that share a cell of that size but no smaller one.
+    let mut merges = [0; 32];
+    for pair in mesh.vertices.windows(2) {
+        merges[shared_cell_bits(pair[0], pair[1]) as usize] += 1;
+    }
+    let mut remaining = mesh.vertices.len();
+    let target = if remaining > LARGE_MESH_VERTICES { remaining / 3 } else { remaining / 2 };
+    let first = merges.iter().position(|count| {
+        remaining -= count;
+        remaining <= target
     });
-    // A cloud's points merge only within the error.
-    (first.unwrap_or(0) as u32 + if mesh.is_cloud() { ERROR_BITS } else { 0 }).max(GRAIN_BITS + ERROR_BITS)
+    let mut bits = first.unwrap_or(0) as u32;
+    if mesh.is_cloud() {
+        // A cloud's points merge only within the error, which is smaller than the level's cell.
+        bits += ERROR_BITS;
+    }
+    bits.max(MIN_CELL_BITS + ERROR_BITS)
 }
 
-/// One point of a cloud for each cell of `bits`.
-fn thin(finer: &Mesh, bits: u32) -> Mesh {
-    let cells = finer.vertices.chunk_by(|&a, &b| shared_bits(a, b) <= bits);
-    Mesh::of_points(cells.map(|cell| cell[cell.len() / 2]).collect())
+/// Keeps one point in each cell whose side is 2 to the power `bits`.
+fn downsample_cloud(finer: &Mesh, bits: u32) -> Mesh {
+    let cells = finer.vertices.chunk_by(|&a, &b| shared_cell_bits(a, b) <= bits);
+    Mesh::from_points(cells.map(|cell| cell[cell.len() / 2]).collect())
 }
 
-fn merge(finer: &Mesh, Clusters { numbers, kept }: &Clusters, cores: Cores) -> Mesh {
-    let merged = |point: u32| numbers[point as usize];
-    let edge = |&[a, b]: &Edge| Some([merged(a).min(merged(b)), merged(a).max(merged(b))]).filter(|[a, b]| a != b);
-    let in_order = |[a, b]: Edge| u64::from(a) << 32 | u64::from(b);
-    let edges_by_size = |edges: &EdgesBySize| {
-        // Of edges that fall together, the one of the highest rank stays.
-        let mut edges: Vec<_> = edges.iter().filter_map(|(rank, own)| Some((rank, edge(own)?))).collect();
-        edges.sort_unstable_by_key(|&(rank, edge)| u128::from(in_order(edge)) << 32 | u128::from(!rank.to_bits()));
-        edges.dedup_by_key(|(_, edge)| *edge);
-        EdgesBySize::new(edges)
-    };
-    let mut openings = Vec::from_iter(finer.openings.iter().map(|(rank, own)| (rank, own.map(merged))));
+/// Makes the mesh in which each cluster has become one vertex.
+fn merge_clusters(finer: &Mesh, clusters: &Clusters, cores: Cores) -> Mesh {
+    let merge_opening =
+        |RankedEdge { rank, edge }| RankedEdge { rank, edge: edge.map(|vertex| clusters.cluster_of(vertex)) };
+    let mut openings: Vec<_> = finer.openings.iter().map(merge_opening).collect();
     openings.dedup();
-    let smooth = || {
-        // Those from one vertex come together, so its last edge to each other vertex finds the repeats.
-        let (mut smooth, mut last_from) = (PackedEdges::default(), vec![u32::MAX; kept.len()]);
-        for [from, to] in finer.smooth.iter().filter_map(|own| edge(&own)) {
-            if std::mem::replace(&mut last_from[to as usize], from) != from {
-                smooth.push([from, to]);
-            }
-        }
-        smooth
-    };
-    let triangles = || {
-        let triangles = finer.elements.triangles.iter().map(|&[a, b, c]| [merged(a), merged(b), merged(c)]);
-        let mut triangles = Vec::from_iter(triangles.filter(|[a, b, c]| (a != b) & (b != c) & (a != c)));
-        if repeats::are_costly(finer) || triangles.len() > MAX_TRIANGLES_PER_VERTEX * kept.len() {
-            repeats::remove(&mut triangles);
-        }
-        triangles
-    };
-    let (smooth, triangles) = cores.both(smooth, triangles);
+    let (smooth, triangles) = cores.both(|| merge_smooth_edges(finer, clusters), || merge_triangles(finer, clusters));
+    let representatives = &clusters.representatives;
     let mut mesh = Mesh {
-        vertices: kept.iter().map(|&point| finer.vertices[point as usize]).collect(),
-        bindings: kept.iter().filter_map(|&point| finer.bindings.get(point as usize).copied()).collect(),
+        vertices: representatives.iter().map(|&vertex| finer.vertices[vertex as usize]).collect(),
+        bindings: representatives.iter().filter_map(|&vertex| finer.bindings.get(vertex as usize).copied()).collect(),
         elements: Elements { triangles, ..Elements::default() },
-        features: edges_by_size(&finer.features),
-        thin_edges: edges_by_size(&finer.thin_edges),
+        features: merge_ranked_edges(&finer.features, clusters),
+        thin_edges: merge_ranked_edges(&finer.thin_edges, clusters),
         openings: EdgesBySize::new(openings),
         smooth,
         ..Mesh::default()
     };
-
-    // What has shrunk to a point is still there to be seen.
-    let mut is_loose = vec![true; kept.len()];
-    let corners = mesh.elements.triangles.as_flattened().iter().chain(mesh.features.all().as_flattened());
-    corners.copied().chain(mesh.smooth.iter().flatten()).for_each(|point| is_loose[point as usize] = false);
-    finer.elements.points.iter().for_each(|&point| is_loose[merged(point) as usize] = true);
-    mesh.elements.points = (0..kept.len() as u32).filter(|&point| is_loose[point as usize]).collect();
+    mesh.elements.points = loose_points(&mesh, finer, clusters);
     mesh
+}
+
+/// Returns the edge between the clusters of its ends with the lower index first, or `None` if it has collapsed.
+#[inline]
+fn merge_edge(edge: Edge, clusters: &Clusters) -> Option<Edge> {
+    let a = clusters.cluster_of(edge[0]);
+    let b = clusters.cluster_of(edge[1]);
+    (a != b).then_some([a.min(b), a.max(b)])
+}
+
+/// Where several edges become the same, the one with the highest rank is kept.
+fn merge_ranked_edges(finer: &EdgesBySize, clusters: &Clusters) -> EdgesBySize {
+    let mut edges: Vec<_> = finer
+        .iter()
+        .filter_map(|RankedEdge { rank, edge }| Some(RankedEdge { rank, edge: merge_edge(edge, clusters)? }))
+        .collect();
+    edges.sort_unstable_by_key(|&RankedEdge { rank, edge: [a, b] }| {
+        u128::from(a) << 64 | u128::from(b) << 32 | u128::from(!rank.to_bits())
+    });
+    edges.dedup_by_key(|ranked| ranked.edge);
+    EdgesBySize::new(edges)
+}
+
+fn merge_smooth_edges(finer: &Mesh, clusters: &Clusters) -> PackedEdges {
+    let mut smooth = PackedEdges::default();
+    // Edges from one vertex are adjacent in the list, so remembering the last edge to each vertex finds the duplicates.
+    let mut last_from = vec![u32::MAX; clusters.representatives.len()];
+    for [from, to] in finer.smooth.iter().filter_map(|edge| merge_edge(edge, clusters)) {
+        if std::mem::replace(&mut last_from[to as usize], from) != from {
+            smooth.push([from, to]);
+        }
+    }
+    smooth
+}
+
+fn merge_triangles(finer: &Mesh, clusters: &Clusters) -> Vec<Triangle> {
+    let merge = |&[a, b, c]: &Triangle| [clusters.cluster_of(a), clusters.cluster_of(b), clusters.cluster_of(c)];
+    let mut triangles: Vec<_> =
+        finer.elements.triangles.iter().map(merge).filter(|[a, b, c]| (a != b) & (b != c) & (a != c)).collect();
+    if duplicates::are_costly(finer) || triangles.len() > MAX_TRIANGLES_PER_VERTEX * clusters.representatives.len() {
+        duplicates::remove(&mut triangles);
+    }
+    triangles
+}
+
+/// Returns the vertices of `merged` to draw as points. These are the points of the finer mesh, and also any piece that
+/// has shrunk to a single vertex, which would otherwise disappear.
+fn loose_points(merged: &Mesh, finer: &Mesh, clusters: &Clusters) -> Vec<u32> {
+    let mut is_loose = vec![true; merged.vertices.len()];
+    for &vertex in merged.elements.triangles.as_flattened() {
+        is_loose[vertex as usize] = false;
+    }
+    for &vertex in merged.features.all().as_flattened() {
+        is_loose[vertex as usize] = false;
+    }
+    for [from, to] in merged.smooth.iter() {
+        is_loose[from as usize] = false;
+        is_loose[to as usize] = false;
+    }
+    for &vertex in &finer.elements.points {
+        is_loose[clusters.cluster_of(vertex) as usize] = true;
+    }
+    (0..merged.vertices.len() as u32).filter(|&vertex| is_loose[vertex as usize]).collect()
 }

@@ -1,11 +1,13 @@
-//! Bounds on short runs of a rigid mesh's elements, so that what is out of view can be passed over.
+//! Builds bounding spheres around short runs of a rigid mesh's elements, so that runs outside the view can be culled.
 
 use glam::{Vec3, Vec3A};
 
-use super::{Mesh, PackedEdges};
+use super::packed::PackedEdges;
+use super::primitives::RUN;
+use crate::math::Point;
 
-/// Elements to a sphere.
-pub(crate) const RUN: usize = 128;
+/// This is added to each radius to cover rounding. Single precision is exact to a few units at the size of a mesh.
+const RADIUS_MARGIN: f32 = 64.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sphere {
@@ -13,7 +15,22 @@ pub(crate) struct Sphere {
     pub radius: f32,
 }
 
-/// Of a mesh's elements.
+impl Sphere {
+    /// Returns the sphere around the bounding box of the vertices with these indices.
+    pub(super) fn around(vertices: &[Point], indices: &[u32]) -> Self {
+        let mut min = Vec3A::MAX;
+        let mut max = Vec3A::MIN;
+        for &index in indices {
+            let vertex = vertices[index as usize];
+            let position = Vec3A::new(vertex.x as f32, vertex.y as f32, vertex.z as f32);
+            min = min.min(position);
+            max = max.max(position);
+        }
+        Self { centre: min.midpoint(max).into(), radius: min.distance(max) / 2.0 + RADIUS_MARGIN }
+    }
+}
+
+/// Names one of a mesh's lists of elements.
 #[derive(Clone, Copy)]
 pub(crate) enum List {
     Triangles,
@@ -27,38 +44,32 @@ impl List {
     pub const ALL: [Self; 5] = [Self::Triangles, Self::Features, Self::Tight, Self::Smooth, Self::Points];
 }
 
+/// One sphere for each run of [`RUN`] elements, in each of a mesh's lists.
 pub(crate) struct Spheres(pub(super) [Vec<Sphere>; List::ALL.len()]);
 
 impl Spheres {
-    pub fn around(mesh: &Mesh) -> Self {
-        let sphere = |run: &[u32]| {
-            let corners = run
-                .iter()
-                .map(|&index| mesh.vertices[index as usize])
-                .map(|at| Vec3A::new(at.x as f32, at.y as f32, at.z as f32));
-            let [low, high] = corners.fold([Vec3A::MAX, Vec3A::MIN], |[low, high], at| [low.min(at), high.max(at)]);
-            Sphere { centre: low.midpoint(high).into(), radius: low.distance(high) / 2.0 + 64.0 }
-        };
-        let spheres = |indices: &[u32], each: usize| indices.chunks(each * RUN).map(sphere).collect();
-        let packed = |edges: &PackedEdges| {
-            edges.find_runs();
-            let (mut edges, mut run) = (edges.iter(), Vec::with_capacity(RUN));
-            Vec::from_iter(std::iter::from_fn(|| {
-                run.clear();
-                run.extend(edges.by_ref().take(RUN));
-                (!run.is_empty()).then(|| sphere(run.as_flattened()))
-            }))
-        };
-        Self(List::ALL.map(|list| match list {
-            List::Triangles => spheres(mesh.elements.triangles.as_flattened(), 3),
-            List::Features => spheres(mesh.features.all().as_flattened(), 2),
-            List::Tight => spheres(mesh.thin_edges.all().as_flattened(), 2),
-            List::Smooth => packed(&mesh.smooth),
-            List::Points => spheres(&mesh.elements.points, 1),
-        }))
-    }
-
     pub fn of(&self, list: List) -> &[Sphere] {
         &self.0[list as usize]
+    }
+}
+
+/// Returns a sphere for each run of edges or triangles.
+pub(super) fn around_runs<const CORNERS: usize>(vertices: &[Point], elements: &[[u32; CORNERS]]) -> Vec<Sphere> {
+    elements.chunks(RUN).map(|run| Sphere::around(vertices, run.as_flattened())).collect()
+}
+
+/// Returns a sphere for each run of packed edges. It also indexes the runs, since culling will read them separately.
+pub(super) fn around_packed_runs(vertices: &[Point], edges: &PackedEdges) -> Vec<Sphere> {
+    edges.index_runs();
+    let mut edges = edges.iter();
+    let mut run = Vec::with_capacity(RUN);
+    let mut spheres = Vec::new();
+    loop {
+        run.clear();
+        run.extend(edges.by_ref().take(RUN));
+        if run.is_empty() {
+            return spheres;
+        }
+        spheres.push(Sphere::around(vertices, run.as_flattened()));
     }
 }

@@ -1,22 +1,24 @@
-//! From a file's positions to fixed-point vertices, each place once, in Morton order.
+//! Converts a file's positions to fixed-point vertices in Morton order, and merges those that coincide.
 
 use glam::{DAffine3, DVec3};
 
-use super::morton::{self, GRAIN_BITS, cell_code};
-use super::{Elements, Mesh, Positions, polygons, sampling};
+use super::elements::Elements;
+use super::geometry::Mesh;
+use super::morton::{self, MIN_CELL_BITS, cell_code};
+use super::positions::Positions;
+use super::primitives::HALF_SIZE;
+use super::{polygons, sampling};
 use crate::cores::Cores;
 use crate::math::{Extent, Point};
 
-/// Points are less than this from the middle on each axis.
-pub(crate) const HALF_SIZE: f64 = (1 << 26) as f64;
+/// Positions that are meant to be equal in the file differ by at most this many units, a ten-millionth of the model.
+const MAX_ROUNDING_ERROR: i32 = 13;
+/// A model is treated as at least this wide, so that the scale is finite even for a single point.
+const MIN_MODEL_SIZE: f64 = 1e-80;
+/// This bit is set in the index of a vertex that merges with the one before it in Morton order.
+const DUPLICATE_BIT: u32 = 1 << 31;
 
-/// The most units by which positions differ that are the same in the file: a ten-millionth of the model.
-const SAME: i32 = 13;
-
-/// Marks an index.
-const REPEAT: u32 = 1 << 31;
-
-/// A mesh's elements on the file's own positions.
+/// A mesh's elements with the file's own vertices, before any were merged.
 pub(crate) struct Unwelded {
     pub vertices: Vec<Point>,
     pub elements: Elements,
@@ -32,42 +34,44 @@ pub(crate) struct WeldOptions {
 }
 
 pub(crate) struct Welded {
-    /// Only if welding closed a gap that the file does have, or merged vertices whose indices must be kept.
+    /// This is kept only if welding closed a gap that the file really has, or merged indices that must stay available.
     pub unwelded: Option<Unwelded>,
     pub vertices: Vec<Point>,
     pub bindings: Vec<u32>,
-    /// From vertices to positions.
+    /// The transform from fixed-point vertices back to the file's coordinates.
     pub to_file: DAffine3,
-    /// Of the positions that are used.
+    /// The bounding box of the positions that are used.
     pub bounds: Extent,
 }
 
-/// A position's index and its Morton code. Unpacked, a quarter of it would be padding.
+/// A position's index and its Morton code. It is packed because a quarter of it would otherwise be padding.
 #[repr(Rust, packed(4))]
-struct Sorted {
+struct MortonVertex {
     code: u64,
     index: u32,
 }
 
-/// The cube of fixed-point space, around some positions.
-struct Cube {
+/// Maps a cube in the file's coordinates onto the range of fixed-point coordinates.
+struct Quantizer {
     middle: DVec3,
     scale: f64,
 }
 
-impl Cube {
-    const REACH: f64 = HALF_SIZE - (1 << GRAIN_BITS) as f64;
+impl Quantizer {
+    /// The margin of one cell keeps Morton codes in range.
+    const MAX_COORDINATE: f64 = HALF_SIZE - (1 << MIN_CELL_BITS) as f64;
 
-    fn around(bounds: Extent, least_size: f64) -> Self {
+    fn around(bounds: Extent, min_size: f64) -> Self {
         Self {
             middle: bounds.middle(),
-            scale: 2.0 * Self::REACH / bounds.size().max_element().max(least_size).max(1e-80),
+            scale: 2.0 * Self::MAX_COORDINATE / bounds.size().max_element().max(min_size).max(MIN_MODEL_SIZE),
         }
     }
 
     #[inline]
-    fn point(&self, position: DVec3) -> Point {
-        let rounded = |value: f64| (value + 0.5f64.copysign(value)).clamp(-Self::REACH, Self::REACH) as i32;
+    fn quantize(&self, position: DVec3) -> Point {
+        let rounded =
+            |value: f64| (value + 0.5f64.copysign(value)).clamp(-Self::MAX_COORDINATE, Self::MAX_COORDINATE) as i32;
         let DVec3 { x, y, z } = (position - self.middle) * self.scale;
         Point::new(rounded(x), rounded(y), rounded(z))
     }
@@ -77,85 +81,110 @@ impl Cube {
     }
 }
 
-/// A mesh of the finite positions as points, and the way back to the file. With no indices to renumber, they are
-/// sorted where they lie.
+/// Returns a point cloud of the finite positions, and the transform back to the file's coordinates. There are no
+/// indices to renumber, so the points are sorted in place.
 pub(crate) fn cloud(positions: Positions, bounds: Extent, cores: Cores) -> (Mesh, DAffine3) {
-    let cube = Cube::around(bounds, 0.0);
-    let is_trajectory = sampling::runs_on(positions.iter().filter(|position| position.is_finite()));
-    let mut vertices = positions.into_reversed(|position| position.is_finite().then(|| cube.point(position)));
-    cores.change(&mut vertices, |vertex| *vertex = morton::encode(*vertex));
+    let quantizer = Quantizer::around(bounds, 0.0);
+    let is_trajectory = sampling::is_smooth_path(positions.iter().filter(|position| position.is_finite()));
+    let mut vertices = positions.into_reversed(|position| position.is_finite().then(|| quantizer.quantize(position)));
+    cores.for_each_mut(&mut vertices, |vertex| *vertex = morton::encode(*vertex));
     cores.sort(&mut vertices, morton::code_of);
-    // The least is kept, so that the order among equals does not matter.
-    vertices
-        .dedup_by(|next, kept| ((next.x, next.y) == (kept.x, kept.y)).then(|| kept.z = kept.z.min(next.z)).is_some());
-    cores.change(&mut vertices, |vertex| *vertex = morton::decode(*vertex));
-    (Mesh { is_trajectory, ..Mesh::of_points(vertices) }, cube.to_file())
+    // An encoded point has its cell in x and y, and its offset within the cell in z. The smallest offset in each cell
+    // is kept, so that the result does not depend on how the sort ordered them.
+    vertices.dedup_by(|next, kept| {
+        let is_same_cell = next.x == kept.x && next.y == kept.y;
+        if is_same_cell {
+            kept.z = kept.z.min(next.z);
+        }
+        is_same_cell
+    });
+    cores.for_each_mut(&mut vertices, |vertex| *vertex = morton::decode(*vertex));
+    (Mesh { is_trajectory, ..Mesh::from_points(vertices) }, quantizer.to_file())
 }
 
 /// Recentres and rescales the positions that `elements` use, merges those that coincide, and renumbers `elements`.
-/// Where positions have `bindings`, those must be the same too.
-/// `finite` is the box around all the finite positions.
+///
+/// If there are `bindings`, positions merge only when their bindings are equal too. `finite_bounds` is the bounding
+/// box of all the finite positions.
 pub(crate) fn weld(
     positions: Positions,
-    finite: Extent,
+    finite_bounds: Extent,
     is_used: Vec<bool>,
     bindings: &[u32],
     elements: &mut Elements,
     options: WeldOptions,
     cores: Cores,
 ) -> Welded {
-    let used = || positions.iter().zip(&is_used).filter(|position| *position.1).map(|position| position.0);
-    let bounds = if is_used.contains(&false) { Extent::of(used()) } else { finite };
-    let cube = Cube::around(bounds, options.min_size);
-    let mut fixed = positions.into_reversed(|position| Some(cube.point(position)));
+    let used = || positions.iter().zip(&is_used).filter_map(|(position, &is_used)| is_used.then_some(position));
+    let bounds = if is_used.contains(&false) { Extent::of(used()) } else { finite_bounds };
+    let quantizer = Quantizer::around(bounds, options.min_size);
+    let mut fixed = positions.into_reversed(|position| Some(quantizer.quantize(position)));
     fixed.reverse();
 
-    let (order, closes_gap) = in_order(&fixed, is_used, bindings, cores);
-    let loses_indices = options.keeps_indices && order.iter().any(|index| index & REPEAT != 0);
-    let mut unwelded = ((closes_gap || loses_indices) && bindings.is_empty() && !elements.triangles.is_empty())
-        .then(|| elements.clone());
-    unwelded.iter_mut().for_each(|elements| polygons::cut_concave(&fixed, elements));
-
-    let (mut numbers, mut count) = (vec![0; fixed.len()], 0);
-    for &index in &order {
-        count += u32::from(index & REPEAT == 0);
-        numbers[(index & !REPEAT) as usize] = count - 1;
+    let WeldOrder { order, closes_gap } = WeldOrder::new(&fixed, is_used, bindings, cores);
+    let loses_indices = options.keeps_indices && order.iter().any(|index| index & DUPLICATE_BIT != 0);
+    let mut unwelded = None;
+    if (closes_gap || loses_indices) && bindings.is_empty() && !elements.triangles.is_empty() {
+        let mut original = elements.clone();
+        polygons::triangulate_concave(&fixed, &mut original);
+        unwelded = Some(original);
     }
-    elements.renumber(&numbers, cores);
-    drop(numbers);
-    let kept = || order.iter().filter(|&index| index & REPEAT == 0).map(|&index| index as usize);
+
+    let mut new_indices = vec![0; fixed.len()];
+    let mut count = 0;
+    for &index in &order {
+        count += u32::from(index & DUPLICATE_BIT == 0);
+        new_indices[(index & !DUPLICATE_BIT) as usize] = count - 1;
+    }
+    elements.renumber(&new_indices, cores);
+    // Freeing this before the vertices are allocated lowers the peak memory.
+    drop(new_indices);
+    let kept = || order.iter().filter(|&index| index & DUPLICATE_BIT == 0).map(|&index| index as usize);
     let mut vertices = Vec::with_capacity(count as usize);
     vertices.extend(kept().map(|index| fixed[index]));
     Welded {
         vertices,
         bindings: kept().map_while(|index| bindings.get(index).copied()).collect(),
-        to_file: cube.to_file(),
+        to_file: quantizer.to_file(),
         bounds,
         unwelded: unwelded.map(|elements| Unwelded { vertices: fixed, elements }),
     }
 }
 
-/// The indices of the points in use, each marked if it is one with the last; and whether any such is apart in the file.
-fn in_order(points: &[Point], is_used: Vec<bool>, bindings: &[u32], cores: Cores) -> (Vec<u32>, bool) {
-    let mut order = Vec::with_capacity(points.len());
-    order.extend((0..).zip(is_used).filter(|vertex| vertex.1).map(|(index, _)| Sorted { code: 0, index }));
-    cores.change(&mut order, |vertex| vertex.code = cell_code(points[vertex.index as usize]));
-    cores.sort(&mut order, |vertex| vertex.code);
+/// The order of the welded vertices, and which of them merge.
+struct WeldOrder {
+    /// The indices of the used points in Morton order, with [`DUPLICATE_BIT`] set in those that merge.
+    order: Vec<u32>,
+    /// Whether any points that merge are further apart in the file than rounding explains.
+    closes_gap: bool,
+}
 
-    let (binding, mut closes_gap) = (|vertex: &Sorted| bindings.get(vertex.index as usize), false);
-    for cell in order.chunk_by_mut(|a, b| { a.code } == { b.code }).filter(|cell| cell.len() > 1) {
-        cell.sort_unstable_by_key(|vertex| (binding(vertex), vertex.index));
-        for same in cell.chunk_by_mut(|a, b| binding(a) == binding(b)) {
-            let first = points[same[0].index as usize];
-            for repeat in &mut same[1..] {
-                let other = points[repeat.index as usize];
-                closes_gap |=
-                    (other.x - first.x).abs().max((other.y - first.y).abs()).max((other.z - first.z).abs()) > SAME;
-                repeat.index |= REPEAT;
+impl WeldOrder {
+    fn new(points: &[Point], is_used: Vec<bool>, bindings: &[u32], cores: Cores) -> Self {
+        let mut sorted = Vec::with_capacity(points.len());
+        sorted.extend(
+            (0..).zip(is_used).filter(|&(_, is_used)| is_used).map(|(index, _)| MortonVertex { code: 0, index }),
+        );
+        cores.for_each_mut(&mut sorted, |vertex| vertex.code = cell_code(points[vertex.index as usize]));
+        cores.sort(&mut sorted, |vertex| vertex.code);
+
+        let binding = |vertex: &MortonVertex| bindings.get(vertex.index as usize);
+        let mut closes_gap = false;
+        // The braces copy each code, because a packed field cannot be borrowed.
+        for cell in sorted.chunk_by_mut(|a, b| { a.code } == { b.code }).filter(|cell| cell.len() > 1) {
+            cell.sort_unstable_by_key(|vertex| (binding(vertex), vertex.index));
+            for merged in cell.chunk_by_mut(|a, b| binding(a) == binding(b)) {
+                let first = points[merged[0].index as usize];
+                for duplicate in &mut merged[1..] {
+                    let other = points[duplicate.index as usize];
+                    let gap = (other.x - first.x).abs().max((other.y - first.y).abs()).max((other.z - first.z).abs());
+                    closes_gap |= gap > MAX_ROUNDING_ERROR;
+                    duplicate.index |= DUPLICATE_BIT;
+                }
             }
         }
+        let mut order: Vec<_> = sorted.into_iter().map(|vertex| vertex.index).collect();
+        order.shrink_to_fit();
+        Self { order, closes_gap }
     }
-    let mut indices: Vec<_> = order.into_iter().map(|vertex| vertex.index).collect();
-    indices.shrink_to_fit();
-    (indices, closes_gap)
 }

@@ -1,38 +1,70 @@
-//! The rims of holes: creases and borders that close on themselves.
+//! Finds the rims of holes, which are loops of crease and boundary edges.
 
 use glam::DVec3;
 
-use crate::mesh::{Edge, EdgesBySize, Mesh, UnionFind};
+use crate::mesh::edges_by_size::{EdgesBySize, RankedEdge};
+use crate::mesh::geometry::Mesh;
+use crate::mesh::union_find::UnionFind;
 
-/// No edge of a box is square to any of these, so the vertices furthest along them are spread over a rim.
+/// A rim is marked at its extreme vertices along these directions. No edge of an axis-aligned box is perpendicular to
+/// any of them, so the marks are spread around the rim.
 const DIAGONALS: [[f64; 3]; 4] = [[1.0, 1.1, 1.2], [-1.0, 1.1, 1.2], [1.0, -1.1, 1.2], [1.0, 1.1, -1.2]];
+/// Creases with more loose ends than one in this many vertices are taken to be noise in a scan, and not a rim. A
+/// higher number would also reject real rims that have a few creases branching off them.
+const MIN_VERTICES_PER_LOOSE_END: usize = 8;
 
-/// A few vertices of each rim among `features`, as edges of no length. The smaller a rim, the higher they rank.
-pub(super) fn find(mesh: &Mesh, features: &[(f32, Edge)]) -> EdgesBySize {
-    let mut ends = Vec::from_iter(features.iter().flat_map(|feature| feature.1));
-    ends.sort_unstable();
-    // Each vertex, and whether only one edge ends on it.
-    let vertices = Vec::from_iter(ends.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() == 1)));
-    let mut groups = UnionFind::new(if features.is_empty() { 0 } else { mesh.vertices.len() });
-    features.iter().for_each(|&(_, [a, b])| groups.join(a, b));
-    let mut members =
-        Vec::from_iter(vertices.into_iter().map(|(vertex, is_loose_end)| (groups.root(vertex), vertex, is_loose_end)));
-    members.sort_unstable();
+/// A vertex of a feature edge. The order of the fields makes these sort by component.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FeatureVertex {
+    component: u32,
+    index: u32,
+    /// Whether only one feature edge ends here.
+    is_loose_end: bool,
+}
 
-    let (at, mut marks) = (|vertex: u32| mesh.vertices[vertex as usize].to_float(), Vec::new());
-    // Where creases fray into many loose ends, they are a scan's noise.
-    for rim in members
-        .chunk_by(|a, b| a.0 == b.0)
-        .filter(|group| 8 * group.iter().filter(|member| member.2).count() <= group.len())
-    {
-        let furthest =
-            |way: DVec3| rim.iter().map(|member| member.1).max_by(|&a, &b| at(a).dot(way).total_cmp(&at(b).dot(way)));
-        let mut outermost =
-            Vec::from_iter(DIAGONALS.map(DVec3::from).into_iter().flat_map(|way| [way, -way]).filter_map(furthest));
-        let size = outermost.iter().map(|&vertex| at(vertex).distance(at(rim[0].1))).fold(1.0, f64::max);
-        outermost.sort_unstable();
-        outermost.dedup();
-        marks.extend(outermost.into_iter().map(|vertex| (size.recip() as f32, [vertex; 2])));
+/// Returns a few vertices of each rim among `features`, as zero-length edges. Smaller rims rank higher.
+pub(super) fn find(mesh: &Mesh, features: &[RankedEdge]) -> EdgesBySize {
+    if features.is_empty() {
+        return EdgesBySize::default();
     }
-    EdgesBySize::new(marks)
+    let mut markers = Vec::new();
+    for component in vertices_by_component(mesh, features).chunk_by(|a, b| a.component == b.component) {
+        let loose_ends = component.iter().filter(|vertex| vertex.is_loose_end).count();
+        if MIN_VERTICES_PER_LOOSE_END * loose_ends <= component.len() {
+            mark_rim(mesh, component, &mut markers);
+        }
+    }
+    EdgesBySize::new(markers)
+}
+
+/// Lists each vertex of `features` once, sorted by connected component.
+fn vertices_by_component(mesh: &Mesh, features: &[RankedEdge]) -> Vec<FeatureVertex> {
+    let edges = features.iter().map(|feature| feature.edge);
+    let mut endpoints: Vec<u32> = edges.clone().flatten().collect();
+    endpoints.sort_unstable();
+    let mut components = UnionFind::from_edges(mesh.vertices.len(), edges);
+    let mut vertices: Vec<_> = endpoints
+        .chunk_by(|a, b| a == b)
+        .map(|uses| FeatureVertex {
+            component: components.root(uses[0]),
+            index: uses[0],
+            is_loose_end: uses.len() == 1,
+        })
+        .collect();
+    vertices.sort_unstable();
+    vertices
+}
+
+fn mark_rim(mesh: &Mesh, rim: &[FeatureVertex], markers: &mut Vec<RankedEdge>) {
+    let position = |vertex: u32| mesh.vertices[vertex as usize].to_float();
+    let farthest_along = |direction: DVec3| {
+        let distance = |vertex: u32| position(vertex).dot(direction);
+        rim.iter().map(|vertex| vertex.index).max_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+    };
+    let directions = DIAGONALS.map(DVec3::from).into_iter().flat_map(|direction| [direction, -direction]);
+    let mut extremes: Vec<_> = directions.filter_map(farthest_along).collect();
+    let size = extremes.iter().map(|&vertex| position(vertex).distance(position(rim[0].index))).fold(1.0, f64::max);
+    extremes.sort_unstable();
+    extremes.dedup();
+    markers.extend(extremes.into_iter().map(|vertex| RankedEdge { rank: size.recip() as f32, edge: [vertex; 2] }));
 }

@@ -1,135 +1,180 @@
-//! Ear clipping in whole numbers, with a bound on its work. The usual libraries take cubic time on a polygon that
-//! crosses itself.
+//! Triangulates a polygon by ear clipping, in integers and with a bound on the work.
+//!
+//! An ear is a convex corner whose triangle contains no other corner, so it can be cut off. The common libraries are
+//! not used because they take cubic time on a polygon that crosses itself.
 
 use std::collections::VecDeque;
 
-type Flat = [i64; 2];
-/// The lowest and the highest coordinates.
-type Bounds = [Flat; 2];
+type Point2 = [i64; 2];
 
-const EMPTY: Bounds = [[i64::MAX; 2], [i64::MIN; 2]];
-/// Boxes looked at, on average. A comb or a spiral needs a fraction of this.
-const WORK_PER_CORNER: usize = 1000;
+/// The clipper gives up after this many steps for each corner, where a step tests a corner or a bounding box. A comb or
+/// a spiral needs a fraction of this.
+const MAX_STEPS_PER_CORNER: usize = 1000;
+const ROOT_NODE: usize = 1;
 
-/// Kept from one polygon to the next for its memory.
-#[derive(Default)]
-pub(super) struct Ears {
-    places: Vec<Flat>,
-    /// The corners before and after each, until it is cut off.
-    neighbours: Vec<Option<[usize; 2]>>,
-    /// A binary tree of boxes around the corners that are not convex, which alone can be in an ear's way. The children
-    /// of box n are 2n and 2n + 1, and the second half has one box for each corner.
-    boxes: Vec<Bounds>,
-    candidates: VecDeque<usize>,
-    work: usize,
-    pieces: Vec<[usize; 3]>,
+#[derive(Clone, Copy, PartialEq)]
+struct Bounds {
+    min: Point2,
+    max: Point2,
 }
 
-/// Positive for a left turn.
-fn turn(a: Flat, b: Flat, c: Flat) -> i64 {
+impl Bounds {
+    const EMPTY: Self = Self { min: [i64::MAX; 2], max: [i64::MIN; 2] };
+
+    fn around(point: Point2) -> Self {
+        Self { min: point, max: point }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            min: [self.min[0].min(other.min[0]), self.min[1].min(other.min[1])],
+            max: [self.max[0].max(other.max[0]), self.max[1].max(other.max[1])],
+        }
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        (0..2).all(|axis| self.min[axis] <= other.max[axis] && self.max[axis] >= other.min[axis])
+    }
+
+    /// Whether the whole box is strictly to the right of the line from `from` to `to`.
+    fn is_right_of(&self, from: Point2, to: Point2) -> bool {
+        let leftmost_x = if to[1] > from[1] { self.min[0] } else { self.max[0] };
+        let leftmost_y = if to[0] > from[0] { self.max[1] } else { self.min[1] };
+        orientation(from, to, [leftmost_x, leftmost_y]) < 0
+    }
+}
+
+/// Returns twice the signed area of a triangle, which is positive if its corners run anticlockwise.
+fn orientation(a: Point2, b: Point2, c: Point2) -> i64 {
     (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }
 
-fn union([low, high]: Bounds, other: Bounds) -> Bounds {
-    [[low[0].min(other[0][0]), low[1].min(other[0][1])], [high[0].max(other[1][0]), high[1].max(other[1][1])]]
+/// The state of a triangulation. Its buffers are reused from one polygon to the next.
+#[derive(Default)]
+pub(super) struct EarClipper {
+    positions: Vec<Point2>,
+    /// The previous and the next corner of each corner, or `None` once it has been clipped.
+    neighbours: Vec<Option<[usize; 2]>>,
+    /// A binary tree of bounding boxes around the corners that are not convex, since only those can lie inside an ear.
+    /// The children of node n are 2n and 2n + 1, and the second half of the list has one leaf for each corner.
+    tree: Vec<Bounds>,
+    /// The corners that are waiting to be tested.
+    candidates: VecDeque<usize>,
+    steps: usize,
+    triangles: Vec<[usize; 3]>,
 }
 
-impl Ears {
-    /// Cuts a polygon that runs anticlockwise into two triangles fewer than it has corners, each with its corners in
-    /// the polygon's order. What has no ears, as it crosses itself, is left a fan.
-    pub fn cut(&mut self, outline: impl Iterator<Item = Flat>) -> &[[usize; 3]] {
-        self.begin(outline);
-        let count = self.places.len();
-        let mut pieces_before_round = None;
-        while self.pieces.len() < count - 3 && self.work < WORK_PER_CORNER * count {
-            match self.candidates.pop_front() {
-                Some(corner) => self.try_corner(corner),
-                None if pieces_before_round.replace(self.pieces.len()) == Some(self.pieces.len()) => break,
-                None => self.candidates.extend(0..count),
+impl EarClipper {
+    /// Splits an anticlockwise polygon of n corners into n - 2 triangles, each with its corners in the polygon's order.
+    /// If the polygon crosses itself and runs out of ears, the remainder becomes a fan.
+    pub fn triangulate(&mut self, outline: impl Iterator<Item = Point2>) -> &[[usize; 3]] {
+        self.reset(outline);
+        self.clip_repeated_corners();
+        let count = self.positions.len();
+        let mut triangles_before_pass = None;
+        while self.triangles.len() < count - 3 && self.steps < MAX_STEPS_PER_CORNER * count {
+            if let Some(corner) = self.candidates.pop_front() {
+                self.clip_if_ear(corner);
+            } else if triangles_before_pass == Some(self.triangles.len()) {
+                // A whole pass over the corners found no ear.
+                break;
+            } else {
+                triangles_before_pass = Some(self.triangles.len());
+                self.candidates.extend(0..count);
             }
         }
-        let mut left = (0..count).filter_map(|corner| Some([corner, self.neighbours[corner]?[1]]));
-        if let Some([first, _]) = left.next() {
-            self.pieces.extend(left.filter(|side| side[1] != first).map(|[from, to]| [first, from, to]));
+        let mut remaining_sides = (0..count).filter_map(|corner| Some([corner, self.neighbours[corner]?[1]]));
+        if let Some([first, _]) = remaining_sides.next() {
+            self.triangles.extend(remaining_sides.filter(|&[_, to]| to != first).map(|[from, to]| [first, from, to]));
         }
-        &self.pieces
+        &self.triangles
     }
 
-    fn begin(&mut self, outline: impl Iterator<Item = Flat>) {
-        self.places.clear();
-        self.places.extend(outline);
-        let count = self.places.len();
+    fn reset(&mut self, outline: impl Iterator<Item = Point2>) {
+        self.positions.clear();
+        self.positions.extend(outline);
+        let count = self.positions.len();
         self.neighbours.clear();
         self.neighbours.extend((0..count).map(|corner| Some([(corner + count - 1) % count, (corner + 1) % count])));
-        self.boxes.clear();
-        self.boxes.resize(2 * count.next_power_of_two(), EMPTY);
+        self.tree.clear();
+        self.tree.resize(2 * count.next_power_of_two(), Bounds::EMPTY);
         self.candidates.clear();
-        self.pieces.clear();
-        self.work = 0;
-        (0..count).for_each(|corner| self.refresh(corner));
-        // A side of no length hides which way its ends turn.
+        self.triangles.clear();
+        self.steps = 0;
         for corner in 0..count {
-            match self.neighbours[corner] {
-                Some([before, after]) if self.places[after] == self.places[corner] && self.pieces.len() < count - 3 => {
-                    self.cut_off([before, corner, after]);
-                }
-                _ => {}
+            self.update_tree(corner);
+        }
+    }
+
+    /// Removes the sides of zero length, which would hide whether the corners at their ends are convex.
+    fn clip_repeated_corners(&mut self) {
+        let count = self.positions.len();
+        for corner in 0..count {
+            let Some([previous, next]) = self.neighbours[corner] else { continue };
+            if self.positions[next] == self.positions[corner] && self.triangles.len() < count - 3 {
+                self.clip([previous, corner, next]);
             }
         }
     }
 
-    fn try_corner(&mut self, corner: usize) {
-        self.work += 1;
-        let Some([before, after]) = self.neighbours[corner] else { return };
-        let ear @ [a, b, c] = [before, corner, after].map(|corner| self.places[corner]);
-        let is_ear = match turn(a, b, c) {
-            // A spike of no width goes. A corner on a straight side stays, to be the corner of a proper triangle.
+    fn clip_if_ear(&mut self, corner: usize) {
+        self.steps += 1;
+        let Some([previous, next]) = self.neighbours[corner] else { return };
+        let [a, b, c] = [previous, corner, next].map(|corner| self.positions[corner]);
+        let is_ear = match orientation(a, b, c) {
+            // A spike of zero width is clipped. A corner on a straight side is left for a triangle that has an area.
             0 => (b[0] - a[0]) * (c[0] - b[0]) + (b[1] - a[1]) * (c[1] - b[1]) <= 0,
-            turn => turn > 0 && !self.is_blocked(1, &ear, &union(union([a, a], [b, b]), [c, c])),
+            ..0 => false,
+            _ => {
+                let bounds = Bounds::around(a).union(Bounds::around(b)).union(Bounds::around(c));
+                !self.contains_corner(&[a, b, c], &bounds, ROOT_NODE)
+            }
         };
         if is_ear {
-            self.cut_off([before, corner, after]);
+            self.clip([previous, corner, next]);
         }
     }
 
-    fn cut_off(&mut self, ear @ [before, corner, after]: [usize; 3]) {
-        self.pieces.push(ear);
+    fn clip(&mut self, ear: [usize; 3]) {
+        let [previous, corner, next] = ear;
+        self.triangles.push(ear);
         self.neighbours[corner] = None;
-        self.neighbours[before] = self.neighbours[before].map(|[other, _]| [other, after]);
-        self.neighbours[after] = self.neighbours[after].map(|[_, other]| [before, other]);
-        ear.into_iter().for_each(|corner| self.refresh(corner));
-        self.candidates.extend([before, after]);
+        self.neighbours[previous] = self.neighbours[previous].map(|[other, _]| [other, next]);
+        self.neighbours[next] = self.neighbours[next].map(|[_, other]| [previous, other]);
+        for corner in ear {
+            self.update_tree(corner);
+        }
+        self.candidates.extend([previous, next]);
     }
 
-    /// Brings the boxes around a corner up to date.
-    fn refresh(&mut self, corner: usize) {
-        let place = self.places[corner];
-        let blocks = self.neighbours[corner].is_some_and(|[a, c]| turn(self.places[a], place, self.places[c]) <= 0);
-        let (mut node, mut bounds) = (self.boxes.len() / 2 + corner, if blocks { [place; 2] } else { EMPTY });
-        while node > 0 && self.boxes[node] != bounds {
-            self.boxes[node] = bounds;
-            bounds = union(bounds, self.boxes[node ^ 1]);
+    /// Updates a corner's leaf and the bounding boxes above it.
+    fn update_tree(&mut self, corner: usize) {
+        let position = self.positions[corner];
+        let can_block_ear = self.neighbours[corner]
+            .is_some_and(|[previous, next]| orientation(self.positions[previous], position, self.positions[next]) <= 0);
+        let mut bounds = if can_block_ear { Bounds::around(position) } else { Bounds::EMPTY };
+        let mut node = self.tree.len() / 2 + corner;
+        while node >= ROOT_NODE && self.tree[node] != bounds {
+            self.tree[node] = bounds;
+            let sibling = node ^ 1;
+            bounds = bounds.union(self.tree[sibling]);
             node /= 2;
         }
     }
 
-    /// Whether a corner in box `node` is in or on the ear. One that coincides with the ear's own does not count: those
-    /// are the ends of bridges to holes.
-    fn is_blocked(&mut self, node: usize, ear: &[Flat; 3], around: &Bounds) -> bool {
-        self.work += 1;
-        let [low, high] = self.boxes[node];
-        let is_beyond = |side: usize| {
-            let (from, to) = (ear[side], ear[(side + 1) % 3]);
-            let leftmost =
-                [if to[1] > from[1] { low[0] } else { high[0] }, if to[0] > from[0] { high[1] } else { low[1] }];
-            turn(from, to, leftmost) < 0
-        };
-        if (0..2).any(|axis| low[axis] > around[1][axis] || high[axis] < around[0][axis]) || (0..3).any(is_beyond) {
+    /// Whether a corner under `node` is inside the triangle or on its boundary. A corner that coincides with one of the
+    /// triangle's own does not count, because those are the ends of bridges to holes.
+    fn contains_corner(&mut self, triangle: &[Point2; 3], triangle_bounds: &Bounds, node: usize) -> bool {
+        self.steps += 1;
+        let bounds = self.tree[node];
+        let is_outside = |side: usize| bounds.is_right_of(triangle[side], triangle[(side + 1) % 3]);
+        if !bounds.overlaps(triangle_bounds) || (0..3).any(is_outside) {
             return false;
         }
-        if low == high {
-            return !ear.contains(&low);
+        if bounds.min == bounds.max {
+            return !triangle.contains(&bounds.min);
         }
-        self.is_blocked(2 * node, ear, around) || self.is_blocked(2 * node + 1, ear, around)
+        self.contains_corner(triangle, triangle_bounds, 2 * node)
+            || self.contains_corner(triangle, triangle_bounds, 2 * node + 1)
     }
 }

@@ -1,22 +1,27 @@
-//! Triangles and lines that a mesh lists many times over. They all count, but only one of each needs drawing.
+//! Detects triangles and lines that a mesh lists many times. All copies are counted, but only one needs to be drawn.
 
 use std::collections::HashSet;
 
-use super::{Mesh, Triangle};
+use super::geometry::Mesh;
+use super::primitives::Triangle;
 
 /// Ordinary files list an element up to about this many times: for two sides, and in two bodies that touch.
-pub(super) const MAX_USUAL_COPIES: usize = 4;
-/// Fewer repeats than this are quick to draw, and not worth a second copy of a mesh that is mostly something else.
-const MIN_COSTLY_REPEATS: usize = 1000;
+pub(super) const MAX_ORDINARY_COPIES: usize = 4;
+/// Fewer duplicates than this are quick to draw, and do not justify a second copy of a mesh that has few of them.
+const MIN_COSTLY_DUPLICATES: usize = 1000;
 
-/// How many elements of a sorted list are the same as the [`MAX_USUAL_COPIES`] before them.
+/// Counts the elements of a sorted list that equal the [`MAX_ORDINARY_COPIES`] before them.
 pub(super) fn count_in<T>(sorted: &[T], is_same: impl Fn(&T, &T) -> bool) -> usize {
-    sorted.iter().zip(sorted.iter().skip(MAX_USUAL_COPIES)).filter(|(earlier, later)| is_same(earlier, later)).count()
+    sorted
+        .iter()
+        .zip(sorted.iter().skip(MAX_ORDINARY_COPIES))
+        .filter(|(earlier, later)| is_same(earlier, later))
+        .count()
 }
 
-/// Whether a mesh has so many repeats that it should be drawn from a copy without them.
+/// Whether a mesh has so many duplicates that it should be drawn from a copy without them.
 pub(super) fn are_costly(mesh: &Mesh) -> bool {
-    mesh.repeats >= MIN_COSTLY_REPEATS || 2 * mesh.repeats > mesh.element_count()
+    mesh.duplicates >= MIN_COSTLY_DUPLICATES || 2 * mesh.duplicates > mesh.element_count()
 }
 
 /// Keeps the first of the triangles that have the same corners and the same winding.
@@ -33,7 +38,7 @@ mod tests {
     use crate::mesh::{Elements, Mesh, levels};
 
     #[test]
-    fn repeats_stay_in_the_mesh_and_are_left_out_of_its_first_level() {
+    fn duplicates_stay_in_the_mesh_and_are_left_out_of_its_first_level() {
         let vertices = vec![Point::new(0, 0, 0), Point::new(1 << 25, 0, 0), Point::new(0, 1 << 25, 0)];
         let mut elements = Elements::default();
         for corners in [[0, 1, 2], [1, 2, 0], [2, 1, 0]].iter().cycle().take(3000) {
