@@ -94,7 +94,9 @@ impl Player {
     fn link_has_room(&mut self, host: &mut impl Host) -> io::Result<bool> {
         let top = host.next_top(self.viewer.standard());
         let admission = if self.is_at_last_frame() { Admission::Send } else { host.admit(top)? };
-        self.interface.count_field(top, admission);
+        if admission != Admission::Send {
+            self.interface.count_field(top, admission);
+        }
         Ok(admission == Admission::Send)
     }
 
@@ -115,6 +117,7 @@ impl Player {
                 may_redraw = false;
                 self.viewer.nudge_camera();
                 self.draw(host);
+                self.viewer.display_mut().load_view();
                 top = host.next_top(self.viewer.standard());
             }
         }
@@ -124,6 +127,7 @@ impl Player {
 
     /// Sends the front bitmap and the text around it to the screen.
     fn present(&mut self, host: &mut impl Host) -> Result<(), Stop> {
+        self.interface.count_field(host.now(), Admission::Send);
         self.interface.present(&self.viewer, host)?;
         let is_finished = self.is_at_last_frame() && self.last_frame == Some(self.viewer.animation_time().frame);
         if is_finished { Err(Stop::Ended(Ending::Quit)) } else { Ok(()) }

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 use wirebird::{
-    Bounds, Camera, Format, Help, LoadErrorKind, MeshBuilder, Model, ModelBuilder, Projection, StatusBar, Transform,
+    Bounds, Camera, Format, Help, LoadErrorKind, Model, ModelBuilder, Projection, StatusBar, Transform,
     View, Viewer,
 };
 
