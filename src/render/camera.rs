@@ -1,3 +1,11 @@
+//! The public camera settings. The submodules measure a model and fit the camera to it.
+
+pub(super) mod fit;
+pub(super) mod frame_camera;
+mod hull;
+pub(super) mod motion_bounds;
+pub(super) mod outliers;
+
 use crate::model::{Model, ViewDefaults};
 
 /// How the picture is framed.

@@ -1,61 +1,28 @@
 //! A model made ready for the camera: what of it is drawn, and the room that this takes.
 
+mod edge_spacing;
+mod instances;
+pub(super) mod options;
+mod viewing;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::instances::{Repeats, group_by_file, without_repeats};
-use super::motion_bounds::MotionBounds;
-use super::{Fit, Framing, strays, style};
+use super::camera::fit::FitCache;
+use super::camera::motion_bounds::MotionBounds;
+use super::camera::{Fit, outliers};
 use crate::math::Extent;
-use crate::model::{AnimationTime, Clip, Instance, Model, PartKind, PartName, PoseState, Travel, UpAxis};
-
-/// The settings that a subject is measured for. A change to them costs more than a frame.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct SubjectOptions {
-    pub clip: Clip,
-    pub up: UpAxis,
-    pub fit: Fit,
-    /// Points to frame in place of the model.
-    pub framed: Option<Arc<[DVec3]>>,
-    /// Whether the camera travels with the root of the motion.
-    pub follow: bool,
-    /// The parts to draw, if not all.
-    pub only: Arc<[PartName]>,
-    /// Whether there must be room for dimension lines.
-    pub dimensions: bool,
-}
-
-impl SubjectOptions {
-    pub fn default_for(model: &Model) -> Self {
-        let clip = model.default_clip();
-        Self {
-            clip,
-            up: model.defaults.up,
-            fit: Fit::default(),
-            framed: None,
-            follow: model.defaults.follow_target.is_some(),
-            only: Arc::default(),
-            dimensions: false,
-        }
-    }
-}
-
-/// What is drawn over the model.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Overlays {
-    pub defects: bool,
-    pub bones: bool,
-    /// The part that is picked out.
-    pub selected: Option<usize>,
-}
+use crate::model::{AnimationTime, Instance, Model, PartKind, PoseState, Travel};
+use instances::{Repeats, group_by_file, without_repeats};
+use options::{Overlays, SubjectOptions};
 
 /// A list of instances that is drawn in a way of its own.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {
     Body,
-    Chosen,
+    Selected,
     Defects,
     Bones,
 }
@@ -71,11 +38,11 @@ pub(crate) struct Subject {
     /// The ranges of the body that are drawn apart, so that they do not hide each other. Each is usually one file.
     pub(super) file_groups: Vec<Range<usize>>,
     pub(super) bounds: MotionBounds,
-    pub(super) framing: Framing,
+    pub(super) fit_cache: FitCache,
     /// The box around the body at rest, and around the chosen part.
     pub extent: Extent,
     pub selected_extent: Option<Extent>,
-    /// The box around the body without its strays, if it has any and they are left out of the frame.
+    /// The box around the body without its outliers, if it has any and they are left out of the frame.
     pub inlier_bounds: Option<Extent>,
     /// The usual distance between neighbouring edges, in the model's units.
     pub(super) spacing: f64,
@@ -105,17 +72,19 @@ impl Subject {
 
         pose_state.pose(&model, AnimationTime { clip: options.clip, ..AnimationTime::default() });
         let may_leave_out = options.fit == Fit::Subject && options.framed.is_none() && model.defaults.may_have_outliers;
-        let core =
-            may_leave_out.then(|| strays::find_core(&body, &mut pose_state, options.up.right_and_up().1)).flatten();
+        let inliers = may_leave_out
+            .then(|| outliers::find_inliers(&body, &mut pose_state, options.up.right_and_up().1))
+            .flatten();
         let sampling =
             body.iter().filter_map(|instance| Some(instance.shape.sampling()? * pose_state.scale_of(instance)));
         let finest_sampling =
             sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces() || model.has_several_files());
-        let spacing = style::spacing(&model, &body, &mut pose_state, options.clip);
-        let (spacing, core) = core.map_or((spacing, None), |core| (core.spacing.min(spacing), Some(core.extent)));
-        let bounds = MotionBounds::measure(&model, &body, &mut pose_state, &options, travel.as_ref(), core);
+        let spacing = edge_spacing::measure(&model, &body, &mut pose_state, options.clip);
+        let (spacing, inliers) =
+            inliers.map_or((spacing, None), |inliers| (inliers.spacing.min(spacing), Some(inliers.extent)));
+        let bounds = MotionBounds::measure(&model, &body, &mut pose_state, &options, travel.as_ref(), inliers);
 
-        let (overlays, mut layers, framing, selected_extent): (_, [_; LAYERS], _, _) = Default::default();
+        let (overlays, mut layers, fit_cache, selected_extent): (_, [_; LAYERS], _, _) = Default::default();
         let file_groups = group_by_file(&mut body);
         layers[Layer::Body as usize] = body;
         Self {
@@ -126,10 +95,10 @@ impl Subject {
             overlays,
             layers,
             bounds,
-            framing,
+            fit_cache,
             extent,
             selected_extent,
-            inlier_bounds: core,
+            inlier_bounds: inliers,
             spacing,
             finest_sampling,
             travel,
@@ -159,13 +128,13 @@ impl Subject {
                 Vec::from_iter(overlays.bones.then(|| self.model.skeleton()).flatten());
         }
         if before.selected != overlays.selected {
-            let chosen = overlays.selected.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
-            let chosen = without_repeats(&chosen, Repeats::WithinParts);
+            let selected = overlays.selected.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
+            let selected = without_repeats(&selected, Repeats::WithinParts);
             self.pose_state.pose(&self.model, AnimationTime::default());
-            self.selected_extent = (!chosen.is_empty()).then(|| self.pose_state.extent(&self.model, &chosen));
+            self.selected_extent = (!selected.is_empty()).then(|| self.pose_state.extent(&self.model, &selected));
             // Shown alone, it needs no picking out.
             let is_alone = overlays.selected.is_some_and(|part| *options.only == [self.model.name_of(part)]);
-            self.layers[Layer::Chosen as usize] = if is_alone { Vec::new() } else { chosen };
+            self.layers[Layer::Selected as usize] = if is_alone { Vec::new() } else { selected };
         }
     }
 
@@ -208,15 +177,15 @@ impl Subject {
         self.travel.is_some()
     }
 
-    pub(super) fn travelled(&self, time: AnimationTime) -> DVec3 {
+    pub(super) fn follow_offset(&self, time: AnimationTime) -> DVec3 {
         self.travel.as_ref().map_or(DVec3::ZERO, |travel| travel.at(&self.model, time.seconds))
     }
 
     /// The box that dimension lines measure: around what is framed, as it is posed.
-    pub(super) fn measured(&mut self) -> Extent {
+    pub(super) fn dimension_bounds(&mut self) -> Extent {
         let body = &self.layers[Layer::Body as usize];
         match self.inlier_bounds {
-            Some(core) => core,
+            Some(inliers) => inliers,
             None if self.pose_state.may_be_moved(&self.model) => self.pose_state.extent(&self.model, body),
             None => self.extent,
         }

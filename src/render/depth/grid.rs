@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use crate::amiga::Pixel;
-use crate::render::lens::SUBPIXEL_BITS;
+use crate::render::geometry::screen::SUBPIXEL_BITS;
+
+/// Faces are drawn this many pixels beyond the window, so that its edge is not taken for the model's.
+pub(crate) const MARGIN: i32 = 3;
 
 /// Samples on the screen, row after row.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -16,7 +19,7 @@ pub(crate) struct Grid {
 impl Grid {
     /// The index of the sample above and to the left of a position, if it has a neighbour on the other two sides.
     #[inline]
-    pub fn square_at(self, x: i64, y: i64) -> Option<usize> {
+    pub fn cell_at(self, x: i64, y: i64) -> Option<usize> {
         let column = ((x >> SUBPIXEL_BITS) - i64::from(self.corner.x)) as u64;
         let row = ((y >> SUBPIXEL_BITS) - i64::from(self.corner.y)) as u64;
         (column < self.width as u64 - 1 && row < self.height as u64 - 1)
@@ -43,14 +46,14 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    pub fn within(&self, other: &Self) -> Self {
+    pub fn intersection(&self, other: &Self) -> Self {
         let common = |a: &Range<usize>, b: &Range<usize>| a.start.max(b.start)..a.end.min(b.end);
         Self { columns: common(&self.columns, &other.columns), rows: common(&self.rows, &other.rows) }
     }
 
     /// The least that holds both.
     #[inline]
-    pub fn and(&self, other: &Self) -> Self {
+    pub fn union(&self, other: &Self) -> Self {
         let both = |a: &Range<usize>, b: &Range<usize>| a.start.min(b.start)..a.end.max(b.end);
         match (self.is_empty(), other.is_empty()) {
             (_, true) => self.clone(),

@@ -1,12 +1,12 @@
 //! Filling a triangle of any size and slope, in 64 bits.
 
-use super::twice_area;
-use crate::render::depth::{Grid, Samples};
-use crate::render::lens::{SUBPIXEL_BITS, SUBPIXELS, Spot};
+use crate::render::depth::grid::Grid;
+use crate::render::depth::samples::Samples;
+use crate::render::geometry::screen::{SUBPIXEL_BITS, SUBPIXELS, ScreenVertex, twice_area};
 
 /// Each row is first cut down to the triangle.
 #[inline(never)]
-pub(super) fn fill(grid: Grid, samples: &mut Samples, [a, b, c]: [Spot; 3], face: i32) {
+pub(super) fn fill(grid: Grid, samples: &mut Samples, [a, b, c]: [ScreenVertex; 3], face: i32) {
     // The first and the last of the grid's columns, or rows, between some coordinates.
     let span = |[a, b, c]: [i32; 3], start: i32, length: usize| {
         let first = (a.min(b).min(c) + SUBPIXELS as i32 - 1) >> SUBPIXEL_BITS;
@@ -27,7 +27,7 @@ pub(super) fn fill(grid: Grid, samples: &mut Samples, [a, b, c]: [Spot; 3], face
     let down = sides.map(|(from, to)| i64::from(to.x - from.x) * SUBPIXELS);
     // A weight is at most the area, so weight times this fits; shifted, it is a 30-bit fraction.
     let per_area = (1 << 62) / area.abs();
-    let rises = [b, c].map(|corner| i64::from(corner.nearness - a.nearness));
+    let rises = [b, c].map(|corner| i64::from(corner.inverse_depth - a.inverse_depth));
 
     let mut start = rows.0 as usize * grid.width + columns.0 as usize;
     for _ in rows.0..=rows.1 {
@@ -41,18 +41,18 @@ pub(super) fn fill(grid: Grid, samples: &mut Samples, [a, b, c]: [Spot; 3], face
             }
         }
         if first <= last {
-            // In 30 fraction bits, at the row's two ends. Nearness is linear between them.
+            // In 30 fraction bits, at the row's two ends. Inverse depth is linear between them.
             let [from, to] = [first, last].map(|column| {
                 let share = |corner: usize| ((weights[corner] + column * across[corner]) * per_area) >> 32;
-                (i64::from(a.nearness) << 30) + share(1) * rises[0] + share(2) * rises[1]
+                (i64::from(a.inverse_depth) << 30) + share(1) * rises[0] + share(2) * rises[1]
             });
             let (row, step) = (start + first as usize..=start + last as usize, (to - from) / (last - first).max(1));
             for ((column, nearest), nearest_face) in
-                (0..).zip(&mut samples.nearness[row.clone()]).zip(&mut samples.faces[row])
+                (0..).zip(&mut samples.inverse_depth[row.clone()]).zip(&mut samples.faces[row])
             {
-                let nearness = ((from + column * step) >> 30) as i32;
-                *nearest_face = if nearness > *nearest { face } else { *nearest_face };
-                *nearest = nearness.max(*nearest);
+                let inverse_depth = ((from + column * step) >> 30) as i32;
+                *nearest_face = if inverse_depth > *nearest { face } else { *nearest_face };
+                *nearest = inverse_depth.max(*nearest);
             }
         }
         weights = [0, 1, 2].map(|corner| weights[corner] + down[corner]);

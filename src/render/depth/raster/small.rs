@@ -2,42 +2,39 @@
 
 use fearless_simd::{f32x8, i32x4};
 
-use super::sorting::Reach;
-use super::{BUNCH, Each};
-use crate::render::depth::Samples;
-use crate::render::lanes::*;
-use crate::render::lens::{SUBPIXEL_BITS, SUBPIXELS};
+use super::packet::{AxisSpan, PACKET_SIZE, PerTriangle};
+use crate::render::depth::samples::Samples;
+use crate::render::geometry::screen::{SUBPIXEL_BITS, SUBPIXELS};
+use crate::render::simd::*;
 
-/// In subpixels, across or down.
-pub(super) const WIDEST: i32 = 32 * SUBPIXELS as i32;
-/// In nearness to a pixel.
+/// In inverse depth to a pixel.
 const STEEPEST: f32 = (1 << 23) as f32;
 
 /// Something that is linear on the screen: its value at a triangle's first sample, and its steps.
-type Plane = [Each; 3];
+type Plane = [PerTriangle; 3];
 const FIRST: usize = 0;
 const ACROSS: usize = 1;
 const DOWN: usize = 2;
 
-/// For the triangles of a bunch.
+/// For the triangles of a packet.
 pub(super) struct Planes {
     /// The weights of the second and third corners. With the first's they add up to `area`, and outside one is negative.
     weights: [Plane; 2],
-    area: Each,
-    nearness: Plane,
-    first_sample: Each,
-    more_columns: Each,
-    more_rows: Each,
+    area: PerTriangle,
+    inverse_depth: Plane,
+    first_sample: PerTriangle,
+    more_columns: PerTriangle,
+    more_rows: PerTriangle,
 }
 
 impl Planes {
     pub const EMPTY: Self = Self {
-        weights: [[[0; BUNCH]; 3]; 2],
-        area: [0; BUNCH],
-        nearness: [[0; BUNCH]; 3],
-        first_sample: [0; BUNCH],
-        more_columns: [0; BUNCH],
-        more_rows: [0; BUNCH],
+        weights: [[[0; PACKET_SIZE]; 3]; 2],
+        area: [0; PACKET_SIZE],
+        inverse_depth: [[0; PACKET_SIZE]; 3],
+        first_sample: [0; PACKET_SIZE],
+        more_columns: [0; PACKET_SIZE],
+        more_rows: [0; PACKET_SIZE],
     };
 
     /// For eight triangles from `at`. Returns a bit for each that can be filled here, and for each that may cover a sample.
@@ -45,8 +42,8 @@ impl Planes {
     pub fn set_up<S: Simd>(
         &mut self,
         at: usize,
-        x: Reach<S>,
-        y: Reach<S>,
+        x: AxisSpan<S>,
+        y: AxisSpan<S>,
         [a, b, c]: [Lanes<S>; 3],
         width: usize,
     ) -> (u64, u64) {
@@ -65,7 +62,7 @@ impl Planes {
 
         store_plane(of_b, &mut self.weights[0], at);
         store_plane(of_c, &mut self.weights[1], at);
-        store_plane([a + whole(rise), whole(across), whole(down)], &mut self.nearness, at);
+        store_plane([a + whole(rise), whole(across), whole(down)], &mut self.inverse_depth, at);
         store(area, &mut self.area, at);
         store(y.first * width as i32 + x.first, &mut self.first_sample, at);
         store(x.more, &mut self.more_columns, at);
@@ -103,12 +100,12 @@ impl Planes {
         let mut values =
             self.term(simd, FIRST, at) + self.term(simd, ACROSS, at).times(columns) + down.masked(is_below);
         let (area, face) = (Lanes::splat(simd, self.area[at]), Lanes::splat(simd, face));
-        let ((nearness, faces), mut first) = (samples.slices(), self.first_sample[at] as u32 as usize);
+        let ((inverse_depth, faces), mut first) = (samples.slices(), self.first_sample[at] as u32 as usize);
         for _ in 0..rows.div_ceil(2) {
             let (before, faces_before) =
-                (load_block(simd, nearness, first, width), load_block(simd, faces, first, width));
+                (load_block(simd, inverse_depth, first, width), load_block(simd, faces, first, width));
             let wins = values.beat(before, area);
-            store_block(wins.select(values.nearness, before), nearness, first, width);
+            store_block(wins.select(values.inverse_depth, before), inverse_depth, first, width);
             store_block(wins.select(face, faces_before), faces, first, width);
             (values, first) = (values + down + down, first + 2 * width);
         }
@@ -119,14 +116,14 @@ impl Planes {
     pub fn fill_wide<S: Simd>(&self, simd: S, at: usize, face: i32, width: usize, samples: &mut Samples) {
         let (across, down) = (self.term(simd, ACROSS, at), self.term(simd, DOWN, at));
         let (area, face) = (Lanes::splat(simd, self.area[at]), Lanes::splat(simd, face));
-        let (nearness, faces) = samples.slices();
+        let (inverse_depth, faces) = samples.slices();
         for strip in 0..=self.more_columns[at] as u32 as usize / LANES {
-            let mut values = self.term(simd, FIRST, at) + across.times(numbered_from(simd, (strip * LANES) as i32));
+            let mut values = self.term(simd, FIRST, at) + across.times(ascending_from(simd, (strip * LANES) as i32));
             let mut first = self.first_sample[at] as u32 as usize + strip * LANES;
             for _ in 0..self.rows(at) {
-                let (before, faces_before) = (load(simd, nearness, first), load(simd, faces, first));
+                let (before, faces_before) = (load(simd, inverse_depth, first), load(simd, faces, first));
                 let wins = values.beat(before, area);
-                store(wins.select(values.nearness, before), nearness, first);
+                store(wins.select(values.inverse_depth, before), inverse_depth, first);
                 store(wins.select(face, faces_before), faces, first);
                 (values, first) = (values + down, first + width);
             }
@@ -139,7 +136,7 @@ impl Planes {
         Values {
             b: Lanes::splat(simd, self.weights[0][term][at]),
             c: Lanes::splat(simd, self.weights[1][term][at]),
-            nearness: Lanes::splat(simd, self.nearness[term][at]),
+            inverse_depth: Lanes::splat(simd, self.inverse_depth[term][at]),
         }
     }
 }
@@ -149,24 +146,24 @@ impl Planes {
 struct Values<S: Simd> {
     b: Lanes<S>,
     c: Lanes<S>,
-    nearness: Lanes<S>,
+    inverse_depth: Lanes<S>,
 }
 
 impl<S: Simd> Values<S> {
     /// Whether each sample is inside, and nearer than `before`.
     #[inline(always)]
     fn beat(self, before: Lanes<S>, area: Lanes<S>) -> Mask<S> {
-        (self.nearness | (outside(self.b, self.c, area) >> 31)).simd_gt(before)
+        (self.inverse_depth | (outside(self.b, self.c, area) >> 31)).simd_gt(before)
     }
 
     #[inline(always)]
     fn times(self, factor: Lanes<S>) -> Self {
-        Self { b: self.b * factor, c: self.c * factor, nearness: self.nearness * factor }
+        Self { b: self.b * factor, c: self.c * factor, inverse_depth: self.inverse_depth * factor }
     }
 
     #[inline(always)]
     fn masked(self, mask: Lanes<S>) -> Self {
-        Self { b: self.b & mask, c: self.c & mask, nearness: self.nearness & mask }
+        Self { b: self.b & mask, c: self.c & mask, inverse_depth: self.inverse_depth & mask }
     }
 }
 
@@ -175,13 +172,13 @@ impl<S: Simd> std::ops::Add for Values<S> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self { b: self.b + other.b, c: self.c + other.c, nearness: self.nearness + other.nearness }
+        Self { b: self.b + other.b, c: self.c + other.c, inverse_depth: self.inverse_depth + other.inverse_depth }
     }
 }
 
 /// The plane that is zero at the first corner, and has these steps for each subpixel.
 #[inline(always)]
-fn weight<S: Simd>(across: Lanes<S>, down: Lanes<S>, x: Reach<S>, y: Reach<S>) -> [Lanes<S>; 3] {
+fn weight<S: Simd>(across: Lanes<S>, down: Lanes<S>, x: AxisSpan<S>, y: AxisSpan<S>) -> [Lanes<S>; 3] {
     [across * x.sample + down * y.sample, across << SUBPIXEL_BITS, down << SUBPIXEL_BITS]
 }
 

@@ -1,0 +1,27 @@
+//! The read-only inputs that all drawing passes share.
+
+use super::camera::frame_camera::FrameCamera;
+use super::depth::surface::Surface;
+use super::geometry::batches::Batches;
+use super::params::FrameParams;
+use super::style::LineStyle;
+use super::subject::Subject;
+
+/// What a pass may read while it draws one group of files.
+pub(super) struct FrameContext<'a> {
+    pub subject: &'a Subject,
+    pub params: &'a FrameParams,
+    pub camera: &'a FrameCamera,
+    /// Never `Auto`.
+    pub style: LineStyle,
+    pub batches: &'a Batches,
+    /// The nearest faces and caps; in a wireframe, the caps alone.
+    pub surface: Option<Surface<'a>>,
+}
+
+impl FrameContext<'_> {
+    /// Whether the surface hides what is behind it.
+    pub fn hides_lines(&self) -> bool {
+        self.style != LineStyle::Wire
+    }
+}

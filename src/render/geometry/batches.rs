@@ -1,0 +1,313 @@
+//! The passes that select what a frame draws of each instance, and project its vertices.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Vec3};
+
+use super::clipping::ProjectedMesh;
+use super::culling::{self, Culled, CulledPacked};
+use super::elements::ElementLists;
+use super::frustum::Frustum;
+use super::level_of_detail::{self, BiasedLevel};
+use super::projection::Projector;
+use super::screen::ScreenVertex;
+use crate::math::{Point, largest_scale};
+use crate::mesh::{Edge, HALF_SIZE, List, Mesh, Sphere, Triangle};
+use crate::model::{Instance, Shape};
+use crate::render::camera::frame_camera::FrameCamera;
+use crate::render::depth::cloud;
+use crate::render::shape_properties::ShapeProperties;
+use crate::render::style::LineStyle;
+use crate::render::subject::{Layer, Subject};
+
+/// A frame of more elements takes coarser levels than it should, so that keys still answer.
+const BUDGET: usize = 2_000_000;
+/// An edge that is tested against the depth buffer counts as this many elements.
+const HIDDEN_EDGE_COST: usize = 3;
+/// The radius of the sphere that holds any rigid mesh.
+const MESH_RADIUS: f64 = 1.733 * HALF_SIZE;
+const MESH_BOUNDS: Sphere = Sphere { centre: Vec3::ZERO, radius: MESH_RADIUS as f32 };
+/// One of many instances whose radius is fewer dots is a speck.
+const TINY_INSTANCE_RADIUS: f64 = 0.7;
+/// Where only some of a mesh is needed, vertices are projected this many at a time.
+const BLOCK: usize = 32;
+
+/// What a frame draws of one instance.
+pub(crate) struct Batch<'a> {
+    pub instance: &'a Instance,
+    /// The level in use.
+    pub mesh: &'a Mesh,
+    pub projected: ProjectedMesh<'a>,
+    /// Where its screen vertices begin among the frame's.
+    pub base_vertex: u32,
+    pub triangles: Culled<'a, Triangle>,
+    pub features: Culled<'a, Edge>,
+    pub thin_edges: Culled<'a, Edge>,
+    pub smooth: CulledPacked<'a>,
+    pub points: Culled<'a, u32>,
+    pub scale: Scale,
+    /// The pixels between its points, if they are drawn as the surface that they sample.
+    pub sampling: Option<f64>,
+    /// How far its lines can sink into its faces, in dots.
+    pub depth_tolerance: f64,
+}
+
+/// Dots to one of a mesh's units.
+#[derive(Clone, Copy)]
+pub(crate) struct Scale {
+    /// At the model's centre, whatever the camera's angles.
+    pub steady: f64,
+    /// At the nearest that any of the mesh can be.
+    pub max: f64,
+}
+
+/// For each of a mesh's lists, the index of its first range in [`Batches::ranges`], and then the end of the last list's.
+type RangeOffsets = [usize; List::ALL.len() + 1];
+
+/// How much work a selection is to draw.
+#[derive(Default)]
+struct Workload {
+    /// The number of elements, weighted as the budget counts them.
+    cost: usize,
+    /// Whether a greater level-of-detail bias would change any instance.
+    has_coarser_levels: bool,
+}
+
+/// A batch, as indices into the frame's buffers.
+struct Selection {
+    instance: usize,
+    level: Option<usize>,
+    scale: Scale,
+    /// Where the ranges of each of its lists begin and end.
+    ranges: RangeOffsets,
+    is_partial: bool,
+    is_cut: bool,
+}
+
+struct ProjectedRange {
+    projector: Projector,
+    base_vertex: usize,
+    /// Its vertices, unless they are the mesh's own.
+    placed: Option<Range<usize>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Batches {
+    layer: usize,
+    /// Which of the layer's it is for.
+    instances: Range<usize>,
+    style: LineStyle,
+    selections: Vec<Selection>,
+    ranges: Vec<Range<usize>>,
+    projections: Vec<ProjectedRange>,
+    placed: Vec<Point>,
+    pub screen_vertices: Vec<ScreenVertex>,
+    needed_blocks: Vec<bool>,
+    /// The instances that are too small to have a shape.
+    pub tiny_instances: Vec<ScreenVertex>,
+}
+
+impl Batches {
+    /// Selects what to draw of `instances` in `layer`. While that exceeds the budget, it selects again with a greater
+    /// level-of-detail bias.
+    pub fn select(
+        &mut self,
+        subject: &Subject,
+        layer: Layer,
+        instances: Range<usize>,
+        camera: &FrameCamera,
+        style: LineStyle,
+    ) {
+        self.layer = layer as usize;
+        self.instances = instances;
+        self.style = style;
+        for bias in 0.. {
+            let workload = self.select_with_bias(subject, camera, bias);
+            if workload.cost <= BUDGET || !workload.has_coarser_levels {
+                return;
+            }
+        }
+    }
+
+    /// Selects each instance at `bias` levels coarser than its size on screen calls for.
+    fn select_with_bias(&mut self, subject: &Subject, camera: &FrameCamera, bias: usize) -> Workload {
+        self.selections.clear();
+        self.ranges.clear();
+        self.tiny_instances.clear();
+        let mut workload = Workload::default();
+        if self.instances.is_empty() {
+            return workload;
+        }
+        let layer = &subject.layers[self.layer];
+        self.selections.reserve(layer.len().min(1 << 14));
+        let centred = subject.bounds.centring.inverse() * DAffine3::from_scale(DVec3::splat(camera.radius / HALF_SIZE));
+        let centred_projector = Projector::new(camera, centred);
+        let to_centred = centred.inverse();
+        let mut previous = None;
+        for (index, instance) in self.instances.clone().zip(&layer[self.instances.clone()]) {
+            let shape = &*instance.shape;
+            let to_world = subject.pose_state.world_of(instance) * shape.to_file;
+            // Repeats on parts that can move apart are still in the layer. A run of them is drawn once.
+            let placement = Some((Arc::as_ptr(&instance.shape), instance.origin, to_world));
+            if placement == previous {
+                continue;
+            }
+            previous = placement;
+
+            let unit = largest_scale(&to_world);
+            let is_rigid = shape.deformer.is_none();
+            let radius = if is_rigid { MESH_RADIUS * unit } else { f64::INFINITY };
+            let scale =
+                Scale { steady: camera.scale * unit, max: camera.max_scale(to_world.translation, radius) * unit };
+            if self.is_tiny(shape, scale, layer.len()) {
+                let centre = Point::nearest(to_centred.transform_point3(to_world.translation));
+                let screen_vertex = centred_projector.project(centre);
+                if screen_vertex.inverse_depth != 0 && unit > 0.0 {
+                    self.tiny_instances.push(screen_vertex);
+                }
+                continue;
+            }
+
+            // A mesh that deforms leaves its bounding spheres, so it cannot be culled.
+            let frustum = (is_rigid && !camera.fits_window).then(|| Frustum::new(camera, to_world));
+            if frustum.as_ref().is_some_and(|frustum| !frustum.touches(&MESH_BOUNDS)) {
+                continue;
+            }
+            let BiasedLevel { level, has_coarser_level } =
+                level_of_detail::biased_level(shape, self.style, scale.max, bias);
+            let mesh = shape.mesh_at(level);
+            let is_cut = camera.section.is_some();
+            let lists = ElementLists::of(mesh, self.style, is_cut, scale.steady);
+            let ranges = self.cull(mesh, &lists, frustum.as_ref());
+            workload.cost += self.cost(&lists, &ranges);
+            workload.has_coarser_levels |= has_coarser_level;
+            let is_partial = frustum.is_some() || lists.points.len() == mesh.vertices.len();
+            self.selections.push(Selection { instance: index, level, scale, ranges, is_partial, is_cut });
+        }
+        workload
+    }
+
+    /// Whether an instance is one of several and so small on screen that a single point can stand for it.
+    fn is_tiny(&self, shape: &Shape, scale: Scale, instances_in_layer: usize) -> bool {
+        shape.deformer.is_none()
+            && self.layer != Layer::Defects as usize
+            && instances_in_layer > 1
+            && shape.mesh.vertices.len() > 1
+            && scale.max * HALF_SIZE < TINY_INSTANCE_RADIUS
+    }
+
+    /// Appends the ranges of each list that may be in view to `self.ranges`, and returns where they are.
+    fn cull(&mut self, mesh: &Mesh, lists: &ElementLists, frustum: Option<&Frustum>) -> RangeOffsets {
+        let mut offsets = [self.ranges.len(); List::ALL.len() + 1];
+        for list in List::ALL {
+            let bounds = frustum.map(|frustum| (mesh.spheres().of(list), frustum));
+            culling::cull(lists.count(list), bounds, &mut self.ranges);
+            offsets[list as usize + 1] = self.ranges.len();
+        }
+        offsets
+    }
+
+    /// What the elements that are left after culling count toward the budget.
+    fn cost(&self, lists: &ElementLists, offsets: &RangeOffsets) -> usize {
+        let edge_cost = if lists.triangles.is_empty() { 1 } else { HIDDEN_EDGE_COST };
+        let mut cost = 0;
+        for list in List::ALL {
+            let element_cost = if matches!(list, List::Triangles | List::Points) { 1 } else { edge_cost };
+            let ranges = &self.ranges[offsets[list as usize]..offsets[list as usize + 1]];
+            cost += element_cost * ranges.iter().map(Range::len).sum::<usize>();
+        }
+        cost
+    }
+
+    pub fn project(&mut self, subject: &mut Subject, camera: &FrameCamera) {
+        self.projections.clear();
+        self.projections.reserve(self.selections.capacity());
+        self.placed.clear();
+        let mut base_vertex = 0;
+        for selection in &self.selections {
+            let instance = &subject.layers[self.layer][selection.instance];
+            let (mesh, first_placed) = (instance.shape.mesh_at(selection.level), self.placed.len());
+            let projector = Projector::new(camera, subject.pose_state.place(instance, mesh, &mut self.placed));
+            let placed = instance.shape.deformer.as_ref().map(|_| first_placed..self.placed.len());
+            let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
+            self.screen_vertices
+                .resize(self.screen_vertices.len().max(base_vertex + vertices.len()), ScreenVertex::default());
+            let screen_vertices = &mut self.screen_vertices[base_vertex..];
+            if selection.is_partial {
+                // The screen vertices of the other blocks mean nothing.
+                let (triangles, [features, thin_edges], smooth, _) = selection.culled(mesh, self.style, &self.ranges);
+                let edges = features.iter().chain(thin_edges.iter()).chain(smooth.iter());
+                self.needed_blocks.clear();
+                self.needed_blocks.resize(vertices.len().div_ceil(BLOCK), false);
+                let mut need = |&vertex: &u32| self.needed_blocks[vertex as usize / BLOCK] = true;
+                triangles.slices().flat_map(<[Triangle]>::as_flattened).for_each(&mut need);
+                edges.for_each(|edge| edge.iter().for_each(&mut need));
+                let blocks = vertices.chunks(BLOCK).zip(screen_vertices.chunks_mut(BLOCK)).zip(&self.needed_blocks);
+                blocks
+                    .filter(|block| *block.1)
+                    .for_each(|((vertices, screen_vertices), _)| projector.project_all(vertices, screen_vertices));
+            } else {
+                projector.project_all(vertices, screen_vertices);
+            }
+            self.projections.push(ProjectedRange { projector, base_vertex, placed });
+            base_vertex += vertices.len();
+        }
+    }
+
+    pub fn iter<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = Batch<'a>> {
+        self.selections.iter().zip(&self.projections).map(
+            |(selection, ProjectedRange { projector, base_vertex, placed })| {
+                let (instance, scale) = (&subject.layers[self.layer][selection.instance], selection.scale);
+                let (shape, mesh) = (&instance.shape, instance.shape.mesh_at(selection.level));
+                let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
+                let projected = ProjectedMesh::new(projector, vertices, &self.screen_vertices[*base_vertex..]);
+                let (triangles, [features, thin_edges], smooth, points) =
+                    selection.culled(mesh, self.style, &self.ranges);
+                let sampling = shape.sampling().map(|spacing| spacing * scale.steady);
+                let sampling =
+                    sampling.filter(|&spacing| self.style.has_contours() && cloud::can_form_surface(spacing));
+                // By a level's error, or by a unit or two as a scene's vertices are rounded.
+                let rounding = ShapeProperties::of(shape).rounding_margin;
+                let depth_tolerance =
+                    selection.level.map_or(rounding, |level| shape.levels()[level].error()) * scale.steady;
+                let base_vertex = *base_vertex as u32;
+                Batch {
+                    instance,
+                    mesh,
+                    projected,
+                    base_vertex,
+                    triangles,
+                    features,
+                    thin_edges,
+                    smooth,
+                    points,
+                    scale,
+                    sampling,
+                    depth_tolerance,
+                }
+            },
+        )
+    }
+}
+
+impl Selection {
+    fn culled<'a>(
+        &self,
+        mesh: &'a Mesh,
+        style: LineStyle,
+        ranges: &'a [Range<usize>],
+    ) -> (Culled<'a, Triangle>, [Culled<'a, Edge>; 2], CulledPacked<'a>, Culled<'a, u32>) {
+        let lists = ElementLists::of(mesh, style, self.is_cut, self.scale.steady);
+        let ranges = |list: List| &ranges[self.ranges[list as usize]..self.ranges[list as usize + 1]];
+        (
+            Culled { all: lists.triangles, ranges: ranges(List::Triangles) },
+            [
+                Culled { all: lists.features, ranges: ranges(List::Features) },
+                Culled { all: lists.thin_edges, ranges: ranges(List::Tight) },
+            ],
+            CulledPacked { all: &mesh.smooth, ranges: ranges(List::Smooth) },
+            Culled { all: lists.points, ranges: ranges(List::Points) },
+        )
+    }
+}

@@ -1,0 +1,16 @@
+//! The pass that draws a mesh's edges and loose lines.
+
+use super::strokes::LinePainter;
+use crate::amiga::RastPort;
+use crate::render::context::FrameContext;
+use crate::render::shape_properties::ShapeProperties;
+
+pub(crate) fn draw(frame: &FrameContext, port: &mut RastPort) {
+    for batch in frame.batches.iter(frame.subject) {
+        let mut painter = LinePainter::new(batch.projected, frame, port);
+        painter.directed = ShapeProperties::of(&batch.instance.shape).has_directed_lines;
+        painter.edges(batch.features.iter());
+        painter.unsampled_edges(batch.thin_edges.iter());
+        painter.edges(batch.smooth.iter());
+    }
+}

@@ -1,0 +1,37 @@
+//! The passes that draw a section: the lines along which the plane cuts faces, and the hatching of the caps.
+
+use super::strokes::draw_line_where;
+use crate::amiga::{Pixel, RastPort};
+use crate::render::context::FrameContext;
+use crate::render::depth::grid::MARGIN;
+use crate::render::depth::section::SectionCuts;
+
+/// In pixels.
+const HATCH_SPACING: i32 = 4;
+
+pub(crate) fn draw_lines(frame: &FrameContext, cuts: &SectionCuts, port: &mut RastPort) {
+    // From the side that is cut away, nothing can be in front of them.
+    let surface = frame.surface.as_ref().filter(|_| frame.hides_lines() && !frame.camera.eye_is_on_cut_side());
+    for &[from, to] in cuts.lines() {
+        draw_line_where(
+            from,
+            to,
+            |screen_vertex| surface.is_none_or(|surface| surface.is_visible(screen_vertex)),
+            port,
+        );
+    }
+}
+
+pub(crate) fn draw_hatching(frame: &FrameContext, port: &mut RastPort) {
+    let Some(surface) = frame.surface.as_ref().filter(|_| frame.camera.section.is_some()) else { return };
+    let grid = surface.grid;
+    for row in MARGIN as usize..grid.height - MARGIN as usize {
+        let first = (-(grid.corner.x + grid.corner.y + row as i32)).rem_euclid(HATCH_SPACING) as usize;
+        for column in (first..grid.width)
+            .step_by(HATCH_SPACING as usize)
+            .filter(|column| surface.is_cap(row * grid.width + column))
+        {
+            port.write_pixel(Pixel { x: grid.corner.x + column as i32, y: grid.corner.y + row as i32 });
+        }
+    }
+}

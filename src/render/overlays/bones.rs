@@ -1,0 +1,17 @@
+//! The pass that draws a skeleton over the body.
+
+use super::markers::{draw_lines, draw_points};
+use crate::amiga::{Pen, RastPort};
+use crate::render::context::FrameContext;
+use crate::render::geometry::batches::Batches;
+
+/// Each bone as a line with a dark edge, and each joint as a block.
+pub(crate) fn draw(frame: &FrameContext, batches: &Batches, port: &mut RastPort) {
+    for batch in batches.iter(frame.subject) {
+        port.set_pen(Pen::Background);
+        draw_lines(&batch, &[(-1, 0), (1, 0), (0, -1), (0, 1)], port);
+        port.set_pen(Pen::Foreground);
+        draw_lines(&batch, &[(0, 0)], port);
+        draw_points(&batch, port);
+    }
+}

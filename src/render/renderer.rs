@@ -1,0 +1,175 @@
+//! Runs the stages of the pipeline in order to draw one picture.
+
+use std::ops::Range;
+
+use super::auto_style;
+use super::camera::frame_camera::FrameCamera;
+use super::context::FrameContext;
+use super::depth::DepthBuffer;
+use super::depth::section::SectionCuts;
+use super::geometry::batches::Batches;
+use super::line_patterns::line_pattern;
+use super::lines::contours::Contours;
+use super::lines::ground::Ground;
+use super::lines::shading::Shading;
+use super::lines::valleys::Valleys;
+use super::lines::{edges, points, section};
+use super::overlays::labels::Labels;
+use super::overlays::{bones, defects, dimensions, selection};
+use super::params::FrameParams;
+use super::style::LineStyle;
+use super::subject::{Layer, Subject};
+use super::target::Target;
+use crate::amiga::RastPort;
+
+/// The layers that are drawn over the body, and the style that each is selected for.
+const OVERLAYS: [(Layer, LineStyle); 3] =
+    [(Layer::Selected, LineStyle::Outline), (Layer::Defects, LineStyle::Wire), (Layer::Bones, LineStyle::Wire)];
+
+/// The stages, each with the working memory that it keeps from frame to frame.
+#[derive(Default)]
+pub(crate) struct Renderer {
+    body: Batches,
+    depth: DepthBuffer,
+    cuts: SectionCuts,
+    contours: Contours,
+    valleys: Valleys,
+    ground: Ground,
+    shading: Shading,
+    overlays: [Batches; OVERLAYS.len()],
+    selection_depth: DepthBuffer,
+    /// The text of the last picture.
+    pub labels: Labels,
+}
+
+impl Renderer {
+    /// Draws one picture, and returns the style that was used, which is never `Auto`. `on_stage_end` is called with the
+    /// name of each stage as it ends, so that a benchmark can time them.
+    pub fn draw(
+        &mut self,
+        subject: &mut Subject,
+        params: &FrameParams,
+        port: &mut RastPort,
+        on_stage_end: &mut dyn FnMut(&'static str),
+    ) -> LineStyle {
+        let camera = &subject.frame_camera(params);
+        let style = auto_style::resolve(subject, params, camera);
+        subject.pose(params.time);
+        port.clear();
+        port.set_window(params.viewport.window);
+        for group in 0..group_count(subject, style) {
+            let instances = group_instances(subject, style, group);
+            let file = subject.layers[Layer::Body as usize][instances.start].origin.file;
+            port.set_line_pattern(line_pattern(file));
+            self.body.select(subject, Layer::Body, instances, camera, style);
+            self.body.project(subject, camera);
+            on_stage_end("pose");
+            self.depth.draw(&self.body, subject, &mut self.cuts, camera, style);
+            on_stage_end("depth");
+            self.draw_lines(subject, params, camera, style, Target::new(port));
+        }
+        port.set_line_pattern(u16::MAX);
+        self.draw_overlays(subject, params, camera, style, port);
+        on_stage_end("lines");
+        style
+    }
+
+    /// Runs the line passes. Their order matters, as [`target`](super::target) explains.
+    fn draw_lines(
+        &mut self,
+        subject: &Subject,
+        params: &FrameParams,
+        camera: &FrameCamera,
+        style: LineStyle,
+        mut target: Target,
+    ) {
+        let surface = self.depth.surface(&self.body);
+        let frame = &FrameContext { subject, params, camera, style, batches: &self.body, surface };
+        points::draw(frame, target.port());
+        edges::draw(frame, target.port());
+        section::draw_lines(frame, &self.cuts, target.port());
+        self.contours.draw(frame, &mut target);
+        self.valleys.draw(frame, &mut target);
+        points::draw_openings(frame, target.port());
+        points::draw_speckles(frame, target.port());
+        self.ground.draw(frame, target.port());
+        section::draw_hatching(frame, target.port());
+        self.shading.draw(frame, target);
+    }
+
+    fn draw_overlays(
+        &mut self,
+        subject: &mut Subject,
+        params: &FrameParams,
+        camera: &FrameCamera,
+        style: LineStyle,
+        port: &mut RastPort,
+    ) {
+        for (batches, (layer, style)) in self.overlays.iter_mut().zip(OVERLAYS) {
+            batches.select(subject, layer, 0..subject.layers[layer as usize].len(), camera, style);
+            batches.project(subject, camera);
+        }
+        let dimension_bounds = subject.options.dimensions.then(|| subject.dimension_bounds());
+        let frame = &FrameContext {
+            subject,
+            params,
+            camera,
+            style,
+            batches: &self.body,
+            surface: self.depth.surface(&self.body),
+        };
+        let [selected, defects, bones] = &self.overlays;
+        selection::draw(frame, selected, &mut self.selection_depth, port);
+        defects::draw(frame, defects, port);
+        bones::draw(frame, bones, port);
+        dimensions::draw(frame, dimension_bounds, &mut self.labels, port);
+    }
+}
+
+/// How many times the body's stages run. Files that are shown together get separate depth buffers, as otherwise a model
+/// that lies over another would hide its lines. Solid faces are meant to hide each other, so they share one.
+fn group_count(subject: &Subject, style: LineStyle) -> usize {
+    if style == LineStyle::Solid { 1 } else { subject.file_groups.len() }
+}
+
+/// The range of the body's instances that is drawn in one of those runs.
+fn group_instances(subject: &Subject, style: LineStyle, group: usize) -> Range<usize> {
+    if group_count(subject, style) == 1 {
+        0..subject.layers[Layer::Body as usize].len()
+    } else {
+        subject.file_groups[group].clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::amiga::Window;
+    use crate::model::{AnimationTime, Model};
+    use crate::render::{DrawOptions, SubjectOptions, View, Viewport};
+
+    #[test]
+    fn the_birds_lines_have_the_originals_end_points_in_its_order() {
+        let model = Model::built_in("bird").unwrap();
+        let (options, mut batches) = (SubjectOptions::default_for(&model), Batches::default());
+        let mut subject = Subject::new(model.into(), options, &[]);
+        let viewport = Viewport { window: Window::new(0, 0, 320, 256), pixel_aspect: 1.0, ..Viewport::default() };
+        let camera = subject.frame_camera(&FrameParams {
+            options: DrawOptions { view: View::Amiga, ..DrawOptions::default() },
+            viewport,
+            ..FrameParams::default()
+        });
+        let mut drawn = vec!["frame\tx0\ty0\tx1\ty1".to_owned()];
+        for frame in 0..200 {
+            subject.pose(AnimationTime { frame, ..AnimationTime::default() });
+            batches.select(&subject, Layer::Body, 0..1, &camera, LineStyle::Wire);
+            batches.project(&mut subject, &camera);
+            let bird = batches.iter(&subject).next().unwrap();
+            for edge in bird.features.iter() {
+                let [from, to] = bird.projected.segment(edge).unwrap().map(|end| end.pixel());
+                drawn.push(format!("{frame}\t{}\t{}\t{}\t{}", from.x, from.y, to.x, to.y));
+            }
+        }
+        assert_eq!(drawn, include_str!("../../tests/data/lines.tsv").lines().collect::<Vec<_>>());
+    }
+}

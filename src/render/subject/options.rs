@@ -1,0 +1,48 @@
+//! The settings that a subject is prepared for.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::model::{Clip, Model, PartName, UpAxis};
+use crate::render::camera::Fit;
+
+/// The settings that a subject is measured for. A change to them costs more than a frame.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SubjectOptions {
+    pub clip: Clip,
+    pub up: UpAxis,
+    pub fit: Fit,
+    /// Points to frame in place of the model.
+    pub framed: Option<Arc<[DVec3]>>,
+    /// Whether the camera travels with the root of the motion.
+    pub follow: bool,
+    /// The parts to draw, if not all.
+    pub only: Arc<[PartName]>,
+    /// Whether there must be room for dimension lines.
+    pub dimensions: bool,
+}
+
+impl SubjectOptions {
+    pub fn default_for(model: &Model) -> Self {
+        let clip = model.default_clip();
+        Self {
+            clip,
+            up: model.defaults.up,
+            fit: Fit::default(),
+            framed: None,
+            follow: model.defaults.follow_target.is_some(),
+            only: Arc::default(),
+            dimensions: false,
+        }
+    }
+}
+
+/// What is drawn over the model.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Overlays {
+    pub defects: bool,
+    pub bones: bool,
+    /// The part that is picked out.
+    pub selected: Option<usize>,
+}
