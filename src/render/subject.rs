@@ -143,7 +143,8 @@ impl Subject {
         let was_still = !self.pose_state.may_be_moved(&self.model);
         self.pose_state.set_override(part, transform);
         // Instances that were left out for coinciding with others may now come apart.
-        let begins_to_move = was_still && self.pose_state.may_be_moved(&self.model);
+        let may_have_left_out_repeats = self.layers[Layer::Body as usize].len() < self.model.instances.len();
+        let begins_to_move = may_have_left_out_repeats && was_still && self.pose_state.may_be_moved(&self.model);
         let is_group = self.model.tree.parts().get(part).is_some_and(|part| part.kind == PartKind::Group);
         let loosens_groups = is_group && !self.has_loose_groups;
         self.has_loose_groups |= is_group;
