@@ -109,5 +109,5 @@ pub(super) fn listed(names: &[String]) -> String {
 /// The warning that the columns at `axes` were assumed to be the coordinates, and why that is in doubt.
 pub(super) fn assumption(doubt: &str, axes: [usize; 3]) -> String {
     let [x, y, z] = axes.map(|index| index + 1);
-    format!("{doubt}, and columns {x}, {y} and {z} are read as x, y and z: {HOW_TO_CHOOSE}")
+    format!("{doubt}. Assuming that columns {x}, {y} and {z} are x, y and z; use --columns X,Y,Z to choose others")
 }

@@ -5,7 +5,18 @@ use glam::DVec3;
 /// A degree is about 100 km, so a site in degrees with heights in metres is a needle. Few real objects are this thin.
 const MIN_HEIGHT_TO_WIDTH: f64 = 100.0;
 
-/// Whether x and y span less than a degree, away from the origin, while z spans far more.
+/// A mountain range fits in this many degrees. Over a wider area, heights no longer make the cloud a needle.
+const MAX_SPAN: f64 = 10.0;
+
+/// Builds the warning that the coordinates at `axes` are in degrees, which begins with `evidence`.
+pub(super) fn warning(evidence: &str, axes: [usize; 3]) -> String {
+    let [x, y, z] = axes.map(|index| index + 1);
+    format!(
+        "{evidence}, so the shape is distorted. Convert them to the unit of z, or accept them with --columns {x},{y},{z}"
+    )
+}
+
+/// Whether x and y span a few degrees at most, away from the origin, while z spans far more.
 pub(super) fn look_like_degrees(points: &[DVec3]) -> bool {
     let mut min = DVec3::INFINITY;
     let mut max = DVec3::NEG_INFINITY;
@@ -17,5 +28,6 @@ pub(super) fn look_like_degrees(points: &[DVec3]) -> bool {
     let width = size.truncate().max_element();
     let corner = max.truncate().abs();
     let is_on_globe = (1.0..=180.0).contains(&corner.max_element()) && corner.min_element() <= 90.0;
-    is_on_globe && width > 0.0 && width < 1.0 && size.z > MIN_HEIGHT_TO_WIDTH * width
+    let is_off_origin = corner.max_element() > 2.0 * width;
+    is_on_globe && is_off_origin && width > 0.0 && width < MAX_SPAN && size.z > MIN_HEIGHT_TO_WIDTH * width
 }

@@ -1,8 +1,10 @@
 //! Where the points are in a table, judged from its first lines.
 
+mod comment;
 mod search;
 
 use super::cells::{SEPARATORS, Separator, content, has_digit, is_spelled_as_number, is_whole, number};
+use super::degrees;
 use super::names::{Basis, Names};
 use super::sample::Sample;
 use crate::formats::columns::{Columns, HOW_TO_CHOOSE, assumption};
@@ -11,6 +13,7 @@ use crate::text::quoted;
 const TAB: Separator = Separator::Mark(b'\t');
 const FIRST: [usize; 3] = [0, 1, 2];
 const LABELLED: [usize; 3] = [1, 2, 3];
+const FIRST_COLUMN_DOUBT: &str = "the first column perhaps counts the rows or is a time";
 
 pub(super) struct Layout {
     pub separator: Separator,
@@ -20,6 +23,8 @@ pub(super) struct Layout {
     pub width: usize,
     /// How many the header has, if that gave the axes.
     pub names: Option<usize>,
+    /// How the header named the axes.
+    basis: Option<Basis>,
     /// Its line, counted from 1.
     pub first_row: u64,
     /// The line of a lone number between any header and the rows, which counts them.
@@ -57,6 +62,7 @@ impl Layout {
             axes,
             width: width(row, separator),
             names,
+            basis: None,
             first_row: 0,
             count_line: None,
             titles: 0,
@@ -66,45 +72,42 @@ impl Layout {
         }
     }
 
-    /// Why the axes may be wrong for `rows`, if there is a reason. `names` is the likeliest header, used or not.
-    fn doubt_about(&self, rows: &[&str], names: Option<&Names>) -> Option<&'static str> {
-        let sample = || Sample::new(rows, self.separator, self.axes);
-        if self.axes.contains(&0) && self.width > self.names.unwrap_or(3) && sample().begins_with_key() {
-            return Some("the first column perhaps counts the rows or is a time");
-        }
-        if self.names.is_some() {
-            return match names?.basis {
-                Basis::FirstVector => Some("no columns are named plainly x, y and z"),
-                Basis::OnlyVector if !self.axes.contains(&0) && sample().begins_with_measurement() => {
-                    Some("no columns are named plainly x, y and z")
-                }
-                Basis::Degrees => Some("longitude and latitude are in degrees, which are not projected"),
-                _ => None,
-            };
-        }
-        if names.is_some_and(|names| names.axes().is_ok_and(|axes| axes != self.axes && self.could_have(names, axes))) {
-            return Some("a comment mentions x, y and z but does not fit the rows");
-        }
-        // The formats that begin with a count also fix the order of their columns.
-        (self.count_line.is_none() && sample().has_other_candidates()).then_some("no header names the table's columns")
-    }
-
-    /// Whether the rows reach as far as `axes`, and the words before those are more than an introduction to a list that
-    /// fits the rows, as in `saved as x y z`.
-    fn could_have(&self, names: &Names, axes: [usize; 3]) -> bool {
-        let first = axes.into_iter().fold(usize::MAX, usize::min);
-        axes.iter().all(|&axis| axis < self.width) && names.width.saturating_sub(first) != self.width
+    /// Returns a warning if the axes may be wrong for `rows`. `headers` holds every line that may be a header.
+    fn doubt_about(&self, rows: &[&str], headers: &[Names]) -> Option<String> {
+        let sample = Sample::new(rows, self.separator);
+        let skips_measurement = !self.axes.contains(&0) && sample.starts_with_measurement();
+        let has_unnamed_columns = self.width > self.names.unwrap_or(3);
+        // The XYZ files of chemistry have a count and labels, and fix the order of their columns.
+        let is_chemistry = self.count_line.is_some() && self.axes == LABELLED;
+        let doubt = if self.axes.contains(&0) && has_unnamed_columns && sample.may_start_with_id_or_time() {
+            FIRST_COLUMN_DOUBT
+        } else if self.basis == Some(Basis::Degrees) {
+            return Some(degrees::warning("longitude and latitude are in degrees", self.axes));
+        } else if self.basis == Some(Basis::FirstVector) || self.basis == Some(Basis::OnlyVector) && skips_measurement {
+            "no columns are named plainly x, y and z"
+        } else if self.names.is_some() {
+            return None;
+        } else if headers.iter().any(|names| comment::contradicts(names, self, &sample)) {
+            "a comment mentions x, y and z but does not fit the rows"
+        } else if !is_chemistry && !sample.has_customary_columns(self.axes) {
+            "no header names the table's columns"
+        } else {
+            return None;
+        };
+        Some(assumption(doubt, self.axes))
     }
 
     /// The layout, if `line` is a row by the numbers that were `chosen`, or else by `names`. It is the first of `rows`.
-    fn at_row(
-        line: &str,
-        rows: &[&str],
-        names: Option<&Names>,
-        chosen: Option<&Columns>,
-    ) -> Result<Option<Self>, String> {
+    fn at_row(line: &str, rows: &[&str], headers: &[Names], chosen: Option<&Columns>) -> Result<Option<Self>, String> {
+        let names = search::best_header(headers, line);
         let Some(axes) = chosen.and_then(Columns::indices) else {
-            return names.map_or(Ok(None), |names| Self::named(line, rows, names));
+            return match names {
+                Some(names) if !names.is_comment => {
+                    let layout = Self::named(line, rows, names)?;
+                    Ok(layout.map(|layout| Self { basis: Some(names.basis), ..layout }))
+                }
+                _ => Ok(comment::best_layout(headers, line, rows)),
+            };
         };
         // Between tabs, a cell may be empty or hold spaces.
         let separator = if numbers(line, TAB, axes) == 3 { Some(TAB) } else { best_separator(line, axes, 2) };
@@ -119,43 +122,42 @@ impl Layout {
         let has_its_width = width(line, names.separator) == names.width;
         let axes = match names.axes() {
             Ok(axes) => axes,
-            Err(cause) if has_its_width && !names.is_comment => return Err(cause),
+            Err(cause) if has_its_width => return Err(cause),
             Err(_) => return Ok(None),
         };
         if let Some(layout) = Self::with_row_names(line, names, axes) {
             return Ok(Some(layout));
         }
-        let is_marked = names.separator != Separator::Space && (names.separator != TAB || has_its_width);
-        let own = Some(names.separator).filter(|&own| is_marked && numbers(line, own, axes) > 0);
-        let Some(separator) = own.or_else(|| best_separator(line, axes, 2)) else { return Ok(None) };
-        let mut layout = Self::new(line, separator, axes, Some(names.width));
+        let Some(separator) = Self::separator_under(names, line, axes) else { return Ok(None) };
+        let layout = Self::new(line, separator, axes, Some(names.width));
         let found = layout.width;
-        if found == names.width
-            || names.basis == Basis::Chosen
-            || axes.iter().all(|&column| column < 3)
-            || own.is_some() && !names.is_comment
+        let is_delimited = separator == names.separator && separator != Separator::Space;
+        if found == names.width || names.basis == Basis::Chosen || axes.iter().all(|&column| column < 3) || is_delimited
         {
             return Ok(Some(layout));
         }
-        // Names are matched to cells from the left. As their numbers differ, the line may instead be a sentence that
-        // mentions x, y and z, so the rows must bear it out.
-        let sample = Sample::new(rows, separator, axes);
-        let is_list = names.separator != Separator::Space;
-        if sample.is_ragged() {
+        // The line may be a title that mentions x, y and z, so the rows must agree with it.
+        let sample = Sample::new(rows, separator);
+        if sample.is_ragged() && comment::skips_only_ids(&layout, &sample) {
             Ok(Some(layout))
-        } else if names.is_comment && layout.could_have(names, axes) && (is_list || sample.begins_with_key()) {
-            if !(is_list && sample.begins_with_key()) {
-                let doubt = format!("a comment has {} names for {found} columns", names.width);
-                layout.doubt = Some(assumption(&doubt, axes));
-            }
-            Ok(Some(layout))
-        } else if names.is_comment || found == 3 {
+        } else if found == 3 {
             Ok(None)
         } else {
             Err(format!(
                 "the columns are ambiguous, as {found} values are under {} names: {HOW_TO_CHOOSE}",
                 names.width
             ))
+        }
+    }
+
+    /// Returns the separator of `line` if it has numbers at `axes`. The header's own separator is preferred.
+    fn separator_under(names: &Names, line: &str, axes: [usize; 3]) -> Option<Separator> {
+        let has_same_width = width(line, names.separator) == names.width;
+        let is_delimited = names.separator != Separator::Space && (names.separator != TAB || has_same_width);
+        if is_delimited && numbers(line, names.separator, axes) > 0 {
+            Some(names.separator)
+        } else {
+            best_separator(line, axes, 2)
         }
     }
 

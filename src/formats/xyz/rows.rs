@@ -3,13 +3,13 @@
 use glam::DVec3;
 
 use super::cells::{Separator, content, count, is_comment, is_whole, number};
-use super::degrees::look_like_degrees;
+use super::degrees::{self, look_like_degrees};
 use super::footer::{Footer, is_like_start_of_row};
 use super::layout::Layout;
 use super::quotes::{Quote, leaves_open, never_closed};
 use super::summary::{Label, Summary};
-use crate::formats::columns::{HOW_TO_CHOOSE, assumption};
-use crate::formats::records::{LONGEST_RECORD, cut_off};
+use crate::formats::columns::HOW_TO_CHOOSE;
+use crate::formats::records::{Found, HeaderCount, LONGEST_RECORD, cut_off};
 use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, Location, ModelBuilder};
 use crate::text::quoted;
@@ -30,6 +30,8 @@ pub(super) struct Rows {
     stray_quote: Option<String>,
     footer: Option<Footer>,
     summary: Summary,
+    /// Whether the file stops without a line break, so that its last row may be incomplete.
+    ends_mid_line: bool,
 }
 
 impl Rows {
@@ -46,12 +48,14 @@ impl Rows {
             stray_quote: None,
             footer: None,
             summary: Summary::default(),
+            ends_mid_line: false,
         }
     }
 
     /// Takes the file's next line, which `is_unended` if the file stops in it.
     pub fn take(&mut self, text: &[u8], line: u64, is_unended: bool) -> Result<(), LoadError> {
         let separator = self.layout.separator;
+        self.ends_mid_line = is_unended && !text.trim_ascii().is_empty();
         if let Some((mut row, first_line)) = self.unfinished.take() {
             let inside = &text[..memchr::memchr(b'"', text).unwrap_or(text.len())];
             if self.stray_quote.is_none() && self.layout.coordinates_in_digits(inside) == 3 {
@@ -95,7 +99,10 @@ impl Rows {
         if let Some((_, line)) = self.unfinished {
             return Err(never_closed(line));
         }
-        self.check_count()?;
+        let records = self.points.len() as u64;
+        if let Some(promised) = self.promised.filter(|&promised| records < promised) {
+            HeaderCount(promised).check(Found { records, ends_mid_record: self.ends_mid_line }, model)?;
+        }
         if let Some((points, warning)) = self.summary.as_footer() {
             self.points.truncate(points);
             model.warn(warning);
@@ -110,7 +117,7 @@ impl Rows {
         } else if let Some(doubt) = self.layout.doubt {
             model.warn(doubt);
         } else if !self.layout.is_chosen && look_like_degrees(&self.points) {
-            model.warn(assumption("x and y look like degrees, which are not projected", self.layout.axes));
+            model.warn(degrees::warning("x and y look like degrees", self.layout.axes));
         }
         Ok(self.points)
     }

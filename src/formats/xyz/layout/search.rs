@@ -1,7 +1,7 @@
 //! Finding the header and the first row among the first lines of a table.
 
 use super::{FIRST, LABELLED, Layout, TAB, best_separator, width};
-use crate::formats::columns::{Columns, assumption};
+use crate::formats::columns::Columns;
 use crate::formats::source::Source;
 use crate::formats::xyz::cells::{MINUS, SEPARATORS, Separator, count, has_decimals, is_comment, number};
 use crate::formats::xyz::choice::why_not_found;
@@ -38,9 +38,9 @@ fn names_in(line: &str, chosen: Option<&Columns>) -> Option<Names> {
 }
 
 /// The line among `headers` that is likeliest to name the cells of `row`. Of equals, it is the last.
-fn best_header<'a>(headers: &'a [Names], row: &str) -> Option<&'a Names> {
+pub(super) fn best_header<'a>(headers: &'a [Names], row: &str) -> Option<&'a Names> {
     let widths = Vec::from_iter([TAB].into_iter().chain(SEPARATORS).map(|separator| width(row, separator)));
-    headers.iter().rev().take(LINES_AHEAD).rev().max_by_key(|names| {
+    headers.iter().max_by_key(|names| {
         let fits = widths.contains(&names.width);
         (names.axes().is_ok() || fits && !names.is_comment, fits, !names.is_comment, names.basis)
     })
@@ -111,13 +111,15 @@ impl Layout {
                 promised = count_line.and(Some(count));
                 continue;
             }
-            let names = best_header(&headers, line);
+            let recent = &headers[headers.len().saturating_sub(LINES_AHEAD)..];
+            // After many titles, fewer rows are sampled, which keeps the search linear.
+            let sampled = if titles < LINES_AHEAD { from_here } else { &from_here[..from_here.len().min(LINES_AHEAD)] };
             let found = if place <= header {
                 Ok(None)
             } else if is_comment(line.as_bytes()) {
-                let layout = Self::at_row(line, &[], names, chosen).ok().flatten();
+                let layout = Self::at_row(line, &[line], recent, chosen).ok().flatten();
                 Ok(layout.filter(|layout| layout.is_row_despite_hash(line.as_bytes())))
-            } else if names.is_none()
+            } else if headers.is_empty()
                 && titles < LINES_AHEAD
                 && chosen.is_none_or(|columns| columns.indices().is_some())
                 && let Some(numbered) = below.first().and_then(|next| Names::numbered(line, next))
@@ -125,7 +127,7 @@ impl Layout {
                 headers.push(numbered);
                 Ok(None)
             } else {
-                match Self::at_row(line, from_here, names, chosen) {
+                match Self::at_row(line, sampled, recent, chosen) {
                     Ok(None) if chosen.is_none() => {
                         // After a caption there are no more titles, so the next line need not confirm this one.
                         Self::unnamed(line, title, || below.first().copied().filter(|_| !has_caption))
@@ -148,8 +150,8 @@ impl Layout {
                 let mut layout =
                     Self { first_row: place, count_line, titles, has_caption, is_chosen: chosen.is_some(), ..layout };
                 if chosen.is_none() && layout.doubt.is_none() {
-                    let doubt = layout.doubt_about(from_here, best_header(&headers, line));
-                    layout.doubt = doubt.map(|doubt| assumption(doubt, layout.axes));
+                    let recent = &headers[headers.len().saturating_sub(LINES_AHEAD)..];
+                    layout.doubt = layout.doubt_about(from_here, recent);
                 }
                 return Ok(layout);
             }
