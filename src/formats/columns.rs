@@ -1,11 +1,11 @@
-//! The user's choice of the columns that hold the coordinates, in a table or an array.
+//! Parses and resolves `--columns`, which selects the coordinates in a table or an array.
 
 use std::str::FromStr;
 
 use crate::model::LoadError;
 use crate::text::quoted;
 
-/// How a message that reports a guess about columns ends.
+/// The advice that ends a message about ambiguous columns.
 pub(super) const HOW_TO_CHOOSE: &str = "choose the columns with --columns X,Y,Z";
 /// A longer list of names would push the cause of an error off the screen.
 const MAX_LISTED_NAMES: usize = 64;
@@ -13,9 +13,9 @@ const MAX_LISTED_NAMES: usize = 64;
 /// One column of a table or an array.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Column {
-    /// Counted from 0, although the user counts from 1.
+    /// The index counts from 0, although the user counts from 1.
     Index(usize),
-    /// In lower case.
+    /// The name is in lower case.
     Name(String),
 }
 
@@ -37,14 +37,15 @@ impl FromStr for Columns {
                 Ok(Column::Name(word.to_lowercase()))
             }
         };
-        let [x, y, z] = Vec::from_iter(text.split(','))[..] else { return Err(EXPECTED) };
+        let words: Vec<&str> = text.split(',').collect();
+        let [x, y, z] = words[..] else { return Err(EXPECTED) };
         let columns = [column(x)?, column(y)?, column(z)?];
         if has_repeat(&columns) { Err("expected three different columns") } else { Ok(Self(Box::new(columns))) }
     }
 }
 
 impl Columns {
-    /// The indices, if no column is given by name.
+    /// Returns the indices, if no column is given by name.
     pub(super) fn indices(&self) -> Option<[usize; 3]> {
         match *self.0 {
             [Column::Index(x), Column::Index(y), Column::Index(z)] => Some([x, y, z]),
@@ -52,7 +53,7 @@ impl Columns {
         }
     }
 
-    /// The indices among `width` columns. `names` is empty if the columns have none.
+    /// Returns the indices among `width` columns. `names` is empty if the columns have none.
     pub(super) fn resolve(&self, names: &[String], width: usize) -> Result<[usize; 3], LoadError> {
         let missing = |column: String| {
             let known = if names.is_empty() {
@@ -80,34 +81,39 @@ fn has_repeat<T: PartialEq>([x, y, z]: &[T; 3]) -> bool {
     x == y || x == z || y == z
 }
 
-/// Where `wanted`, which is in lower case, is among `names`. A unit in brackets may be left out.
+/// Returns the indices of `wanted`, which must be in lower case, among `names`. A unit in brackets may be left out.
 pub(super) fn positions(names: &[String], wanted: &str) -> Vec<usize> {
-    let find = |simplify: fn(&str) -> String| {
-        Vec::from_iter((0..names.len()).filter(|&index| simplify(&names[index]).trim().to_lowercase() == wanted))
+    let find = |simplify: fn(&str) -> String| -> Vec<usize> {
+        (0..names.len()).filter(|&index| simplify(&names[index]).trim().to_lowercase() == wanted).collect()
     };
     let exact = find(str::to_owned);
     if exact.is_empty() { find(without_units) } else { exact }
 }
 
-/// `text` without anything that is in round or square brackets.
+/// Removes from `text` everything that is in round or square brackets.
 pub(super) fn without_units(text: &str) -> String {
     let mut is_inside = false;
-    let outside = text.chars().filter(|&letter| {
-        let was_inside = is_inside;
-        is_inside = matches!(letter, '(' | '[') || is_inside && !matches!(letter, ')' | ']');
-        !was_inside && !is_inside
-    });
-    outside.collect()
+    let mut outside = String::new();
+    for letter in text.chars() {
+        match letter {
+            '(' | '[' => is_inside = true,
+            ')' | ']' if is_inside => is_inside = false,
+            _ if !is_inside => outside.push(letter),
+            _ => {}
+        }
+    }
+    outside
 }
 
-/// The names of columns, for a message.
+/// Lists the names of columns for a message.
 pub(super) fn listed(names: &[String]) -> String {
-    let list = Vec::from_iter(names.iter().take(MAX_LISTED_NAMES).map(quoted)).join(", ");
+    let list = names.iter().take(MAX_LISTED_NAMES).map(quoted).collect::<Vec<_>>().join(", ");
     if names.len() > MAX_LISTED_NAMES { format!("{list} and {} more", names.len() - MAX_LISTED_NAMES) } else { list }
 }
 
-/// The warning that the columns at `axes` were assumed to be the coordinates, and why that is in doubt.
-pub(super) fn assumption(doubt: &str, axes: [usize; 3]) -> String {
+/// Builds the warning that the columns at `axes` were assumed to be the coordinates. `reason` says why that is
+/// uncertain.
+pub(super) fn assumption(reason: &str, axes: [usize; 3]) -> String {
     let [x, y, z] = axes.map(|index| index + 1);
-    format!("{doubt}. Assuming that columns {x}, {y} and {z} are x, y and z; use --columns X,Y,Z to choose others")
+    format!("{reason}. Assuming that columns {x}, {y} and {z} are x, y and z; use --columns X,Y,Z to choose others")
 }

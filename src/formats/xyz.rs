@@ -1,43 +1,56 @@
-//! Tables of points as text: XYZ, CSV and PTS. Columns other than x, y and z are passed over.
+//! Reads points from text tables: XYZ, CSV and PTS. Columns other than x, y and z are ignored.
+//!
+//! [`search`] finds the layout from the first lines of the file, and [`rows`] then reads every line under that layout.
 
 mod cells;
-mod choice;
+mod comment;
 mod degrees;
 mod footer;
+mod header;
 mod layout;
 mod names;
 mod quotes;
 mod rows;
 mod sample;
+mod search;
+mod selection;
 mod summary;
+mod warning;
 
-use cells::with_plain_minus;
-use layout::Layout;
-use rows::Rows;
+use cells::with_ascii_minus;
+use rows::RowReader;
 
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::{LoadError, ModelBuilder};
 
-/// Much text has three numbers somewhere, so they must come early, and in a plain row or under their names.
+/// How many lines of titles a file may have and still be recognised as a table by its content. A higher limit would
+/// mistake more ordinary text for tables.
+const MAX_TITLES: usize = 4;
+
+/// Whether the file looks like a table. Much text has three numbers somewhere, so they must come early, and either
+/// start their row or be named by a header.
 pub(super) fn fits_grammar(source: &Source) -> bool {
-    let is_text = !source.opening().contains('\0') && !source.opening().trim_start().starts_with(['<', '{', '[']);
-    if source.columns.is_some() {
-        return is_text && source.statements().any(|line| choice::row_width(line).is_some());
+    if source.opening().contains('\0') || source.opening().trim_start().starts_with(['<', '{', '[']) {
+        return false;
     }
-    is_text
-        && Layout::of(source).is_ok_and(|layout| layout.titles <= 4 && (layout.names.is_some() || layout.axes[0] == 0))
+    if source.columns.is_some() {
+        return source.statements().any(|line| selection::row_width(line).is_some());
+    }
+    search::find_layout(source)
+        .is_ok_and(|layout| layout.title_count <= MAX_TITLES && (layout.header_width.is_some() || layout.axes[0] == 0))
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let mut rows = Rows::new(Layout::of(&source)?);
-    let (mut scanner, mut line) = (Scanner::new(source.decoded(), 1), 0);
+    let mut reader = RowReader::new(search::find_layout(&source)?);
+    let mut scanner = Scanner::new(source.decoded(), 1);
+    let mut line = 0;
     while scanner.next_line()? {
         line += 1;
-        let is_unended = scanner.is_on_unended_line();
-        let text = with_plain_minus(scanner.rest_of_line());
-        rows.take(&text, line, is_unended).map_err(|error| error.at(scanner.place()))?;
+        let is_unterminated = scanner.is_on_unended_line();
+        let text = with_ascii_minus(scanner.rest_of_line());
+        reader.read_line(&text, line, is_unterminated).map_err(|error| error.at(scanner.place()))?;
     }
-    let points = rows.finish(model).map_err(|error| error.at(scanner.place()))?;
+    let points = reader.finish(model).map_err(|error| error.at(scanner.place()))?;
     model.add_cloud(points)
 }

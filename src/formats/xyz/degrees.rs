@@ -1,4 +1,4 @@
-//! Noticing longitudes and latitudes that no header names.
+//! Detects coordinates that are longitudes and latitudes, and warns about them.
 
 use glam::DVec3;
 

@@ -1,11 +1,11 @@
-//! Quoted cells that hold line breaks. The lines of such a row are joined, with a space for each break.
+//! Handles quoted cells that hold line breaks. The lines of such a row are joined, with a space for each break.
 
 use std::borrow::Cow;
 
 use super::cells::{SEPARATORS, Separator, is_comment};
 use crate::model::{LoadError, Location};
 
-/// In the header or the first row. It keeps the search for the closing quote short.
+/// How many line breaks the header or the first row may hold. It keeps the search for the closing quote short.
 const MAX_BREAKS: usize = 1000;
 
 /// What a line does to a quote that was open when it began.
@@ -13,53 +13,67 @@ const MAX_BREAKS: usize = 1000;
 pub(super) enum Quote {
     StaysOpen,
     Closes,
-    /// Its next quote does not end a cell, so the first was a slip.
-    WasStray,
+    /// The next quote does not end a cell, so the opening quote was a mistake.
+    WasUnmatched,
 }
 
 impl Quote {
-    pub fn after(line: &[u8], leaves_open: impl Fn(&[u8]) -> bool) -> Self {
+    /// Follows an open quote through `line`. `leaves_quote_open` tests whether the cells after it open another quote.
+    pub fn after(line: &[u8], leaves_quote_open: impl Fn(&[u8]) -> bool) -> Self {
         let mut rest = line;
         while let Some(at) = memchr::memchr(b'"', rest) {
             rest = match &rest[at + 1..] {
                 [b'"', after_pair @ ..] => after_pair,
-                [next, ..] if !b";|, \t\x1a".contains(next) => return Self::WasStray,
-                cells => return if leaves_open(cells) { Self::StaysOpen } else { Self::Closes },
+                [next, ..] if !b";|, \t\x1a".contains(next) => return Self::WasUnmatched,
+                cells => return if leaves_quote_open(cells) { Self::StaysOpen } else { Self::Closes },
             };
         }
         Self::StaysOpen
     }
 }
 
-pub(super) fn never_closed(line: u64) -> LoadError {
+pub(super) fn unclosed_quote(line: u64) -> LoadError {
     LoadError::invalid("a quote is opened and not closed").at(Location::Line(line))
 }
 
 /// Whether the last cell opens a quote and does not close it.
 #[inline]
-pub(super) fn leaves_open(line: &[u8], separator: Separator) -> bool {
+pub(super) fn leaves_quote_open(line: &[u8], separator: Separator) -> bool {
     let is_open = |cell: &[u8]| cell.starts_with(b"\"") && memchr::memchr_iter(b'"', cell).count() % 2 == 1;
     line.contains(&b'"') && separator.cells(line).last().is_some_and(is_open)
 }
 
-/// The same while the separator is not known.
-pub(super) fn may_leave_open(line: &[u8]) -> bool {
-    memchr::memchr_iter(b'"', line).count() % 2 == 1 && SEPARATORS.iter().any(|&each| leaves_open(line, each))
+/// Whether `line` leaves a quote open under any separator, for use while the separator is not known.
+pub(super) fn may_leave_quote_open(line: &[u8]) -> bool {
+    memchr::memchr_iter(b'"', line).count() % 2 == 1
+        && SEPARATORS.iter().any(|&separator| leaves_quote_open(line, separator))
 }
 
-/// The lines of `text`, joined where a quote goes on, each with the number of its first.
+/// Splits `text` into lines, and joins those that a quote spans. Each comes with the number of its first line.
 pub(super) fn joined_lines(text: &str) -> Vec<(u64, Cow<'_, str>)> {
-    let (lines, mut joined, mut next) = (Vec::from_iter(text.split(['\n', '\r'])), Vec::new(), 0);
+    let lines: Vec<&str> = text.split(['\n', '\r']).collect();
+    let mut joined = Vec::new();
+    let mut next = 0;
     while let Some(&line) = lines.get(next) {
-        let is_open = !is_comment(line.as_bytes()) && may_leave_open(line.as_bytes());
-        let below = lines[next + 1..].iter().take(if is_open { MAX_BREAKS } else { 0 });
-        let mut outcomes = (1..).zip(below.map(|line| Quote::after(line.as_bytes(), may_leave_open)));
-        let (whole, breaks) = match outcomes.find(|(_, quote)| *quote != Quote::StaysOpen) {
-            Some((breaks, Quote::Closes)) => (lines[next..=next + breaks].join(" ").into(), breaks),
-            _ => (line.into(), 0),
-        };
-        joined.push((next as u64 + 1, whole));
+        let breaks = quoted_break_count(line, &lines[next + 1..]);
+        let row = if breaks == 0 { line.into() } else { lines[next..=next + breaks].join(" ").into() };
+        joined.push((next as u64 + 1, row));
         next += 1 + breaks;
     }
     joined
+}
+
+/// Counts the line breaks in a quote that `line` opens. The count is 0 unless one of the lines `below` closes it.
+fn quoted_break_count(line: &str, below: &[&str]) -> usize {
+    if is_comment(line.as_bytes()) || !may_leave_quote_open(line.as_bytes()) {
+        return 0;
+    }
+    for (index, line) in below.iter().take(MAX_BREAKS).enumerate() {
+        match Quote::after(line.as_bytes(), may_leave_quote_open) {
+            Quote::StaysOpen => {}
+            Quote::Closes => return index + 1,
+            Quote::WasUnmatched => break,
+        }
+    }
+    0
 }

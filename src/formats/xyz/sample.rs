@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::cells::{Separator, content, has_decimals, has_digit, number};
+use super::cells::{Separator, has_decimals, has_digit, number, without_comment};
+use super::layout::leftmost;
 
 /// PTS has a position, an intensity and a colour. Most wider tables have no customary order.
 const MAX_CUSTOMARY_WIDTH: usize = 7;
@@ -10,8 +11,8 @@ const MAX_CUSTOMARY_WIDTH: usize = 7;
 const WIDTHS_WITH_NORMALS: [usize; 2] = [9, 10];
 /// Fewer values than this often rise by chance.
 const MIN_RISING_ROWS: usize = 4;
-/// How far a regular step may be from the median step, as a fraction of it. This allows for the jitter of a clock, while
-/// only about one in six of the gaps between sorted random values is as close.
+/// How far a regular step may be from the median step, as a fraction of it. This allows for the jitter of a clock,
+/// while only about one in six of the gaps between sorted random values is as close.
 const MAX_STEP_DEVIATION: f64 = 0.25;
 /// Unix time has been above this since 2001, and no position on Earth is, even in centimetres.
 const MIN_UNIX_TIME: f64 = 1e9;
@@ -23,7 +24,7 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn new(lines: &[&'a str], separator: Separator) -> Self {
-        let rows = lines.iter().map(|line| separator.cells(content(line.as_bytes())).collect());
+        let rows = lines.iter().map(|line| separator.cells(without_comment(line.as_bytes())).collect());
         let has_three_numbers = |row: &Vec<&[u8]>| row.iter().filter_map(|cell| value(cell)).nth(2).is_some();
         Self { rows: rows.filter(has_three_numbers).collect() }
     }
@@ -43,6 +44,15 @@ impl<'a> Sample<'a> {
         // Ids may repeat now and then, but the whole coordinates of a grid repeat in most rows.
         let is_id = distinct.len() > values.len() / 2 && !self.has_decimals(0) && self.has_decimals(axes[0]);
         (is_id || is_time(&values)) && self.are_alike(axes)
+    }
+
+    /// Whether `axes` follow a label, an id or a time, with nothing but words and whole numbers in between.
+    pub fn has_only_ids_before(&self, axes: [usize; 3]) -> bool {
+        let first_axis = leftmost(axes);
+        first_axis > 0
+            && axes.iter().all(|&axis| self.has_numbers(axis))
+            && (1..first_axis).all(|column| !self.has_decimals(column))
+            && self.starts_with_id_or_time(axes)
     }
 
     /// Whether the first column may be an id or a time. This needs less evidence, since it only leads to a warning.
@@ -131,5 +141,5 @@ fn is_time(values: &[f64]) -> bool {
 
 /// The number in `cell`, unless it is only a word for a gap.
 fn value(cell: &[u8]) -> Option<f64> {
-    number(cell).filter(|_| has_digit(cell)).map(|(value, _)| value)
+    number(cell).filter(|_| has_digit(cell)).map(|number| number.value)
 }

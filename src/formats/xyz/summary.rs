@@ -1,11 +1,11 @@
-//! Rows of sums and means, which have numbers where points do.
+//! Recognises rows of totals and statistics, which have numbers in the same columns as points.
 
 use super::cells::Separator;
 use super::footer;
 use crate::text::quoted;
 
-/// In lower case, without spaces and marks.
-const OPENERS: &[&str] = &[
+/// The labels that may start a summary, in lower case and without spaces or punctuation.
+const STARTING_LABELS: &[&str] = &[
     "total",
     "totals",
     "grandtotal",
@@ -20,31 +20,33 @@ const OPENERS: &[&str] = &[
     "max",
     "maximum",
 ];
-/// Alone, these are as likely to be a point's name or code.
-const FOLLOWERS: &[&str] =
+/// The labels that only continue a summary. Alone, they are as likely to be a point's name or code.
+const CONTINUING_LABELS: &[&str] =
     &["sd", "std", "stdev", "stddev", "standarddeviation", "se", "sem", "var", "variance", "range", "mode", "n"];
 
+/// The label of a summary row, as it is spelled in the lists above.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Label(&'static str);
 
-/// The rows with such labels that came last.
+/// The latest consecutive rows that have summary labels.
 struct Run {
     points_before: usize,
     warning: String,
     labels: Vec<Label>,
-    /// Then the labels are kinds of point.
+    /// Whether a label repeats, in which case the labels are classes of points and not a summary.
     has_repeats: bool,
 }
 
+/// Tracks the rows that may be a summary while a table is read.
 #[derive(Default)]
 pub(super) struct Summary {
     run: Option<Run>,
-    /// About the first such row, for when it is kept.
-    doubt: Option<String>,
+    /// The warning about the first labelled row, which is given if that row is kept as a point.
+    warning: Option<String>,
 }
 
 impl Summary {
-    /// What the first cell of `row` that is not empty calls it.
+    /// Returns the summary label in the first non-empty cell of `row`, if there is one.
     #[inline]
     pub fn label(&self, row: &[u8], separator: Separator, is_in_footer: bool) -> Option<Label> {
         // Most rows begin with a number, and are not split again.
@@ -53,18 +55,19 @@ impl Summary {
         }
         let cell = separator.cells(row).find(|cell| !cell.is_empty())?;
         let letters = cell.iter().filter(|byte| !b" .:_".contains(byte)).map(u8::to_ascii_lowercase);
-        let mut words = OPENERS.iter().chain(if is_in_footer || self.run.is_some() { FOLLOWERS } else { &[] });
+        let mut words =
+            STARTING_LABELS.iter().chain(if is_in_footer || self.run.is_some() { CONTINUING_LABELS } else { &[] });
         words.find(|word| word.bytes().eq(letters.clone())).map(|&word| Label(word))
     }
 
-    /// Takes a row that was read as a point, after so many others.
+    /// Records a row that was read as a point.
     #[inline]
-    pub fn take(&mut self, label: Option<Label>, row: &[u8], line: u64, points_before: usize) {
+    pub fn add_row(&mut self, label: Option<Label>, row: &[u8], line: u64, points_before: usize) {
         let Some(label) = label else {
             self.run = None;
             return;
         };
-        self.doubt.get_or_insert_with(|| {
+        self.warning.get_or_insert_with(|| {
             format!("line {line} is read as a point, but may be a summary: {}", quoted(row.trim_ascii()))
         });
         let run = self.run.get_or_insert_with(|| Run {
@@ -73,16 +76,20 @@ impl Summary {
             labels: Vec::new(),
             has_repeats: false,
         });
-        if run.labels.contains(&label) { run.has_repeats = true } else { run.labels.push(label) }
+        if run.labels.contains(&label) {
+            run.has_repeats = true;
+        } else {
+            run.labels.push(label);
+        }
     }
 
-    /// If the table ends in a summary: how many points come before it, and the warning for it.
+    /// If the table ends in a summary, returns how many points come before it and the warning about it.
     pub fn as_footer(&self) -> Option<(usize, String)> {
         let run = self.run.as_ref().filter(|run| run.points_before > 0 && !run.has_repeats)?;
         Some((run.points_before, footer::with_length(run.warning.clone(), run.labels.len())))
     }
 
-    pub fn into_doubt(self) -> Option<String> {
-        self.doubt
+    pub fn into_warning(self) -> Option<String> {
+        self.warning
     }
 }
