@@ -1,23 +1,26 @@
-//! Ending in good order when memory runs out.
+//! Exits cleanly when memory runs out.
 
 use std::sync::{Mutex, PoisonError};
 
 use super::terminal;
 
-static BLAMED: Mutex<String> = Mutex::new(String::new());
+static MODEL_NAME: Mutex<String> = Mutex::new(String::new());
 
-/// Names the model that is being loaded or shown.
+/// Records the name of the model that is being loaded or shown, for the error message.
 pub(super) fn blame(name: String) {
-    *BLAMED.lock().unwrap_or_else(PoisonError::into_inner) = name;
+    *MODEL_NAME.lock().unwrap_or_else(PoisonError::into_inner) = name;
 }
 
-/// For the binary's allocator: restores the terminal, says why, and exits 1. It allocates nothing.
+/// Restores the terminal, reports that memory has run out, and exits with status 1.
+///
+/// The `wirebird` binary's allocator calls this when an allocation fails, so it does not allocate.
 pub fn out_of_memory() -> ! {
     terminal::restore_in_emergency();
-    let name = BLAMED.try_lock();
+    let name = MODEL_NAME.try_lock();
     let name = name.as_deref().map_or("", String::as_str);
-    for words in ["wirebird: ", name, if name.is_empty() { "" } else { ": " }, "the model does not fit in memory\n"] {
-        let _ = rustix::io::write(std::io::stderr(), words.as_bytes());
+    let separator = if name.is_empty() { "" } else { ": " };
+    for text in ["wirebird: ", name, separator, "the model does not fit in memory\n"] {
+        let _ = rustix::io::write(std::io::stderr(), text.as_bytes());
     }
     signal_hook::low_level::exit(1)
 }

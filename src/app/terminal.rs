@@ -1,4 +1,7 @@
-//! The only tty, the only clock and the only platform-specific code: a [`Host`](super::player::Host) for the frame loop.
+//! Implements the frame loop's [`Host`](super::player::Host) on a Unix terminal.
+//!
+//! This module owns the tty, the frame loop's clock and the handling of signals, so that the player needs no
+//! platform-specific code.
 
 #[cfg(not(unix))]
 compile_error!("the `wirebird` command needs a Unix terminal; the library builds with default features off");
@@ -10,13 +13,14 @@ mod graphics;
 mod guard;
 mod image;
 mod input;
+mod keepalive;
 mod mouse;
 mod notifier;
 mod pacing;
 mod screen;
-mod sequences;
 mod signals;
 mod throttle;
+mod tokenizer;
 mod tty;
 
 pub(crate) use console::Console;

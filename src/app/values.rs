@@ -1,5 +1,6 @@
-//! Parsers for the values of flags. Their errors never quote the input, which clap shows in an escaped form.
+//! Parses the values of flags. The errors never quote the input, because clap shows it in an escaped form.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -12,7 +13,12 @@ use crate::model::{Axis, Format};
 use crate::render::Section;
 use crate::viewer::Resolution;
 
-/// A choice among the library's values, which know nothing of clap.
+/// The largest magnitude of a joint's value. It is beyond any real value, yet leaves room to multiply without overflow.
+const MAX_JOINT_VALUE: f64 = 1e100;
+/// The frame rates that a sequence may have. The range is generous, and only keeps frame times finite and above zero.
+const FRAME_RATES: RangeInclusive<f64> = 1e-3..=1e4;
+
+/// Makes a parser that selects one of `all` by name. The library's enums cannot derive one without clap.
 pub(super) fn one_of<T: Copy + Send + Sync>(
     all: &'static [T],
     name: fn(T) -> &'static str,
@@ -40,38 +46,45 @@ pub(super) fn color(text: &str) -> Result<Color, &'static str> {
 }
 
 pub(super) fn cells(text: &str) -> Result<Size, String> {
-    let most = Environment::MAX_CELLS;
-    size(text, most).ok_or_else(|| format!("expected COLSxROWS, from 1x1 to {most}"))
+    let max = Environment::MAX_CELLS;
+    size(text, max).ok_or_else(|| format!("expected COLSxROWS, from 1x1 to {max}"))
 }
 
 pub(super) fn resolution(text: &str) -> Result<Resolution, String> {
-    let most = Size::new(Resolution::MOST, Resolution::MOST);
-    let fixed = size(text, most).map(|size| Resolution::Fixed(size.width, size.height));
+    let max = Size::new(Resolution::MOST, Resolution::MOST);
+    let fixed = size(text, max).map(|size| Resolution::Fixed(size.width, size.height));
     let native = text.eq_ignore_ascii_case("native").then_some(Resolution::Native);
-    fixed.or(native).ok_or_else(|| format!("expected native or WxH, from 1x1 to {most}"))
+    fixed.or(native).ok_or_else(|| format!("expected native or WxH, from 1x1 to {max}"))
 }
 
-fn size(text: &str, most: Size) -> Option<Size> {
+/// Parses `WIDTHxHEIGHT`, where each side is at least 1 and at most that of `max`.
+fn size(text: &str, max: Size) -> Option<Size> {
     let (width, height) = text.split_once(['x', 'X', '×'])?;
-    let side = |text: &str, most: u16| text.trim().parse().ok().filter(|side| (1..=most).contains(side));
-    Some(Size::new(side(width, most.width)?, side(height, most.height)?))
+    let side = |text: &str, max: u16| text.trim().parse().ok().filter(|side| (1..=max).contains(side));
+    Some(Size::new(side(width, max.width)?, side(height, max.height)?))
 }
 
 pub(super) fn format(text: &str) -> Result<Format, String> {
-    formats::named(text).ok_or_else(|| format!("expected one of {}", Vec::from_iter(formats::names()).join(", ")))
+    formats::named(text).ok_or_else(|| format!("expected one of {}", formats::names().collect::<Vec<_>>().join(", ")))
 }
 
+/// Parses `AXIS` or `AXIS=POSITION`.
 pub(super) fn section(text: &str) -> Result<Section, &'static str> {
-    let (name, at) = text.split_once('=').map_or((text, None), |(name, at)| (name, Some(finite(at.trim()))));
+    let (name, position) = match text.split_once('=') {
+        Some((name, position)) => (name, Some(position)),
+        None => (text, None),
+    };
     let axis = Axis::ALL.into_iter().find(|axis| axis.name().eq_ignore_ascii_case(name.trim()));
-    Ok(Section { axis: axis.ok_or("expected x, y or z, or such as z=1.5")?, at: at.transpose()? })
+    let axis = axis.ok_or("expected x, y or z, or such as z=1.5")?;
+    let at = position.map(|position| finite(position.trim())).transpose()?;
+    Ok(Section { axis, at })
 }
 
-/// What `--joint` asks for.
+/// The value of one `--joint` flag.
 #[derive(Clone, Debug)]
 pub(super) struct JointSetting {
     pub name: String,
-    /// In radians or metres.
+    /// The joint's position, in radians or metres.
     pub value: f64,
     pub was_in_degrees: bool,
 }
@@ -81,12 +94,14 @@ pub(super) fn joint(text: &str) -> Result<JointSetting, &'static str> {
     let (name, value) = text.rsplit_once('=').ok_or(EXPECTED)?;
     let value = value.trim().to_ascii_lowercase();
     let degrees = value.strip_suffix("deg").or(value.strip_suffix('°'));
-    let number =
-        finite(degrees.unwrap_or(&value).trim()).ok().filter(|number| number.abs() <= 1e100).ok_or(EXPECTED)?;
+    let number = finite(degrees.unwrap_or(&value).trim())
+        .ok()
+        .filter(|number| number.abs() <= MAX_JOINT_VALUE)
+        .ok_or(EXPECTED)?;
     let value = if degrees.is_some() { number.to_radians() } else { number };
     Ok(JointSetting { name: name.trim().into(), value, was_in_degrees: degrees.is_some() })
 }
 
 pub(super) fn frame_rate(text: &str) -> Result<f64, &'static str> {
-    finite(text).ok().filter(|rate| (1e-3..=1e4).contains(rate)).ok_or("expected frames a second, from 0.001 to 10000")
+    finite(text).ok().filter(|rate| FRAME_RATES.contains(rate)).ok_or("expected frames a second, from 0.001 to 10000")
 }

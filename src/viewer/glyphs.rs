@@ -1,21 +1,25 @@
+//! Defines the sets of characters that can show a picture, and maps a cell's dots to a character.
+
+use std::cmp::Ordering;
+
 use ratatui::symbols::{braille, half_block, pixel};
 
 /// The characters that a picture is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Glyphs {
-    /// 2 by 4 dots a cell.
+    /// Braille patterns, with 2 by 4 dots per cell.
     #[default]
     Braille,
-    /// 2 by 4 blocks a cell. They need Unicode 16 in the font, the terminal and any tmux between.
+    /// Octants, with 2 by 4 blocks per cell. The font, the terminal and any tmux in between must support Unicode 16.
     Octant,
-    /// 2 by 3 blocks a cell, from Unicode 13.
+    /// Sextants, with 2 by 3 blocks per cell. They need Unicode 13.
     Sextant,
-    /// 2 by 2 blocks a cell.
+    /// Quadrants, with 2 by 2 blocks per cell.
     Quadrant,
-    /// 1 by 2 blocks a cell.
+    /// Half blocks, with 1 by 2 blocks per cell.
     Half,
-    /// The ASCII character most like each cell's 2 by 4 dots.
+    /// ASCII characters, each selected to resemble its cell's 2 by 4 dots.
     Ascii,
 }
 
@@ -23,12 +27,12 @@ impl Glyphs {
     pub(crate) const ALL: [Self; 6] =
         [Self::Braille, Self::Octant, Self::Sextant, Self::Quadrant, Self::Half, Self::Ascii];
 
-    /// The name in lower case, as the command line has it.
+    /// Returns the name in lower case, as it is written on the command line.
     pub fn name(self) -> &'static str {
         ["braille", "octant", "sextant", "quadrant", "half", "ascii"][self as usize]
     }
 
-    /// Dots across and down a cell.
+    /// Returns the number of dots across and down a cell.
     pub(crate) fn dots(self) -> (u16, u16) {
         match self {
             Self::Braille | Self::Octant | Self::Ascii => (2, 4),
@@ -38,13 +42,13 @@ impl Glyphs {
         }
     }
 
-    /// A dot's height over its width, in a cell twice as tall as it is wide.
+    /// Returns a dot's height divided by its width, assuming that a cell is twice as tall as it is wide.
     pub(crate) fn dot_aspect(self) -> f64 {
         let (across, down) = self.dots();
         2.0 * f64::from(across) / f64::from(down)
     }
 
-    /// The character for a cell in which dot (x, y) is bit x + 2y.
+    /// Returns the character for a pattern of dots, in which dot (x, y) is bit x + 2y.
     pub(crate) fn symbol(self, pattern: u8) -> char {
         let index = usize::from(pattern);
         match self {
@@ -52,38 +56,48 @@ impl Glyphs {
             Self::Octant => pixel::OCTANTS[index],
             Self::Sextant => pixel::SEXTANTS[index],
             Self::Quadrant => pixel::QUADRANTS[index],
+            // The two dots are bits 0 and 2, which are packed into an index from 0 to 3.
             Self::Half => [' ', half_block::UPPER, half_block::LOWER, half_block::FULL][index & 1 | index >> 1],
             Self::Ascii => ascii_stroke(pattern),
         }
     }
 }
 
-/// Reads the dots as a tone.
+/// Returns an ASCII character whose brightness matches the number of lit dots.
 pub(crate) fn ascii_tone(pattern: u8) -> char {
     [' ', '.', ':', '-', '=', '+', '*', '#', '@'][pattern.count_ones() as usize]
 }
 
-/// Reads the dots as a stroke: how tall, how high in the cell, and which way it leans.
+/// Returns an ASCII character that resembles the dots as a stroke, judged by its height, position and slant.
 fn ascii_stroke(pattern: u8) -> char {
+    const LEFT_COLUMN: u8 = 0b0101_0101;
+    const RIGHT_COLUMN: u8 = 0b1010_1010;
+
     if pattern == 0 {
         return ' ';
     }
-    let (top, bottom) = (pattern.trailing_zeros() / 2, pattern.ilog2() / 2);
+    let top_row = pattern.trailing_zeros() / 2;
+    let bottom_row = pattern.ilog2() / 2;
+    let height = bottom_row - top_row + 1;
+    // This is the middle of the stroke, in half rows from 0 to 6.
+    let middle = (top_row + bottom_row) as usize;
+    let is_wide = pattern & LEFT_COLUMN != 0 && pattern & RIGHT_COLUMN != 0;
+    let lit_rows = ((pattern | pattern >> 1) & LEFT_COLUMN).count_ones();
+    let has_gap = lit_rows < height;
+    // This gives -1 if only the row's left dot is lit, 1 if only its right dot is, and otherwise 0.
     let side = |row: u32| i32::from(pattern >> (2 * row + 1) & 1) - i32::from(pattern >> (2 * row) & 1);
-    let wide = pattern & 0x55 != 0 && pattern & 0xaa != 0;
-    let filled_rows = (pattern | pattern >> 1) & 0x55;
-    match (bottom - top + 1, pattern.count_ones()) {
-        (_, 7..) => '#',
-        (_, 5..) => '+',
-        (rows, _) if filled_rows.count_ones() < rows => {
-            if wide {
-                '='
-            } else {
-                ':'
-            }
-        }
-        (3.., _) => ['/', '|', '\\'][((side(bottom) - side(top)).signum() + 1) as usize],
-        _ if wide => ['"', '"', '-', '-', '-', '.', '_'][(top + bottom) as usize],
-        _ => ['\'', '\'', '\'', ':', '.', '.', '.'][(top + bottom) as usize],
+    match pattern.count_ones() {
+        // More than four dots cannot be a single thin stroke.
+        7.. => '#',
+        5.. => '+',
+        _ if has_gap && is_wide => '=',
+        _ if has_gap => ':',
+        _ if height >= 3 => match side(bottom_row).cmp(&side(top_row)) {
+            Ordering::Less => '/',
+            Ordering::Equal => '|',
+            Ordering::Greater => '\\',
+        },
+        _ if is_wide => ['"', '"', '-', '-', '-', '.', '_'][middle],
+        _ => ['\'', '\'', '\'', ':', '.', '.', '.'][middle],
     }
 }

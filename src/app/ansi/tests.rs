@@ -1,3 +1,5 @@
+//! Tests the encoded updates against a terminal emulator and against known bytes.
+
 use std::num::NonZeroU16;
 
 use proptest::prelude::*;
@@ -15,7 +17,8 @@ const COLORS: [(Color, vt100::Color); 5] = [
     (Color::Rgb(1, 2, 3), vt100::Color::Rgb(1, 2, 3)),
 ];
 
-/// A column, a row, and indices of a symbol and two colours. The edges come up often.
+/// Generates a column, a row, and the indices of a symbol and two colours. `u16::MAX` stands for the last column or
+/// row, so that the edges are tested often.
 fn mark() -> impl Strategy<Value = (u16, u16, usize, usize, usize)> {
     let place = || prop_oneof![3 => 0..130u16, 1 => Just(u16::MAX)];
     (
@@ -54,7 +57,8 @@ proptest! {
             }));
             let emulated = |color| COLORS.iter().find(|pair| pair.0 == color).unwrap().1;
             for at in expected.area.positions() {
-                let (cell, shown) = (&expected[at], emulator.screen().cell(at.y, at.x).unwrap());
+                let cell = &expected[at];
+                let shown = emulator.screen().cell(at.y, at.x).unwrap();
                 if !shown.is_wide_continuation() {
                     prop_assert_eq!(shown.contents().trim(), cell.symbol().trim(), "at {}", at);
                     prop_assert_eq!(shown.bgcolor(), emulated(cell.bg), "at {}", at);
@@ -93,7 +97,11 @@ fn a_move_never_writes_over_half_of_a_wide_character() {
 fn one_row_changes_alone_and_never_clears_the_screen() {
     let mut screen = AnsiScreen::new(Size::new(9, 3), ColorDepth::True);
     let mut emulator = vt100::Parser::default();
-    let rows = |buffer: &mut Buffer| (0..3).for_each(|y| buffer.set_string(0, y, "old row", Style::new()));
+    let rows = |buffer: &mut Buffer| {
+        for y in 0..3 {
+            buffer.set_string(0, y, "old row", Style::new());
+        }
+    };
     let row = |buffer: &mut Buffer| buffer.set_string(0, 1, "new", Style::new());
     assert!(screen.update_row(1, row).is_empty());
     emulator.process(screen.update(rows));

@@ -1,3 +1,5 @@
+//! Writes terminal recordings in asciinema's asciicast format, version 2.
+
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -7,7 +9,9 @@ use ratatui::layout::Size;
 use crate::app::ansi::AnsiScreen;
 use crate::app::palette::ColorDepth;
 
-/// An asciicast, version 2: a line of JSON for the terminal, and then one for each write to it.
+const HIDE_CURSOR: &[u8] = b"\x1b[?25l";
+
+/// Writes a line of JSON that describes the terminal, and then one for each frame that changes the screen.
 pub(crate) struct CastWriter<W> {
     out: W,
     screen: AnsiScreen,
@@ -15,12 +19,9 @@ pub(crate) struct CastWriter<W> {
 
 impl<W: Write> CastWriter<W> {
     pub fn new(mut out: W, size: Size, depth: ColorDepth, title: &str) -> io::Result<Self> {
-        writeln!(
-            out,
-            "{}",
-            serde_json::json!({"version": 2, "width": size.width, "height": size.height, "title": title})
-        )?;
-        write_event(&mut out, Duration::ZERO, b"\x1b[?25l")?;
+        let header = serde_json::json!({"version": 2, "width": size.width, "height": size.height, "title": title});
+        writeln!(out, "{header}")?;
+        write_event(&mut out, Duration::ZERO, HIDE_CURSOR)?;
         Ok(Self { out, screen: AnsiScreen::new(size, depth) })
     }
 
@@ -31,9 +32,10 @@ impl<W: Write> CastWriter<W> {
         }
     }
 
-    /// Leaves the last picture up, with the cursor back and on the last row, for the prompt of whoever plays it.
+    /// Ends the recording. The last picture stays, and the cursor is shown on the last row, ready for a prompt.
     pub fn finish(mut self, time: Duration) -> io::Result<()> {
-        write_event(&mut self.out, time, format!("\x1b[0m\x1b[{}H\x1b[?25h", self.screen.size().height).as_bytes())
+        let restore = format!("\x1b[0m\x1b[{}H\x1b[?25h", self.screen.size().height);
+        write_event(&mut self.out, time, restore.as_bytes())
     }
 }
 

@@ -1,13 +1,22 @@
-//! What `info` says of one model, as JSON or in words.
+//! Builds the report that `wirebird info` prints for one model, as JSON or as text.
 
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use serde::Serialize;
 
 use crate::math::Extent;
 use crate::model::{self, Model};
 
-/// Its keys are a promise to scripts: add to them, but change none.
+/// The significant digits of a size. Nine keep any single-precision value, and drop the rounding error of subtraction.
+const SIZE_DIGITS: usize = 9;
+/// The significant digits of an area or a volume, which is about the precision of single-precision vertices.
+const MEASURE_DIGITS: usize = 7;
+/// The typical magnitudes of map coordinates, such as eastings and northings in metres.
+const MAP_COORDINATES: Range<f64> = 1e5..1e9;
+
+/// The facts about a model. Scripts rely on the JSON keys, so fields may be added but not changed.
 #[derive(Serialize)]
 pub(super) struct Report<'a> {
     name: &'a str,
@@ -71,10 +80,12 @@ impl<'a> Report<'a> {
     pub fn new(model: &'a Model, extent: Extent, health: Option<&model::Health>) -> Self {
         let counts = model.counts();
         let joint = |joint: &'a model::RobotJoint| {
-            let [min, max] = [0, 1].map(|end| joint.limits.map(|limits| limits[end]));
+            let min = joint.limits.map(|[min, _]| min);
+            let max = joint.limits.map(|[_, max]| max);
             Joint { name: joint.name(), r#type: joint.kind().name(), min, max }
         };
-        let [min, max] = [extent.low, extent.high].map(|corner| corner.to_array().map(tidy));
+        let min = extent.low.to_array().map(shorten_decimal);
+        let max = extent.high.to_array().map(shorten_decimal);
         let part = |row: &model::Row| Part { name: &model.tree.parts()[row.part].name, parent: row.parent };
         Self {
             name: model.name(),
@@ -87,9 +98,9 @@ impl<'a> Report<'a> {
             animations: model
                 .animations()
                 .iter()
-                .map(|each| Animation { name: each.name(), duration: tidy(each.seconds) })
+                .map(|clip| Animation { name: clip.name(), duration: shorten_decimal(clip.seconds) })
                 .collect(),
-            size: [0, 1, 2].map(|axis| to_digits(max[axis] - min[axis], 9)),
+            size: [0, 1, 2].map(|axis| round_to_digits(max[axis] - min[axis], SIZE_DIGITS)),
             unit: model.metadata.unit,
             points: counts.points,
             tree: model.tree.rows().iter().map(part).collect(),
@@ -101,8 +112,8 @@ impl<'a> Report<'a> {
                 flipped_edges: health.flipped_edges,
                 shells: health.shells,
                 watertight: health.is_watertight(),
-                area: to_digits(health.area, 7),
-                volume: health.volume.map(|volume| to_digits(volume, 7)),
+                area: round_to_digits(health.area, MEASURE_DIGITS),
+                volume: health.volume.map(|volume| round_to_digits(volume, MEASURE_DIGITS)),
                 inverted_shells: health.inverted_shells,
                 cavities: health.cavities,
             }),
@@ -110,24 +121,27 @@ impl<'a> Report<'a> {
     }
 }
 
-/// Without the digits that are only the noise of reckoning.
-fn to_digits(value: f64, digits: usize) -> f64 {
+/// Rounds to a number of significant digits, to drop those that are only rounding error.
+fn round_to_digits(value: f64, digits: usize) -> f64 {
     format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
 }
 
-/// A number that came as single precision gets its short spelling back: 0.1 rather than 0.10000000149011612.
+/// Restores the short decimal form of a number that was read in single precision: 0.1 and not 0.10000000149011612.
 /// A map coordinate such as 665171.375 may fit single precision by chance, and keeps all its digits.
-fn tidy(value: f64) -> f64 {
+fn shorten_decimal(value: f64) -> f64 {
     let single = value as f32;
-    let is_single = f64::from(single) == value && !(1e5..1e9).contains(&value.abs());
-    (if is_single { single.to_string().parse().unwrap_or(value) } else { value }) + 0.0
+    let is_single = f64::from(single) == value && !MAP_COORDINATES.contains(&value.abs());
+    let shortened = if is_single { single.to_string().parse().unwrap_or(value) } else { value };
+    // Adding zero turns -0.0 into 0.0.
+    shortened + 0.0
 }
 
 impl Report<'_> {
+    /// Writes the report as text, with one labelled row for each fact.
     pub fn describe(&self, health: Option<&model::Health>, out: &mut dyn Write) -> io::Result<()> {
         let Bounds { min, max } = self.bounds;
         let size = self.size.map(|side| (side as f32).to_string()).join(" x ");
-        let mut row = |label: &str, value: &dyn std::fmt::Display| writeln!(out, "{label:<11}{value}");
+        let mut row = |label: &str, value: &dyn Display| writeln!(out, "{label:<11}{value}");
         row("name", &self.name)?;
         row("format", &self.format)?;
         row("parts", &self.parts)?;
@@ -146,16 +160,19 @@ impl Report<'_> {
             let limits = min.zip(*max).map_or(String::new(), |(min, max)| format!(", {min} to {max}"));
             row("joint", &format_args!("{name}: {}{limits}", r#type))?;
         }
-        let Some((health, figures)) = health.zip(self.health.as_ref()) else { return Ok(()) };
+        let Some((health, rounded)) = health.zip(self.health.as_ref()) else { return Ok(()) };
         row("health", &health.verdict())?;
-        for (count, kind) in health.faults().into_iter().filter(|fault| fault.0 > 0) {
+        for (count, kind) in health.faults().into_iter().filter(|&(count, _)| count > 0) {
             row("", &format_args!("{kind}: {count}"))?;
         }
         row("shells", &health.shells)?;
         if health.cavities > 0 {
             row("cavities", &health.cavities)?;
         }
-        row("area", &figures.area)?;
-        figures.volume.map_or(Ok(()), |volume| row("volume", &volume))
+        row("area", &rounded.area)?;
+        if let Some(volume) = rounded.volume {
+            row("volume", &volume)?;
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Writing a file so that whatever goes wrong, a signal included, the old one stays and nothing else is left.
+//! Replaces a file atomically. Whatever goes wrong, including a signal, the old file stays and no other is left behind.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Seek, Write};
@@ -7,42 +7,53 @@ use std::path::Path;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
-/// Lets `write` fill a new file beside `path`, which takes its place once it is complete.
+/// The permissions of a new file before the umask is applied, as for any file that a program creates.
+const NEW_FILE_MODE: u32 = 0o666;
+
+/// Lets `write` fill a new file in the folder of `path`, and renames it to `path` once it is complete.
 pub(super) fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    let is_descriptor = ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|start| path.starts_with(start));
-    if is_descriptor || old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device, a pipe or what the shell has opened is written to, not replaced.
+    let existing = fs::metadata(path).ok();
+    let is_descriptor = ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|prefix| path.starts_with(prefix));
+    if is_descriptor || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        // A device, a pipe or a descriptor that the shell has opened is appended to, and not replaced.
         return write(&mut File::options().append(true).open(path)?);
     }
-    let path = if old.is_some() {
-        // Renaming would override a file that is protected from writing.
+    let path = if existing.is_some() {
+        // A rename would replace even a write-protected file, so permission is checked by opening it.
         File::options().write(true).open(path)?;
         path.canonicalize()?
     } else {
         std::path::absolute(path)?
     };
     let folder = path.parent().unwrap_or(&path);
+    // This reports a missing folder before any work is done.
     fs::metadata(folder)?;
-    // So that a limit on file size is an error like a full disk.
-    disregard(SIGXFSZ)?;
-    // It has no name, so it goes with the process, and signals can keep the meaning that `nohup` or a shell gave them.
+    // Exceeding the limit on file size then gives an error, as a full disk does, and does not end the process.
+    ignore_signal(SIGXFSZ)?;
+    // An unnamed file vanishes with the process, so signals can keep the handling that `nohup` or a shell gave them.
     let mut unnamed = tempfile::tempfile_in(folder)?;
     write(&mut unnamed)?;
 
-    [SIGINT, SIGTERM, SIGQUIT, SIGHUP].into_iter().try_for_each(disregard)?;
-    let mut new =
-        tempfile::Builder::new().prefix(".wirebird-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    unnamed.rewind()?;
-    io::copy(&mut unnamed, new.as_file_mut())?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
+    // From here on there is a named temporary file, which a signal would leave behind.
+    for signal in [SIGINT, SIGTERM, SIGQUIT, SIGHUP] {
+        ignore_signal(signal)?;
     }
-    new.as_file().sync_data()?;
-    new.persist(&path)?;
+    let mut named = tempfile::Builder::new()
+        .prefix(".wirebird-")
+        .permissions(Permissions::from_mode(NEW_FILE_MODE))
+        .tempfile_in(folder)?;
+    unnamed.rewind()?;
+    io::copy(&mut unnamed, named.as_file_mut())?;
+    if let Some(existing) = existing {
+        named.as_file().set_permissions(existing.permissions())?;
+    }
+    named.as_file().sync_data()?;
+    named.persist(&path)?;
     Ok(())
 }
 
-fn disregard(signal: i32) -> io::Result<()> {
-    signal_hook::flag::register(signal, Default::default()).map(drop)
+/// Installs a handler that only sets a flag, which nothing reads.
+fn ignore_signal(signal: i32) -> io::Result<()> {
+    signal_hook::flag::register(signal, Default::default())?;
+    Ok(())
 }

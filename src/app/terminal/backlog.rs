@@ -1,54 +1,79 @@
-//! Paces frames inside tmux, which answers queries itself and so hides the link from the pacer.
+//! Congestion control inside tmux, which answers queries itself and so hides the link from the pacer.
 //!
-//! The link still shows in the send queue of the SSH connection that tmux's client writes to. Only Linux tells of it.
+//! Congestion still shows in the TCP send queue of the SSH connection that tmux's client writes to. Only Linux
+//! reports that queue.
 
 mod clients;
+mod congestion_window;
 mod send_queue;
-mod window;
 
 use std::time::Duration;
 
-use clients::Watcher;
+use clients::ClientWatcher;
+use congestion_window::CongestionWindow;
 use send_queue::{Connection, SockDiag};
-use window::Window;
 
-use super::pacing::{TRICKLE_INTERVAL, TRICKLE_RATE};
+use super::environment::TmuxPane;
+use super::keepalive::{KEEPALIVE_BANDWIDTH, KEEPALIVE_INTERVAL};
 
-/// Allows every frame outside tmux, and wherever the connection cannot be found.
+/// Holds frames back while the SSH connection has too many bytes in flight. It allows every frame outside tmux, and
+/// whenever the connection cannot be found.
 pub(super) struct Backlog {
-    sources: Option<(SockDiag, Watcher)>,
+    monitor: Option<Monitor>,
     connection: Option<Connection>,
-    window: Window,
-    /// Other traffic may keep the queue full for good, and the picture must still move.
-    trickle_at: Duration,
+    window: CongestionWindow,
+    /// When a frame is allowed even if the window is full, since other traffic may keep it full for good.
+    keepalive_at: Duration,
+}
+
+/// The means to find the connection and to read its send queue.
+struct Monitor {
+    sock_diag: SockDiag,
+    clients: ClientWatcher,
+}
+
+impl Monitor {
+    fn start(pane: TmuxPane) -> Option<Self> {
+        Some(Self { sock_diag: SockDiag::open()?, clients: ClientWatcher::start(pane)? })
+    }
 }
 
 impl Backlog {
-    /// `tmux` is the path of the server's socket and the id of our pane.
-    pub fn new(tmux: Option<(String, String)>) -> Self {
-        let sources = tmux.and_then(|(socket, pane)| Some((SockDiag::open()?, Watcher::start(socket, pane)?)));
-        Self { sources, connection: None, window: Window::new(), trickle_at: Duration::ZERO }
+    pub fn new(pane: Option<TmuxPane>) -> Self {
+        Self {
+            monitor: pane.and_then(Monitor::start),
+            connection: None,
+            window: CongestionWindow::new(),
+            keepalive_at: Duration::ZERO,
+        }
     }
 
+    /// Reads the send queue, and returns whether a frame may be sent.
     pub fn allows(&mut self, now: Duration) -> bool {
-        let Some((kernel, watcher)) = &self.sources else { return true };
-        let connection = watcher.connection();
-        if std::mem::replace(&mut self.connection, connection) != connection {
-            self.window.forget();
+        let Some(monitor) = &self.monitor else { return true };
+        let connection = monitor.clients.connection();
+        if self.connection != connection {
+            self.connection = connection;
+            self.window.reset();
         }
-        let Some(queue) = connection.and_then(|connection| kernel.send_queue(connection)) else { return true };
+        let Some(queue) = connection.and_then(|connection| monitor.sock_diag.send_queue(connection)) else {
+            return true;
+        };
         let has_room = self.window.has_room(queue, now);
         if !has_room {
-            // The client may have gone, and another come.
-            watcher.stay_awake();
+            // The queue may be full because its client has gone, and another client may have attached since.
+            monitor.clients.wake();
         }
-        has_room || now >= self.trickle_at
+        has_room || now >= self.keepalive_at
     }
 
-    pub fn spend(&mut self, bytes: usize, now: Duration) {
-        if let Some((_, watcher)) = self.sources.as_ref().filter(|_| bytes > 0) {
-            self.trickle_at = now + Duration::from_secs_f64(TRICKLE_INTERVAL.max(bytes as f64 / TRICKLE_RATE));
-            watcher.stay_awake();
+    /// Records that `bytes` were written to the terminal.
+    pub fn record_write(&mut self, bytes: usize, now: Duration) {
+        let Some(monitor) = &self.monitor else { return };
+        if bytes > 0 {
+            let interval = KEEPALIVE_INTERVAL.max(bytes as f64 / KEEPALIVE_BANDWIDTH);
+            self.keepalive_at = now + Duration::from_secs_f64(interval);
+            monitor.clients.wake();
         }
     }
 }

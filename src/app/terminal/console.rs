@@ -1,4 +1,4 @@
-//! Taking the terminal over, and handing it back.
+//! Sets the terminal up for the player, and restores it on exit and on suspension.
 
 mod events;
 mod frames;
@@ -8,21 +8,24 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::backlog::Backlog;
-use super::graphics::Graphics;
+use super::environment::Environment;
+use super::graphics::{Graphics, Protocol};
 use super::guard::Guard;
 use super::input::Decoder;
-use super::notifier::Notice;
+use super::notifier::{Inbox, Notice};
 use super::pacing::Pacer;
 use super::screen::Screen;
+use super::signals;
+use super::throttle::Throttle;
 use super::tty::Tty;
-use super::{Environment, Inbox, Protocol, Throttle, signals};
 use crate::amiga::Beam;
 use crate::app::event::Event;
 
-/// How long the first frame waits to hear whether it can be an image.
-const FIRST_ANSWER: Duration = Duration::from_millis(800);
+/// How long the first frame waits for the terminal to report its support for images. This covers the round trip of
+/// a slow link, but it also delays the start on a terminal that never replies.
+const GRAPHICS_REPLY_TIMEOUT: Duration = Duration::from_millis(800);
 
-/// The terminal, taken over until this is dropped.
+/// The player's connection to the terminal. Dropping it restores the terminal.
 pub(crate) struct Console {
     tty: Tty,
     guard: Guard,
@@ -40,58 +43,58 @@ pub(crate) struct Console {
 }
 
 impl Console {
-    pub fn open(inbox: Inbox, mouse: bool, throttle: Throttle, pixels: Option<Protocol>) -> io::Result<Self> {
-        let Inbox { notifier, notices, bell } = inbox;
-        let tty = Tty::open(bell)?;
+    pub fn open(inbox: Inbox, uses_mouse: bool, throttle: Throttle, pixels: Option<Protocol>) -> io::Result<Self> {
+        let Inbox { notifier, notices, wake_receiver } = inbox;
+        let tty = Tty::open(wake_receiver)?;
         signals::watch(notifier)?;
         let environment = Environment::of_process();
         let mut console = Self {
             screen: Screen::new(tty.size(), environment.color_depth()),
             tty,
-            guard: Guard::new(mouse),
+            guard: Guard::new(uses_mouse),
             notices,
             started: Instant::now(),
             decoder: Decoder::default(),
             pacer: Pacer::new(Duration::ZERO),
-            backlog: Backlog::new(environment.tmux()),
+            backlog: Backlog::new(environment.tmux_pane()),
             throttle,
             graphics: Graphics::new(pixels, environment.is_multiplexed()),
             graphics_changed: false,
             hung_up: false,
         };
-        console.take_over()?;
-        // Or the first frames would be glyphs.
-        while console.graphics.awaits_answer() && !console.hung_up && console.now() < FIRST_ANSWER {
-            console.read(Some(FIRST_ANSWER))?;
+        console.set_up_terminal()?;
+        // Without this wait, the first frames would be drawn with glyphs although images are wanted.
+        while console.graphics.awaits_reply() && !console.hung_up && console.now() < GRAPHICS_REPLY_TIMEOUT {
+            console.read(Some(GRAPHICS_REPLY_TIMEOUT))?;
         }
         Ok(console)
     }
 
-    fn take_over(&mut self) -> io::Result<()> {
-        self.guard.take_over(&mut self.tty)?;
-        self.ask_of_graphics()
+    fn set_up_terminal(&mut self) -> io::Result<()> {
+        self.guard.set_up_terminal(&mut self.tty)?;
+        self.query_graphics()
     }
 
-    /// The probe's replies come last, so waiting for those at exit waits for these too.
-    fn ask_of_graphics(&mut self) -> io::Result<()> {
-        self.forget_screen();
+    /// Asks the terminal about images. A probe follows the queries, so the wait for its reply at exit covers them too.
+    fn query_graphics(&mut self) -> io::Result<()> {
+        self.invalidate_screen();
         self.tty.write(self.graphics.queries())?;
-        self.probe()
+        self.send_probe()
     }
 
-    /// Restores the terminal, and reads the replies still on their way so that they do not land at the prompt.
-    fn hand_back(&mut self) {
+    /// Restores the terminal, and reads the replies in flight so that they do not appear at the prompt.
+    fn restore_terminal(&mut self) {
         if self.guard.restore_screen(&mut self.tty) && !self.hung_up {
-            // A failure here means that there is no terminal left to care for.
-            let _ = self.drain();
+            // A failure here means that there is no terminal left to restore.
+            let _ = self.drain_replies();
         }
         self.guard.restore_line_discipline();
     }
 
-    fn drain(&mut self) -> io::Result<()> {
+    fn drain_replies(&mut self) -> io::Result<()> {
         let deadline = self.pacer.drain_deadline(self.now());
         if self.pacer.awaits_replies() {
-            self.probe()?;
+            self.send_probe()?;
         }
         while self.pacer.awaits_replies() && !self.hung_up && self.now() < deadline {
             self.read(Some(deadline))?;
@@ -100,20 +103,22 @@ impl Console {
         Ok(())
     }
 
+    /// Restores the terminal, calls `stop` to stop the process, and sets the terminal up again once it is resumed.
     fn suspend(&mut self, stop: fn()) -> io::Result<Event> {
-        self.hand_back();
+        self.restore_terminal();
         stop();
         self.pacer = Pacer::new(self.now());
-        self.take_over()?;
+        self.set_up_terminal()?;
         Ok(Event::Repaint)
     }
 
-    fn forget_screen(&mut self) {
-        self.graphics.window_cell = self.tty.cell_size();
-        self.screen.forget(self.tty.size());
+    /// Reads the size again, and makes the next frame redraw everything.
+    fn invalidate_screen(&mut self) {
+        self.graphics.pty_cell_size = self.tty.cell_size();
+        self.screen.invalidate(self.tty.size());
     }
 
-    fn probe(&mut self) -> io::Result<()> {
+    fn send_probe(&mut self) -> io::Result<()> {
         let queries = self.pacer.probe(self.now());
         self.tty.write(queries)
     }
@@ -121,7 +126,7 @@ impl Console {
 
 impl Drop for Console {
     fn drop(&mut self) {
-        self.hand_back();
+        self.restore_terminal();
     }
 }
 
@@ -134,7 +139,7 @@ mod tests {
     use crate::test_support::pty::{Terminal, command};
     use crate::viewer::Viewer;
 
-    /// Runs itself again on a pty, as the product has no way to be made to panic.
+    /// This test runs itself again on a pty, because the real binary cannot be made to panic.
     #[test]
     fn a_panic_restores_the_terminal_and_its_message_stays() {
         if std::env::var_os("WIREBIRD_TEST_PANIC").is_some() {

@@ -1,14 +1,25 @@
-//! What the environment says that the terminal can show.
+//! Infers the terminal's capabilities from environment variables.
 
 use ratatui::layout::Size;
 
 use crate::app::palette::ColorDepth;
 use crate::viewer::Glyphs;
 
-/// Reads environment variables. One that is empty counts as unset.
+/// The traditional size of a terminal, which is assumed if nothing gives another.
+const DEFAULT_SIZE: Size = Size::new(80, 24);
+
+/// The tmux pane in which the process runs.
+pub(super) struct TmuxPane {
+    /// The path of the tmux server's socket.
+    pub socket_path: String,
+    pub id: String,
+}
+
+/// Reads environment variables through a function, which tests replace. An empty variable counts as unset.
 pub(crate) struct Environment(fn(&str) -> Option<String>);
 
 impl Environment {
+    /// The largest size that is accepted. It is far beyond any real screen, and bounds the memory of a frame.
     pub const MAX_CELLS: Size = Size::new(2048, 1024);
 
     pub fn of_process() -> Self {
@@ -27,19 +38,20 @@ impl Environment {
         self.term().strip_prefix("vt").is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()))
     }
 
-    /// GNU screen 4 drops true colour, and hands on the outer terminal's COLORTERM. tmux may use the same TERM.
+    /// Whether the process runs in GNU screen. `TERM` alone does not tell, because tmux may use the same value.
     fn is_in_screen(&self) -> bool {
         self.get("STY").is_some() || self.term().starts_with("screen") && self.get("TMUX").is_none()
     }
 
-    /// In tmux or screen, here or on the user's own machine.
+    /// Whether output passes through tmux or screen, either on this machine or on the user's own.
     pub fn is_multiplexed(&self) -> bool {
         self.is_in_screen() || self.get("TMUX").is_some() || self.term().starts_with("tmux")
     }
 
-    /// The path of the tmux server's socket and the id of our pane. `TMUX` is the path, a pid and a session.
-    pub fn tmux(&self) -> Option<(String, String)> {
-        Some((self.get("TMUX")?.rsplitn(3, ',').last()?.into(), self.get("TMUX_PANE")?))
+    pub(super) fn tmux_pane(&self) -> Option<TmuxPane> {
+        // `TMUX` holds the socket's path, a process id and a session, separated by commas.
+        let socket_path = self.get("TMUX")?.rsplitn(3, ',').last()?.into();
+        Some(TmuxPane { socket_path, id: self.get("TMUX_PANE")? })
     }
 
     /// Whether the terminal cannot move its cursor.
@@ -47,20 +59,20 @@ impl Environment {
         self.term() == "dumb"
     }
 
-    /// A pty may report no size at all.
+    /// Returns the size in cells. A pty may report zero, and then `COLUMNS` and `LINES` or the default size are used.
     pub fn size(&self, reported: Size) -> Size {
-        let side = |reported: u16, name: &str, usual: u16| {
-            [Some(reported), self.get(name).and_then(|value| value.parse().ok())]
-                .into_iter()
-                .flatten()
-                .find(|&side| side > 0)
-                .unwrap_or(usual)
+        let side = |reported: u16, name: &str, default: u16| {
+            if reported > 0 {
+                return reported;
+            }
+            self.get(name).and_then(|value| value.parse().ok()).filter(|&side| side > 0).unwrap_or(default)
         };
-        let (width, height) = (side(reported.width, "COLUMNS", 80), side(reported.height, "LINES", 24));
+        let width = side(reported.width, "COLUMNS", DEFAULT_SIZE.width);
+        let height = side(reported.height, "LINES", DEFAULT_SIZE.height);
         Size::new(width.min(Self::MAX_CELLS.width), height.min(Self::MAX_CELLS.height))
     }
 
-    /// Braille unless something rules it out. The locale is often unset over SSH, and that says nothing.
+    /// Selects Braille unless something rules it out. An unset locale does not, because that is common over SSH.
     pub fn glyphs(&self) -> Glyphs {
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| self.get(name));
         // Many locales that name no codeset, such as en_IN, have UTF-8.
@@ -68,16 +80,17 @@ impl Environment {
             let names_codeset = locale.contains('.') || locale.ends_with("@euro") || locale == "C" || locale == "POSIX";
             names_codeset && !locale.to_ascii_lowercase().replace('-', "").contains("utf8")
         });
-        let plain = not_utf8 || self.term().starts_with("linux") || self.is_dec_terminal() || self.is_dumb();
-        if plain { Glyphs::Ascii } else { Glyphs::Braille }
+        let needs_ascii = not_utf8 || self.term().starts_with("linux") || self.is_dec_terminal() || self.is_dumb();
+        if needs_ascii { Glyphs::Ascii } else { Glyphs::Braille }
     }
 
-    /// Whether to use colour that was not asked for.
+    /// Whether to use colour when no flag asks for it.
     pub fn wants_color(&self) -> bool {
         self.get("NO_COLOR").is_none() && !self.is_dec_terminal()
     }
 
     pub fn color_depth(&self) -> ColorDepth {
+        // GNU screen 4 drops true colour, although it passes on the outer terminal's `COLORTERM`.
         let is_announced =
             matches!(self.get("COLORTERM").as_deref(), Some("truecolor" | "24bit")) && !self.is_in_screen();
         if is_announced || self.term().ends_with("-direct") { ColorDepth::True } else { ColorDepth::Indexed }
@@ -110,12 +123,15 @@ mod tests {
     #[test]
     fn true_colour_falls_back_to_xterms_palette() {
         let plain = environment!(TERM = "xterm-256color");
-        assert_eq!(plain.color_depth().shown(Color::Rgb(0, 255, 0)), Color::Indexed(46));
-        assert_eq!(plain.color_depth().shown(Color::Rgb(0xff, 0x88, 0x00)), Color::Indexed(208));
-        assert_eq!(plain.color_depth().shown(Color::Rgb(0x80, 0x80, 0x80)), Color::Indexed(244));
+        assert_eq!(plain.color_depth().quantize(Color::Rgb(0, 255, 0)), Color::Indexed(46));
+        assert_eq!(plain.color_depth().quantize(Color::Rgb(0xff, 0x88, 0x00)), Color::Indexed(208));
+        assert_eq!(plain.color_depth().quantize(Color::Rgb(0x80, 0x80, 0x80)), Color::Indexed(244));
         let screen = environment!(COLORTERM = "truecolor", TERM = "screen.xterm-256color");
-        assert_eq!(screen.color_depth().shown(Color::Rgb(0, 255, 0)), Color::Indexed(46));
-        assert_eq!(environment!(COLORTERM = "truecolor").color_depth().shown(Color::Rgb(1, 2, 3)), Color::Rgb(1, 2, 3));
+        assert_eq!(screen.color_depth().quantize(Color::Rgb(0, 255, 0)), Color::Indexed(46));
+        assert_eq!(
+            environment!(COLORTERM = "truecolor").color_depth().quantize(Color::Rgb(1, 2, 3)),
+            Color::Rgb(1, 2, 3)
+        );
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Sequences from the terminal as keys and replies. termina parses the keys and the mouse.
+//! Decodes the terminal's input into commands and replies. The termina crate parses keys and mouse reports.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,10 +9,14 @@ use termina::{Event, Parser};
 use super::graphics::Report;
 use super::mouse::Mouse;
 use super::pacing::Query;
-use super::sequences::Sequences;
+use super::tokenizer::{ESCAPE, Tokenizer};
 use crate::app::event::Command;
 use crate::app::keys;
 
+/// This is more than one read usually brings, so that the queues do not allocate during play.
+const QUEUE_CAPACITY: usize = 64;
+
+/// What a key or a mouse event asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input {
     Command(Command),
@@ -20,8 +24,42 @@ pub(super) enum Input {
     Repaint,
 }
 
+/// The kinds of token, which are told apart before termina sees any of them.
+enum TokenKind {
+    EscapeKey,
+    UnboundKey,
+    Reply(Query),
+    Ignored,
+    KeyOrMouse,
+}
+
+impl TokenKind {
+    fn of(token: &[u8]) -> Self {
+        match token {
+            [ESCAPE] => Self::EscapeKey,
+            // This is part of a non-ASCII character, in whatever encoding. No such character is bound.
+            [0x80..=0xff] => Self::UnboundKey,
+            // This is a function or keypad key with modifiers. The parser would mistake its last byte for a letter.
+            [ESCAPE, b'O', _, _, ..] => Self::UnboundKey,
+            // These are X10 mouse reports, strings, and reports of the window's or a cell's size.
+            [ESCAPE, b'[', b'M', ..] | [ESCAPE, b']' | b'P' | b'_', ..] | [ESCAPE, b'[', b'0'..=b'9', .., b't'] => {
+                Self::Ignored
+            }
+            [ESCAPE, b'[', b'?', .., b'c'] => Self::Reply(Query::Fence),
+            // F3 with a modifier looks like a cursor report for row 1 and a column from 2 to 16. The cursor is never
+            // left there, so this is the key.
+            [ESCAPE, b'[', b'1', b';', b'2'..=b'9', b'R'] | [ESCAPE, b'[', b'1', b';', b'1', b'0'..=b'6', b'R'] => {
+                Self::UnboundKey
+            }
+            [ESCAPE, b'[', b'0'..=b'9', .., b'R'] => Self::Reply(Query::Cursor),
+            _ => Self::KeyOrMouse,
+        }
+    }
+}
+
+/// Turns bytes from the terminal into queues of inputs and of reports about images.
 pub(super) struct Decoder {
-    sequences: Sequences,
+    tokenizer: Tokenizer,
     parser: Parser,
     mouse: Mouse,
     inputs: VecDeque<Input>,
@@ -30,58 +68,52 @@ pub(super) struct Decoder {
 
 impl Default for Decoder {
     fn default() -> Self {
-        let (sequences, parser, mouse) = Default::default();
-        Self { sequences, parser, mouse, inputs: VecDeque::with_capacity(64), reports: VecDeque::with_capacity(64) }
+        Self {
+            tokenizer: Tokenizer::default(),
+            parser: Parser::default(),
+            mouse: Mouse::default(),
+            inputs: VecDeque::with_capacity(QUEUE_CAPACITY),
+            reports: VecDeque::with_capacity(QUEUE_CAPACITY),
+        }
     }
 }
 
 impl Decoder {
+    /// Decodes `bytes`. Replies to the pacer's queries go to `on_reply` at once, and everything else is queued.
     pub fn feed(&mut self, bytes: &[u8], now: Duration, mut on_reply: impl FnMut(Query)) {
-        let Self { sequences, parser, mouse, inputs, reports } = self;
-        let mut found = |sequence: &[u8]| match sequence {
-            [0x1b] => inputs.push_back(Input::Command(Command::Dismiss)),
-            // Part of a character that no key is bound to, in whatever encoding.
-            [0x80..=0xff] => inputs.push_back(Input::Command(Command::Unbound)),
-            // A function or keypad key with modifiers. The parser would take its last byte for a letter.
-            [0x1b, b'O', _, _, ..] => inputs.push_back(Input::Command(Command::Unbound)),
-            [0x1b, b'[', b'M', ..] | [0x1b, b']' | b'P' | b'_', ..] => {}
-            [0x1b, b'[', b'0'..=b'9', .., b't'] => {}
-            [0x1b, b'[', b'?', .., b'c'] => on_reply(Query::Fence),
-            // F3 with a modifier is spelt as row 1 and a column from 2 to 16, so the cursor is never left there.
-            [0x1b, b'[', b'1', b';', b'2'..=b'9', b'R'] | [0x1b, b'[', b'1', b';', b'1', b'0'..=b'6', b'R'] => {
-                inputs.push_back(Input::Command(Command::Unbound));
+        let mut on_token = |token: &[u8]| {
+            if let Some(report) = Report::parse(token) {
+                self.reports.push_back(report);
             }
-            [0x1b, b'[', b'0'..=b'9', .., b'R'] => on_reply(Query::Cursor),
-            _ => {
-                parser.parse(sequence, false);
-                match parser.pop() {
-                    Some(Event::Key(key)) => inputs.extend(meaning(key)),
-                    Some(Event::Mouse(event)) => inputs.extend(mouse.command(event).map(Input::Command)),
-                    Some(_) => {}
-                    // It must not wait for more of a sequence that it does not know.
-                    None => *parser = Parser::default(),
+            match TokenKind::of(token) {
+                TokenKind::EscapeKey => self.inputs.push_back(Input::Command(Command::Dismiss)),
+                TokenKind::UnboundKey => self.inputs.push_back(Input::Command(Command::Unbound)),
+                TokenKind::Reply(query) => on_reply(query),
+                TokenKind::Ignored => {}
+                TokenKind::KeyOrMouse => {
+                    if let Some(input) = parse_key_or_mouse(token, &mut self.parser, &mut self.mouse) {
+                        self.inputs.push_back(input);
+                    }
                 }
             }
         };
-        let mut found = |sequence: &[u8]| {
-            reports.extend(Report::parse(sequence));
-            found(sequence);
-        };
-        bytes.iter().for_each(|&byte| sequences.feed(byte, now, &mut found));
+        for &byte in bytes {
+            self.tokenizer.feed(byte, now, &mut on_token);
+        }
     }
 
-    /// Takes an escape byte that has waited long enough for the Esc key, or says when it will have.
-    pub fn settle_escape(&mut self, now: Duration, reply_due: bool) -> Option<Duration> {
-        let deadline = self.sequences.escape_deadline(reply_due)?;
+    /// Queues the Esc key if a lone escape byte has timed out. If one is still waiting, returns when it will time out.
+    pub fn resolve_escape(&mut self, now: Duration, is_reply_due: bool) -> Option<Duration> {
+        let deadline = self.tokenizer.escape_deadline(is_reply_due)?;
         if now < deadline {
             return Some(deadline);
         }
-        self.sequences.take_escape_for_key();
+        self.tokenizer.mark_escape_reported();
         self.inputs.push_back(Input::Command(Command::Dismiss));
         None
     }
 
-    pub fn reports(&mut self) -> impl Iterator<Item = Report> {
+    pub fn take_reports(&mut self) -> impl Iterator<Item = Report> {
         self.reports.drain(..)
     }
 
@@ -90,14 +122,32 @@ impl Decoder {
     }
 }
 
-fn meaning(key: KeyEvent) -> Option<Input> {
-    let (control, shift) = (key.modifiers.contains(Modifiers::CONTROL), key.modifiers.contains(Modifiers::SHIFT));
+fn parse_key_or_mouse(token: &[u8], parser: &mut Parser, mouse: &mut Mouse) -> Option<Input> {
+    parser.parse(token, false);
+    match parser.pop() {
+        Some(Event::Key(key)) => input_for_key(key),
+        Some(Event::Mouse(event)) => mouse.command(event).map(Input::Command),
+        Some(_) => None,
+        None => {
+            // The parser is reset, or it would wait for more of a sequence that it does not know.
+            *parser = Parser::default();
+            None
+        }
+    }
+}
+
+fn input_for_key(key: KeyEvent) -> Option<Input> {
+    if key.kind == KeyEventKind::Release {
+        return None;
+    }
+    let control = key.modifiers.contains(Modifiers::CONTROL);
+    let shift = key.modifiers.contains(Modifiers::SHIFT);
+    // The arrow keys act as h, j, k and l.
     let arrow = |letter: char| keys::command(KeyCode::Char(if shift { letter.to_ascii_uppercase() } else { letter }));
-    Some(Input::Command(match key.code {
-        _ if key.kind == KeyEventKind::Release => return None,
+    let command = match key.code {
         KeyCode::Char('z') if control => return Some(Input::Suspend),
         KeyCode::Char('l') if control => return Some(Input::Repaint),
-        // Ctrl-\ is the byte of Ctrl-4.
+        // Ctrl-\ sends the same byte as Ctrl-4.
         KeyCode::Char('c' | '4') if control => Command::Interrupt,
         KeyCode::Char(_) if control => Command::Unbound,
         KeyCode::Left => arrow('h'),
@@ -105,7 +155,8 @@ fn meaning(key: KeyEvent) -> Option<Input> {
         KeyCode::Up => arrow('k'),
         KeyCode::Right => arrow('l'),
         code => keys::command(code),
-    }))
+    };
+    Some(Input::Command(command))
 }
 
 #[cfg(test)]
@@ -117,16 +168,17 @@ mod tests {
 
     /// Feeds the pieces a second apart.
     fn decode(pieces: &[&[u8]], reply_due: bool) -> (Vec<Input>, Vec<Query>) {
-        let (mut decoder, mut replies) = (Decoder::default(), Vec::new());
+        let mut decoder = Decoder::default();
+        let mut replies = Vec::new();
         for (second, piece) in (0..).zip(pieces) {
             decoder.feed(piece, Duration::from_secs(second), |query| replies.push(query));
-            decoder.settle_escape(Duration::from_secs(second + 1), reply_due);
+            decoder.resolve_escape(Duration::from_secs(second + 1), reply_due);
         }
         (decoder.inputs.into(), replies)
     }
 
     #[test]
-    fn replies_split_anywhere_are_replies_and_no_keys() {
+    fn replies_split_anywhere_are_not_mistaken_for_keys() {
         let bytes = b"\x1b[?62;22c\x1b[12;40Rq";
         for cut in 0..bytes.len() {
             assert_eq!(decode(&[&bytes[..cut], &bytes[cut..]], true), (vec![QUIT], vec![Query::Fence, Query::Cursor]));
@@ -146,7 +198,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_no_key_does_nothing_and_leaves_the_next_key() {
+    fn unbound_sequences_do_nothing_and_do_not_swallow_the_next_key() {
         let noises: [&[u8]; 12] = [
             b"\x1bO2P",
             b"\x1bO1;2S",

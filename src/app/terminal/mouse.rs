@@ -1,5 +1,6 @@
-//! What the mouse means.
+//! Translates mouse events into commands.
 
+use glam::DVec2;
 use ratatui::layout::Position;
 use termina::event::{MouseButton, MouseEvent, MouseEventKind};
 
@@ -7,30 +8,36 @@ use crate::app::event::Command;
 use crate::app::keys::ZOOM;
 use crate::viewer::Action;
 
+/// A drag across 120 columns makes a full turn. A larger step would be quicker, but too coarse to aim with.
 const DRAG_DEGREES_PER_COLUMN: f64 = 3.0;
+/// How far a drag of one column pans. This too trades speed for precision.
 const DRAG_PAN_PER_COLUMN: f64 = 0.02;
 
-/// Remembers where a drag has got to.
+/// Tracks the pointer, so that a drag can be turned into relative motion.
 #[derive(Default)]
-pub(super) struct Mouse(Option<(f64, f64)>);
+pub(super) struct Mouse {
+    /// The position of the last event, with both coordinates in column widths.
+    last_position: Option<DVec2>,
+}
 
 impl Mouse {
     /// The left button rotates or seeks, the others pan, and the wheel zooms.
     pub fn command(&mut self, event: MouseEvent) -> Option<Command> {
         // A row is two columns tall.
-        let at = (f64::from(event.column), 2.0 * f64::from(event.row));
-        let (right, down) = self.0.replace(at).map_or((0.0, 0.0), |from| (at.0 - from.0, at.1 - from.1));
+        let position = DVec2::new(f64::from(event.column), 2.0 * f64::from(event.row));
+        let delta = self.last_position.map_or(DVec2::ZERO, |last| position - last);
+        self.last_position = Some(position);
         Some(match event.kind {
             MouseEventKind::ScrollUp => Command::Act(Action::Zoom(ZOOM)),
             MouseEventKind::ScrollDown => Command::Act(Action::Zoom(1.0 / ZOOM)),
             MouseEventKind::Down(MouseButton::Left) => Command::Press(Position::new(event.column, event.row)),
             MouseEventKind::Drag(MouseButton::Left) => Command::Drag {
                 column: event.column,
-                yaw: right * DRAG_DEGREES_PER_COLUMN,
-                pitch: down * DRAG_DEGREES_PER_COLUMN,
+                yaw: delta.x * DRAG_DEGREES_PER_COLUMN,
+                pitch: delta.y * DRAG_DEGREES_PER_COLUMN,
             },
             MouseEventKind::Drag(_) => {
-                Command::Act(Action::Pan(right * DRAG_PAN_PER_COLUMN, -down * DRAG_PAN_PER_COLUMN))
+                Command::Act(Action::Pan(delta.x * DRAG_PAN_PER_COLUMN, -delta.y * DRAG_PAN_PER_COLUMN))
             }
             _ => return None,
         })

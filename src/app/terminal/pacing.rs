@@ -1,242 +1,309 @@
-//! Sends as many frames as the link carries, and no more.
+//! Congestion control for frames: sends as many as the link can carry, and no more.
 //!
-//! Over SSH a write returns long before its bytes arrive, so each frame is followed by a query that the terminal
-//! answers once it has read that far. The replies give the link's round trip and its cost per byte; from those, the
-//! pacer predicts when the link will be free, and admits a frame only if it would hardly have to queue.
+//! Over SSH a write returns long before its bytes arrive. Each frame is therefore followed by a cursor query, which
+//! the terminal answers once it has read that far, so the reply acknowledges the frame. The replies give the
+//! round-trip time (RTT) and a bandwidth estimate. From those and the bytes in flight, the pacer predicts when the link
+//! will be idle, and admits a frame only if its queueing delay would be short.
+//!
+//! A probe is a query that is sent without a frame. It measures the RTT, and tells lost replies from late ones.
+//!
+//! Replies carry no sequence number, so after a loss each one is matched with too old a query. There are two ways to
+//! recover. A fence (see [`Query::Fence`]) shows exactly which replies are missing. If the fence is lost too, probes
+//! that are answered in just one RTT show that the link is idle. Such a reply is called an echo here.
 //!
 //! Times are in seconds.
 
 mod estimate;
-mod flight;
+mod in_flight;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
-use estimate::{Estimate, SLACK};
-pub(super) use flight::Query;
-use flight::{Flight, Sent};
+use estimate::{LinkEstimate, MIN_DELAY_MARGIN};
+pub(super) use in_flight::Query;
+use in_flight::{Fence, InFlight, SentQuery};
 
-/// The queue that keeps a slow link busy from one field to the next.
-const MIN_QUEUE: f64 = 0.02;
-/// What is sent on trust before the first reply, and when to conclude that there will be none.
-const BYTES_ON_TRUST: usize = 4096;
-const NEVER_ANSWERS: f64 = 1.2;
-/// On a full link, the round trip is measured again this often, since the route may have changed.
-const PROBE_INTERVAL: f64 = 2.0;
-/// How closely a probe on an empty link keeps to the round trip.
-const PROBE_TOLERANCE: f64 = 0.01;
-/// So many echoes show that the link is empty, and the missing replies lost. Each probe waits longer than the last, or
-/// the even beat of a backlog's replies could pass for them.
-const ECHOES_OF_A_LOSS: u8 = 3;
-const ECHO_STAGGER: f64 = 0.08;
-/// One echo is enough to risk a frame, if the picture has stood for this long.
-const LONGEST_STILL_AFTER_ECHO: f64 = 0.6;
+use super::keepalive::{KEEPALIVE_BANDWIDTH, KEEPALIVE_INTERVAL};
+
+/// The queueing delay that is always allowed. It is one video field, which keeps a slow link busy until the next
+/// chance to send.
+const MIN_QUEUE_DELAY: f64 = 0.02;
+/// The bytes that may be in flight before the first reply. More would start a fast link sooner, and delay a slow one.
+const INITIAL_WINDOW: usize = 4096;
+/// A terminal that has not replied after this long is assumed never to reply, and gets every frame. This must be longer
+/// than a slow link's RTT, but it is also how long the picture may pause on such a terminal.
+const FIRST_REPLY_TIMEOUT: f64 = 1.2;
+
+/// How often the RTT of a congested link is measured again, since the route may have changed. Each measurement leaves
+/// the link idle for a moment, so this trades throughput for quick adaptation.
+const RTT_PROBE_INTERVAL: f64 = 2.0;
+/// How long after the link should have become idle that probe is sent, so that a small error does not make it queue.
+const RTT_PROBE_DELAY: f64 = 0.01;
+/// While a reply is overdue, probes back off: the interval is the minimum plus half the time since the last reply, up
+/// to the maximum. Frequent probes find a loss sooner, but add to a real backlog.
+const MIN_TIMEOUT_PROBE_INTERVAL: f64 = 0.05;
+const MAX_TIMEOUT_PROBE_INTERVAL: f64 = 1.0;
+
+/// A reply is an echo if it comes one RTT after the last probe, within this tolerance. A wider one would cope with
+/// more jitter, but take more late replies for echoes.
+const ECHO_TOLERANCE: f64 = 0.01;
+/// This many echoes in a row show that the missing replies are lost. Two were too few: after a fall in bandwidth, the
+/// evenly spaced replies to a backlog could pass for two echoes.
+const ECHOES_TO_CONFIRM_LOSS: u8 = 3;
+/// Each of those probes waits this much longer than the last, so that evenly spaced replies cannot match them all.
+const ECHO_PROBE_STAGGER: f64 = 0.08;
+/// After an echo, a frame is sent without further proof if none has been for this long. This trades a short pause in
+/// the picture against the risk of adding to a backlog.
+const MAX_FRAME_GAP_AFTER_ECHO: f64 = 0.6;
+/// The shortest time between fences that follow frames. More fences find a loss sooner, but cost more replies.
 const FENCE_INTERVAL: f64 = 0.1;
-/// A terminal that answers a frame within the first of these is asked only once in the second.
-const NEAR: f64 = 0.01;
-const NEAR_QUERY_INTERVAL: f64 = 0.09;
-/// Should replies stop for good, the picture still moves: this often, and at fewer bytes than any link carries.
-pub(super) const TRICKLE_INTERVAL: f64 = 1.5;
-pub(super) const TRICKLE_RATE: f64 = 500.0;
-/// Where a frame takes this long, a few bytes may go ahead of it: so few times that a held key leaves room for frames.
-const SLOW_FRAME: f64 = 0.05;
-const MAX_ASIDES: u8 = 2;
-/// A terminal that never answers is asked this many times, and from then on once a second.
-const MAX_UNANSWERED: usize = 64;
 
+/// A link that acknowledges a frame within this time, which is half a video field, needs few queries.
+const LOW_LATENCY: f64 = 0.01;
+/// The time between queries on such a link. A longer one saves wake-ups, but notices a fall in bandwidth later.
+const LOW_LATENCY_QUERY_INTERVAL: f64 = 0.09;
+
+/// A priority update is a small write, such as the status row, that goes ahead of the next frame. It is only worth its
+/// bytes if a frame takes longer than this to transmit, which is a delay that a user starts to notice.
+const SLOW_FRAME_TIME: f64 = 0.05;
+/// The most priority updates between two frames. It is small so that a held key leaves bandwidth for frames.
+const MAX_PRIORITY_UPDATES: u8 = 2;
+
+/// A terminal that has never replied gets this many queries, and then one per interval. That bounds the list of
+/// queries in flight, while a terminal that starts to reply late is still noticed.
+const MAX_UNANSWERED_QUERIES: usize = 64;
+const UNANSWERED_QUERY_INTERVAL: f64 = 1.0;
+
+/// How long to wait for the last replies before restoring the terminal. This trades a prompt exit against the risk
+/// that a late reply appears at the shell's prompt.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
+/// The wait is shorter if the terminal has not replied yet, because it may never do so.
+const DRAIN_TIMEOUT_BEFORE_FIRST_REPLY: Duration = Duration::from_millis(500);
+
+/// What to do at a chance to send a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Verdict {
+pub(super) enum Decision {
     Send,
     Wait,
     /// Write [`Pacer::probe`] instead of a frame.
     Probe,
 }
 
+/// Decides when frames are sent. It does no I/O: the caller passes in the time, and writes the queries it returns.
 #[derive(Default)]
 pub(super) struct Pacer {
-    started: f64,
-    flight: Flight,
-    link: Estimate,
-    /// The size of the last frame.
-    frame_bytes: usize,
-    asides_since_frame: u8,
-    held_back_since_probe: bool,
-    /// Whether a probe took too long for the round trip, which is then measured on an empty link.
-    in_doubt: bool,
-    /// How many replies in a row have echoed a probe.
-    echoes: u8,
-    last: Last,
-}
-
-/// When each thing last happened.
-#[derive(Default)]
-struct Last {
-    reply: f64,
-    frame: f64,
-    probe: f64,
+    started_at: f64,
+    in_flight: InFlight,
+    link: LinkEstimate,
+    last_frame_bytes: usize,
+    priority_updates_since_frame: u8,
+    /// Whether a frame has had to wait for the link since the last probe.
+    congested_since_probe: bool,
+    /// Whether a probe took much longer than the RTT, which must then be measured again on an idle link.
+    rtt_is_suspect: bool,
+    consecutive_echoes: u8,
+    last_reply_at: f64,
+    last_frame_at: f64,
+    last_probe_at: f64,
 }
 
 impl Pacer {
     pub fn new(now: Duration) -> Self {
-        Self { started: now.as_secs_f64(), flight: Flight::new(), ..Self::default() }
+        Self { started_at: now.as_secs_f64(), in_flight: InFlight::new(), ..Self::default() }
     }
 
-    /// Whether a frame may be written at the time `at`.
-    pub fn verdict(&mut self, now: Duration, at: Duration) -> Verdict {
-        let (now, at) = (now.as_secs_f64(), at.as_secs_f64());
-        let Some(round_trip) = self.link.round_trip else {
-            let trusted = self.flight.bytes() < BYTES_ON_TRUST;
-            return if trusted || at > self.started + NEVER_ANSWERS { Verdict::Send } else { Verdict::Wait };
-        };
-        if let Some(verdict) = self.confirm_loss(now, round_trip) {
-            return verdict;
-        }
-        let slack = self.link.slack();
-        let due = |after: f64, sent: &Sent| after.max(sent.at + round_trip) + self.link.cost(sent.bytes);
-        let first_due = self.flight.sent.front().map(|sent| due(self.last.reply, sent));
-        if first_due.is_some_and(|due| now > due + slack + SLACK) {
-            return self.stalled(now);
-        }
-        let last_due = first_due.map_or(0.0, |first| self.flight.sent.iter().skip(1).fold(first.max(now), due));
-        let free_at = last_due - round_trip;
-
-        if self.in_doubt {
-            return if self.flight.is_empty() { Verdict::Probe } else { Verdict::Wait };
-        }
-        if self.held_back_since_probe && now > self.last.probe + PROBE_INTERVAL {
-            return if now > free_at + 0.01 { Verdict::Probe } else { Verdict::Wait };
-        }
-        let full = free_at > at + self.queue_allowed();
-        self.held_back_since_probe |= full;
-        if full { Verdict::Wait } else { Verdict::Send }
-    }
-
-    /// After an echo, the link is kept empty for the next probe.
-    fn confirm_loss(&self, now: f64, round_trip: f64) -> Option<Verdict> {
-        let stagger = ECHO_STAGGER * f64::from(self.echoes.checked_sub(1)?);
-        if self.last.probe >= self.last.reply {
-            (now < self.last.probe + round_trip + PROBE_TOLERANCE).then_some(Verdict::Wait)
-        } else if now > self.last.frame + LONGEST_STILL_AFTER_ECHO {
-            Some(Verdict::Send)
-        } else {
-            Some(if now < self.last.reply + stagger { Verdict::Wait } else { Verdict::Probe })
-        }
-    }
-
-    /// A reply is overdue: the link has slowed or stopped, or the reply is lost. Probes, ever rarer, tell which.
-    fn stalled(&mut self, now: f64) -> Verdict {
-        self.held_back_since_probe = true;
-        // Every frame has arrived, so there is nothing to wait for.
-        if self.flight.bytes() == 0 {
-            if !self.flight.answers_fences {
-                self.flight.sent.clear();
-            }
-            self.in_doubt = false;
-            return Verdict::Send;
-        }
-        let silence = now - self.last.reply;
-        let (still, trickle) = (now - self.last.frame, self.frame_bytes as f64 / TRICKLE_RATE);
-        // A lost fence leaves replies coming that never catch up, so a small frame does not wait for silence.
-        if silence.min(still) > TRICKLE_INTERVAL.max(trickle) || still > TRICKLE_INTERVAL && trickle < TRICKLE_INTERVAL
-        {
-            Verdict::Send
-        } else if now - self.last.probe > (0.05 + silence / 2.0).min(1.0) {
-            Verdict::Probe
-        } else {
-            Verdict::Wait
-        }
-    }
-
-    /// The queries to write after a frame of `bytes`.
-    pub fn frame(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
+    /// Decides whether a frame may be written at the time `send_at`.
+    pub fn decide(&mut self, now: Duration, send_at: Duration) -> Decision {
         let now = now.as_secs_f64();
-        (self.last.frame, self.frame_bytes, self.asides_since_frame) = (now, bytes, 0);
-        if self.link.round_trip.is_none() && self.flight.sent.len() >= MAX_UNANSWERED {
-            if self.flight.sent.back().is_some_and(|sent| now < sent.at + 1.0) {
+        let send_at = send_at.as_secs_f64();
+        let Some(rtt) = self.link.rtt else {
+            let has_room = self.in_flight.bytes() < INITIAL_WINDOW;
+            let has_timed_out = send_at > self.started_at + FIRST_REPLY_TIMEOUT;
+            return if has_room || has_timed_out { Decision::Send } else { Decision::Wait };
+        };
+        if let Some(decision) = self.decide_after_echo(now, rtt) {
+            return decision;
+        }
+        let first_reply_due = self.in_flight.queries.front().map(|sent| self.reply_due(sent, self.last_reply_at, rtt));
+        if first_reply_due.is_some_and(|due| now > due + self.link.delay_margin() + MIN_DELAY_MARGIN) {
+            return self.decide_after_timeout(now);
+        }
+        let last_reply_due = first_reply_due.map_or(0.0, |first| {
+            let later_queries = self.in_flight.queries.iter().skip(1);
+            later_queries.fold(first.max(now), |previous, sent| self.reply_due(sent, previous, rtt))
+        });
+        let link_idle_at = last_reply_due - rtt;
+
+        if self.rtt_is_suspect {
+            return if self.in_flight.is_empty() { Decision::Probe } else { Decision::Wait };
+        }
+        if self.congested_since_probe && now > self.last_probe_at + RTT_PROBE_INTERVAL {
+            return if now > link_idle_at + RTT_PROBE_DELAY { Decision::Probe } else { Decision::Wait };
+        }
+        let is_congested = link_idle_at > send_at + self.max_queue_delay();
+        self.congested_since_probe |= is_congested;
+        if is_congested { Decision::Wait } else { Decision::Send }
+    }
+
+    /// Predicts when `sent` will be answered, given when the query before it is.
+    fn reply_due(&self, sent: &SentQuery, previous_reply_at: f64, rtt: f64) -> f64 {
+        previous_reply_at.max(sent.sent_at + rtt) + self.link.transmission_time(sent.bytes)
+    }
+
+    /// After an echo, keeps the link idle so that further probes can confirm the loss. Returns `None` if the last reply
+    /// was not an echo, or if the time for the next echo has passed.
+    fn decide_after_echo(&self, now: f64, rtt: f64) -> Option<Decision> {
+        let stagger = ECHO_PROBE_STAGGER * f64::from(self.consecutive_echoes.checked_sub(1)?);
+        if self.last_probe_at >= self.last_reply_at {
+            (now < self.last_probe_at + rtt + ECHO_TOLERANCE).then_some(Decision::Wait)
+        } else if now > self.last_frame_at + MAX_FRAME_GAP_AFTER_ECHO {
+            Some(Decision::Send)
+        } else if now < self.last_reply_at + stagger {
+            Some(Decision::Wait)
+        } else {
+            Some(Decision::Probe)
+        }
+    }
+
+    /// Handles an overdue reply. Either the link has slowed or stopped, or the reply is lost, and probes tell which.
+    fn decide_after_timeout(&mut self, now: f64) -> Decision {
+        self.congested_since_probe = true;
+        // Only probes are unanswered. Every frame has arrived, so there is nothing to wait for.
+        if self.in_flight.bytes() == 0 {
+            if !self.in_flight.terminal_answers_fences {
+                self.in_flight.queries.clear();
+            }
+            self.rtt_is_suspect = false;
+            return Decision::Send;
+        }
+        let since_reply = now - self.last_reply_at;
+        let probe_interval = (MIN_TIMEOUT_PROBE_INTERVAL + since_reply / 2.0).min(MAX_TIMEOUT_PROBE_INTERVAL);
+        if self.is_keepalive_due(now) {
+            Decision::Send
+        } else if now - self.last_probe_at > probe_interval {
+            Decision::Probe
+        } else {
+            Decision::Wait
+        }
+    }
+
+    /// Whether a frame should be sent although a reply is overdue, so that the picture keeps moving.
+    fn is_keepalive_due(&self, now: f64) -> bool {
+        let since_reply = now - self.last_reply_at;
+        let since_frame = now - self.last_frame_at;
+        let frame_time = self.last_frame_bytes as f64 / KEEPALIVE_BANDWIDTH;
+        let is_link_silent = since_reply.min(since_frame) > KEEPALIVE_INTERVAL.max(frame_time);
+        // After a lost fence, replies keep coming but never catch up, so a small frame does not wait for silence.
+        let is_small_frame_due = since_frame > KEEPALIVE_INTERVAL && frame_time < KEEPALIVE_INTERVAL;
+        is_link_silent || is_small_frame_due
+    }
+
+    /// The longest that a frame may queue. A frame that takes longer to transmit than the jitter keeps the link busy by
+    /// itself, so larger frames are allowed less.
+    fn max_queue_delay(&self) -> f64 {
+        (self.link.delay_margin() - 0.5 * self.link.transmission_time(self.last_frame_bytes)).max(MIN_QUEUE_DELAY)
+    }
+
+    /// Records a frame of `bytes`, and returns the queries to write after it.
+    pub fn record_frame(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
+        let now = now.as_secs_f64();
+        self.last_frame_at = now;
+        self.last_frame_bytes = bytes;
+        self.priority_updates_since_frame = 0;
+        if self.link.rtt.is_none() && self.in_flight.queries.len() >= MAX_UNANSWERED_QUERIES {
+            if self.in_flight.queries.back().is_some_and(|sent| now < sent.sent_at + UNANSWERED_QUERY_INTERVAL) {
                 return b"";
             }
-            self.flight.sent.pop_front();
+            self.in_flight.queries.pop_front();
         }
-        // Each reply costs a wake-up, which is much of a frame's work. A terminal this near needs few.
-        let is_near = self.link.round_trip.is_some_and(|round_trip| round_trip + self.link.cost(bytes) < NEAR);
-        if is_near
-            && self.flight.is_empty()
-            && self.link.has_timed_a_frame()
-            && now < self.flight.last_query + NEAR_QUERY_INTERVAL
+        // Each reply wakes the process, which is a large part of a frame's cost, so a fast link is queried less often.
+        let has_low_latency = self.link.rtt.is_some_and(|rtt| rtt + self.link.transmission_time(bytes) < LOW_LATENCY);
+        if has_low_latency
+            && self.in_flight.is_empty()
+            && self.link.has_bandwidth_estimate()
+            && now < self.in_flight.last_query_at + LOW_LATENCY_QUERY_INTERVAL
         {
             return b"";
         }
-        self.flight.ask(bytes, now, !self.flight.is_empty() && now > self.flight.last_fence + FENCE_INTERVAL)
+        let is_fence_due = !self.in_flight.is_empty() && now > self.in_flight.last_fence_at + FENCE_INTERVAL;
+        self.in_flight.push(bytes, now, if is_fence_due { Fence::Include } else { Fence::Omit })
     }
 
     /// Whether a few urgent bytes should be written now, rather than with the next frame.
-    pub fn has_room_for_aside(&self) -> bool {
-        self.asides_since_frame < MAX_ASIDES && self.link.cost(self.frame_bytes) > SLOW_FRAME
+    pub fn allows_priority_update(&self) -> bool {
+        self.priority_updates_since_frame < MAX_PRIORITY_UPDATES
+            && self.link.transmission_time(self.last_frame_bytes) > SLOW_FRAME_TIME
     }
 
-    /// The queries to write after such bytes.
-    pub fn aside(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
-        self.asides_since_frame += 1;
-        self.flight.ask(bytes, now.as_secs_f64(), false)
+    /// Records a priority update of `bytes`, and returns the queries to write after it.
+    pub fn record_priority_update(&mut self, bytes: usize, now: Duration) -> &'static [u8] {
+        self.priority_updates_since_frame += 1;
+        self.in_flight.push(bytes, now.as_secs_f64(), Fence::Omit)
     }
 
-    /// Queries to write by themselves.
+    /// Records a probe, and returns its queries.
     pub fn probe(&mut self, now: Duration) -> &'static [u8] {
-        self.last.probe = now.as_secs_f64();
-        self.held_back_since_probe = false;
-        self.flight.ask(0, self.last.probe, true)
+        self.last_probe_at = now.as_secs_f64();
+        self.congested_since_probe = false;
+        self.in_flight.push(0, self.last_probe_at, Fence::Include)
     }
 
-    pub fn reply(&mut self, query: Query, now: Duration) {
-        let now = now.as_secs_f64();
+    /// Records that the terminal has answered a query of this kind.
+    pub fn record_reply(&mut self, query: Query, now: Duration) {
         match query {
-            Query::Fence => {
-                if self.flight.pass_fence() {
-                    // The loss explains any reply that seemed late.
-                    (self.last.reply, self.in_doubt) = (now, false);
-                }
-            }
-            Query::Cursor => {
-                let sent = self.flight.sent.pop_front();
-                let is_echo = self.echoes_last_probe(now);
-                match sent.filter(|_| !is_echo) {
-                    Some(probe @ Sent { bytes: 0, .. }) => self.in_doubt = self.link.time_probe(probe, now),
-                    Some(frame) => self.link.time_frame(frame, self.last.reply, now),
-                    None => {}
-                }
-                self.echoes = if is_echo { self.echoes + 1 } else { 0 };
-                if self.echoes == ECHOES_OF_A_LOSS {
-                    self.flight.sent.clear();
-                    (self.echoes, self.in_doubt) = (0, false);
-                }
-                self.last.reply = now;
-            }
+            Query::Fence => self.record_fence_reply(now.as_secs_f64()),
+            Query::Cursor => self.record_cursor_reply(now.as_secs_f64()),
         }
     }
 
-    /// Whether a reply that was counted for an older query looks like the last probe's, as it is after a loss. To learn
-    /// from it would take our own wait for the link's cost, and make the wait after the next loss longer still.
-    fn echoes_last_probe(&self, now: f64) -> bool {
-        let probe = self.flight.sent.back().filter(|sent| sent.bytes == 0 && sent.at >= self.last.reply);
-        probe.zip(self.link.round_trip).is_some_and(|(probe, trip)| (now - probe.at - trip).abs() < PROBE_TOLERANCE)
+    fn record_fence_reply(&mut self, now: f64) {
+        let lost_replies = self.in_flight.acknowledge_fence();
+        if lost_replies > 0 {
+            // The loss explains any reply that seemed late.
+            self.last_reply_at = now;
+            self.rtt_is_suspect = false;
+        }
     }
 
-    /// A link on which a frame takes longer than the jitter is kept busy by the frame itself.
-    fn queue_allowed(&self) -> f64 {
-        (self.link.slack() - 0.5 * self.link.cost(self.frame_bytes)).max(MIN_QUEUE)
+    fn record_cursor_reply(&mut self, now: f64) {
+        let oldest = self.in_flight.queries.pop_front();
+        if self.is_echo(now) {
+            // An echo is not sampled. Our own wait would count as transmission time, and lengthen the next wait.
+            self.consecutive_echoes += 1;
+        } else {
+            self.consecutive_echoes = 0;
+            match oldest {
+                Some(probe) if probe.is_probe() => self.rtt_is_suspect = self.link.sample_probe(probe, now),
+                Some(frame) => self.link.sample_frame(frame, self.last_reply_at, now),
+                None => {}
+            }
+        }
+        if self.consecutive_echoes == ECHOES_TO_CONFIRM_LOSS {
+            self.in_flight.queries.clear();
+            self.consecutive_echoes = 0;
+            self.rtt_is_suspect = false;
+        }
+        self.last_reply_at = now;
+    }
+
+    /// Whether a reply that was matched with an older query has the timing of a reply to the last probe.
+    fn is_echo(&self, now: f64) -> bool {
+        let (Some(newest), Some(rtt)) = (self.in_flight.queries.back(), self.link.rtt) else { return false };
+        newest.is_probe() && newest.sent_at >= self.last_reply_at && (now - newest.sent_at - rtt).abs() < ECHO_TOLERANCE
     }
 
     /// Whether a reply may still come.
     pub fn awaits_replies(&self) -> bool {
-        !self.flight.is_empty() && (self.link.round_trip.is_some() || self.last.frame < self.started + NEVER_ANSWERS)
+        let terminal_may_reply = self.link.rtt.is_some() || self.last_frame_at < self.started_at + FIRST_REPLY_TIMEOUT;
+        !self.in_flight.is_empty() && terminal_may_reply
     }
 
-    /// How long to wait for the last replies before giving the terminal back.
+    /// The time until which to wait for the last replies before restoring the terminal.
     pub fn drain_deadline(&self, now: Duration) -> Duration {
-        match self.link.round_trip {
-            Some(_) => now + Duration::from_secs(2),
-            None => (now + Duration::from_millis(500)).min(Duration::from_secs_f64(self.started + NEVER_ANSWERS)),
+        if self.link.rtt.is_some() {
+            return now + DRAIN_TIMEOUT;
         }
+        (now + DRAIN_TIMEOUT_BEFORE_FIRST_REPLY).min(Duration::from_secs_f64(self.started_at + FIRST_REPLY_TIMEOUT))
     }
 }

@@ -1,38 +1,41 @@
+//! Enforces the limits that the user sets with `--fps` and `--max-rate`.
+
 use std::time::Duration;
 
-/// Time that may be made up later, so that limits hold on average although frames come only with fields.
-const CREDIT: Duration = Duration::from_millis(21);
+/// How much unused time may be made up later. Frames can only be sent at the start of a video field, so just over one
+/// field is needed for the limits to be reached on average.
+const MAX_CREDIT: Duration = Duration::from_millis(21);
 
-/// The user's own limits: `--fps` and `--max-rate`.
+/// A rate limiter. Each write postpones the next frame by the time that it costs under the tighter limit.
 #[derive(Debug, Default)]
 pub(crate) struct Throttle {
     frames_per_second: Option<f64>,
     bytes_per_second: Option<f64>,
-    free_at: Duration,
+    next_frame_at: Duration,
 }
 
 impl Throttle {
     pub fn new(frames_per_second: Option<f64>, bytes_per_second: Option<f64>) -> Self {
-        Self { frames_per_second, bytes_per_second, free_at: Duration::ZERO }
+        Self { frames_per_second, bytes_per_second, next_frame_at: Duration::ZERO }
     }
 
-    pub(super) fn allows(&self, at: Duration) -> bool {
-        at >= self.free_at
+    pub(super) fn allows(&self, send_at: Duration) -> bool {
+        send_at >= self.next_frame_at
     }
 
-    pub(super) fn spend(&mut self, bytes: usize, now: Duration) {
+    pub(super) fn record_frame(&mut self, bytes: usize, now: Duration) {
         self.charge(self.frames_per_second.map_or(0.0, f64::recip), bytes, now);
     }
 
-    /// For bytes that are no frame.
-    pub(super) fn spend_aside(&mut self, bytes: usize, now: Duration) {
+    /// Records a write that counts toward the byte rate, but not the frame rate.
+    pub(super) fn record_priority_update(&mut self, bytes: usize, now: Duration) {
         self.charge(0.0, bytes, now);
     }
 
-    fn charge(&mut self, for_frame: f64, bytes: usize, now: Duration) {
-        let for_bytes = self.bytes_per_second.map_or(0.0, |rate| bytes as f64 / rate);
-        let cost = Duration::try_from_secs_f64(for_frame.max(for_bytes)).unwrap_or(Duration::MAX);
-        self.free_at = self.free_at.max(now.saturating_sub(CREDIT)).saturating_add(cost);
+    fn charge(&mut self, min_seconds: f64, bytes: usize, now: Duration) {
+        let seconds_for_bytes = self.bytes_per_second.map_or(0.0, |rate| bytes as f64 / rate);
+        let cost = Duration::try_from_secs_f64(min_seconds.max(seconds_for_bytes)).unwrap_or(Duration::MAX);
+        self.next_frame_at = self.next_frame_at.max(now.saturating_sub(MAX_CREDIT)).saturating_add(cost);
     }
 }
 
@@ -42,8 +45,15 @@ mod tests {
     use crate::amiga::VideoStandard;
 
     fn frames_in_ten_seconds(mut throttle: Throttle) -> usize {
-        let tops = (1..=499).map(|field| VideoStandard::Pal.top_of_field(field));
-        tops.filter(|&top| throttle.allows(top).then(|| throttle.spend(500, top)).is_some()).count()
+        let mut frames = 0;
+        for field in 1..=499 {
+            let now = VideoStandard::Pal.top_of_field(field);
+            if throttle.allows(now) {
+                throttle.record_frame(500, now);
+                frames += 1;
+            }
+        }
+        frames
     }
 
     #[test]

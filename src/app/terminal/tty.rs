@@ -1,4 +1,4 @@
-//! Unbuffered bytes to and from the terminal.
+//! Reads from and writes to the terminal without buffering, and reports its size.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
@@ -10,25 +10,26 @@ use ratatui::layout::Size;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 
-use super::Environment;
+use super::environment::Environment;
 
-/// Only this much of a larger window is used, as a visitor may claim any size. A 5K screen has about 700 by 200.
+/// The most cells that are used, since an SSH client may claim any size. A 5K screen has about 700 by 200.
 const MAX_CELLS: Size = Size::new(720, 240);
 
 pub(super) struct Tty {
     input: File,
     output: File,
-    /// Becomes readable when another thread has posted a notice.
-    bell: UnixStream,
+    /// This socket becomes readable when another thread has posted a notice.
+    wake_receiver: UnixStream,
 }
 
 impl Tty {
-    pub fn open(bell: UnixStream) -> io::Result<Self> {
+    /// Opens the terminal. Keys come from `/dev/tty` if stdin is redirected, as it is when a model is piped in.
+    pub fn open(wake_receiver: UnixStream) -> io::Result<Self> {
         let input = match io::stdin() {
             stdin if stdin.is_terminal() => stdin.as_fd().try_clone_to_owned()?.into(),
             _ => File::open("/dev/tty")?,
         };
-        Ok(Self { input, output: io::stdout().as_fd().try_clone_to_owned()?.into(), bell })
+        Ok(Self { input, output: io::stdout().as_fd().try_clone_to_owned()?.into(), wake_receiver })
     }
 
     pub fn size(&self) -> Size {
@@ -37,7 +38,7 @@ impl Tty {
         Size::new(size.width.min(MAX_CELLS.width), size.height.min(MAX_CELLS.height))
     }
 
-    /// In pixels. SSH hands that on with the size in cells.
+    /// The size of a cell in pixels. SSH forwards the window's size in pixels along with its size in cells.
     pub fn cell_size(&self) -> Option<Size> {
         let size = rustix::termios::tcgetwinsize(&self.output).ok()?;
         let cell = Size::new(size.ws_xpixel.checked_div(size.ws_col)?, size.ws_ypixel.checked_div(size.ws_row)?);
@@ -45,8 +46,8 @@ impl Tty {
     }
 
     pub fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
-        // Against an emergency on another thread.
-        let _turn = io::stdout().lock();
+        // The lock keeps this write from mixing with `restore_in_emergency` on another thread.
+        let _lock = io::stdout().lock();
         while !bytes.is_empty() {
             match self.output.write(bytes) {
                 Ok(count) => bytes = &bytes[count..],
@@ -60,13 +61,13 @@ impl Tty {
         Ok(())
     }
 
-    /// Waits for input, the bell or the timeout. Returns the number of bytes read, or `None` after a hang-up.
+    /// Waits for input, a wake-up or the timeout. Returns the number of bytes read, or `None` after a hang-up.
     pub fn read(&mut self, bytes: &mut [u8], timeout: Option<Duration>) -> io::Result<Option<usize>> {
-        let mut watched = [PollFd::new(&self.input, PollFlags::IN), PollFd::new(&self.bell, PollFlags::IN)];
+        let mut watched = [PollFd::new(&self.input, PollFlags::IN), PollFd::new(&self.wake_receiver, PollFlags::IN)];
         wait(&mut watched, timeout)?;
-        let [has_input, rung] = watched.map(|fd| !fd.revents().is_empty());
-        if rung {
-            self.bell.read_exact(&mut [0])?;
+        let [has_input, was_woken] = watched.map(|fd| !fd.revents().is_empty());
+        if was_woken {
+            self.wake_receiver.read_exact(&mut [0])?;
         }
         if !has_input {
             return Ok(Some(0));
@@ -79,6 +80,7 @@ impl Tty {
     }
 }
 
+/// Polls the descriptors. A signal ends the wait early, which is not an error.
 fn wait(watched: &mut [PollFd], timeout: Option<Duration>) -> io::Result<()> {
     match poll(watched, timeout.and_then(|timeout| timeout.try_into().ok()).as_ref()) {
         Ok(_) | Err(Errno::INTR) => Ok(()),

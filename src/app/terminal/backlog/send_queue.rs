@@ -1,44 +1,71 @@
-//! Asks Linux about one TCP socket, by sock_diag(7). That is a look-up in a hash table and needs no privilege, whereas
-//! `/proc/net/tcp` walks every socket on the machine.
+//! Reads the state of one TCP socket's send queue from Linux, through sock_diag(7).
+//!
+//! That is a look-up in a hash table and needs no privilege, whereas `/proc/net/tcp` walks every socket on the machine.
 
 use std::net::{IpAddr, SocketAddr};
 use std::os::fd::OwnedFd;
 use std::time::Duration;
 
+/// The two endpoints of a TCP connection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Connection {
     pub client: SocketAddr,
     pub server: SocketAddr,
 }
 
-/// The server's side of a connection.
+/// The state of the server's side of a connection.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SendQueue {
-    /// Bytes not yet acknowledged, whether sent or not.
-    pub queued: u64,
-    /// Bytes acknowledged since the connection began.
-    pub acked: u64,
-    pub least_round_trip: Duration,
+    /// The bytes that have been written but not acknowledged, including those that the kernel has yet to send.
+    pub bytes_in_flight: u64,
+    /// The bytes that have been acknowledged since the connection began.
+    pub bytes_acked: u64,
+    /// The shortest round-trip time that the kernel has measured recently.
+    pub min_rtt: Duration,
 }
 
-// From linux/netlink.h, sock_diag.h, inet_diag.h and tcp.h.
+// These values come from linux/netlink.h, sock_diag.h, inet_diag.h and tcp.h.
 const SOCK_DIAG_BY_FAMILY: u16 = 20;
 const NLM_F_REQUEST: u16 = 1;
 const AF_INET: u8 = 2;
 const AF_INET6: u8 = 10;
 const IPPROTO_TCP: u8 = 6;
 const INET_DIAG_INFO: u16 = 2;
+const INET_DIAG_NOCOOKIE: [u8; 8] = [0xff; 8];
 const TCP_ESTABLISHED: u8 = 1;
-/// The sizes of `nlmsghdr`, of that with `inet_diag_req_v2`, and of `inet_diag_msg`.
-const HEADER: usize = 16;
-const REQUEST: usize = HEADER + 56;
-const MESSAGE: usize = 72;
-/// Offsets in `inet_diag_msg` and `tcp_info`.
+
+/// The size of `nlmsghdr`.
+const HEADER_SIZE: usize = 16;
+/// The size of `nlmsghdr` followed by `inet_diag_req_v2`.
+const REQUEST_SIZE: usize = HEADER_SIZE + 56;
+/// The size of `inet_diag_msg`.
+const MESSAGE_SIZE: usize = 72;
+/// The size of `rtattr`, which holds an attribute's length and type. Attributes are aligned to this size too.
+const ATTRIBUTE_HEADER_SIZE: usize = 4;
+/// This leaves room for the message and its attributes, which take a few hundred bytes.
+const MAX_REPLY_SIZE: usize = 1024;
+
+// These are the offsets of fields in `nlmsghdr`.
+const NLMSG_LEN: usize = 0;
+const NLMSG_TYPE: usize = 4;
+const NLMSG_FLAGS: usize = 6;
+// These are the offsets of the fields of `inet_diag_req_v2`, from the start of the request.
+const SDIAG_FAMILY: usize = HEADER_SIZE;
+const SDIAG_PROTOCOL: usize = HEADER_SIZE + 1;
+const IDIAG_EXT: usize = HEADER_SIZE + 2;
+const IDIAG_STATES: usize = HEADER_SIZE + 4;
+const IDIAG_SPORT: usize = HEADER_SIZE + 8;
+const IDIAG_DPORT: usize = HEADER_SIZE + 10;
+const IDIAG_SRC: usize = HEADER_SIZE + 12;
+const IDIAG_DST: usize = HEADER_SIZE + 28;
+const IDIAG_COOKIE: usize = HEADER_SIZE + 48;
+// These are the offsets of fields in `inet_diag_msg` and `tcp_info`.
 const IDIAG_STATE: usize = 1;
 const IDIAG_WQUEUE: usize = 60;
 const TCPI_BYTES_ACKED: usize = 120;
 const TCPI_MIN_RTT: usize = 148;
 
+/// A netlink socket for asking the kernel about other sockets.
 pub(super) struct SockDiag(OwnedFd);
 
 impl SockDiag {
@@ -54,61 +81,68 @@ impl SockDiag {
         None
     }
 
-    /// Nothing if the connection has closed, or is not on this machine.
+    /// Returns `None` if the connection has closed, or is not on this machine.
     pub fn send_queue(&self, connection: Connection) -> Option<SendQueue> {
-        // The kernel has queued its reply by the time that the write returns.
-        rustix::io::write(&self.0, &request(connection)).ok()?;
-        let mut reply = [0; 1024];
+        // The kernel has queued its reply by the time the write returns.
+        rustix::io::write(&self.0, &encode_request(connection)).ok()?;
+        let mut reply = [0; MAX_REPLY_SIZE];
         let length = rustix::io::read(&self.0, &mut reply).ok()?;
-        parse(&reply[..length])
+        parse_reply(&reply[..length])
     }
 }
 
-fn request(Connection { client, server }: Connection) -> [u8; REQUEST] {
-    let mut request = [0; REQUEST];
-    let mut put = |at: usize, bytes: &[u8]| request[at..][..bytes.len()].copy_from_slice(bytes);
-    put(0, &(REQUEST as u32).to_ne_bytes());
-    put(4, &SOCK_DIAG_BY_FAMILY.to_ne_bytes());
-    put(6, &NLM_F_REQUEST.to_ne_bytes());
-    put(HEADER, &[if server.is_ipv4() { AF_INET } else { AF_INET6 }, IPPROTO_TCP, 1 << (INET_DIAG_INFO - 1)]);
-    put(HEADER + 4, &(1u32 << TCP_ESTABLISHED).to_ne_bytes());
-    for (end, port_at, address_at) in [(server, HEADER + 8, HEADER + 12), (client, HEADER + 10, HEADER + 28)] {
-        put(port_at, &end.port().to_be_bytes());
-        match end.ip() {
-            IpAddr::V4(address) => put(address_at, &address.octets()),
-            IpAddr::V6(address) => put(address_at, &address.octets()),
+fn encode_request(Connection { client, server }: Connection) -> [u8; REQUEST_SIZE] {
+    let mut request = [0; REQUEST_SIZE];
+    let mut put = |offset: usize, bytes: &[u8]| request[offset..][..bytes.len()].copy_from_slice(bytes);
+    put(NLMSG_LEN, &(REQUEST_SIZE as u32).to_ne_bytes());
+    put(NLMSG_TYPE, &SOCK_DIAG_BY_FAMILY.to_ne_bytes());
+    put(NLMSG_FLAGS, &NLM_F_REQUEST.to_ne_bytes());
+    put(SDIAG_FAMILY, &[if server.is_ipv4() { AF_INET } else { AF_INET6 }]);
+    put(SDIAG_PROTOCOL, &[IPPROTO_TCP]);
+    put(IDIAG_EXT, &[1 << (INET_DIAG_INFO - 1)]);
+    put(IDIAG_STATES, &(1u32 << TCP_ESTABLISHED).to_ne_bytes());
+    for (endpoint, port_offset, address_offset) in [(server, IDIAG_SPORT, IDIAG_SRC), (client, IDIAG_DPORT, IDIAG_DST)]
+    {
+        put(port_offset, &endpoint.port().to_be_bytes());
+        match endpoint.ip() {
+            IpAddr::V4(address) => put(address_offset, &address.octets()),
+            IpAddr::V6(address) => put(address_offset, &address.octets()),
         }
     }
-    // INET_DIAG_NOCOOKIE
-    put(HEADER + 48, &[0xff; 8]);
+    put(IDIAG_COOKIE, &INET_DIAG_NOCOOKIE);
     request
 }
 
-fn parse(reply: &[u8]) -> Option<SendQueue> {
-    let message = reply.get(HEADER..)?;
-    // Asked for a connection that has gone, the kernel answers with the socket that listens on its port.
-    if u16::from_ne_bytes(field(reply, 4)?) != SOCK_DIAG_BY_FAMILY || field(message, IDIAG_STATE)? != [TCP_ESTABLISHED]
-    {
+fn parse_reply(reply: &[u8]) -> Option<SendQueue> {
+    let message = reply.get(HEADER_SIZE..)?;
+    let message_type = u16::from_ne_bytes(field(reply, NLMSG_TYPE)?);
+    // When asked about a connection that has closed, the kernel describes the socket that listens on its port.
+    if message_type != SOCK_DIAG_BY_FAMILY || field(message, IDIAG_STATE)? != [TCP_ESTABLISHED] {
         return None;
     }
-    let mut attributes = message.get(MESSAGE..)?;
-    let info = loop {
-        let length = usize::from(u16::from_ne_bytes(field(attributes, 0)?));
-        let payload = attributes.get(4..length)?;
-        if u16::from_ne_bytes(field(attributes, 2)?) == INET_DIAG_INFO {
-            break payload;
-        }
-        attributes = attributes.get(length.next_multiple_of(4)..)?;
-    };
+    let tcp_info = find_attribute(message.get(MESSAGE_SIZE..)?, INET_DIAG_INFO)?;
     Some(SendQueue {
-        queued: u32::from_ne_bytes(field(message, IDIAG_WQUEUE)?).into(),
-        acked: u64::from_ne_bytes(field(info, TCPI_BYTES_ACKED)?),
-        least_round_trip: Duration::from_micros(u32::from_ne_bytes(field(info, TCPI_MIN_RTT)?).into()),
+        bytes_in_flight: u32::from_ne_bytes(field(message, IDIAG_WQUEUE)?).into(),
+        bytes_acked: u64::from_ne_bytes(field(tcp_info, TCPI_BYTES_ACKED)?),
+        min_rtt: Duration::from_micros(u32::from_ne_bytes(field(tcp_info, TCPI_MIN_RTT)?).into()),
     })
 }
 
-fn field<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N]> {
-    bytes.get(at..)?.first_chunk().copied()
+/// Returns the payload of the first netlink attribute of a type.
+fn find_attribute(mut attributes: &[u8], wanted_type: u16) -> Option<&[u8]> {
+    loop {
+        let length = usize::from(u16::from_ne_bytes(field(attributes, 0)?));
+        let attribute_type = u16::from_ne_bytes(field(attributes, 2)?);
+        let payload = attributes.get(ATTRIBUTE_HEADER_SIZE..length)?;
+        if attribute_type == wanted_type {
+            return Some(payload);
+        }
+        attributes = attributes.get(length.next_multiple_of(ATTRIBUTE_HEADER_SIZE)..)?;
+    }
+}
+
+fn field<const N: usize>(bytes: &[u8], offset: usize) -> Option<[u8; N]> {
+    bytes.get(offset..)?.first_chunk().copied()
 }
 
 #[cfg(all(test, target_os = "linux"))]
@@ -118,14 +152,17 @@ mod tests {
 
     use super::*;
 
-    /// By the order of the fields in `inet_diag_req_v2` and `inet_diag_sockid`.
+    /// The expected bytes follow the order of the fields in `inet_diag_req_v2` and `inet_diag_sockid`.
     #[test]
     fn a_request_over_ipv6_has_the_family_and_both_whole_addresses() {
-        let (client, server) = ("[2001:db8::7]:50000".parse().unwrap(), "[2001:db8::1]:22".parse().unwrap());
+        let client = "[2001:db8::7]:50000".parse().unwrap();
+        let server = "[2001:db8::1]:22".parse().unwrap();
         let address = |last: u8| [0x20, 0x01, 0x0d, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, last];
-        let (ports, interface, cookie) = ([0, 22, 0xc3, 0x50], [0; 4], [0xff; 8]);
+        let ports = [0, 22, 0xc3, 0x50];
+        let interface = [0; 4];
+        let cookie = [0xff; 8];
         let fields = [&[10, 6, 2, 0][..], &2u32.to_ne_bytes(), &ports, &address(1), &address(7), &interface, &cookie];
-        assert_eq!(request(Connection { client, server })[HEADER..], fields.concat());
+        assert_eq!(encode_request(Connection { client, server })[HEADER_SIZE..], fields.concat());
     }
 
     #[test]
@@ -140,8 +177,11 @@ mod tests {
         let kernel = SockDiag::open().unwrap();
         // An acknowledgement may come between the kernel's reading of one count and of the other.
         let mut readings = (0..100).map(|_| kernel.send_queue(connection).unwrap());
-        let queue = readings.find(|queue| queue.queued + queue.acked == written as u64).unwrap();
-        assert!(queue.queued > 0 && queue.acked > 0 && queue.least_round_trip < Duration::from_secs(1), "{queue:?}");
+        let queue = readings.find(|queue| queue.bytes_in_flight + queue.bytes_acked == written as u64).unwrap();
+        assert!(
+            queue.bytes_in_flight > 0 && queue.bytes_acked > 0 && queue.min_rtt < Duration::from_secs(1),
+            "{queue:?}"
+        );
         assert_eq!(allocation_counter::measure(|| assert!(kernel.send_queue(connection).is_some())).count_total, 0);
 
         let never_made = Connection { client: "127.0.0.1:0".parse().unwrap(), ..connection };

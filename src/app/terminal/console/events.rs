@@ -1,4 +1,4 @@
-//! The console as a beam: it waits, and turns keys, replies and notices into events.
+//! Implements [`Beam`] for the console: waits, and turns keys, replies and notices into events.
 
 use std::io;
 use std::time::Duration;
@@ -10,6 +10,9 @@ use crate::app::terminal::input::Input;
 use crate::app::terminal::notifier::Notice;
 use crate::app::terminal::signals;
 
+/// This matches the size of the input buffer of a Linux tty, so that one read usually empties it.
+const READ_BUFFER_SIZE: usize = 4096;
+
 impl Beam for Console {
     type Interrupt = Event;
 
@@ -19,14 +22,15 @@ impl Beam for Console {
 
     fn wait(&mut self, until: Option<Duration>) -> io::Result<Option<Event>> {
         loop {
-            let escape_deadline = self.decoder.settle_escape(self.now(), self.pacer.awaits_replies());
+            let escape_deadline = self.decoder.resolve_escape(self.now(), self.pacer.awaits_replies());
             if let Some(event) = self.pending_event()? {
                 return Ok(Some(event));
             }
             if until.is_some_and(|until| self.now() >= until) {
                 return Ok(None);
             }
-            self.read(until.into_iter().chain(escape_deadline).min())?;
+            let earliest_deadline = [until, escape_deadline].into_iter().flatten().min();
+            self.read(earliest_deadline)?;
         }
     }
 }
@@ -34,13 +38,16 @@ impl Beam for Console {
 impl Console {
     /// Sleeps until there is input or a notice, or `until` has come.
     pub(super) fn read(&mut self, until: Option<Duration>) -> io::Result<()> {
-        let mut bytes = [0; 4096];
-        match self.tty.read(&mut bytes, until.map(|until| until.saturating_sub(self.now())))? {
+        let mut bytes = [0; READ_BUFFER_SIZE];
+        let timeout = until.map(|until| until.saturating_sub(self.now()));
+        match self.tty.read(&mut bytes, timeout)? {
             Some(count) => {
                 let now = self.now();
-                self.decoder.feed(&bytes[..count], now, |query| self.pacer.reply(query, now));
+                self.decoder.feed(&bytes[..count], now, |query| self.pacer.record_reply(query, now));
                 let before = self.graphics;
-                self.decoder.reports().for_each(|report| self.graphics.hear(report));
+                for report in self.decoder.take_reports() {
+                    self.graphics.record(report);
+                }
                 self.graphics_changed |= before.is_wanted && before != self.graphics;
             }
             None => self.hung_up = true,
@@ -53,36 +60,37 @@ impl Console {
             return Ok(Some(Event::End(Ending::Signal(signals::HANG_UP))));
         }
         if let Ok(notice) = self.notices.try_recv() {
-            return self.heed(notice).map(Some);
+            return self.handle_notice(notice).map(Some);
         }
         if std::mem::take(&mut self.graphics_changed) {
             return Ok(Some(Event::Repaint));
         }
         match self.decoder.pop() {
             Some(Input::Command(Command::TogglePixels)) => {
-                self.graphics.is_wanted ^= true;
-                self.ask_of_graphics().map(|()| Some(Event::Key(Command::TogglePixels)))
+                self.graphics.is_wanted = !self.graphics.is_wanted;
+                self.query_graphics()?;
+                Ok(Some(Event::Key(Command::TogglePixels)))
             }
             Some(Input::Command(command)) => Ok(Some(Event::Key(command))),
             Some(Input::Suspend) if signals::has_job_control() => self.suspend(signals::stop_job).map(Some),
             Some(Input::Suspend) => Ok(Some(Event::Key(Command::Unbound))),
-            Some(Input::Repaint) => self.heed(Notice::Resized).map(Some),
+            Some(Input::Repaint) => self.handle_notice(Notice::Resized).map(Some),
             None => Ok(None),
         }
     }
 
-    fn heed(&mut self, notice: Notice) -> io::Result<Event> {
+    fn handle_notice(&mut self, notice: Notice) -> io::Result<Event> {
         match notice {
             Notice::Event(event) => return Ok(event),
             Notice::Suspend => return self.suspend(signals::stop_process),
-            // After SIGSTOP, which cannot be caught, the shell has had the terminal.
+            // SIGSTOP cannot be caught, and the shell may have changed the terminal's modes in the meantime.
             Notice::Continued => {
                 self.guard.restore_line_discipline();
-                self.take_over()?;
+                self.set_up_terminal()?;
             }
-            // The font may have changed.
-            Notice::Resized if self.graphics.is_wanted => self.ask_of_graphics()?,
-            Notice::Resized => self.forget_screen(),
+            // The font may have changed, and with it the size of a cell.
+            Notice::Resized if self.graphics.is_wanted => self.query_graphics()?,
+            Notice::Resized => self.invalidate_screen(),
         }
         Ok(Event::Repaint)
     }

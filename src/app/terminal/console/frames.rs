@@ -1,4 +1,4 @@
-//! The console as a host: it sends frames, as the user's limits and the link allow.
+//! Implements [`Host`] for the console: sends frames as often as the user's limits and the link allow.
 
 use std::io;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use ratatui::layout::Size;
 use super::Console;
 use crate::amiga::Beam;
 use crate::app::player::{Admission, Host, Picture};
-use crate::app::terminal::pacing::Verdict;
+use crate::app::terminal::pacing::Decision;
 
 impl Host for Console {
     fn size(&self) -> Size {
@@ -17,25 +17,28 @@ impl Host for Console {
     }
 
     fn cell_in_pixels(&self) -> Option<Result<Size, &'static str>> {
-        self.graphics.cell()
+        self.graphics.cell_size()
     }
 
-    fn admit(&mut self, at: Duration) -> io::Result<Admission> {
-        if !self.throttle.allows(at) {
+    fn admit(&mut self, send_at: Duration) -> io::Result<Admission> {
+        if !self.throttle.allows(send_at) {
             return Ok(Admission::Throttled);
         }
         if !self.backlog.allows(self.now()) {
             return Ok(Admission::LinkBusy);
         }
-        match self.pacer.verdict(self.now(), at) {
-            Verdict::Send => Ok(Admission::Send),
-            Verdict::Wait => Ok(Admission::LinkBusy),
-            Verdict::Probe => self.probe().map(|()| Admission::LinkBusy),
+        match self.pacer.decide(self.now(), send_at) {
+            Decision::Send => Ok(Admission::Send),
+            Decision::Wait => Ok(Admission::LinkBusy),
+            Decision::Probe => {
+                self.send_probe()?;
+                Ok(Admission::LinkBusy)
+            }
         }
     }
 
     fn present_row(&mut self, row: u16, text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
-        if !self.pacer.has_room_for_aside() {
+        if !self.pacer.allows_priority_update() {
             return Ok(());
         }
         let now = self.now();
@@ -43,15 +46,15 @@ impl Host for Console {
         if bytes.is_empty() {
             return Ok(());
         }
-        bytes.extend_from_slice(self.pacer.aside(bytes.len(), now));
-        self.throttle.spend_aside(bytes.len(), now);
-        self.backlog.spend(bytes.len(), now);
+        bytes.extend_from_slice(self.pacer.record_priority_update(bytes.len(), now));
+        self.throttle.record_priority_update(bytes.len(), now);
+        self.backlog.record_write(bytes.len(), now);
         self.tty.write(bytes)
     }
 
     fn present(&mut self, picture: Picture, text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
-        if self.screen.prepare(picture, self.graphics.uses_kitty()) {
-            self.forget_screen();
+        if self.screen.prepare(picture, self.graphics.format()) {
+            self.invalidate_screen();
         }
         self.show(Some(picture), text)
     }
@@ -67,10 +70,10 @@ impl Console {
         let now = self.now();
         let bytes = self.screen.update(picture, text)?;
         if !bytes.is_empty() {
-            bytes.extend_from_slice(self.pacer.frame(bytes.len(), now));
+            bytes.extend_from_slice(self.pacer.record_frame(bytes.len(), now));
         }
-        self.throttle.spend(bytes.len(), now);
-        self.backlog.spend(bytes.len(), now);
+        self.throttle.record_frame(bytes.len(), now);
+        self.backlog.record_write(bytes.len(), now);
         self.tty.write(bytes)
     }
 }
