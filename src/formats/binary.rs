@@ -1,4 +1,4 @@
-//! Numbers and runs of bytes from a binary stream.
+//! Decodes numbers and reads runs of bytes from a binary stream.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -10,7 +10,7 @@ pub(super) enum ByteOrder {
     Big,
 }
 
-/// How a number is stored.
+/// The type of a number in a binary file.
 #[derive(Clone, Copy)]
 pub(super) enum Scalar {
     I8,
@@ -27,17 +27,18 @@ pub(super) enum Scalar {
 }
 
 impl Scalar {
-    /// By the letter and the size that PCD and NumPy both use. `None` if there is no such number.
+    /// Returns the type that PCD and NumPy describe by a letter (`i`, `u` or `f`) and a size in bytes, if there is one.
     pub fn lettered(letter: char, size: u64) -> Option<Self> {
-        let of_its_kind: &[Self] = match letter {
+        let candidates: &[Self] = match letter {
             'i' => &[Self::I8, Self::I16, Self::I32, Self::I64],
             'u' => &[Self::U8, Self::U16, Self::U32, Self::U64],
             'f' => &[Self::F16, Self::F32, Self::F64],
             _ => &[],
         };
-        of_its_kind.iter().copied().find(|scalar| scalar.size() == size)
+        candidates.iter().copied().find(|scalar| scalar.size() == size)
     }
 
+    /// Returns the size in bytes.
     #[inline]
     pub fn size(self) -> u64 {
         match self {
@@ -48,28 +49,29 @@ impl Scalar {
         }
     }
 
-    /// The number that `bytes` begin with.
-    // Forced, here and in its callers: a large cloud is read about a fifth faster.
+    /// Decodes the number at the start of `bytes`, which must be long enough to hold it.
+    // Inlining is forced here and in the callers, because a large point cloud is then read about a fifth faster.
     #[inline(always)]
     pub fn value(self, bytes: &[u8], order: ByteOrder) -> f64 {
         match self {
-            Self::I8 => i8::from_le_bytes(lowest_first(bytes, order)).into(),
-            Self::U8 => u8::from_le_bytes(lowest_first(bytes, order)).into(),
-            Self::I16 => i16::from_le_bytes(lowest_first(bytes, order)).into(),
-            Self::U16 => u16::from_le_bytes(lowest_first(bytes, order)).into(),
-            Self::I32 => i32::from_le_bytes(lowest_first(bytes, order)).into(),
-            Self::U32 => u32::from_le_bytes(lowest_first(bytes, order)).into(),
-            Self::I64 => i64::from_le_bytes(lowest_first(bytes, order)) as f64,
-            Self::U64 => u64::from_le_bytes(lowest_first(bytes, order)) as f64,
-            Self::F16 => half(u16::from_le_bytes(lowest_first(bytes, order))),
-            Self::F32 => f32::from_le_bytes(lowest_first(bytes, order)).into(),
-            Self::F64 => f64::from_le_bytes(lowest_first(bytes, order)),
+            Self::I8 => i8::from_le_bytes(to_little_endian(bytes, order)).into(),
+            Self::U8 => u8::from_le_bytes(to_little_endian(bytes, order)).into(),
+            Self::I16 => i16::from_le_bytes(to_little_endian(bytes, order)).into(),
+            Self::U16 => u16::from_le_bytes(to_little_endian(bytes, order)).into(),
+            Self::I32 => i32::from_le_bytes(to_little_endian(bytes, order)).into(),
+            Self::U32 => u32::from_le_bytes(to_little_endian(bytes, order)).into(),
+            Self::I64 => i64::from_le_bytes(to_little_endian(bytes, order)) as f64,
+            Self::U64 => u64::from_le_bytes(to_little_endian(bytes, order)) as f64,
+            Self::F16 => decode_f16(u16::from_le_bytes(to_little_endian(bytes, order))),
+            Self::F32 => f32::from_le_bytes(to_little_endian(bytes, order)).into(),
+            Self::F64 => f64::from_le_bytes(to_little_endian(bytes, order)),
         }
     }
 }
 
+/// Returns the first `N` bytes, with the least significant one first.
 #[inline]
-fn lowest_first<const N: usize>(bytes: &[u8], order: ByteOrder) -> [u8; N] {
+fn to_little_endian<const N: usize>(bytes: &[u8], order: ByteOrder) -> [u8; N] {
     let mut word = bytes.as_chunks().0[0];
     if order == ByteOrder::Big {
         word.reverse();
@@ -77,62 +79,70 @@ fn lowest_first<const N: usize>(bytes: &[u8], order: ByteOrder) -> [u8; N] {
     word
 }
 
-/// IEEE 754's binary16.
-fn half(bits: u16) -> f64 {
+/// Decodes an IEEE 754 half-precision number, which has a sign bit, 5 bits of exponent and 10 bits of fraction.
+/// Infinities are returned as NaN.
+fn decode_f16(bits: u16) -> f64 {
     let fraction = f64::from(bits & 0x3ff);
-    let size = match i32::from(bits >> 10 & 31) {
+    let magnitude = match i32::from(bits >> 10 & 31) {
         0 => fraction * 2f64.powi(-24),
         31 => f64::NAN,
         exponent => (1024.0 + fraction) * 2f64.powi(exponent - 25),
     };
-    if bits >> 15 == 1 { -size } else { size }
+    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }
 
-/// A little-endian number without a sign, of any length up to 8.
+/// Decodes an unsigned little-endian integer of up to 8 bytes.
 pub(super) fn unsigned(bytes: &[u8]) -> u64 {
     bytes.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }
 
+/// Returns the error for a file that ends within the named part, such as "header".
 pub(super) fn cut_off_in(part: &str) -> LoadError {
     LoadError::invalid(format!("the file is cut off in its {part}"))
 }
 
-/// The next `length` bytes, which are of the file's `part`. Memory is taken only as they arrive.
+/// Reads the next `length` bytes. `part` names that part of the file in the error if it ends early.
+///
+/// Memory is allocated only as bytes arrive, so a false length in a header costs nothing.
 pub(super) fn bytes(reader: impl Read, length: u64, part: &str) -> Result<Vec<u8>, LoadError> {
     let mut bytes = Vec::new();
-    if reader.take(length).read_to_end(&mut bytes)? as u64 == length { Ok(bytes) } else { Err(cut_off_in(part)) }
+    let bytes_read = reader.take(length).read_to_end(&mut bytes)? as u64;
+    if bytes_read == length { Ok(bytes) } else { Err(cut_off_in(part)) }
 }
 
+/// Skips the next `length` bytes. `part` names that part of the file in the error if it ends early.
 pub(super) fn pass(reader: impl Read, length: u64, part: &str) -> Result<(), LoadError> {
-    if io::copy(&mut reader.take(length), &mut io::sink())? == length { Ok(()) } else { Err(cut_off_in(part)) }
+    let bytes_skipped = io::copy(&mut reader.take(length), &mut io::sink())?;
+    if bytes_skipped == length { Ok(()) } else { Err(cut_off_in(part)) }
 }
 
-/// The numbers after a header, one at a time, for records that vary in size.
-pub(super) struct Numbers<R> {
+/// Reads numbers one at a time, for records that vary in size.
+pub(super) struct ScalarReader<R> {
     pub reader: BufReader<R>,
     pub order: ByteOrder,
-    /// Where the next one is in the file.
+    /// The position of the next number in the file.
     pub offset: u64,
 }
 
-impl<R: Read> Numbers<R> {
+impl<R: Read> ScalarReader<R> {
     #[inline(always)]
     pub fn read(&mut self, scalar: Scalar) -> Result<f64, LoadError> {
-        let Some(bytes) = self.reader.buffer().first_chunk::<8>() else { return self.read_across_blocks(scalar) };
+        let Some(bytes) = self.reader.buffer().first_chunk::<8>() else { return self.read_across_refill(scalar) };
         let value = scalar.value(bytes, self.order);
         self.reader.consume(scalar.size() as usize);
         self.offset += scalar.size();
         Ok(value)
     }
 
+    /// Reads a number near the end of the buffer, which may have to be refilled partway through it.
     #[cold]
-    fn read_across_blocks(&mut self, scalar: Scalar) -> Result<f64, LoadError> {
+    fn read_across_refill(&mut self, scalar: Scalar) -> Result<f64, LoadError> {
         let bytes = bytes(&mut self.reader, scalar.size(), "data")?;
         self.offset += scalar.size();
         Ok(scalar.value(&bytes, self.order))
     }
 
-    pub fn place(&self) -> Location {
+    pub fn location(&self) -> Location {
         Location::Byte(self.offset)
     }
 }

@@ -1,87 +1,120 @@
-//! Geomview's OFF, as text or binary. Normals, colours and texture coordinates are passed over.
+//! Reads Geomview's OFF format, as text or binary. Normals, colours and texture coordinates are skipped.
 
 mod keyword;
-
-use std::io::{BufRead, BufReader, Read};
+mod values;
 
 use glam::DVec3;
-use keyword::{Keyword, word_count};
+use keyword::Keyword;
+use values::{MAX_COLOUR_COMPONENTS, Values, VertexEnd, VertexFormat};
 
-use super::binary::{ByteOrder, Numbers, Scalar, cut_off_in};
-use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::limits::{MAX_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit, coordinate_or_gap};
-use crate::model::{LoadError, Location, MeshBuilder, ModelBuilder};
+use crate::model::{LoadError, MeshBuilder, ModelBuilder};
 
+/// Only three dimensions are drawn. The limit is generous, and only serves to reject a corrupt header at once.
 const MAX_DIMENSIONS: u64 = 1000;
 
 pub(super) fn has_signature(source: &Source) -> bool {
-    Keyword::of(source).is_some_and(|keyword| keyword.is_before_data && keyword.is_in_capitals)
+    Keyword::parse(source).is_some_and(|keyword| keyword.is_before_data && keyword.is_upper_case)
 }
 
-/// `Off 2024 05 17` may be the title of a table, so the extension comes first.
+/// Accepts a keyword in any letter case. This is weaker evidence than the file extension, because a line such as
+/// `Off 2024 05 17` may be the title of a table.
 pub(super) fn fits_grammar(source: &Source) -> bool {
-    Keyword::of(source).is_some_and(|keyword| keyword.is_before_data)
+    Keyword::parse(source).is_some_and(|keyword| keyword.is_before_data)
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let keyword = Keyword::of(&source).unwrap_or_default();
+    let keyword = Keyword::parse(&source).unwrap_or_default();
     if keyword.is_binary {
-        let (mut reader, mut line, mut offset) = (BufReader::new(source), Vec::new(), 0);
-        while line.trim_ascii_start().first().is_none_or(|&first| first == b'#') {
-            line.clear();
-            offset += reader.by_ref().take(1 << 16).read_until(b'\n', &mut line)? as u64;
-            if !line.ends_with(b"\n") {
-                return Err(cut_off_in("header"));
-            }
-        }
-        return read_body(&keyword, Numbers { reader, order: ByteOrder::Big, offset }, model);
+        read_body(&keyword, values::open_binary(source)?, model)
+    } else {
+        read_body(&keyword, values::open_text(source, &keyword)?, model)
     }
-    let lines = source.opening().replace("\r\n", "\n").split(['\n', '\r']).map(word_count).collect();
-    let mut text = Text { scanner: Scanner::new(source.decoded(), 1), opening_words: lines };
-    text.find_word()?;
-    let length =
-        text.scanner.peek().iter().take(keyword.length).take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    text.scanner.skip(length);
-    read_body(&keyword, text, model)
 }
 
 fn read_body(keyword: &Keyword, mut values: impl Values, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    read_mesh(keyword, &mut values).and_then(|mesh| model.add_file_mesh(mesh)).map_err(|error| error.at(values.place()))
+    let result = read_mesh(keyword, &mut values).and_then(|mesh| model.add_file_mesh(mesh));
+    result.map_err(|error| error.at(values.location()))
+}
+
+/// The numbers between the keyword and the first vertex.
+struct Header {
+    dimensions: u64,
+    vertex_count: u64,
+    face_count: u64,
 }
 
 fn read_mesh(keyword: &Keyword, values: &mut impl Values) -> Result<MeshBuilder, LoadError> {
-    let dimensions = if keyword.has_dimension { values.whole()? } else { 3 };
+    let header = read_header(keyword, values)?;
+    let mut mesh = MeshBuilder::new();
+    read_vertices(keyword, &header, values, &mut mesh)?;
+    read_faces(&header, values, &mut mesh)?;
+    Ok(mesh)
+}
+
+fn read_header(keyword: &Keyword, values: &mut impl Values) -> Result<Header, LoadError> {
+    let dimensions = if keyword.has_dimension { values.integer()? } else { 3 };
     check_limit(dimensions, MAX_DIMENSIONS, "dimensions")?;
     if dimensions == 0 {
         return Err(LoadError::invalid("the vertices have no dimensions"));
     }
-    let (vertices, faces) = (values.whole()?, values.whole()?);
-    check_limit(vertices, MAX_VERTICES, "vertices in the header")?;
-    check_limit(faces, MAX_TRIANGLES, "faces in the header")?;
-    let looks = [(keyword.has_normal, dimensions), (keyword.has_colour, 4), (keyword.has_texture, 2)];
-    let looks = looks.iter().filter(|look| look.0).map(|look| look.1).sum();
-    let by_line = values.begin_vertices(vertices, dimensions + u64::from(keyword.is_homogeneous), looks)?;
-    let (mut mesh, mut corners) = (MeshBuilder::new(), Vec::new());
-    for _ in 0..vertices {
+    let vertex_count = values.integer()?;
+    let face_count = values.integer()?;
+    check_limit(vertex_count, MAX_VERTICES, "vertices in the header")?;
+    check_limit(face_count, MAX_TRIANGLES, "faces in the header")?;
+    Ok(Header { dimensions, vertex_count, face_count })
+}
+
+fn vertex_format(keyword: &Keyword, dimensions: u64) -> VertexFormat {
+    let normal = if keyword.has_normal { dimensions } else { 0 };
+    let colour = if keyword.has_colour { MAX_COLOUR_COMPONENTS } else { 0 };
+    let texture = if keyword.has_texture { 2 } else { 0 };
+    VertexFormat { coordinates: dimensions + u64::from(keyword.is_homogeneous), attributes: normal + colour + texture }
+}
+
+fn read_vertices(
+    keyword: &Keyword,
+    header: &Header,
+    values: &mut impl Values,
+    mesh: &mut MeshBuilder,
+) -> Result<(), LoadError> {
+    let format = vertex_format(keyword, header.dimensions);
+    let vertex_end = values.begin_vertices(header.vertex_count, format)?;
+    for _ in 0..header.vertex_count {
         let mut position = DVec3::ZERO;
-        for axis in 0..dimensions as usize {
-            let value = coordinate_or_gap(values.real()?)?;
+        for axis in 0..header.dimensions as usize {
+            let value = coordinate_or_gap(values.float()?)?;
             if axis < 3 {
                 position[axis] = value;
             }
         }
-        mesh.positions.push(if keyword.is_homogeneous { position / values.real()? } else { position });
-        if by_line { values.end_record()? } else { (0..looks).try_for_each(|_| values.real().map(drop))? }
+        if keyword.is_homogeneous {
+            position /= values.float()?;
+        }
+        mesh.positions.push(position);
+        match vertex_end {
+            VertexEnd::EndOfLine => values.end_record()?,
+            VertexEnd::AfterAttributes => {
+                for _ in 0..format.attributes {
+                    values.float()?;
+                }
+            }
+        }
     }
-    for _ in 0..faces {
-        let count = values.whole()?;
-        check_limit(count, MAX_CORNERS, "corners in one face")?;
+    Ok(())
+}
+
+fn read_faces(header: &Header, values: &mut impl Values, mesh: &mut MeshBuilder) -> Result<(), LoadError> {
+    let mut corners = Vec::new();
+    for _ in 0..header.face_count {
+        let corner_count = values.integer()?;
+        check_limit(corner_count, MAX_CORNERS, "corners in one face")?;
         corners.clear();
-        for _ in 0..count {
-            let index = values.whole()?;
-            if index >= vertices {
-                return Err(LoadError::no_such_vertex(index, vertices));
+        for _ in 0..corner_count {
+            let index = values.integer()?;
+            if index >= header.vertex_count {
+                return Err(LoadError::no_such_vertex(index, header.vertex_count));
             }
             corners.push(index as u32);
         }
@@ -89,107 +122,5 @@ fn read_mesh(keyword: &Keyword, values: &mut impl Values) -> Result<MeshBuilder,
         mesh.check_size()?;
         values.end_record()?;
     }
-    Ok(mesh)
-}
-
-trait Values {
-    fn whole(&mut self) -> Result<u64, LoadError>;
-
-    fn real(&mut self) -> Result<f64, LoadError>;
-
-    /// Passes over the count of edges. Returns whether each vertex has a line to itself.
-    fn begin_vertices(&mut self, count: u64, coordinates: u64, looks: u64) -> Result<bool, LoadError>;
-
-    /// Passes over a colour.
-    fn end_record(&mut self) -> Result<(), LoadError>;
-
-    fn place(&self) -> Location;
-}
-
-struct Text<R> {
-    scanner: Scanner<R>,
-    /// How many words each of the first lines has.
-    opening_words: Vec<u64>,
-}
-
-impl<R: Read> Text<R> {
-    fn find_word(&mut self) -> Result<(), LoadError> {
-        while self.scanner.find_word()? && self.scanner.peek()[0] == b'#' {
-            self.scanner.rest_of_line();
-        }
-        Ok(())
-    }
-}
-
-impl<R: Read> Values for Text<R> {
-    fn whole(&mut self) -> Result<u64, LoadError> {
-        let value = self.real()?;
-        if value as u64 as f64 == value {
-            return Ok(value as u64);
-        }
-        Err(LoadError::invalid(format!("expected a count or an index, found {value:?}")))
-    }
-
-    fn real(&mut self) -> Result<f64, LoadError> {
-        self.find_word().and_then(|()| self.scanner.number())
-    }
-
-    /// The format is free, but writers add colours that the keyword does not promise, and leave out alpha.
-    fn begin_vertices(&mut self, count: u64, coordinates: u64, looks: u64) -> Result<bool, LoadError> {
-        if self.scanner.peek()[0].is_ascii_digit() {
-            self.whole()?;
-        }
-        let Location::Line(line) = self.scanner.place() else { return Ok(false) };
-        if !self.scanner.at_line_end() && self.scanner.peek()[0] != b'#' {
-            return Ok(false);
-        }
-        // The last line of the opening may be a part of one.
-        let known = self.opening_words.get(line as usize..self.opening_words.len() - 1).unwrap_or(&[]);
-        let mut lines = known.iter().copied().filter(|&words| words > 0).peekable();
-        let first = lines.peek().copied().unwrap_or(0);
-        let mut vertex_lines = lines.by_ref().take(count as usize);
-        if first == coordinates && count > 1 {
-            // The keyword may promise what only the faces have. But normals on lines of their own look like vertices,
-            // and then only the line after the last vertex tells them apart.
-            let are_bare = vertex_lines.all(|words| words == coordinates);
-            let ends_there = lines.next().map_or(!looks.is_multiple_of(coordinates), |words| words != coordinates);
-            return Ok(looks > 0 && are_bare && ends_there);
-        }
-        let with_looks = coordinates + 1..=coordinates + looks;
-        Ok(first > coordinates && vertex_lines.all(|words| words == first || with_looks.contains(&words)))
-    }
-
-    fn end_record(&mut self) -> Result<(), LoadError> {
-        self.scanner.rest_of_line();
-        Ok(())
-    }
-
-    fn place(&self) -> Location {
-        self.scanner.place()
-    }
-}
-
-/// Every number takes 32 bits.
-impl<R: Read> Values for Numbers<R> {
-    fn whole(&mut self) -> Result<u64, LoadError> {
-        self.read(Scalar::U32).map(|value| value as u64)
-    }
-
-    fn real(&mut self) -> Result<f64, LoadError> {
-        self.read(Scalar::F32)
-    }
-
-    fn begin_vertices(&mut self, _: u64, _: u64, _: u64) -> Result<bool, LoadError> {
-        self.whole().map(|_| false)
-    }
-
-    fn end_record(&mut self) -> Result<(), LoadError> {
-        let components = self.whole()?;
-        check_limit(components, 4, "numbers in a colour")?;
-        (0..components).try_for_each(|_| self.whole().map(drop))
-    }
-
-    fn place(&self) -> Location {
-        Numbers::place(self)
-    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Points in binary arrays, a block at a time. PLY, PCD, NPY and LAS share this.
+//! Reads points from binary arrays of fixed-size records, a block at a time. PLY, PCD, NPY and LAS share this.
 
 use std::io::Read;
 
@@ -9,10 +9,15 @@ use crate::mesh::Positions;
 use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, ModelBuilder};
 
-const BLOCK: usize = 1 << 16;
+/// A block is large enough to make the cost of each read negligible, and small enough to stay in the cache.
+const BLOCK_BYTES: usize = 1 << 16;
+/// The limit on the size of one record. It is far above any real point, and bounds the memory that a block takes.
 pub(super) const LONGEST_RECORD: u64 = 1 << 20;
+/// A header's count may exceed the records in the file by a tenth. A larger shortfall is more likely to come from a
+/// truncated file than from a writer that dropped some points.
+const MIN_RECORDS_PER_MISSING_RECORD: u64 = 10;
 
-/// Where a coordinate is in a record.
+/// The position and encoding of one coordinate within a record.
 #[derive(Clone, Copy)]
 pub(super) struct Field {
     pub offset: u64,
@@ -27,11 +32,12 @@ impl Field {
     }
 }
 
+/// Returns the error for a file that ends after `read` of its `count` points.
 pub(super) fn cut_off(read: u64, count: u64) -> LoadError {
     LoadError::invalid(format!("the file is cut off: it has {read} of the {count} points that it promises"))
 }
 
-/// What a file turned out to hold.
+/// How many records a file really held, and how it ended.
 #[derive(Clone, Copy)]
 pub(super) struct Found {
     pub records: u64,
@@ -40,12 +46,14 @@ pub(super) struct Found {
 }
 
 impl Found {
+    /// Describes data that ends on a record boundary.
     pub fn whole(records: u64) -> Self {
         Self { records, ends_mid_record: false }
     }
 }
 
-/// The number of points in a cloud's header. Writers leave it at 0, or count points that they then drop.
+/// The number of points that a point cloud's header declares. It cannot be trusted, because some writers leave it at 0
+/// and others count points that they then drop.
 #[derive(Clone, Copy)]
 pub(super) struct HeaderCount(pub u64);
 
@@ -54,12 +62,16 @@ impl HeaderCount {
         self.0 == 0
     }
 
-    /// How many records to read. With no count, one more than the limit shows that a file is past it.
+    /// Returns how many records to read. If the count is missing, this is one more than the limit, so that a file that
+    /// exceeds the limit is detected.
     pub fn max_records(self) -> u64 {
         if self.is_missing() { MAX_VERTICES + 1 } else { self.0 }
     }
 
-    /// Accepts a file that ends on a whole record, if the count is missing or, with a warning, up to a tenth too high.
+    /// Compares the count with the records that were found.
+    ///
+    /// A file that ends on a record boundary is accepted if the count is missing. It is accepted with a warning if the
+    /// count is up to a tenth too high.
     pub fn check(self, found: Found, model: &mut ModelBuilder) -> Result<(), LoadError> {
         let Found { records, ends_mid_record } = found;
         check_limit(records, MAX_VERTICES, "points")?;
@@ -68,7 +80,7 @@ impl HeaderCount {
         }
         model.metadata.is_known_whole &= !self.is_missing();
         if records < self.0 {
-            if ends_mid_record || self.0 - records > records / 10 {
+            if ends_mid_record || self.0 - records > records / MIN_RECORDS_PER_MISSING_RECORD {
                 return Err(cut_off(records, self.0));
             }
             model.metadata.cut_short = true;
@@ -86,10 +98,10 @@ pub(super) fn each_up_to(
     mut visit: impl FnMut(&[u8]) -> Result<(), LoadError>,
 ) -> Result<Found, LoadError> {
     check_limit(size, LONGEST_RECORD, "bytes in one point")?;
-    let mut block = Vec::with_capacity(BLOCK);
+    let mut block = Vec::with_capacity(BLOCK_BYTES);
     let mut records = 0;
     while records < max_records {
-        let wanted = (BLOCK as u64).div_ceil(size).min(max_records - records) * size;
+        let wanted = (BLOCK_BYTES as u64).div_ceil(size).min(max_records - records) * size;
         block.clear();
         let length = reader.by_ref().take(wanted).read_to_end(&mut block)? as u64;
         block.chunks_exact(size as usize).try_for_each(&mut visit)?;
@@ -102,7 +114,7 @@ pub(super) fn each_up_to(
 }
 
 /// Visits exactly `count` records of `size` bytes, which must not be 0.
-pub(super) fn each(
+fn visit_exactly(
     reader: impl Read,
     count: u64,
     size: u64,
@@ -126,33 +138,27 @@ pub(super) fn add_rows_up_to(
     })
 }
 
-/// Adds exactly `count` points that are stored one after another.
-pub(super) fn add_rows(
-    reader: impl Read,
-    count: u64,
-    size: u64,
-    axes: [Field; 3],
-    points: &mut Positions,
-) -> Result<(), LoadError> {
-    let found = add_rows_up_to(reader, count, size, axes, points)?;
-    if found.records < count { Err(cut_off(found.records, count)) } else { Ok(()) }
-}
-
-/// Points that are stored one after another.
+/// Reads exactly `count` points that are stored as one record of `size` bytes after another.
 pub(super) fn rows(reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
     let mut points = Positions::default();
-    add_rows(reader, count, size, axes, &mut points).map(|()| points)
+    let found = add_rows_up_to(reader, count, size, axes, &mut points)?;
+    if found.records < count { Err(cut_off(found.records, count)) } else { Ok(points) }
 }
 
-/// Points that are stored a field at a time: all of the first, then all of the second.
+/// Reads exactly `count` points that are stored by column: the first field of every point, then the second, and so on.
+/// `size` and the offsets in `axes` describe one point as if its fields were stored together.
 pub(super) fn columns(mut reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
     check_limit(size, LONGEST_RECORD, "bytes in one point")?;
-    let (mut points, mut in_file, mut done) = (Vec::new(), [0, 1, 2], 0);
-    in_file.sort_by_key(|&axis| axes[axis].offset);
-    for axis in in_file {
-        let (Field { offset, scalar, order }, mut index) = (axes[axis], 0);
-        pass(&mut reader, (offset - done) * count, "points")?;
-        each(&mut reader, count, scalar.size(), |bytes| {
+    let mut axes_in_file_order = [0, 1, 2];
+    axes_in_file_order.sort_by_key(|&axis| axes[axis].offset);
+    let mut points = Vec::new();
+    let mut next_offset = 0;
+    for axis in axes_in_file_order {
+        let Field { offset, scalar, order } = axes[axis];
+        pass(&mut reader, (offset - next_offset) * count, "points")?;
+        let mut index = 0;
+        visit_exactly(&mut reader, count, scalar.size(), |bytes| {
+            // The list grows as the first column arrives, so that a false count allocates nothing.
             if index == points.len() {
                 points.push(DVec3::ZERO);
             }
@@ -160,7 +166,8 @@ pub(super) fn columns(mut reader: impl Read, count: u64, size: u64, axes: [Field
             index += 1;
             Ok(())
         })?;
-        done = offset + scalar.size();
+        next_offset = offset + scalar.size();
     }
-    pass(reader, (size - done) * count, "points").map(|()| points.into())
+    pass(reader, (size - next_offset) * count, "points")?;
+    Ok(points.into())
 }

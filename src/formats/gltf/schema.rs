@@ -1,6 +1,6 @@
-//! The parts of glTF 2.0's JSON that bear on shape and motion.
+//! Declares the parts of glTF 2.0's JSON that affect shape and motion.
 //!
-//! They are declared here because the `gltf` crate's types refuse files that are valid through an extension, and its
+//! The `gltf` crate is not used, because its types reject files that are only valid through an extension, and its
 //! readers panic on quantized data.
 
 use std::collections::BTreeMap;
@@ -10,30 +10,30 @@ use serde::{Deserialize, Deserializer};
 
 use crate::model::LoadError;
 
-/// A count, an offset or an index. JSON may spell it `3.0`.
+/// A count, an offset or an index. It is parsed as a float, because JSON may spell it `3.0`.
 #[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[serde(try_from = "f64")]
-pub(super) struct Whole(pub usize);
+pub(super) struct Unsigned(pub usize);
 
-impl TryFrom<f64> for Whole {
+impl TryFrom<f64> for Unsigned {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Self, String> {
-        let whole = value as u32;
-        if f64::from(whole) == value {
-            Ok(Self(whole as usize))
+        let integer = value as u32;
+        if f64::from(integer) == value {
+            Ok(Self(integer as usize))
         } else {
             Err(format!("{value} is not a count or an index"))
         }
     }
 }
 
-impl Whole {
+impl Unsigned {
     /// Stands for a reference that is not a whole number, such as -1. No list is this long.
     const MALFORMED: Self = Self(usize::MAX);
 
-    /// The item that this is the index of.
-    pub fn of<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T, LoadError> {
+    /// Returns the item of `list` at this index. `what` names the kind of item in the error.
+    pub fn look_up<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T, LoadError> {
         if self == Self::MALFORMED {
             return Err(LoadError::invalid(format!("the {what} is not given by an index")));
         }
@@ -50,7 +50,7 @@ enum Lenient<T> {
     Malformed(IgnoredAny),
 }
 
-/// A list in which an item that breaks the schema becomes `None`.
+/// Deserializes a list in which an item that breaks the schema becomes `None`.
 fn lenient_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<Option<T>>, D::Error> {
     let items = Vec::<Lenient<T>>::deserialize(deserializer)?.into_iter().map(|item| match item {
         Lenient::Valid(item) => Some(item),
@@ -59,15 +59,15 @@ fn lenient_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D)
     Ok(items.collect())
 }
 
-/// An optional index that is reported when it is looked up, if it is not a whole number.
-fn lenient_index<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Whole>, D::Error> {
+/// Deserializes an optional index. If it is not a whole number, the error is deferred until it is looked up.
+fn lenient_index<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Unsigned>, D::Error> {
     Ok(match Lenient::deserialize(deserializer)? {
         Lenient::Valid(index) => index,
-        Lenient::Malformed(_) => Some(Whole::MALFORMED),
+        Lenient::Malformed(_) => Some(Unsigned::MALFORMED),
     })
 }
 
-/// The fault of an item that a lenient list holds as `None`.
+/// Returns the error for an item that [`lenient_list`] replaced with `None`.
 pub(super) fn malformed() -> LoadError {
     LoadError::invalid("one of its properties is missing or has a value of the wrong type")
 }
@@ -76,7 +76,7 @@ pub(super) fn malformed() -> LoadError {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
     pub extensions_required: Vec<String>,
-    pub scene: Option<Whole>,
+    pub scene: Option<Unsigned>,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
@@ -88,6 +88,7 @@ pub(super) struct Document {
     pub buffers: Vec<Buffer>,
 }
 
+/// The supported extensions of every kind of object. Each object uses only those that apply to it.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Extensions {
@@ -108,23 +109,23 @@ pub(super) struct Visibility {
     pub visible: Option<bool>,
 }
 
-/// Accessors by name.
-pub(super) type Attributes = BTreeMap<String, Whole>;
+/// Maps the name of an attribute, such as `POSITION`, to the index of its accessor.
+pub(super) type Attributes = BTreeMap<String, Unsigned>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Scene {
-    pub nodes: Vec<Whole>,
+    pub nodes: Vec<Unsigned>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
     pub name: Option<String>,
-    pub children: Vec<Whole>,
+    pub children: Vec<Unsigned>,
     #[serde(deserialize_with = "lenient_index")]
-    pub mesh: Option<Whole>,
-    pub skin: Option<Whole>,
+    pub mesh: Option<Unsigned>,
+    pub skin: Option<Unsigned>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f64; 4]>,
@@ -151,17 +152,35 @@ pub(super) struct Mesh {
 #[serde(default)]
 pub(super) struct Primitive {
     pub attributes: Attributes,
-    pub indices: Option<Whole>,
-    pub mode: Option<Whole>,
+    pub indices: Option<Unsigned>,
+    pub mode: Option<Unsigned>,
     pub targets: Vec<Attributes>,
     pub extensions: Extensions,
+}
+
+/// The values of a primitive's `mode`, which are those of OpenGL.
+pub(super) mod mode {
+    pub const POINTS: usize = 0;
+    pub const LINES: usize = 1;
+    pub const LINE_LOOP: usize = 2;
+    pub const LINE_STRIP: usize = 3;
+    pub const TRIANGLES: usize = 4;
+    pub const TRIANGLE_STRIP: usize = 5;
+    pub const TRIANGLE_FAN: usize = 6;
+}
+
+impl Primitive {
+    /// Returns the primitive's mode, which is triangles by default.
+    pub fn mode(&self) -> usize {
+        self.mode.map_or(mode::TRIANGLES, |mode| mode.0)
+    }
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Skin {
-    pub joints: Vec<Whole>,
-    pub inverse_bind_matrices: Option<Whole>,
+    pub joints: Vec<Unsigned>,
+    pub inverse_bind_matrices: Option<Unsigned>,
 }
 
 #[derive(Default, Deserialize)]
@@ -174,14 +193,14 @@ pub(super) struct Animation {
 
 #[derive(Deserialize)]
 pub(super) struct Channel {
-    pub sampler: Whole,
+    pub sampler: Unsigned,
     pub target: Target,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Target {
-    pub node: Option<Whole>,
+    pub node: Option<Unsigned>,
     pub path: String,
     pub extensions: Extensions,
 }
@@ -193,78 +212,82 @@ pub(super) struct Pointer {
 
 #[derive(Deserialize)]
 pub(super) struct Sampler {
-    pub input: Whole,
-    pub output: Whole,
+    pub input: Unsigned,
+    pub output: Unsigned,
     pub interpolation: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
-    pub buffer_view: Option<Whole>,
+    pub buffer_view: Option<Unsigned>,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub component_type: Whole,
+    pub byte_offset: Unsigned,
+    pub component_type: Unsigned,
     #[serde(default)]
     pub normalized: bool,
-    pub count: Whole,
+    pub count: Unsigned,
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Box<Sparse>>,
+    /// This is not in the file. It is set on the accessors that are created for Draco-compressed primitives.
     #[serde(skip)]
-    pub packed: Option<Packed>,
+    pub draco: Option<DracoSource>,
 }
 
 /// Where an accessor's numbers are in a Draco stream.
 #[derive(Clone, Copy)]
-pub(super) struct Packed {
-    pub view: Whole,
-    /// None for the indices.
-    pub attribute: Option<Whole>,
+pub(super) struct DracoSource {
+    pub view: Unsigned,
+    /// The attribute's ID in the stream, or `None` for the indices.
+    pub attribute: Option<Unsigned>,
     /// The number of points or of corners that the stream should have, whichever is greater.
-    pub most: usize,
+    pub expected_count: usize,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Draco {
-    pub buffer_view: Whole,
+    pub buffer_view: Unsigned,
     pub attributes: Attributes,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
-    pub count: Whole,
+    pub count: Unsigned,
     pub indices: SparsePart,
     pub values: SparsePart,
 }
 
+/// The location of either the indices or the values of a sparse accessor.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct SparsePart {
-    pub buffer_view: Whole,
-    pub byte_offset: Whole,
-    pub component_type: Whole,
+    pub buffer_view: Unsigned,
+    pub byte_offset: Unsigned,
+    pub component_type: Unsigned,
 }
 
+/// A buffer view, which is a range of bytes in a buffer.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct View {
-    pub buffer: Whole,
-    pub byte_offset: Whole,
-    pub byte_length: Whole,
-    pub byte_stride: Whole,
+    pub buffer: Unsigned,
+    pub byte_offset: Unsigned,
+    pub byte_length: Unsigned,
+    pub byte_stride: Unsigned,
     pub extensions: Extensions,
 }
 
+/// The location and encoding of a buffer view's meshopt-compressed data.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Meshopt {
-    pub buffer: Whole,
-    pub byte_offset: Whole,
-    pub byte_length: Whole,
-    pub byte_stride: Whole,
-    pub count: Whole,
+    pub buffer: Unsigned,
+    pub byte_offset: Unsigned,
+    pub byte_length: Unsigned,
+    pub byte_stride: Unsigned,
+    pub count: Unsigned,
     pub mode: String,
     pub filter: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! The faults in a file that leave the rest of it to be drawn.
+//! Collects the errors in a file that still allow the rest of it to be drawn.
 
 use std::fmt::Display;
 
@@ -7,11 +7,11 @@ use crate::model::{LoadError, ModelBuilder};
 /// Three messages fill a few lines of a terminal. Any more are only counted.
 const MAX_LISTED: usize = 3;
 
-/// The first few faults that were found, and the number of the others.
+/// The first few errors that were found, and the number of further ones.
 #[derive(Default)]
 pub(in crate::formats) struct Warnings {
     listed: Vec<String>,
-    others: usize,
+    unlisted_count: usize,
 }
 
 impl Warnings {
@@ -19,7 +19,7 @@ impl Warnings {
         if self.listed.len() < MAX_LISTED {
             self.listed.push(warning.to_string());
         } else {
-            self.others += 1;
+            self.unlisted_count += 1;
         }
     }
 
@@ -27,21 +27,21 @@ impl Warnings {
         self.listed.is_empty()
     }
 
-    /// Makes the faults a warning of the model.
+    /// Adds the errors to the model as one warning.
     pub fn report(self, model: &mut ModelBuilder) {
         if !self.is_empty() {
             model.warn(self.summary());
         }
     }
 
-    /// The error for a file in which the faults have left nothing to draw.
+    /// Returns the error for a file in which the errors have left nothing to draw.
     pub fn into_error(self) -> LoadError {
         LoadError::invalid(format!("there is nothing left to draw: {}", self.summary()))
     }
 
     fn summary(mut self) -> String {
-        if self.others > 0 {
-            self.listed.push(format!("and {} more", self.others));
+        if self.unlisted_count > 0 {
+            self.listed.push(format!("and {} more", self.unlisted_count));
         }
         self.listed.join("; ")
     }

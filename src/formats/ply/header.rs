@@ -1,4 +1,4 @@
-//! A PLY header.
+//! Parses a PLY header, which declares the encoding, the elements and their properties.
 
 use std::io::BufRead;
 
@@ -15,74 +15,82 @@ pub(super) enum Encoding {
 
 pub(super) struct Property {
     pub name: String,
-    /// The type of the count, if this is a list.
-    pub count: Option<Scalar>,
-    pub value: Scalar,
+    /// The type of the list's length, if this property is a list.
+    pub length_type: Option<Scalar>,
+    pub value_type: Scalar,
 }
 
+/// A kind of record, such as `vertex` or `face`, of which the file holds `count`.
 pub(super) struct Element {
     pub name: String,
     pub count: u64,
     pub properties: Vec<Property>,
-    pub place: Location,
+    /// Where the header declares the element.
+    pub location: Location,
 }
 
-/// Names are in lower case.
+/// A parsed header. The names of its elements and properties are converted to lower case.
 pub(super) struct Header {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
+    /// The length of the header in lines.
     pub lines: u64,
+    /// The length of the header in bytes.
     pub bytes: u64,
 }
 
 impl Header {
     pub fn read(reader: &mut impl BufRead) -> Result<Self, LoadError> {
         let mut header = Self { encoding: Encoding::Text, elements: Vec::new(), lines: 0, bytes: 0 };
-        let (mut text, mut begun) = (HeaderLines::new(reader), false);
+        let mut text = HeaderLines::new(reader);
+        let mut has_signature = false;
         loop {
-            let (line, place) = (text.next_before("end_header")?, text.place());
-            match line.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+            let line = text.next_before("end_header")?;
+            let location = text.place();
+            let lower_case = line.to_ascii_lowercase();
+            let words: Vec<_> = lower_case.split_whitespace().collect();
+            match words[..] {
                 [] => {}
-                ["ply"] => begun = true,
-                _ if !begun => {
-                    return Err(LoadError::invalid(format!("expected `ply`, found {}", quoted(line))).at(place));
+                ["ply"] => has_signature = true,
+                _ if !has_signature => {
+                    return Err(LoadError::invalid(format!("expected `ply`, found {}", quoted(line))).at(location));
                 }
                 ["end_header"] => return Ok(Self { lines: text.lines, bytes: text.bytes, ..header }),
-                ref words => header.declare(words, place).ok_or_else(|| {
-                    LoadError::invalid(format!("cannot understand {} in the header", quoted(line.trim()))).at(place)
+                _ => header.add_declaration(&words, location).ok_or_else(|| {
+                    LoadError::invalid(format!("cannot understand {} in the header", quoted(line.trim()))).at(location)
                 })?,
             }
         }
     }
 
-    fn declare(&mut self, words: &[&str], place: Location) -> Option<()> {
-        let mut property = |name: &str, count: Option<Scalar>, value: &str| {
-            self.elements.last_mut()?.properties.push(Property { name: name.into(), count, value: scalar(value)? });
+    /// Applies one line of the header. Returns `None` if the line is malformed.
+    fn add_declaration(&mut self, words: &[&str], location: Location) -> Option<()> {
+        let mut add_property = |name: &str, length_type: Option<Scalar>, value_type: &str| {
+            let property = Property { name: name.into(), length_type, value_type: parse_scalar(value_type)? };
+            self.elements.last_mut()?.properties.push(property);
             Some(())
         };
         match *words {
-            ["property", "list", count, value, name, ..] => property(name, Some(scalar(count)?), value)?,
-            ["property", value, name, ..] => property(name, None, value)?,
+            ["property", "list", length_type, value_type, name, ..] => {
+                add_property(name, Some(parse_scalar(length_type)?), value_type)?
+            }
+            ["property", value_type, name, ..] => add_property(name, None, value_type)?,
             ["element", name, count, ..] => {
-                self.elements.push(Element {
-                    name: name.into(),
-                    count: count.parse().ok()?,
-                    properties: Vec::new(),
-                    place,
-                });
+                let count = count.parse().ok()?;
+                self.elements.push(Element { name: name.into(), count, properties: Vec::new(), location });
             }
             ["format", "ascii", ..] => self.encoding = Encoding::Text,
             ["format", "binary_little_endian", ..] => self.encoding = Encoding::Binary(ByteOrder::Little),
             ["format", "binary_big_endian", ..] => self.encoding = Encoding::Binary(ByteOrder::Big),
             ["property" | "element" | "format", ..] => return None,
-            // Comments, which some writers do not mark as such.
+            // Any other line is taken as a comment, because some writers leave out the `comment` keyword.
             _ => {}
         }
         Some(())
     }
 }
 
-fn scalar(name: &str) -> Option<Scalar> {
+fn parse_scalar(name: &str) -> Option<Scalar> {
     Some(match name {
         "char" | "int8" => Scalar::I8,
         "uchar" | "uint8" => Scalar::U8,

@@ -1,23 +1,24 @@
-//! The numbers after a PLY header, in either encoding.
+//! Reads the numbers that follow a PLY header, from text or from binary data.
 
 use std::io::{BufRead, Read};
 
 use super::header::Element;
-use super::{Role, role};
-use crate::formats::binary::{Numbers, Scalar};
+use super::roles::{Role, role};
+use crate::formats::binary::{Scalar, ScalarReader};
 use crate::formats::records::{Field, Found, add_rows_up_to};
 use crate::formats::scanner::Scanner;
 use crate::mesh::Positions;
 use crate::model::{LoadError, Location};
 
+/// A source of numbers that hides the difference between text and binary files.
 pub(super) trait Values {
-    /// Moves to a record that must be there.
+    /// Moves to the next record, and fails if there is none.
     fn begin_record(&mut self) -> Result<(), LoadError>;
 
     /// Moves to the next record, and returns whether there is one.
     fn find_record(&mut self) -> Result<bool, LoadError>;
 
-    /// Whether the file may stop within the last value of the current record.
+    /// Returns whether the file may have been truncated within the last value of the current record.
     fn may_end_mid_value(&self) -> bool {
         false
     }
@@ -29,11 +30,12 @@ pub(super) trait Values {
 
     fn next(&mut self, scalar: Scalar) -> Result<f64, LoadError>;
 
-    /// Passes over a value that is not needed.
-    fn pass(&mut self, scalar: Scalar) -> Result<(), LoadError>;
+    /// Skips a value that is not needed.
+    fn skip(&mut self, scalar: Scalar) -> Result<(), LoadError>;
 
-    /// Reads up to `max_records` of `element` at once. Returns `None`, and reads nothing, unless they are of one size.
-    fn take_vertices(
+    /// Reads up to `max_records` vertices in blocks, which is faster than one value at a time. Returns `None`, and
+    /// reads nothing, unless the records are binary, have a fixed size and hold all three coordinates.
+    fn read_fixed_size_vertices(
         &mut self,
         _element: &Element,
         _max_records: u64,
@@ -42,10 +44,10 @@ pub(super) trait Values {
         Ok(None)
     }
 
-    fn place(&self) -> Location;
+    fn location(&self) -> Location;
 }
 
-/// A record is a line.
+/// In a text file, each record is one line.
 impl<R: Read> Values for Scanner<R> {
     fn begin_record(&mut self) -> Result<(), LoadError> {
         if self.find_record()? { Ok(()) } else { Err(self.expected("another record")) }
@@ -72,16 +74,16 @@ impl<R: Read> Values for Scanner<R> {
         self.number()
     }
 
-    fn pass(&mut self, _: Scalar) -> Result<(), LoadError> {
+    fn skip(&mut self, _: Scalar) -> Result<(), LoadError> {
         if self.word().is_empty() { Err(self.expected("a number")) } else { Ok(()) }
     }
 
-    fn place(&self) -> Location {
+    fn location(&self) -> Location {
         Scanner::place(self)
     }
 }
 
-impl<R: Read> Values for Numbers<R> {
+impl<R: Read> Values for ScalarReader<R> {
     fn begin_record(&mut self) -> Result<(), LoadError> {
         Ok(())
     }
@@ -95,34 +97,36 @@ impl<R: Read> Values for Numbers<R> {
         self.read(scalar)
     }
 
-    fn pass(&mut self, scalar: Scalar) -> Result<(), LoadError> {
+    fn skip(&mut self, scalar: Scalar) -> Result<(), LoadError> {
         self.read(scalar).map(drop)
     }
 
-    fn take_vertices(
+    fn read_fixed_size_vertices(
         &mut self,
         element: &Element,
         max_records: u64,
         positions: &mut Positions,
     ) -> Result<Option<Found>, LoadError> {
-        let (mut axes, mut size) = ([None; 3], 0);
+        let mut axes = [None; 3];
+        let mut size = 0;
         for property in &element.properties {
-            if property.count.is_some() {
+            if property.length_type.is_some() {
                 return Ok(None);
             }
-            if let Role::Field(axis) = role(element, property) {
-                axes[axis] = Some(Field { offset: size, scalar: property.value, order: self.order });
+            if let Role::Component(axis) = role(element, property) {
+                axes[axis] = Some(Field { offset: size, scalar: property.value_type, order: self.order });
             }
-            size += property.value.size();
+            size += property.value_type.size();
         }
         let [Some(x), Some(y), Some(z)] = axes else { return Ok(None) };
-        let before = positions.len();
-        let outcome = add_rows_up_to(&mut self.reader, max_records, size, [x, y, z], positions);
-        self.offset += size * (positions.len() - before) as u64;
-        outcome.map(Some)
+        let previous_count = positions.len();
+        let result = add_rows_up_to(&mut self.reader, max_records, size, [x, y, z], positions);
+        // The offset advances after an error too, so that the message points to the right record.
+        self.offset += size * (positions.len() - previous_count) as u64;
+        result.map(Some)
     }
 
-    fn place(&self) -> Location {
-        Numbers::place(self)
+    fn location(&self) -> Location {
+        ScalarReader::location(self)
     }
 }
