@@ -1,4 +1,4 @@
-//! The read-only inputs that all drawing passes share.
+//! Holds the read-only inputs that all drawing passes share.
 
 use super::camera::frame_camera::FrameCamera;
 use super::depth::surface::Surface;
@@ -12,10 +12,10 @@ pub(super) struct FrameContext<'a> {
     pub subject: &'a Subject,
     pub params: &'a FrameParams,
     pub camera: &'a FrameCamera,
-    /// Never `Auto`.
+    /// The resolved style, which is never `Auto`.
     pub style: LineStyle,
     pub batches: &'a Batches,
-    /// The nearest faces and caps; in a wireframe, the caps alone.
+    /// The depth buffer of the nearest faces and section caps. In a wireframe it holds only the caps.
     pub surface: Option<Surface<'a>>,
 }
 

@@ -1,19 +1,19 @@
-//! The public description of a section plane.
+//! Defines the public description of a section plane.
 
 use crate::model::Axis;
 
-/// A plane that cuts the model. What is on the side of the starting camera is taken away.
+/// A plane that cuts the model. The part on the same side as the initial camera is removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Section {
-    /// The axis that it is square to.
+    /// The axis to which the plane is perpendicular.
     pub axis: Axis,
-    /// Its coordinate in the model's units, or else the middle.
+    /// The plane's coordinate along the axis, in the model's units. `None` means the middle of the model.
     pub at: Option<f64>,
 }
 
 impl Section {
-    /// Through the middle.
+    /// Creates a section through the middle of the model, perpendicular to `axis`.
     pub fn new(axis: Axis) -> Self {
         Self { axis, at: None }
     }

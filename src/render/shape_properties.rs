@@ -1,4 +1,5 @@
-//! The few ways in which shapes differ in how they are drawn. No other file of the renderer asks where a shape came from.
+//! Lists the few ways in which shapes are drawn differently. No other file of the renderer asks where a shape came
+//! from.
 
 use crate::model::Shape;
 
@@ -12,7 +13,8 @@ pub(super) struct ShapeProperties {
     pub has_directed_lines: bool,
     /// How far posing may round a vertex, in the mesh's units. Lines may lie this far behind faces and still show.
     pub rounding_margin: f64,
-    /// Whether the spacing of its edges says how detailed the model is. That of a body generated for a skeleton does not.
+    /// Whether the spacing of its edges indicates how detailed the model is. This is false for a body that was
+    /// generated for a skeleton.
     pub has_meaningful_edges: bool,
 }
 

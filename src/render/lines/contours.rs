@@ -1,7 +1,10 @@
-//! Silhouettes, found as steps in depth.
+//! Draws silhouettes (occluding contours), which it finds as steps in the depth buffer.
 //!
-//! The edges between front and back faces would do for a clean mesh, but on a scanned one they fray and sparkle. A
-//! step between two samples gives a closed line one pixel thin, at a cost that follows the pixels.
+//! The edges between front and back faces would do for a clean mesh, but on a scanned one they fray and sparkle. Steps
+//! between samples give a closed line that is one pixel wide, at a cost that depends only on the number of pixels.
+//!
+//! Steps to the background are always drawn. Steps between two faces are traced with hysteresis, as in Canny's edge
+//! detector. A step is left out where a feature edge, such as a crease, has already drawn a line for it.
 
 mod steps;
 
@@ -13,149 +16,179 @@ use crate::render::geometry::screen::{SUBPIXEL_BITS, SUBPIXELS, WideScreenVertex
 use crate::render::target::{LineMask, Target};
 use steps::{INNER, OUTER, STRONG, Step, WEAK_STEP};
 
-/// A line this long stands for the steps that it passes through, even where its pixels have strayed from them.
-const LONG_LINE: i64 = 5 * SUBPIXELS;
-/// A contour inside the model with fewer pixels is a speck.
-const SHORTEST: usize = 6;
+/// A line at least this long, in subpixels, replaces the steps that it passes through, even where its pixels are
+/// slightly off them. A lower limit would double fewer lines, but more edges would have to be walked.
+const MIN_COVERING_LINE_LENGTH: i64 = 5 * SUBPIXELS;
+/// A shorter contour that does not touch the outer silhouette is dropped as a speck. A higher limit removes more noise,
+/// but also more small details.
+const MIN_INNER_CONTOUR_PIXELS: usize = 6;
 
-// What is known of each sample.
-/// A feature's line passes between it and the next sample across, or down, and stands for any step there.
+// These bits share each sample's marks with the kinds of step: `INNER`, `STRONG` and `OUTER`.
+/// For each axis, a feature's line passes between this sample and the next, and replaces any step there.
 const LINE_AFTER: [u8; 2] = [1, 2];
-/// It is on the near side of a step that a line stands for.
+/// The sample is on the near side of a step that a line replaces.
 const BESIDE_LINE: u8 = 32;
 
+/// The contour pass. It keeps its buffers between frames to avoid allocating.
 #[derive(Default)]
 pub(crate) struct Contours {
+    /// The bit flags of each sample.
     marks: Vec<u8>,
-    inner: Vec<usize>,
-    /// The samples to draw.
-    run: Vec<usize>,
+    /// The indices of the samples on the near side of a step between two faces.
+    inner_steps: Vec<usize>,
+    /// The indices of the samples to draw. It also serves as the queue of the breadth-first searches.
+    traced: Vec<usize>,
 }
 
 impl Contours {
-    /// Adds the silhouettes to an outline whose features are drawn, without doubling those.
+    /// Adds the silhouettes to a picture whose feature edges are already drawn, without doubling those lines.
     pub fn draw(&mut self, frame: &FrameContext, target: &mut Target) {
         let Some(surface) = frame.surface.as_ref().filter(|_| frame.style.has_contours()) else { return };
         let count = surface.inverse_depth.len();
         self.marks.resize(count, 0);
-        // No others are looked at.
+        // Marks further than this from the covered region are never read, so they need no clearing.
         surface.covered.grown(2).intersection(&surface.grid.inset(0)).clear(&mut self.marks, surface.grid);
-        for list in [&mut self.inner, &mut self.run] {
+        for list in [&mut self.inner_steps, &mut self.traced] {
             list.clear();
             list.reserve(2 * count);
         }
-        let is_long =
-            |[from, to]: &[WideScreenVertex; 2]| (0..2).any(|axis| (from.0[axis] - to.0[axis]).abs() >= LONG_LINE);
+        let is_long = |[from, to]: &[WideScreenVertex; 2]| {
+            (0..2).any(|axis| (from.0[axis] - to.0[axis]).abs() >= MIN_COVERING_LINE_LENGTH)
+        };
         for batch in frame.batches.iter(frame.subject) {
             for ends in batch.features.iter().filter_map(|edge| batch.projected.segment(edge)).filter(is_long) {
-                (0..2).for_each(|axis| self.mark_crossings(surface, ends, axis));
+                for axis in 0..2 {
+                    self.mark_crossings(surface, ends, axis);
+                }
             }
         }
         self.mark_steps(surface, target.line_mask());
 
-        for seed in 0..self.inner.len() {
-            self.follow(self.inner[seed], surface.grid.width);
+        for seed in 0..self.inner_steps.len() {
+            self.trace(self.inner_steps[seed], surface.grid.width);
         }
         self.join_lines(surface, target.line_mask());
         let port = target.port();
-        for &index in &self.run {
+        for &index in &self.traced {
             port.write_line_pixel(surface.grid.pixel(index), port.has_pattern() && is_steep(surface, index));
         }
     }
 
     /// Marks where a visible line passes between two samples that are neighbours along `axis`.
     fn mark_crossings(&mut self, surface: &Surface, [from, to]: [WideScreenVertex; 2], axis: usize) {
-        let (grid, other) = (surface.grid, 1 - axis);
-        let (start, length, stride) = [(grid.corner.y, grid.height, 1), (grid.corner.x, grid.width, grid.width)][axis];
-        let (low, high) = (from.0[other].min(to.0[other]), from.0[other].max(to.0[other]));
+        let grid = surface.grid;
+        let other = 1 - axis;
+        // The line is intersected with each row (for axis 0) or column (for axis 1) of the grid that it spans.
+        let start = [grid.corner.y, grid.corner.x][axis];
+        let length = [grid.height, grid.width][axis];
+        let stride = [1, grid.width][axis];
+        let low = from.0[other].min(to.0[other]);
+        let high = from.0[other].max(to.0[other]);
         let first = ((low + SUBPIXELS - 1) >> SUBPIXEL_BITS).max(start.into());
         let last = (high >> SUBPIXEL_BITS).min(i64::from(start) + length as i64);
-        for track in (first..=last).filter(|_| low < high) {
-            let point = crossing(from.0, to.0, other, track * SUBPIXELS);
-            // On a sample, give or take rounding, the step may be on either side.
+        for grid_line in (first..=last).filter(|_| low < high) {
+            let point = crossing(from.0, to.0, other, grid_line * SUBPIXELS);
+            // If the line passes within rounding error of a sample, the step may be on either side of that sample.
             for nudge in [-1, 1] {
-                let Some(at) = grid.cell_at(point[0] + nudge * other as i64, point[1] + nudge * axis as i64) else {
+                let Some(sample) = grid.cell_at(point[0] + nudge * other as i64, point[1] + nudge * axis as i64) else {
                     continue;
                 };
-                let [one, next] = [at, at + stride].map(|index| i64::from(surface.inverse_depth[index]));
-                let is_new_step = self.marks[at] & LINE_AFTER[axis] == 0
-                    && (one - next).abs() > surface.depth_delta(one.max(next), WEAK_STEP);
+                let [current, next] = [sample, sample + stride].map(|index| i64::from(surface.inverse_depth[index]));
+                let is_new_step = self.marks[sample] & LINE_AFTER[axis] == 0
+                    && (current - next).abs() > surface.depth_delta(current.max(next), WEAK_STEP);
                 if is_new_step && surface.is_visible(WideScreenVertex(point)) {
-                    self.marks[at] |= LINE_AFTER[axis];
+                    self.marks[sample] |= LINE_AFTER[axis];
                 }
             }
         }
     }
 
-    /// Those to the background go straight into the run.
+    /// Marks the near side of every step. Steps to the background need no tracing, so they count as traced at once.
     fn mark_steps(&mut self, surface: &Surface, lines: LineMask) {
         steps::for_each(surface, |Step { first, pixel, axis, near, kind }| {
             let next = Pixel { x: pixel.x + 1 - axis as i32, y: pixel.y + axis as i32 };
             if (self.marks[first] & LINE_AFTER[axis] != 0) | lines.is_lit(pixel) | lines.is_lit(next) {
-                return self.marks[near] |= BESIDE_LINE;
+                self.marks[near] |= BESIDE_LINE;
+                return;
             }
             self.marks[near] |= kind;
-            if kind == OUTER { &mut self.run } else { &mut self.inner }.push(near);
+            let list = if kind == OUTER { &mut self.traced } else { &mut self.inner_steps };
+            list.push(near);
         });
     }
 
-    /// Adds the inner steps that are connected to `seed` to the run, if they reach the silhouette or are strong and no speck.
-    fn follow(&mut self, seed: usize, width: usize) {
-        let (start, mut kinds) = (self.run.len(), 0);
+    /// Traces the inner steps that are connected to `seed`. They are kept if they touch the outer silhouette, or if
+    /// they include a strong step and are too many to be a speck.
+    fn trace(&mut self, seed: usize, width: usize) {
+        let start = self.traced.len();
+        let mut kinds = 0;
         let mut next = start;
-        self.take(seed, INNER);
-        while let Some(&index) = self.run.get(next) {
-            let around = self.around(index, width);
-            kinds |= self.marks[index] | around & OUTER;
-            if around & INNER != 0 {
-                neighbours(index, width).into_iter().for_each(|neighbour| self.take(neighbour, INNER));
+        self.trace_if_marked(seed, INNER);
+        while let Some(&index) = self.traced.get(next) {
+            let neighbour_marks = self.neighbour_marks(index, width);
+            kinds |= self.marks[index] | neighbour_marks & OUTER;
+            if neighbour_marks & INNER != 0 {
+                for neighbour in neighbours(index, width) {
+                    self.trace_if_marked(neighbour, INNER);
+                }
             }
             next += 1;
         }
-        if kinds & OUTER == 0 && (kinds & STRONG == 0 || self.run.len() - start < SHORTEST) {
-            self.run.truncate(start);
+        if kinds & OUTER == 0 && (kinds & STRONG == 0 || self.traced.len() - start < MIN_INNER_CONTOUR_PIXELS) {
+            self.traced.truncate(start);
         }
     }
 
-    /// The blitter's line is up to a pixel from the true one, so a contour that ends on it is carried on to touch it.
+    /// Extends each contour that ends at a line until they touch, since a drawn line can be a pixel from the true one.
     fn join_lines(&mut self, surface: &Surface, lines: LineMask) {
-        self.run.iter().for_each(|&index| self.marks[index] = 0);
-        let (width, mut next) = (surface.grid.width, 0);
-        while let Some(&index) = self.run.get(next) {
-            if self.around(index, width) & BESIDE_LINE != 0 {
+        for &index in &self.traced {
+            self.marks[index] = 0;
+        }
+        let width = surface.grid.width;
+        let mut next = 0;
+        while let Some(&index) = self.traced.get(next) {
+            if self.neighbour_marks(index, width) & BESIDE_LINE != 0 {
                 let Pixel { x, y } = surface.grid.pixel(index);
-                if !(0..9).any(|at| lines.is_lit(Pixel { x: x + at % 3 - 1, y: y + at / 3 - 1 })) {
-                    neighbours(index, width).into_iter().for_each(|neighbour| self.take(neighbour, BESIDE_LINE));
+                let touches_line = (0..9).any(|cell| lines.is_lit(Pixel { x: x + cell % 3 - 1, y: y + cell / 3 - 1 }));
+                if !touches_line {
+                    for neighbour in neighbours(index, width) {
+                        self.trace_if_marked(neighbour, BESIDE_LINE);
+                    }
                 }
             }
             next += 1;
         }
     }
 
-    /// The marks of a sample's neighbours, together.
+    /// Returns the union of the marks of a sample's eight neighbours.
     #[inline]
-    fn around(&self, index: usize, width: usize) -> u8 {
-        let (above, below) = (&self.marks[index - width - 1..][..3], &self.marks[index + width - 1..][..3]);
+    fn neighbour_marks(&self, index: usize, width: usize) -> u8 {
+        let above = &self.marks[index - width - 1..][..3];
+        let below = &self.marks[index + width - 1..][..3];
         above.iter().chain(below).fold(self.marks[index - 1] | self.marks[index + 1], |all, mark| all | mark)
     }
 
-    /// Moves a sample to the run if it has this mark, which it then loses.
-    fn take(&mut self, index: usize, mark: u8) {
+    /// Adds a sample to the traced ones if it has `mark`, and clears that mark so that it is added only once.
+    fn trace_if_marked(&mut self, index: usize, mark: u8) {
         if self.marks[index] & mark != 0 {
             self.marks[index] &= !mark;
-            self.run.push(index);
+            self.traced.push(index);
         }
     }
 }
 
-/// Whether the depth steps more across a sample than down it.
-fn is_steep(surface: &Surface, at: usize) -> bool {
+/// Tests whether the contour through a sample is nearer to vertical than to horizontal, by the Prewitt operator.
+fn is_steep(surface: &Surface, sample: usize) -> bool {
     let [a, b, c, d, e, f, g, h] =
-        neighbours(at, surface.grid.width).map(|near| i64::from(surface.inverse_depth[near]));
-    (a + d + f - c - e - h).abs() > (a + b + c - f - g - h).abs()
+        neighbours(sample, surface.grid.width).map(|near| i64::from(surface.inverse_depth[near]));
+    let horizontal_gradient = a + d + f - c - e - h;
+    let vertical_gradient = a + b + c - f - g - h;
+    horizontal_gradient.abs() > vertical_gradient.abs()
 }
 
+/// Returns the indices of a sample's eight neighbours, in reading order.
 fn neighbours(index: usize, width: usize) -> [usize; 8] {
-    let (above, below) = (index - width, index + width);
+    let above = index - width;
+    let below = index + width;
     [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
 }

@@ -1,10 +1,11 @@
-//! The pass that draws a mesh's edges and loose lines.
+//! Draws a mesh's edges and loose lines.
 
 use super::strokes::LinePainter;
 use crate::amiga::RastPort;
 use crate::render::context::FrameContext;
 use crate::render::shape_properties::ShapeProperties;
 
+/// Draws the edges that the geometry stage selected for each batch.
 pub(crate) fn draw(frame: &FrameContext, port: &mut RastPort) {
     for batch in frame.batches.iter(frame.subject) {
         let mut painter = LinePainter::new(batch.projected, frame, port);

@@ -1,4 +1,4 @@
-//! The passes that draw a section: the lines along which the plane cuts faces, and the hatching of the caps.
+//! Draws a section: the lines along which the plane cuts faces, and the hatching of the caps.
 
 use super::strokes::draw_line_where;
 use crate::amiga::{Pixel, RastPort};
@@ -6,11 +6,13 @@ use crate::render::context::FrameContext;
 use crate::render::depth::grid::MARGIN;
 use crate::render::depth::section::SectionCuts;
 
-/// In pixels.
+/// The horizontal distance between hatch lines, in pixels. Closer lines would look like a solid fill, and wider ones
+/// would miss thin walls.
 const HATCH_SPACING: i32 = 4;
 
+/// Draws the visible parts of the lines along which the plane cuts faces.
 pub(crate) fn draw_lines(frame: &FrameContext, cuts: &SectionCuts, port: &mut RastPort) {
-    // From the side that is cut away, nothing can be in front of them.
+    // When the eye is on the side that is cut away, nothing can be in front of these lines.
     let surface = frame.surface.as_ref().filter(|_| frame.hides_lines() && !frame.camera.eye_is_on_cut_side());
     for &[from, to] in cuts.lines() {
         draw_line_where(
@@ -22,10 +24,12 @@ pub(crate) fn draw_lines(frame: &FrameContext, cuts: &SectionCuts, port: &mut Ra
     }
 }
 
+/// Fills the visible caps with diagonal lines that are fixed to the screen.
 pub(crate) fn draw_hatching(frame: &FrameContext, port: &mut RastPort) {
     let Some(surface) = frame.surface.as_ref().filter(|_| frame.camera.section.is_some()) else { return };
     let grid = surface.grid;
     for row in MARGIN as usize..grid.height - MARGIN as usize {
+        // A pixel is on a hatch line if the sum of its screen coordinates is a multiple of the spacing.
         let first = (-(grid.corner.x + grid.corner.y + row as i32)).rem_euclid(HATCH_SPACING) as usize;
         for column in (first..grid.width)
             .step_by(HATCH_SPACING as usize)
