@@ -1,4 +1,4 @@
-//! The nearest face at the centre of each pixel.
+//! The depth pass: finds the nearest face at the centre of each pixel.
 
 pub(super) mod cloud;
 pub(super) mod grid;
@@ -24,36 +24,50 @@ use samples::{FIRST_CLIPPED_VERTEX, Samples};
 use section::SectionCuts;
 use surface::{Surface, tolerance_in_subpixels};
 
-/// More faces than commonly cover samples. Memory that is not touched costs nothing.
-const USUAL_FACES: usize = 1 << 16;
+/// Room is reserved for this many faces, so that a typical frame does not allocate. The value is generous, because
+/// memory that is never touched costs nothing.
+const RESERVED_FACES: usize = 1 << 16;
 
+/// What a [`Surface`] needs to know about the last depth pass, besides its buffers.
+#[derive(Clone, Copy)]
+struct SurfaceParams {
+    scale: DepthScale,
+    /// The greatest depth tolerance of any batch, in pixels.
+    tolerance: f64,
+    /// The height of the steps that a point cloud's surface may have, in subpixels.
+    roughness: i64,
+}
+
+/// The depth and the face at each pixel, with the working memory that is reused from frame to frame.
 #[derive(Default)]
 pub(super) struct DepthBuffer {
     grid: Grid,
     samples: Samples,
-    /// No sample outside it has a face.
+    /// No sample outside this region has a face.
     covered: Region,
-    /// The triangles that may cover a sample, by the frame's screen vertices, or from [`FIRST_CLIPPED_VERTEX`] on by `clipped_vertices`.
+    /// The triangles that may cover a sample. Their indices refer to the frame's screen vertices or, from
+    /// [`FIRST_CLIPPED_VERTEX`] on, to `clipped_vertices`.
     faces: Vec<Triangle>,
-    /// The corners of what is left of triangles that were cut.
+    /// The vertices of the triangles that clipping produced.
     clipped_vertices: Vec<ScreenVertex>,
     rasteriser: Rasteriser,
     cloud: CloudSurface,
-    /// What a [`Surface`] needs to know of the last drawing.
-    drawn: Option<(DepthScale, f64, i64)>,
+    /// This is `None` if the last pass drew nothing.
+    surface_params: Option<SurfaceParams>,
 }
 
 impl DepthBuffer {
-    /// `None` if the last drawing had no faces, or was in a style in which they hide nothing.
-    pub fn surface<'a>(&'a self, drawn: &'a Batches) -> Option<Surface<'a>> {
-        let (scale, tolerance, roughness) = self.drawn?;
+    /// Returns the surface that the last pass drew from `batches`, or `None` if that pass had no faces or used a style
+    /// in which faces hide nothing.
+    pub fn surface<'a>(&'a self, batches: &'a Batches) -> Option<Surface<'a>> {
+        let SurfaceParams { scale, tolerance, roughness } = self.surface_params?;
         Some(Surface {
             grid: self.grid,
             inverse_depth: &self.samples.inverse_depth,
             covered: &self.covered,
             faces: &self.samples.faces,
-            corners: &self.faces,
-            screen_vertices: &drawn.screen_vertices,
+            triangles: &self.faces,
+            screen_vertices: &batches.screen_vertices,
             clipped_vertices: &self.clipped_vertices,
             tolerance: tolerance_in_subpixels(tolerance),
             roughness,
@@ -61,6 +75,8 @@ impl DepthBuffer {
         })
     }
 
+    /// Rasterises the faces and point clouds of `batches`, and collects in `cuts` the lines where the section plane
+    /// cuts them. A wireframe fills no triangles, but still needs those lines.
     pub fn draw(
         &mut self,
         batches: &Batches,
@@ -70,12 +86,13 @@ impl DepthBuffer {
         style: LineStyle,
     ) {
         let has_surface = |batch: &Batch| !batch.triangles.all.is_empty() || batch.sampling.is_some();
-        let (tiny_instances, mut batches) =
-            (&batches.tiny_instances, batches.iter(subject).filter(has_surface).peekable());
+        let tiny_instances = &batches.tiny_instances;
+        let mut batches = batches.iter(subject).filter(has_surface).peekable();
         cuts.clear();
-        if style == LineStyle::Wire && camera.section.is_none() || batches.peek().is_none() && tiny_instances.is_empty()
-        {
-            return self.drawn = None;
+        let is_uncut_wireframe = style == LineStyle::Wire && camera.section.is_none();
+        if is_uncut_wireframe || (batches.peek().is_none() && tiny_instances.is_empty()) {
+            self.surface_params = None;
+            return;
         }
         let window = camera.window;
         let with_margins = |side: u16| usize::from(side) + 2 * MARGIN as usize;
@@ -90,6 +107,7 @@ impl DepthBuffer {
             }
             tolerance = tolerance.max(batch.depth_tolerance);
             if style == LineStyle::Wire {
+                // `for_each` runs the flattened ranges as nested loops, which a `for` loop would not.
                 let cut = batch.triangles.iter().filter(|&triangle| !batch.projected.is_unclipped(triangle));
                 let lines = cut.filter_map(|triangle| batch.projected.clip_triangle(triangle, drop));
                 lines.for_each(|line| cuts.add(self.grid, line));
@@ -107,44 +125,43 @@ impl DepthBuffer {
         }
         let scale = Projector::new(camera, glam::DAffine3::IDENTITY).depth_scale();
         let roughness = self.cloud.merge_into(&mut self.samples, scale);
-        self.drawn = Some((scale, tolerance, roughness));
+        self.surface_params = Some(SurfaceParams { scale, tolerance, roughness });
     }
 
+    /// Rasterises a batch's triangles, clipping those that need it.
     fn fill(&mut self, Batch { triangles, projected, base_vertex, .. }: &Batch, cuts: &mut SectionCuts) {
         let Self { rasteriser, samples, faces, clipped_vertices, .. } = self;
-        // The nearer half goes first, and then hides much of the rest.
+        // Packets that are nearer than the mean go first, so that many of the others can be skipped as hidden.
+        // A packet's first vertex stands for its depth.
         let packets = || triangles.slices().flat_map(|slice| slice.chunks(PACKET_SIZE));
         let inverse_depth =
             |packet: &[Triangle]| i64::from(projected.screen_vertices[packet[0][0] as usize].inverse_depth);
         let (count, sum) = packets().fold((0, 0), |(count, sum), packet| (count + 1, sum + inverse_depth(packet)));
         let is_near = |packet: &&[Triangle]| count * inverse_depth(packet) >= sum;
         for packet in packets().filter(is_near).chain(packets().filter(|packet| !is_near(packet))) {
-            for needs_clipping in
-                SetBits(rasteriser.fill(packet, projected.screen_vertices, *base_vertex, samples, faces))
-            {
-                let line = projected.clip_triangle(packet[needs_clipping], |piece| {
-                    rasteriser.fill(
-                        &[[0, 1, 2]],
-                        &piece,
-                        FIRST_CLIPPED_VERTEX + clipped_vertices.len() as u32,
-                        samples,
-                        faces,
-                    );
+            let needs_clipping = rasteriser.fill(packet, projected.screen_vertices, *base_vertex, samples, faces);
+            for index in SetBits(needs_clipping) {
+                let line = projected.clip_triangle(packet[index], |piece| {
+                    let first_vertex = FIRST_CLIPPED_VERTEX + clipped_vertices.len() as u32;
+                    rasteriser.fill(&[[0, 1, 2]], &piece, first_vertex, samples, faces);
                     clipped_vertices.extend(piece);
                 });
-                line.into_iter().for_each(|line| cuts.add(self.grid, line));
+                if let Some(line) = line {
+                    cuts.add(self.grid, line);
+                }
             }
         }
     }
 
+    /// Erases the samples that the last pass covered, and prepares the buffers for `grid`.
     fn clear(&mut self, grid: Grid) {
         std::mem::take(&mut self.covered).clear(&mut self.samples.inverse_depth, self.grid);
         self.grid = grid;
         self.samples.resize_for(grid);
         self.faces.clear();
-        self.faces.reserve(USUAL_FACES);
+        self.faces.reserve(RESERVED_FACES);
         self.clipped_vertices.clear();
-        self.clipped_vertices.reserve(USUAL_FACES);
+        self.clipped_vertices.reserve(RESERVED_FACES);
         self.rasteriser.begin(grid);
     }
 }

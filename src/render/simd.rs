@@ -1,4 +1,4 @@
-//! Eight samples at a time, with the widest vector instructions that the processor has.
+//! Helps to process eight samples at a time, with the widest vector instructions that the processor has.
 //!
 //! Only code that is inlined into [`vectorised`] gets those instructions. So whatever handles [`Lanes`] is marked
 //! `inline(always)`, and is not a closure.
@@ -9,7 +9,7 @@ pub(super) use fearless_simd::{i32x8 as Lanes, mask32x8 as Mask};
 
 pub(super) const LANES: usize = 8;
 
-/// `vectorised!(simd => work(simd))`
+/// Runs an expression with the best available instruction set, as in `vectorised!(simd => work(simd))`.
 macro_rules! vectorised {
     ($simd:ident => $work:expr) => {
         fearless_simd::dispatch!($crate::render::simd::instructions(), $simd => $work)
@@ -19,10 +19,11 @@ pub(super) use vectorised;
 
 #[cfg(test)]
 thread_local! {
-    /// Whether to take only what every processor of this kind has.
+    /// Whether to use only the instructions that every processor of this architecture has.
     pub(super) static FORCE_BASELINE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
+/// Returns the instruction set that [`vectorised`] uses.
 #[inline]
 pub(super) fn instructions() -> Level {
     #[cfg(test)]
@@ -59,19 +60,19 @@ pub(super) fn max_lane<S: Simd>(lanes: Lanes<S>) -> i32 {
     four[0].max(four[1]).max(four[2].max(four[3]))
 }
 
-/// Brought to within `most` of zero.
+/// Clamps each lane to the range from `-limit` to `limit`.
 #[inline(always)]
-pub(super) fn clamp<S: Simd>(lanes: Lanes<S>, most: i32) -> Lanes<S> {
-    lanes.min(most).max(-most)
+pub(super) fn clamp<S: Simd>(lanes: Lanes<S>, limit: i32) -> Lanes<S> {
+    lanes.min(limit).max(-limit)
 }
 
-/// The lowest so many bits.
+/// Returns a bit mask of the first `count` lanes.
 #[inline(always)]
 pub(super) fn first_lanes(count: usize) -> u64 {
     (1 << count.min(LANES)) - 1
 }
 
-/// The index of each bit that is set, from the lowest.
+/// Iterates over the indices of the bits that are set, from the lowest.
 pub(super) struct SetBits(pub u64);
 
 impl Iterator for SetBits {

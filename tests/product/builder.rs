@@ -4,8 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 use wirebird::{
-    Bounds, Camera, Format, Help, LoadErrorKind, Model, ModelBuilder, Projection, StatusBar, Transform,
-    View, Viewer,
+    Bounds, Camera, Format, Help, LoadErrorKind, Model, ModelBuilder, Projection, StatusBar, Transform, View, Viewer,
 };
 
 use crate::support::meshes::Shape;

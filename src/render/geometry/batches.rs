@@ -1,4 +1,4 @@
-//! The passes that select what a frame draws of each instance, and project its vertices.
+//! Selects what a frame draws of each instance, and projects its vertices.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -21,25 +21,30 @@ use crate::render::shape_properties::ShapeProperties;
 use crate::render::style::LineStyle;
 use crate::render::subject::{Layer, Subject};
 
-/// A frame of more elements takes coarser levels than it should, so that keys still answer.
-const BUDGET: usize = 2_000_000;
-/// An edge that is tested against the depth buffer counts as this many elements.
+/// A frame with more elements than this is drawn at coarser levels of detail, so that keys still get a quick response.
+/// The value trades the detail of very large scenes against the time that one frame takes.
+const MAX_ELEMENTS: usize = 2_000_000;
+/// An edge that is tested against the depth buffer takes longer to draw, and counts as this many elements.
 const HIDDEN_EDGE_COST: usize = 3;
-/// The radius of the sphere that holds any rigid mesh.
+/// The radius of the sphere that holds any rigid mesh. The factor is the square root of 3, rounded up.
 const MESH_RADIUS: f64 = 1.733 * HALF_SIZE;
 const MESH_BOUNDS: Sphere = Sphere { centre: Vec3::ZERO, radius: MESH_RADIUS as f32 };
-/// One of many instances whose radius is fewer dots is a speck.
+/// In a layer of several instances, one whose radius is fewer dots than this is drawn as a point. It is then little
+/// more than a dot across, and has no shape to show.
 const TINY_INSTANCE_RADIUS: f64 = 0.7;
-/// Where only some of a mesh is needed, vertices are projected this many at a time.
-const BLOCK: usize = 32;
+/// Where only some of a mesh is needed, vertices are projected this many at a time. Smaller blocks skip more
+/// vertices, and larger ones make better use of SIMD.
+const PROJECTION_BLOCK_SIZE: usize = 32;
+/// Room is reserved for at most this many selections, since most instances of a larger layer may be tiny or culled.
+const MAX_RESERVED_SELECTIONS: usize = 1 << 14;
 
 /// What a frame draws of one instance.
 pub(crate) struct Batch<'a> {
     pub instance: &'a Instance,
-    /// The level in use.
+    /// The mesh of the selected level of detail.
     pub mesh: &'a Mesh,
     pub projected: ProjectedMesh<'a>,
-    /// Where its screen vertices begin among the frame's.
+    /// The index of its first vertex among the frame's screen vertices.
     pub base_vertex: u32,
     pub triangles: Culled<'a, Triangle>,
     pub features: Culled<'a, Edge>,
@@ -47,18 +52,18 @@ pub(crate) struct Batch<'a> {
     pub smooth: CulledPacked<'a>,
     pub points: Culled<'a, u32>,
     pub scale: Scale,
-    /// The pixels between its points, if they are drawn as the surface that they sample.
+    /// The spacing of its points in pixels, if they are drawn as the surface that they sample.
     pub sampling: Option<f64>,
-    /// How far its lines can sink into its faces, in dots.
+    /// How far its lines may lie behind its faces and still be visible, in dots.
     pub depth_tolerance: f64,
 }
 
-/// Dots to one of a mesh's units.
+/// The size on screen of one unit of a mesh, in dots.
 #[derive(Clone, Copy)]
 pub(crate) struct Scale {
-    /// At the model's centre, whatever the camera's angles.
+    /// The scale at the model's centre, which does not depend on the camera's angles.
     pub steady: f64,
-    /// At the nearest that any of the mesh can be.
+    /// The scale at the nearest that any part of the mesh can be.
     pub max: f64,
 }
 
@@ -81,30 +86,44 @@ struct Selection {
     scale: Scale,
     /// Where the ranges of each of its lists begin and end.
     ranges: RangeOffsets,
+    /// Whether only the vertices that the selected lines and triangles use are projected.
     is_partial: bool,
+    /// Whether the frame has a section plane.
     is_cut: bool,
 }
 
+/// What is left of each of a mesh's lists after culling.
+struct CulledLists<'a> {
+    triangles: Culled<'a, Triangle>,
+    features: Culled<'a, Edge>,
+    thin_edges: Culled<'a, Edge>,
+    smooth: CulledPacked<'a>,
+    points: Culled<'a, u32>,
+}
+
+/// How a selection was projected, and where its vertices are in the frame's buffers.
 struct ProjectedRange {
     projector: Projector,
     base_vertex: usize,
-    /// Its vertices, unless they are the mesh's own.
+    /// The range of its deformed vertices in [`Batches::placed`], or `None` if it uses the mesh's own.
     placed: Option<Range<usize>>,
 }
 
+/// The batches of one layer, in buffers that are reused from frame to frame.
 #[derive(Default)]
 pub(crate) struct Batches {
     layer: usize,
-    /// Which of the layer's it is for.
+    /// The range of the layer's instances that is drawn.
     instances: Range<usize>,
     style: LineStyle,
     selections: Vec<Selection>,
     ranges: Vec<Range<usize>>,
     projections: Vec<ProjectedRange>,
+    /// The posed vertices of the meshes that deform.
     placed: Vec<Point>,
     pub screen_vertices: Vec<ScreenVertex>,
     needed_blocks: Vec<bool>,
-    /// The instances that are too small to have a shape.
+    /// The centres of the instances that are too small on screen to show a shape.
     pub tiny_instances: Vec<ScreenVertex>,
 }
 
@@ -124,7 +143,7 @@ impl Batches {
         self.style = style;
         for bias in 0.. {
             let workload = self.select_with_bias(subject, camera, bias);
-            if workload.cost <= BUDGET || !workload.has_coarser_levels {
+            if workload.cost <= MAX_ELEMENTS || !workload.has_coarser_levels {
                 return;
             }
         }
@@ -140,7 +159,7 @@ impl Batches {
             return workload;
         }
         let layer = &subject.layers[self.layer];
-        self.selections.reserve(layer.len().min(1 << 14));
+        self.selections.reserve(layer.len().min(MAX_RESERVED_SELECTIONS));
         let centred = subject.bounds.centring.inverse() * DAffine3::from_scale(DVec3::splat(camera.radius / HALF_SIZE));
         let centred_projector = Projector::new(camera, centred);
         let to_centred = centred.inverse();
@@ -220,6 +239,7 @@ impl Batches {
         cost
     }
 
+    /// Poses the selected instances and projects their vertices.
     pub fn project(&mut self, subject: &mut Subject, camera: &FrameCamera) {
         self.projections.clear();
         self.projections.reserve(self.selections.capacity());
@@ -227,7 +247,8 @@ impl Batches {
         let mut base_vertex = 0;
         for selection in &self.selections {
             let instance = &subject.layers[self.layer][selection.instance];
-            let (mesh, first_placed) = (instance.shape.mesh_at(selection.level), self.placed.len());
+            let mesh = instance.shape.mesh_at(selection.level);
+            let first_placed = self.placed.len();
             let projector = Projector::new(camera, subject.pose_state.place(instance, mesh, &mut self.placed));
             let placed = instance.shape.deformer.as_ref().map(|_| first_placed..self.placed.len());
             let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
@@ -235,18 +256,26 @@ impl Batches {
                 .resize(self.screen_vertices.len().max(base_vertex + vertices.len()), ScreenVertex::default());
             let screen_vertices = &mut self.screen_vertices[base_vertex..];
             if selection.is_partial {
-                // The screen vertices of the other blocks mean nothing.
-                let (triangles, [features, thin_edges], smooth, _) = selection.culled(mesh, self.style, &self.ranges);
+                // Only the blocks in use are projected. The screen vertices of the others keep stale values.
+                let CulledLists { triangles, features, thin_edges, smooth, .. } =
+                    selection.culled(mesh, self.style, &self.ranges);
                 let edges = features.iter().chain(thin_edges.iter()).chain(smooth.iter());
                 self.needed_blocks.clear();
-                self.needed_blocks.resize(vertices.len().div_ceil(BLOCK), false);
-                let mut need = |&vertex: &u32| self.needed_blocks[vertex as usize / BLOCK] = true;
-                triangles.slices().flat_map(<[Triangle]>::as_flattened).for_each(&mut need);
-                edges.for_each(|edge| edge.iter().for_each(&mut need));
-                let blocks = vertices.chunks(BLOCK).zip(screen_vertices.chunks_mut(BLOCK)).zip(&self.needed_blocks);
-                blocks
-                    .filter(|block| *block.1)
-                    .for_each(|((vertices, screen_vertices), _)| projector.project_all(vertices, screen_vertices));
+                self.needed_blocks.resize(vertices.len().div_ceil(PROJECTION_BLOCK_SIZE), false);
+                let mut mark_needed =
+                    |&vertex: &u32| self.needed_blocks[vertex as usize / PROJECTION_BLOCK_SIZE] = true;
+                // `for_each` runs the flattened ranges as nested loops, which a `for` loop would not.
+                triangles.slices().flat_map(<[Triangle]>::as_flattened).for_each(&mut mark_needed);
+                edges.for_each(|edge| edge.iter().for_each(&mut mark_needed));
+                let blocks = vertices
+                    .chunks(PROJECTION_BLOCK_SIZE)
+                    .zip(screen_vertices.chunks_mut(PROJECTION_BLOCK_SIZE))
+                    .zip(&self.needed_blocks);
+                for ((vertices, screen_vertices), &is_needed) in blocks {
+                    if is_needed {
+                        projector.project_all(vertices, screen_vertices);
+                    }
+                }
             } else {
                 projector.project_all(vertices, screen_vertices);
             }
@@ -255,19 +284,22 @@ impl Batches {
         }
     }
 
+    /// Returns a batch for each selected instance. [`project`](Self::project) must have been called first.
     pub fn iter<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = Batch<'a>> {
         self.selections.iter().zip(&self.projections).map(
             |(selection, ProjectedRange { projector, base_vertex, placed })| {
-                let (instance, scale) = (&subject.layers[self.layer][selection.instance], selection.scale);
-                let (shape, mesh) = (&instance.shape, instance.shape.mesh_at(selection.level));
+                let instance = &subject.layers[self.layer][selection.instance];
+                let scale = selection.scale;
+                let shape = &instance.shape;
+                let mesh = shape.mesh_at(selection.level);
                 let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
                 let projected = ProjectedMesh::new(projector, vertices, &self.screen_vertices[*base_vertex..]);
-                let (triangles, [features, thin_edges], smooth, points) =
+                let CulledLists { triangles, features, thin_edges, smooth, points } =
                     selection.culled(mesh, self.style, &self.ranges);
                 let sampling = shape.sampling().map(|spacing| spacing * scale.steady);
                 let sampling =
                     sampling.filter(|&spacing| self.style.has_contours() && cloud::can_form_surface(spacing));
-                // By a level's error, or by a unit or two as a scene's vertices are rounded.
+                // Lines can sink into faces by the error of a simplified level, or else by the rounding of vertices.
                 let rounding = ShapeProperties::of(shape).rounding_margin;
                 let depth_tolerance =
                     selection.level.map_or(rounding, |level| shape.levels()[level].error()) * scale.steady;
@@ -292,22 +324,15 @@ impl Batches {
 }
 
 impl Selection {
-    fn culled<'a>(
-        &self,
-        mesh: &'a Mesh,
-        style: LineStyle,
-        ranges: &'a [Range<usize>],
-    ) -> (Culled<'a, Triangle>, [Culled<'a, Edge>; 2], CulledPacked<'a>, Culled<'a, u32>) {
+    fn culled<'a>(&self, mesh: &'a Mesh, style: LineStyle, ranges: &'a [Range<usize>]) -> CulledLists<'a> {
         let lists = ElementLists::of(mesh, style, self.is_cut, self.scale.steady);
         let ranges = |list: List| &ranges[self.ranges[list as usize]..self.ranges[list as usize + 1]];
-        (
-            Culled { all: lists.triangles, ranges: ranges(List::Triangles) },
-            [
-                Culled { all: lists.features, ranges: ranges(List::Features) },
-                Culled { all: lists.thin_edges, ranges: ranges(List::Tight) },
-            ],
-            CulledPacked { all: &mesh.smooth, ranges: ranges(List::Smooth) },
-            Culled { all: lists.points, ranges: ranges(List::Points) },
-        )
+        CulledLists {
+            triangles: Culled { all: lists.triangles, ranges: ranges(List::Triangles) },
+            features: Culled { all: lists.features, ranges: ranges(List::Features) },
+            thin_edges: Culled { all: lists.thin_edges, ranges: ranges(List::Tight) },
+            smooth: CulledPacked { all: &mesh.smooth, ranges: ranges(List::Smooth) },
+            points: Culled { all: lists.points, ranges: ranges(List::Points) },
+        }
     }
 }

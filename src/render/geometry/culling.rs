@@ -22,7 +22,7 @@ impl<'a, T: Copy> Culled<'a, T> {
     }
 }
 
-/// The same for its smooth edges.
+/// A mesh's packed smooth edges, and the ranges of them that may be in view.
 #[derive(Clone, Copy)]
 pub(crate) struct CulledPacked<'a> {
     pub all: &'a PackedEdges,
@@ -35,9 +35,15 @@ impl CulledPacked<'_> {
     }
 }
 
-/// Adds those of a list's first `count` elements that may be in view to `ranges`. `bounds` are its runs' spheres.
+/// Appends to `ranges` the parts of a list's first `count` elements that may be in view. `bounds` holds a bounding
+/// sphere for each run of the list, and the frustum to test them against. Without it, all the elements are kept.
 pub(crate) fn cull(count: usize, bounds: Option<(&[Sphere], &Frustum)>, ranges: &mut Vec<Range<usize>>) {
-    let Some((spheres, frustum)) = bounds else { return ranges.extend((count > 0).then_some(0..count)) };
+    let Some((spheres, frustum)) = bounds else {
+        if count > 0 {
+            ranges.push(0..count);
+        }
+        return;
+    };
     ranges.reserve(spheres.len());
     let runs = (0..count).step_by(RUN).zip(spheres).filter(|(_, sphere)| frustum.touches(sphere));
     ranges.extend(runs.map(|(start, _)| start..count.min(start + RUN)));

@@ -4,10 +4,12 @@
 use crate::mesh::{Edge, List, Mesh, PackedEdges, Triangle};
 use crate::render::style::LineStyle;
 
-/// An outline leaves out creases of fewer dots across, which would only sparkle. Holes still leave their dots.
+/// An outline leaves out creases that are fewer dots across than this, as they would only flicker. A small hole still
+/// shows as dots.
 pub(crate) const MIN_FEATURE_SIZE: f64 = 4.0;
-/// A rod of a smaller radius, in dots, can slip between them.
-const THINNEST_RADIUS: f64 = 0.8;
+/// A rod with a smaller radius than this, in dots, can fall between the samples, so its edges are drawn. The value is
+/// a little over half the diagonal of a pixel.
+const MIN_SAMPLED_RADIUS: f64 = 0.8;
 
 /// The elements of a mesh that a style draws.
 pub(crate) struct ElementLists<'a> {
@@ -20,12 +22,13 @@ pub(crate) struct ElementLists<'a> {
 }
 
 impl<'a> ElementLists<'a> {
-    /// A wireframe needs its triangles only if it `is_cut` by a section.
+    /// Selects the lists for a `scale` in dots per unit. A wireframe needs its triangles only if it `is_cut` by a
+    /// section.
     pub fn of(mesh: &'a Mesh, style: LineStyle, is_cut: bool, scale: f64) -> Self {
         let (features, thin_edges, smooth) = match style {
             LineStyle::Outline | LineStyle::Solid => (
                 mesh.features.at_least(MIN_FEATURE_SIZE / scale),
-                mesh.thin_edges.at_least(scale / THINNEST_RADIUS),
+                mesh.thin_edges.at_least(scale / MIN_SAMPLED_RADIUS),
                 None,
             ),
             LineStyle::Wire if !mesh.elements.armature.is_empty() => (&mesh.elements.armature[..], &[][..], None),

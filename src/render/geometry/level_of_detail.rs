@@ -4,28 +4,33 @@ use crate::mesh::{HALF_SIZE, Level};
 use crate::model::Shape;
 use crate::render::style::LineStyle;
 
-/// In dots: how far a level may have moved a point or a line, and a surface, whose dents would pass for valleys; and
-/// how large its cells may be where every edge is drawn, or where a cloud is closed into a surface.
-const MAX_ERROR: f64 = 0.55;
-const MAX_DENT: f64 = 0.5;
-const LARGEST_CELL: f64 = 1.2;
-/// A miniature stands in only for an instance of at most this radius, which is one of a crowd and may be further off.
-const MINIATURE_RADIUS: f64 = 8.0;
-const MINIATURE_ERROR: f64 = 1.2;
+// These limits are in dots. Raising one selects coarser levels, which draw faster but differ more from the full mesh.
+// The tests in `level_of_detail_tests.rs` require silhouettes to stay within one dot.
 
-/// The level to draw when nothing is larger than `scale` dots to a unit, or `None` for the file's own mesh.
+/// How far a level may have moved a point or a line.
+const MAX_ERROR: f64 = 0.55;
+/// How far a level may have moved a surface. Deeper dents would be drawn as valleys.
+const MAX_SURFACE_ERROR: f64 = 0.5;
+/// How large a level's cells may be where every edge is drawn, or where a cloud is closed into a surface.
+const MAX_CELL_SIZE: f64 = 1.2;
+/// A miniature replaces only an instance of at most this radius.
+const MAX_MINIATURE_RADIUS: f64 = 8.0;
+/// Such a small instance is one of a crowd, so its miniature is allowed a greater error.
+const MAX_MINIATURE_ERROR: f64 = 1.2;
+
+/// Returns the level to draw at a scale of at most `scale` dots per unit, or `None` for the file's own mesh.
 fn level(shape: &Shape, style: LineStyle, scale: f64) -> Option<usize> {
     let has_faces = !shape.mesh.elements.triangles.is_empty();
     let is_dense_scan = || shape.sampling().is_some_and(|spacing| spacing * scale < 1.0);
-    let (size_of, most): (fn(&Level) -> f64, _) = match (has_faces, style.has_contours()) {
-        (true, false) => (|level| level.cell, LARGEST_CELL),
-        (true, true) => (|level| level.simplification_error, MAX_DENT),
-        (false, true) if is_dense_scan() => (Level::error, LARGEST_CELL),
+    let (error_of, max_error): (fn(&Level) -> f64, _) = match (has_faces, style.has_contours()) {
+        (true, false) => (|level| level.cell, MAX_CELL_SIZE),
+        (true, true) => (|level| level.simplification_error, MAX_SURFACE_ERROR),
+        (false, true) if is_dense_scan() => (Level::error, MAX_CELL_SIZE),
         (false, _) => (Level::error, MAX_ERROR),
     };
     let is_fine_enough = |level: &Level| match level.is_miniature {
-        true => HALF_SIZE * scale <= MINIATURE_RADIUS && level.error() * scale <= MINIATURE_ERROR,
-        false => size_of(level) * scale <= most,
+        true => HALF_SIZE * scale <= MAX_MINIATURE_RADIUS && level.error() * scale <= MAX_MINIATURE_ERROR,
+        false => error_of(level) * scale <= max_error,
     };
     shape.levels().iter().rposition(is_fine_enough)
 }

@@ -1,4 +1,4 @@
-//! Looking over a packet of triangles, eight at a time, to see what is to be done with each.
+//! Classifies the triangles of a packet, eight at a time, by how each must be filled.
 
 use std::ops::Range;
 
@@ -11,21 +11,26 @@ use crate::render::depth::grid::{Grid, Region};
 use crate::render::geometry::screen::ScreenVertex;
 use crate::render::simd::*;
 
-/// Looking at more samples could cost more than filling the packet.
-const MAX_LOOKED_AT: usize = 128 * PACKET_SIZE;
+/// The occlusion test is skipped for a packet that spans more samples than this, since reading them could cost more
+/// than filling the packet.
+const MAX_OCCLUSION_TEST_SAMPLES: usize = 128 * PACKET_SIZE;
 
-/// The triangles of a packet, as bits.
+/// The classes of a packet's triangles. Each mask has one bit for each triangle.
 #[derive(Default)]
 pub(super) struct Classification {
-    /// With a corner that has no screen vertex.
+    /// These triangles have a corner with no screen vertex.
     pub needs_clipping: u64,
+    /// These may cover a sample, and can be filled in 32 bits.
     pub small: u64,
+    /// These span samples, but are too large or too steep for 32 bits, or cross the grid's right or bottom side.
     pub large: u64,
-    /// At most four samples across, or two down.
+    /// These span at most four columns.
     pub narrow: u64,
-    pub low: u64,
-    /// The samples that they span, and the inverse depth of their nearest corner.
+    /// These span at most two rows.
+    pub short: u64,
+    /// The samples that the whole packet spans.
     pub region: Region,
+    /// The inverse depth of the packet's nearest corner.
     nearest: i32,
 }
 
@@ -37,7 +42,7 @@ struct Corner<S: Simd> {
 }
 
 impl Classification {
-    /// Sets up the `planes` of the small ones too.
+    /// Classifies `packet`, and sets up the `planes` of its small triangles.
     #[inline(always)]
     pub fn of<S: Simd>(
         simd: S,
@@ -46,48 +51,51 @@ impl Classification {
         grid: Grid,
         planes: &mut Planes,
     ) -> Self {
-        let (mut classification, mut padded) = (Self::default(), [[0; 3]; LANES]);
-        let (mut least, mut most) = ([Lanes::splat(simd, i32::MAX); 2], [Lanes::splat(simd, -1); 3]);
+        let mut classification = Self::default();
+        let mut padded = [[0; 3]; LANES];
+        // Each lane keeps its own bounds: the first column and row, and the last column, row and inverse depth.
+        let mut min = [Lanes::splat(simd, i32::MAX); 2];
+        let mut max = [Lanes::splat(simd, -1); 3];
         for first in (0..packet.len().min(PACKET_SIZE)).step_by(LANES) {
             let rest = &packet[first..];
-            let eight = rest.first_chunk().unwrap_or_else(|| {
+            let triangles = rest.first_chunk().unwrap_or_else(|| {
                 padded = std::array::from_fn(|lane| rest[lane.min(rest.len() - 1)]);
                 &padded
             });
-            let (a, b, c) = (
-                Corner::of(simd, eight, 0, screen_vertices),
-                Corner::of(simd, eight, 1, screen_vertices),
-                Corner::of(simd, eight, 2, screen_vertices),
-            );
-            let (across, down) = (AxisSpan::of(grid, 0, [a.x, b.x, c.x]), AxisSpan::of(grid, 1, [a.y, b.y, c.y]));
-            least = [least[0].min(across.first), least[1].min(down.first)];
-            most = [
-                most[0].max(across.first + across.more),
-                most[1].max(down.first + down.more),
-                most[2].max(a.inverse_depth.max(b.inverse_depth).max(c.inverse_depth)),
+            let a = Corner::of(simd, triangles, 0, screen_vertices);
+            let b = Corner::of(simd, triangles, 1, screen_vertices);
+            let c = Corner::of(simd, triangles, 2, screen_vertices);
+            let across = AxisSpan::of(grid, 0, [a.x, b.x, c.x]);
+            let down = AxisSpan::of(grid, 1, [a.y, b.y, c.y]);
+            min = [min[0].min(across.first), min[1].min(down.first)];
+            max = [
+                max[0].max(across.first + across.extent),
+                max[1].max(down.first + down.extent),
+                max[2].max(a.inverse_depth.max(b.inverse_depth).max(c.inverse_depth)),
             ];
             let inverse_depth = [a.inverse_depth, b.inverse_depth, c.inverse_depth];
             let (is_small, may_cover) = planes.set_up(first, across, down, inverse_depth, grid.width);
 
-            let (real, needs_clipping) =
-                (first_lanes(rest.len()), a.inverse_depth.min(b.inverse_depth).min(c.inverse_depth).simd_eq(0));
+            let used_lanes = first_lanes(rest.len());
+            let needs_clipping = a.inverse_depth.min(b.inverse_depth).min(c.inverse_depth).simd_eq(0);
             // Most triangles of a fine mesh fall between the samples.
-            let spans_samples = ((across.more | down.more).simd_ge(0) & !needs_clipping).to_bitmask() & real;
-            classification.needs_clipping |= (needs_clipping.to_bitmask() & real) << first;
+            let spans_samples = ((across.extent | down.extent).simd_ge(0) & !needs_clipping).to_bitmask() & used_lanes;
+            classification.needs_clipping |= (needs_clipping.to_bitmask() & used_lanes) << first;
             classification.small |= (spans_samples & is_small & may_cover) << first;
             classification.large |= (spans_samples & !is_small) << first;
-            classification.narrow |= across.more.simd_lt(4).to_bitmask() << first;
-            classification.low |= down.more.simd_lt(2).to_bitmask() << first;
+            classification.narrow |= across.extent.simd_lt(4).to_bitmask() << first;
+            classification.short |= down.extent.simd_lt(2).to_bitmask() << first;
         }
-        let (columns, rows) = (span(least[0], most[0]), span(least[1], most[1]));
-        Self { region: Region { columns, rows }, nearest: max_lane(most[2]), ..classification }
+        let columns = span(min[0], max[0]);
+        let rows = span(min[1], max[1]);
+        Self { region: Region { columns, rows }, nearest: max_lane(max[2]), ..classification }
     }
 
-    /// Whether all the samples that they span are seen to have something nearer already.
+    /// Whether every sample that the packet spans is known to hold something nearer than the packet's nearest corner.
     #[inline(always)]
     pub fn is_hidden<S: Simd>(&self, simd: S, inverse_depth: &[i32], width: usize) -> bool {
         let Region { columns, rows } = &self.region;
-        if columns.len() * rows.len() > MAX_LOOKED_AT {
+        if columns.len() * rows.len() > MAX_OCCLUSION_TEST_SAMPLES {
             return false;
         }
         for row in rows.clone() {
@@ -105,27 +113,26 @@ impl Classification {
 impl<S: Simd> Corner<S> {
     #[inline(always)]
     fn of(simd: S, triangles: &[Triangle; LANES], corner: usize, screen_vertices: &[ScreenVertex]) -> Self {
-        let (low, high) = (
-            Self::of_four(simd, &triangles[..4], corner, screen_vertices),
-            Self::of_four(simd, &triangles[4..], corner, screen_vertices),
-        );
+        let low = Self::of_four(simd, &triangles[..4], corner, screen_vertices);
+        let high = Self::of_four(simd, &triangles[4..], corner, screen_vertices);
         Self { x: low[0].combine(high[0]), y: low[1].combine(high[1]), inverse_depth: low[2].combine(high[2]) }
     }
 
-    /// A transposition.
+    /// Loads one corner of four triangles, and transposes them into vectors of x, y and inverse depth.
     #[inline(always)]
     fn of_four(simd: S, triangles: &[Triangle], corner: usize, screen_vertices: &[ScreenVertex]) -> [i32x4<S>; 3] {
-        let mut four = [i32x4::splat(simd, 0); 4];
-        for (screen_vertex, triangle) in four.iter_mut().zip(triangles) {
+        let mut vertices = [i32x4::splat(simd, 0); 4];
+        for (screen_vertex, triangle) in vertices.iter_mut().zip(triangles) {
             *screen_vertex = i32x4::from_slice(simd, &screen_vertices[triangle[corner] as usize].to_array());
         }
-        let [a, b, c, d] = four;
-        let (even, odd) = (a.zip_low(c), b.zip_low(d));
+        let [a, b, c, d] = vertices;
+        let even = a.zip_low(c);
+        let odd = b.zip_low(d);
         [even.zip_low(odd), even.zip_high(odd), a.zip_high(c).zip_low(b.zip_high(d))]
     }
 }
 
-/// From the least of `firsts` through the greatest of `lasts`.
+/// Returns the range from the smallest of `firsts` through the greatest of `lasts`.
 #[inline(always)]
 fn span<S: Simd>(firsts: Lanes<S>, lasts: Lanes<S>) -> Range<usize> {
     -max_lane(-firsts) as usize..(max_lane(lasts) + 1) as usize
