@@ -1,4 +1,7 @@
-//! From bytes to a [`Model`], one module a format and one table of them.
+//! Loads a [`Model`] from a file, a stream or memory.
+//!
+//! Each format has its own module, and `table` lists them all. Loading wraps the input in a `Source`, decompresses it
+//! if it is gzipped, detects its format, and lets that format's reader fill a [`ModelBuilder`].
 
 #[cfg(any(feature = "3mf", feature = "collada"))]
 mod assembly;
@@ -18,6 +21,7 @@ mod left_out;
 mod npy;
 mod obj;
 mod off;
+mod options;
 mod pcd;
 mod ply;
 mod progress;
@@ -36,12 +40,14 @@ mod urdf;
 #[cfg_attr(not(feature = "urdf"), allow(dead_code))]
 mod xml;
 mod xyz;
+mod zip_message;
 
 use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+#[cfg(feature = "cli")]
 pub(crate) use columns::Columns;
+#[cfg(feature = "cli")]
 pub(crate) use detect::is_model_name;
 #[cfg(not(feature = "collada"))]
 use left_out::collada;
@@ -49,15 +55,19 @@ use left_out::collada;
 use left_out::three_mf;
 #[cfg(not(feature = "urdf"))]
 use left_out::urdf;
+pub use options::LoadOptions;
 #[cfg(feature = "cli")]
 pub(crate) use progress::Completion;
 pub(crate) use progress::Progress;
 use side_files::SideFiles;
-use source::Source;
-pub(crate) use table::{extensions, has_known_extension, named, names};
+use source::{NestedReader, Source};
+pub(crate) use table::has_known_extension;
+#[cfg(any(feature = "cli", test))]
+pub(crate) use table::{extensions, named, names};
 
 use crate::model::{Format, LoadError, LoadErrorKind, Model, ModelBuilder};
 
+/// The name and the TOML text of each built-in scene.
 const BUILT_IN: [(&str, &str); 4] = [
     ("bird", include_str!("../assets/bird.toml")),
     ("walker", include_str!("../assets/walker.toml")),
@@ -65,30 +75,37 @@ const BUILT_IN: [(&str, &str); 4] = [
     ("ball", include_str!("../assets/ball.toml")),
 ];
 
-/// What a user can say about a file, beyond its name.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct LoadOptions {
-    /// Whatever its name and its content suggest.
-    pub format: Option<Format>,
-    /// A folder that side files may be in or below, besides the model's own.
-    pub root: Option<PathBuf>,
-    /// The columns of a table or an array that hold the coordinates.
-    pub columns: Option<Columns>,
-}
+const NESTED_READER: NestedReader = NestedReader { read, has_known_extension };
 
 impl Model {
-    /// Reads a model file, in the [`Format`] that its signature shows, or else its extension, or else its content.
+    /// Reads a model file.
+    ///
+    /// The [`Format`] is detected from the file's signature if it has one, otherwise from its extension, and
+    /// otherwise from its content.
     ///
     /// ```
     /// let error = wirebird::Model::load("no-such-part.stl").unwrap_err();
     /// assert_eq!(error.kind(), wirebird::LoadErrorKind::NotFound);
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let path = path.as_ref();
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        Self::load_with_progress(path, &name, &LoadOptions::default(), &Progress::default())
+        Self::load_with(path, &LoadOptions::default())
     }
 
+    /// Reads a model file like [`load`](Self::load), with the given options.
+    ///
+    /// ```no_run
+    /// use wirebird::{Format, LoadOptions, Model};
+    ///
+    /// let model = Model::load_with("scan.txt", &LoadOptions::default().with_format(Format::Xyz))?;
+    /// # Ok::<(), wirebird::LoadError>(())
+    /// ```
+    pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Self::load_with_progress(path, &name, options, &Progress::default())
+    }
+
+    /// Reads a model file and names the model `name`. Another thread can follow or cancel this through `progress`.
     pub(crate) fn load_with_progress(
         path: &Path,
         name: &str,
@@ -97,8 +114,9 @@ impl Model {
     ) -> Result<Self, LoadError> {
         let load = || {
             let file = File::open(path)?;
-            let length = Some(file.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
-            let mut source = Source::new(file, length, progress)?;
+            let metadata = file.metadata()?;
+            let length = metadata.is_file().then_some(metadata.len());
+            let mut source = Source::new(file, length, progress, NESTED_READER)?;
             source.side_files = SideFiles::beside(path, options.root.as_deref())?;
             source.columns = options.columns.clone();
             read(source, options.format, name)
@@ -106,15 +124,16 @@ impl Model {
         load().map_err(|error| error.in_file(path))
     }
 
-    /// Reads a stream of unknown length, such as standard input. Its side files are in the current folder.
+    /// Reads a stream of unknown length, such as standard input. Side files are looked up in the current folder.
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn from_reader(
-        reader: impl Read,
+        reader: impl std::io::Read,
         name: &str,
         options: &LoadOptions,
         progress: &Progress,
     ) -> Result<Self, LoadError> {
         let load = || {
-            let mut source = Source::new(reader, None, progress)?;
+            let mut source = Source::new(reader, None, progress, NESTED_READER)?;
             source.side_files = SideFiles::in_folder(".".into(), options.root.as_deref())?;
             source.columns = options.columns.clone();
             read(source, options.format, name)
@@ -122,7 +141,7 @@ impl Model {
         load().map_err(|error| error.in_file(name.as_ref()))
     }
 
-    /// Reads a model from memory. A glTF model must have no side files.
+    /// Reads a model from memory. The model cannot refer to other files, such as external glTF buffers.
     ///
     /// ```
     /// use wirebird::{Format, Model};
@@ -132,17 +151,18 @@ impl Model {
     /// ```
     pub fn from_bytes(bytes: &[u8], format: Format) -> Result<Self, LoadError> {
         let progress = Progress::default();
-        read(Source::new(bytes, Some(bytes.len() as u64), &progress)?, Some(format), format.name())
+        let source = Source::new(bytes, Some(bytes.len() as u64), &progress, NESTED_READER)?;
+        read(source, Some(format), format.name())
     }
 
-    /// One of the scenes that come with the crate; [`built_in_names`](Self::built_in_names) lists them.
+    /// Loads one of the scenes that come with the crate. [`built_in_names`](Self::built_in_names) lists them.
     ///
     /// ```
     /// assert_eq!(wirebird::Model::built_in("bird")?.name(), "bird");
     /// # Ok::<(), wirebird::LoadError>(())
     /// ```
     pub fn built_in(name: &str) -> Result<Self, LoadError> {
-        let Some((_, text)) = BUILT_IN.iter().find(|scene| scene.0.eq_ignore_ascii_case(name)) else {
+        let Some((_, text)) = BUILT_IN.iter().find(|(scene_name, _)| scene_name.eq_ignore_ascii_case(name)) else {
             let known = Self::built_in_names().collect::<Vec<_>>().join(", ");
             let cause = format!("no such file or built-in scene (those are {known})");
             return Err(LoadError::new(LoadErrorKind::NotFound, cause).in_file(name.as_ref()));
@@ -150,21 +170,23 @@ impl Model {
         Self::from_bytes(text.as_bytes(), Format::Scene)
     }
 
-    /// The names that [`built_in`](Self::built_in) knows, the bird first.
+    /// Returns the names that [`built_in`](Self::built_in) accepts, starting with the bird.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.iter().map(|scene| scene.0)
+        BUILT_IN.iter().map(|(name, _)| *name)
     }
 }
 
+/// Reads `source` as `format`, or as the format that is detected from its content and its file `name`.
 fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, LoadError> {
     let source = gzip::unpack(source)?;
     let reader = detect::reader_for(&source, format, gzip::inner_name(name))?;
-    let (mut model, side_files) = (ModelBuilder::new(name), source.side_files.clone());
+    let side_files = source.side_files.clone();
+    let mut model = ModelBuilder::new(name);
     model.metadata.format = reader.format;
     model.defaults = reader.defaults;
     model.metadata.is_known_whole = reader.detects_truncation;
     if source.columns.is_some() && !matches!(reader.format, Format::Xyz | Format::Npy) {
-        // It is no error, as a table may be shown together with a mesh.
+        // This is only a warning, because a table may be shown together with a mesh.
         model.warn(format_args!("--columns is ignored: it is for tables and NPY arrays, not {}", reader.name));
     }
     (reader.read)(source, &mut model)?;

@@ -50,6 +50,7 @@ mod widget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::{main as run_command, out_of_memory, run_stages};
+pub use formats::LoadOptions;
 pub use model::{
     Animation, Axis, Bounds, Counts, Format, Health, JointKind, LoadError, LoadErrorKind, MeshBuilder, MeshId, Model,
     ModelBuilder, PartId, RobotJoint, Transform, UpAxis,

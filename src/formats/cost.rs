@@ -1,10 +1,14 @@
-//! What a model will hold, counted ahead, so that one past a limit is refused before it takes the memory.
+//! Counts what a model will contain before it is built, so that a model over a limit is refused before its memory is
+//! allocated.
 
 use crate::model::LoadError;
 use crate::model::limits::{MAX_INSTANCES, MAX_KEY_NUMBERS, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 
+/// The limit on the total length of all part names. Instancing copies names, so without it a small file could exhaust
+/// memory.
 const MAX_NAME_BYTES: u64 = 64 << 20;
 
+/// The size of a model, or of a piece of one, in each quantity that has a limit.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
     pub triangles: u64,
@@ -14,16 +18,16 @@ pub(super) struct Cost {
     pub instances: u64,
     pub parts: u64,
     pub name_bytes: u64,
-    /// Numbers in skin weights and morph targets.
+    /// The count of numbers in skin weights and morph targets.
     pub deforming: u64,
 }
 
 impl Cost {
-    /// Adds `other` so many times, and checks the limits.
+    /// Adds `times` copies of `other`, and fails if any total exceeds its limit.
     pub fn add(&mut self, other: Self, times: u64) -> Result<(), LoadError> {
-        let grow = |total: &mut u64, more: u64, most: u64, things: &str| {
-            *total = total.saturating_add(more.saturating_mul(times));
-            check_limit(*total, most, things)
+        let grow = |total: &mut u64, amount: u64, limit: u64, noun: &str| {
+            *total = total.saturating_add(amount.saturating_mul(times));
+            check_limit(*total, limit, noun)
         };
         grow(&mut self.triangles, other.triangles, MAX_TRIANGLES, "triangles")?;
         grow(&mut self.vertices, other.vertices, MAX_VERTICES, "vertices")?;
@@ -35,11 +39,15 @@ impl Cost {
         grow(&mut self.deforming, other.deforming, MAX_KEY_NUMBERS, "numbers in skins and morph targets")
     }
 
-    /// Of one instance of `mesh`.
+    /// Returns the cost of one instance of `mesh`.
     #[cfg(any(feature = "3mf", feature = "collada"))]
     pub fn of_mesh(mesh: &crate::model::MeshBuilder) -> Self {
-        let [triangles, lines, vertices] =
-            [mesh.elements.triangles.len(), mesh.elements.lines.len(), mesh.positions.len()].map(|count| count as u64);
-        Self { triangles, lines, vertices, instances: 1, ..Self::default() }
+        Self {
+            triangles: mesh.elements.triangles.len() as u64,
+            lines: mesh.elements.lines.len() as u64,
+            vertices: mesh.positions.len() as u64,
+            instances: 1,
+            ..Self::default()
+        }
     }
 }

@@ -1,53 +1,60 @@
-//! Which reader a file is for.
+//! Detects the format of a file and selects its reader.
 
 mod signatures;
-mod unread;
+mod unsupported;
 
 use std::path::Path;
 
-use super::gzip;
 use super::source::Source;
-use super::table::{READERS, Reader, extensions, has_known_extension};
+use super::table::{READERS, Reader, extensions};
+pub(super) use super::zip_message::ZIP_IS_NO_MODEL;
 use crate::model::{Format, LoadError, Location};
 use crate::text::quoted;
 
-pub(super) const ZIP_IS_NO_MODEL: &str = "this is a ZIP archive, not a model: unpack it first";
-
-/// By the format that was `asked` for, or else a signature, or else the extension of `name`, or else grammar. A format
-/// that is recognised but not read is refused by name.
-pub(super) fn reader_for(source: &Source, asked: Option<Format>, name: &str) -> Result<&'static Reader, LoadError> {
-    let signed = READERS.iter().find(|reader| (reader.has_signature)(source));
-    // Any ZIP archive has the signature of 3MF, and no other reader can do anything with one.
-    let signed = signed.filter(|reader| reader.format != Format::ThreeMf || asked.is_none_or(|it| it == reader.format));
-    let by_content = signed.or_else(|| READERS.iter().find(|reader| (reader.fits_grammar)(source)));
-    if let (None, Some(error)) = (by_content, stand_in(source)) {
-        return Err(unread::refusal_by_content(source).unwrap_or(error));
+/// Selects the reader for `source`.
+///
+/// The `requested` format takes priority, followed by the file's signature, the extension of `name`, and finally the
+/// grammar of the first lines. If the format is recognised but cannot be read, the error names it.
+pub(super) fn reader_for(source: &Source, requested: Option<Format>, name: &str) -> Result<&'static Reader, LoadError> {
+    let mut by_signature = READERS.iter().find(|reader| (reader.has_signature)(source));
+    // Every ZIP archive has the signature of 3MF. If another format was requested, that reader could do nothing with
+    // the archive, so the match is dropped and the file is refused as an archive below.
+    if requested.is_some_and(|format| format != Format::ThreeMf) {
+        by_signature = by_signature.filter(|reader| reader.format != Format::ThreeMf);
     }
-    if let Some(format) = asked {
+    let by_content = by_signature.or_else(|| READERS.iter().find(|reader| (reader.fits_grammar)(source)));
+    if by_content.is_none()
+        && let Some(error) = not_a_model_error(source)
+    {
+        return Err(unsupported::error_from_content(source).unwrap_or(error));
+    }
+    if let Some(format) = requested {
         return format.reader().ok_or_else(|| LoadError::unsupported("that is not a format of files"));
     }
-    let extension = Path::new(name).extension().and_then(|given| given.to_str());
-    let by_extension = extension.and_then(|given| READERS.iter().find(|reader| reader.has_extension(given)));
-    // Other formats are ZIP archives too, and many have rows of numbers, so those two matches prove little.
-    let is_certain = match signed {
+    let extension = Path::new(name).extension().and_then(|extension| extension.to_str());
+    let by_extension = extension.and_then(|extension| READERS.iter().find(|reader| reader.has_extension(extension)));
+    // Other formats are ZIP archives too, and many have rows of numbers, so a match with 3MF or XYZ proves little.
+    let is_certain = match by_signature {
         Some(reader) => reader.format != Format::ThreeMf,
         None => by_extension.is_some_and(|reader| reader.format != Format::Xyz && (reader.fits_grammar)(source)),
     };
-    if !is_certain && let Some(error) = unread::refusal_by_content(source) {
+    if !is_certain && let Some(error) = unsupported::error_from_content(source) {
         return Err(error);
     }
-    signed.or(by_extension).or(by_content).ok_or_else(|| {
-        if let Some(error) = extension.and_then(unread::refusal_by_extension) {
-            return error;
-        }
-        let given = extension.map_or(String::new(), |given| format!(" {}", quoted(given)));
-        let known = Vec::from_iter(extensions()).join(", .");
-        LoadError::unsupported(format!("unknown format{given}: wirebird reads .{known}, and --input-format names one"))
-    })
+    by_signature.or(by_extension).or(by_content).ok_or_else(|| unknown_format_error(extension))
 }
 
-/// What a download can leave under a model's name.
-fn stand_in(source: &Source) -> Option<LoadError> {
+fn unknown_format_error(extension: Option<&str>) -> LoadError {
+    if let Some(error) = extension.and_then(unsupported::error_from_extension) {
+        return error;
+    }
+    let given = extension.map_or(String::new(), |extension| format!(" {}", quoted(extension)));
+    let known = extensions().collect::<Vec<_>>().join(", .");
+    LoadError::unsupported(format!("unknown format{given}: wirebird reads .{known}, and --input-format names one"))
+}
+
+/// Recognises what a failed or indirect download can leave under a model's name, such as an HTML page or an archive.
+fn not_a_model_error(source: &Source) -> Option<LoadError> {
     if [b"PK\x03\x04", b"PK\x05\x06"].iter().any(|signature| source.head().starts_with(*signature)) {
         return Some(LoadError::unsupported(ZIP_IS_NO_MODEL));
     }
@@ -69,8 +76,9 @@ fn stand_in(source: &Source) -> Option<LoadError> {
     Some(LoadError::invalid(cause).at(Location::Line(1)))
 }
 
-/// Whether `name` has the extension of any model format, even one that is not read.
+/// Returns whether `name` has the extension of any model format, even one that cannot be read.
+#[cfg(feature = "cli")]
 pub(crate) fn is_model_name(name: &str) -> bool {
-    let extension = gzip::inner_name(name).rsplit_once('.').map(|(_, extension)| extension);
-    has_known_extension(name) || extension.and_then(unread::refusal_by_extension).is_some()
+    let extension = super::gzip::inner_name(name).rsplit_once('.').map(|(_, extension)| extension);
+    super::table::has_known_extension(name) || extension.and_then(unsupported::error_from_extension).is_some()
 }

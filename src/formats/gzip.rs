@@ -1,22 +1,22 @@
-//! Any format, gzipped.
+//! Decompresses a gzipped file of any format while it is read.
 
 use super::source::Source;
 use crate::model::LoadError;
 
-/// The name of what a file of this name holds.
+/// Returns `name` without its `.gz` extension, if it has one.
 pub(super) fn inner_name(name: &str) -> &str {
     name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("gz")).map_or(name, |(stem, _)| stem)
 }
 
-/// What `source` holds, if it is gzipped, or else itself.
+/// Returns the decompressed content of `source` if it is gzipped, and otherwise `source` itself.
 pub(super) fn unpack(source: Source) -> Result<Source, LoadError> {
     if !source.head().starts_with(b"\x1f\x8b\x08") {
         return Ok(source);
     }
     #[cfg(feature = "gzip")]
-    return Ok(source.filtered(stream::Unpacked::new)?);
+    return Ok(source.filtered(stream::Decompressor::new)?);
     #[cfg(not(feature = "gzip"))]
-    Err(super::left_out::needs("a gzipped file", "gzip"))
+    Err(crate::formats::left_out::needs("a gzipped file", "gzip"))
 }
 
 #[cfg(feature = "gzip")]
@@ -27,19 +27,26 @@ mod stream {
 
     use crate::model::LoadError;
 
-    /// Models shrink 3 to 30 times, and gzip can reach 1,000.
-    const FREE_BYTES: u64 = 64 << 20;
-    const BEST_PACKING: u64 = 100;
+    /// This much output is always allowed, so that a small but very repetitive file is not refused.
+    const ALWAYS_ALLOWED_BYTES: u64 = 64 << 20;
+    /// The limit that stops a decompression bomb. Real models compress by a factor of 3 to 30, while gzip can reach
+    /// 1,000.
+    const MAX_COMPRESSION_RATIO: u64 = 100;
+    /// The size of the buffer for compressed input. A larger one trades memory for fewer reads.
+    const BUFFER_BYTES: usize = 1 << 15;
 
-    pub(super) struct Unpacked<R> {
-        /// The decoder of the current member, or `None` after the last. The `Take` only counts.
+    /// Decompresses each member of a gzip file in turn, and fails if the output grows implausibly large.
+    pub(super) struct Decompressor<R> {
+        /// The decoder of the current member, or `None` after the last one. The `Take` has no real limit, and is there
+        /// only to count the compressed bytes.
         member: Option<GzDecoder<BufReader<Take<R>>>>,
-        made: u64,
+        output_bytes: u64,
     }
 
-    impl<R: Read> Unpacked<R> {
-        pub fn new(packed: R) -> Self {
-            Self { member: Some(GzDecoder::new(BufReader::with_capacity(1 << 15, packed.take(u64::MAX)))), made: 0 }
+    impl<R: Read> Decompressor<R> {
+        pub fn new(compressed: R) -> Self {
+            let input = BufReader::with_capacity(BUFFER_BYTES, compressed.take(u64::MAX));
+            Self { member: Some(GzDecoder::new(input)), output_bytes: 0 }
         }
 
         fn read_members(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -49,13 +56,16 @@ mod stream {
                     return Ok(count);
                 }
                 let has_more = skip_padding(member.get_mut())?;
-                self.member = self.member.take().filter(|_| has_more).map(|ended| GzDecoder::new(ended.into_inner()));
+                self.member = match self.member.take() {
+                    Some(finished) if has_more => Some(GzDecoder::new(finished.into_inner())),
+                    _ => None,
+                };
             }
             Ok(0)
         }
     }
 
-    /// Passes over the zeros with which tapes and archivers fill a block. Returns whether anything follows them.
+    /// Skips the zeros with which tapes and archivers fill a block. Returns whether anything follows them.
     fn skip_padding(reader: &mut impl BufRead) -> io::Result<bool> {
         loop {
             let bytes = reader.fill_buf()?;
@@ -67,7 +77,7 @@ mod stream {
         }
     }
 
-    impl<R: Read> Read for Unpacked<R> {
+    impl<R: Read> Read for Decompressor<R> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             let count = self.read_members(buffer).map_err(|error| match error.kind() {
                 io::ErrorKind::UnexpectedEof => LoadError::invalid("the gzip data is cut off"),
@@ -75,11 +85,13 @@ mod stream {
                 _ => error.into(),
             });
             let count = count.map_err(io::Error::other)?;
-            self.made += count as u64;
+            self.output_bytes += count as u64;
             let Some(member) = &self.member else { return Ok(count) };
-            if self.made > FREE_BYTES + BEST_PACKING * (u64::MAX - member.get_ref().get_ref().limit()) {
-                let cause =
-                    format!("it unpacks to more than the limit of {BEST_PACKING} times its size: gunzip it first");
+            let input_bytes = u64::MAX - member.get_ref().get_ref().limit();
+            if self.output_bytes > ALWAYS_ALLOWED_BYTES + MAX_COMPRESSION_RATIO * input_bytes {
+                let cause = format!(
+                    "it unpacks to more than the limit of {MAX_COMPRESSION_RATIO} times its size: gunzip it first"
+                );
                 return Err(io::Error::other(LoadError::too_large(cause)));
             }
             Ok(count)

@@ -1,20 +1,25 @@
-//! What stands in for the formats whose Cargo features are off: they are recognised, and refused by name.
-#![allow(dead_code, unused_imports, reason = "each build uses a different part")]
+//! Stands in for the readers whose Cargo features are disabled, so that their files are still recognised and the error
+//! names the missing feature.
 
-use super::source::Source;
-use crate::model::{LoadError, ModelBuilder};
+use crate::model::LoadError;
 
+/// Returns the error for input that can be read only with the Cargo feature `feature`.
+#[allow(dead_code, reason = "a build with every feature refuses nothing")]
 pub(super) fn needs(what: &str, feature: &str) -> LoadError {
     LoadError::unsupported(format!("{what} needs wirebird's `{feature}` feature, which this build lacks"))
 }
 
-fn is_xml_with(source: &Source, tag: &str) -> bool {
+/// Returns whether the file looks like XML and has `tag` near its start.
+#[cfg(not(all(feature = "collada", feature = "urdf")))]
+fn is_xml_with(source: &crate::formats::source::Source, tag: &str) -> bool {
     source.opening().trim_start().starts_with('<') && source.opening().contains(tag)
 }
 
 #[cfg(not(feature = "3mf"))]
 pub(super) mod three_mf {
-    use super::*;
+    use crate::formats::left_out::needs;
+    use crate::formats::source::Source;
+    use crate::model::{LoadError, ModelBuilder};
 
     pub fn has_signature(source: &Source) -> bool {
         source.head().starts_with(b"PK\x03\x04")
@@ -27,7 +32,9 @@ pub(super) mod three_mf {
 
 #[cfg(not(feature = "collada"))]
 pub(super) mod collada {
-    use super::*;
+    use crate::formats::left_out::{is_xml_with, needs};
+    use crate::formats::source::Source;
+    use crate::model::{LoadError, ModelBuilder};
 
     pub fn has_signature(source: &Source) -> bool {
         is_xml_with(source, "<collada")
@@ -40,7 +47,9 @@ pub(super) mod collada {
 
 #[cfg(not(feature = "urdf"))]
 pub(super) mod urdf {
-    use super::*;
+    use crate::formats::left_out::{is_xml_with, needs};
+    use crate::formats::source::Source;
+    use crate::model::{LoadError, ModelBuilder};
 
     pub fn has_signature(source: &Source) -> bool {
         is_xml_with(source, "<robot")

@@ -1,4 +1,6 @@
-//! The other files that a model names. A model from a stranger must not be able to read whatever it likes.
+//! Opens side files, which are the other files that a model refers to, such as glTF buffers.
+//!
+//! An untrusted model must not be able to read arbitrary files, so side files are confined to a list of folders.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -10,40 +12,53 @@ use std::rc::Rc;
 use crate::model::{LoadError, LoadErrorKind};
 use crate::text::quoted;
 
-/// So many absent files are watched, as each costs a system call at every look.
+/// The number of missing files that are remembered for watching. It is limited because each of them costs a system call
+/// every time the player checks for changes.
 const MAX_MISSING: usize = 2000;
 
-/// Clones share their lists of what was opened and what was missing. The default, for a model in memory, opens nothing.
+/// Resolves and opens the side files of one model.
+///
+/// Clones share their lists of opened and missing files. The default value is for a model in memory, and refuses to
+/// open anything.
 #[derive(Clone, Default)]
 pub(super) struct SideFiles {
-    /// What names are relative to.
+    /// The folder that names are relative to.
     folder: Option<PathBuf>,
-    /// The folders that side files may be in or below, with links followed.
+    /// The canonical paths of the folders that side files may be in or below.
     allowed: Vec<PathBuf>,
-    /// Where the model really is. Download caches and Nix link it and its side files into one other folder.
-    store: Option<PathBuf>,
+    /// The folder that holds the model once symbolic links are followed. Download caches and Nix keep a model and its
+    /// side files together in one folder, and link to them from another.
+    real_folder: Option<PathBuf>,
     /// The model's path, as it was given.
+    #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only the URDF reader needs it"))]
     pub model: Option<PathBuf>,
     /// Whether the model is itself a side file of another.
+    #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only the URDF reader needs it"))]
     pub is_nested: bool,
     opened: Rc<RefCell<Vec<PathBuf>>>,
     missing: Rc<RefCell<BTreeSet<PathBuf>>>,
 }
 
+/// An open side file and its length in bytes.
 pub(super) struct SideFile {
     pub file: File,
     pub length: u64,
 }
 
 impl SideFiles {
+    /// Allows side files in or below the folder of the file `model`, and in or below `root`.
     pub fn beside(model: &Path, root: Option<&Path>) -> Result<Self, LoadError> {
         let folder = std::path::absolute(model)?.parent().map(Path::to_owned).unwrap_or_default();
-        let store = model.canonicalize().ok().and_then(|real| real.parent().map(Path::to_owned));
-        Ok(Self { store, model: Some(model.to_owned()), ..Self::in_folder(folder, root)? })
+        let real_folder = model.canonicalize().ok().and_then(|real_path| real_path.parent().map(Path::to_owned));
+        Ok(Self { real_folder, model: Some(model.to_owned()), ..Self::in_folder(folder, root)? })
     }
 
+    /// Resolves names from `folder`, and allows side files in or below it and `root`.
     pub fn in_folder(folder: PathBuf, root: Option<&Path>) -> Result<Self, LoadError> {
-        let mut allowed = Vec::from_iter(folder.canonicalize());
+        let mut allowed = Vec::new();
+        if let Ok(real_path) = folder.canonicalize() {
+            allowed.push(real_path);
+        }
         if let Some(root) = root {
             let unreadable = |error| LoadError::new(LoadErrorKind::Io, format!("--root {}: {error}", root.display()));
             allowed.push(root.canonicalize().map_err(unreadable)?);
@@ -51,69 +66,49 @@ impl SideFiles {
         Ok(Self { folder: Some(folder), allowed, ..Self::default() })
     }
 
-    /// `name` is a path as the model has it, with either kind of slash.
+    /// Opens the side file `name`, which is a path as the model spells it, with either kind of slash.
     pub fn open(&self, name: &str) -> Result<SideFile, LoadError> {
         let name = name.replace('\\', "/");
-        let fault = |kind, cause: &dyn Display| LoadError::new(kind, format!("side file {}: {cause}", quoted(&name)));
-        let unreadable = |error| fault(LoadErrorKind::Io, &error);
-        let folder = self.folder.as_ref();
-        let path =
-            folder.ok_or_else(|| fault(LoadErrorKind::Unsupported, &"a model in memory has no folder"))?.join(&name);
-        let real = match path.canonicalize().inspect_err(|_| self.note_missing(path.clone())) {
-            Ok(real) if self.allows(&name, &real) => real,
-            Err(error) if leads_into(Path::new(&name), &self.allowed) => return Err(unreadable(error)),
-            _ if is_absolute(&name) => {
+        let Some(folder) = &self.folder else {
+            return Err(side_file_error(&name, LoadErrorKind::Unsupported, "a model in memory has no folder"));
+        };
+        let path = folder.join(&name);
+        let real_path = self.resolve(&name, &path)?;
+        let unreadable = |error| side_file_error(&name, LoadErrorKind::Io, error);
+        // The file type is checked first, because opening a named pipe would block.
+        let metadata = real_path.metadata().map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err(side_file_error(&name, LoadErrorKind::Invalid, "it is not a regular file"));
+        }
+        self.opened.borrow_mut().push(path);
+        Ok(SideFile { file: File::open(real_path).map_err(unreadable)?, length: metadata.len() })
+    }
+
+    /// Follows the symbolic links in `path`, which the model spells as `name`, and checks that it may be read.
+    fn resolve(&self, name: &str, path: &Path) -> Result<PathBuf, LoadError> {
+        let canonical = path.canonicalize();
+        if canonical.is_err() {
+            self.note_missing(path.to_owned());
+        }
+        match canonical {
+            Ok(real_path) if self.is_allowed(name, &real_path) => Ok(real_path),
+            Err(error) if is_written_below(Path::new(name), &self.allowed) => {
+                Err(side_file_error(name, LoadErrorKind::Io, error))
+            }
+            _ if is_absolute(name) => {
                 let cause =
                     "it is an absolute path: name it from the model's folder, or give --root a folder that holds it";
-                return Err(fault(LoadErrorKind::Invalid, &cause));
+                Err(side_file_error(name, LoadErrorKind::Invalid, cause))
             }
             Ok(_) => {
                 let cause = "it is outside the model's folder: give --root a folder that holds it";
-                return Err(fault(LoadErrorKind::Invalid, &cause));
+                Err(side_file_error(name, LoadErrorKind::Invalid, cause))
             }
-            Err(error) => return Err(unreadable(error)),
-        };
-        // Before it is opened, which for a named pipe would wait.
-        let about = real.metadata().map_err(unreadable)?;
-        if !about.is_file() {
-            return Err(fault(LoadErrorKind::Invalid, &"it is not a regular file"));
+            Err(error) => Err(side_file_error(name, LoadErrorKind::Io, error)),
         }
-        self.opened.borrow_mut().push(path);
-        Ok(SideFile { file: File::open(real).map_err(unreadable)?, length: about.len() })
     }
 
-    /// The folder that the model was named in, and then the one that it really is in.
-    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
-        self.folder.iter().flat_map(|folder| folder.canonicalize()).chain(self.store.clone())
-    }
-
-    /// Where `name` leads, with links followed.
-    pub fn real_path(&self, name: &str) -> std::io::Result<PathBuf> {
-        self.folder.clone().unwrap_or_default().join(name).canonicalize()
-    }
-
-    /// Whether `name` leads to something that exists and may be read.
-    pub fn can_reach(&self, name: &str) -> bool {
-        self.real_path(name).is_ok_and(|real| self.allows(name, &real))
-    }
-
-    /// These side files, with names taken from another folder.
-    pub fn named_from(&self, folder: &Path) -> Self {
-        Self { folder: Some(folder.to_owned()), ..self.clone() }
-    }
-
-    /// Lets side files be in or below `folder` too.
-    pub fn allow(&mut self, folder: &Path) {
-        self.allowed.extend(folder.canonicalize().ok().filter(|real| !self.allowed.contains(real)));
-    }
-
-    /// Those of a model that is the side file `name`.
-    pub fn of_side_file(&self, name: &str) -> Self {
-        let folder = self.folder.as_ref().and_then(|folder| Some(folder.join(name).parent()?.to_owned()));
-        Self { folder, is_nested: true, ..self.clone() }
-    }
-
-    /// Notes a place where a side file was looked for, and may yet appear.
+    /// Records a path where a side file was not found, so that the player can reload the model if it appears.
     pub fn note_missing(&self, path: PathBuf) {
         let mut missing = self.missing.borrow_mut();
         if missing.len() < MAX_MISSING {
@@ -121,24 +116,71 @@ impl SideFiles {
         }
     }
 
-    /// For a player to watch: those that were opened, and those that were missing.
+    /// Returns the paths that a player should watch: the files that were opened, and those that were missing.
     pub fn paths(&self) -> Vec<PathBuf> {
         self.opened.borrow().iter().chain(self.missing.borrow().iter()).cloned().collect()
     }
 
-    fn allows(&self, name: &str, real: &Path) -> bool {
-        let leads_down =
-            Path::new(name).components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
-        self.allowed.iter().chain(self.store.iter().filter(|_| leads_down)).any(|folder| real.starts_with(folder))
+    /// Returns whether `real_path` may be read. The model's real folder counts only if `name` is relative and has no
+    /// `..` in it.
+    fn is_allowed(&self, name: &str, real_path: &Path) -> bool {
+        let only_descends =
+            Path::new(name).components().all(|component| matches!(component, Component::Normal(_) | Component::CurDir));
+        let contains_it = |folder: &PathBuf| real_path.starts_with(folder);
+        self.allowed.iter().any(contains_it) || (only_descends && self.real_folder.as_ref().is_some_and(contains_it))
     }
 }
 
-/// Whether `path`, as it is written, is below one of `folders`.
-fn leads_into(path: &Path, folders: &[PathBuf]) -> bool {
-    !path.components().any(|step| step == Component::ParentDir) && folders.iter().any(|folder| path.starts_with(folder))
+/// The URDF reader uses these methods to search for meshes among ROS packages.
+#[cfg(feature = "urdf")]
+impl SideFiles {
+    /// Returns the folder in which the model was named, and then the folder that holds it once links are followed.
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.folder.iter().flat_map(|folder| folder.canonicalize()).chain(self.real_folder.clone())
+    }
+
+    /// Returns the canonical path of `name`.
+    pub fn real_path(&self, name: &str) -> std::io::Result<PathBuf> {
+        self.folder.clone().unwrap_or_default().join(name).canonicalize()
+    }
+
+    /// Returns whether `name` exists and may be read.
+    pub fn can_reach(&self, name: &str) -> bool {
+        self.real_path(name).is_ok_and(|real_path| self.is_allowed(name, &real_path))
+    }
+
+    /// Returns a copy that resolves names from `folder`. The allowed folders stay the same.
+    pub fn relative_to(&self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..self.clone() }
+    }
+
+    /// Also allows side files in or below `folder`.
+    pub fn allow(&mut self, folder: &Path) {
+        if let Ok(real_path) = folder.canonicalize()
+            && !self.allowed.contains(&real_path)
+        {
+            self.allowed.push(real_path);
+        }
+    }
+
+    /// Returns the side files of the nested model that is stored in the side file `name`.
+    pub fn for_nested_model(&self, name: &str) -> Self {
+        let folder = self.folder.as_ref().and_then(|folder| Some(folder.join(name).parent()?.to_owned()));
+        Self { folder, is_nested: true, ..self.clone() }
+    }
 }
 
-/// On any system, as models travel.
+fn side_file_error(name: &str, kind: LoadErrorKind, cause: impl Display) -> LoadError {
+    LoadError::new(kind, format!("side file {}: {cause}", quoted(name)))
+}
+
+/// Returns whether `path` is below one of `folders`, judging by its text alone.
+fn is_written_below(path: &Path, folders: &[PathBuf]) -> bool {
+    !path.components().any(|component| component == Component::ParentDir)
+        && folders.iter().any(|folder| path.starts_with(folder))
+}
+
+/// Returns whether `name` is absolute on Unix or on Windows, since a model may have been written on either.
 fn is_absolute(name: &str) -> bool {
     matches!(name.as_bytes(), [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', ..])
 }

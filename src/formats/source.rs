@@ -1,33 +1,55 @@
-//! The bytes of a model file, streamed, with a look at how they begin.
+//! Streams the bytes of a model file, and keeps the first of them in memory so that its format can be detected.
 
 use std::io::{self, Cursor, Read};
 
 use super::columns::Columns;
 use super::progress::Progress;
 use super::side_files::SideFiles;
-use crate::model::LoadError;
+use crate::model::{Format, LoadError, Model};
 
-/// Enough to see past a licence.
+/// How much of a file is read ahead for format detection. It is enough to see past a licence in a leading comment.
 const HEAD_BYTES: u64 = 1 << 16;
 
+/// The functions with which a reader loads another model file that its own file names, such as a robot's mesh.
+///
+/// They are passed to readers as pointers so that no reader has to import the table that lists it.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only a robot names other model files"))]
+pub(super) struct NestedReader {
+    /// Reads a source in the given format, or else in the format that is detected from its content and file name.
+    pub read: fn(Source, Option<Format>, &str) -> Result<Model, LoadError>,
+    /// Returns whether a file name has the extension of a format that can be read.
+    pub has_known_extension: fn(&str) -> bool,
+}
+
+/// The input of a reader. Reading it yields the whole file, including the bytes that were read ahead.
 pub(super) struct Source<'a> {
     head: Cursor<Vec<u8>>,
     opening: String,
     rest: Box<dyn Read + 'a>,
-    /// Unknown for a pipe, unless it is short.
+    /// The length in bytes. It is unknown for a pipe, unless the pipe ended within the bytes that were read ahead.
     pub length: Option<u64>,
     pub side_files: SideFiles,
-    /// The columns that the user chose as the coordinates.
+    /// The columns that the user selected as the coordinates.
     pub columns: Option<Columns>,
+    #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only a robot names other model files"))]
     pub progress: &'a Progress,
+    #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only a robot names other model files"))]
+    pub nested_reader: NestedReader,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(reader: impl Read + 'a, length: Option<u64>, progress: &'a Progress) -> io::Result<Self> {
+    pub fn new(
+        reader: impl Read + 'a,
+        length: Option<u64>,
+        progress: &'a Progress,
+        nested_reader: NestedReader,
+    ) -> io::Result<Self> {
         let mut reader = progress.track(reader, length);
         let mut head = Vec::new();
         reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        let length = length.or(Some(head.len() as u64).filter(|&read| read < HEAD_BYTES));
+        let head_length = head.len() as u64;
+        let length = length.or((head_length < HEAD_BYTES).then_some(head_length));
         let opening = encoding_rs::UTF_8.decode(&head).0.to_ascii_lowercase();
         Ok(Self {
             head: Cursor::new(head),
@@ -37,53 +59,58 @@ impl<'a> Source<'a> {
             side_files: SideFiles::default(),
             columns: None,
             progress,
+            nested_reader,
         })
     }
 
-    /// What `filter` makes of it. Progress is still told in the bytes of the file.
+    /// Wraps this source in `filter`, such as a decompressor. Progress still counts the bytes of the original file.
     #[cfg(feature = "gzip")]
     pub fn filtered<R: Read + 'a>(self, filter: impl FnOnce(Self) -> R) -> io::Result<Self> {
-        static UNWATCHED: std::sync::LazyLock<Progress> = std::sync::LazyLock::new(Progress::default);
+        static UNUSED_PROGRESS: std::sync::LazyLock<Progress> = std::sync::LazyLock::new(Progress::default);
         let side_files = self.side_files.clone();
         let columns = self.columns.clone();
-        Ok(Self { side_files, columns, ..Self::new(filter(self), None, &UNWATCHED)? })
+        let nested_reader = self.nested_reader;
+        let filtered = Self::new(filter(self), None, &UNUSED_PROGRESS, nested_reader)?;
+        Ok(Self { side_files, columns, ..filtered })
     }
 
-    /// The first bytes.
+    /// Returns the first bytes of the file, up to [`HEAD_BYTES`] of them.
     pub fn head(&self) -> &[u8] {
         self.head.get_ref()
     }
 
-    /// The first bytes as lower-case text.
+    /// Returns the [head](Self::head) decoded as text and converted to lower case.
     pub fn opening(&self) -> &str {
         &self.opening
     }
 
-    /// Whether the [opening](Self::opening) is all that there is.
+    /// Returns whether the [head](Self::head) contains the entire file.
     pub fn is_opening_whole(&self) -> bool {
         (self.head().len() as u64) < HEAD_BYTES
     }
 
-    /// The lines of the [opening](Self::opening), trimmed, but for blank ones and `#` comments.
+    /// Returns the trimmed, lower-case lines of the [head](Self::head), except for blank lines and `#` comments.
     pub fn statements(&self) -> impl Iterator<Item = &str> {
         self.opening.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
     }
 
-    /// The stream without its BOM, turned into UTF-8 if the BOM says UTF-16. Other bytes pass as they are.
+    /// Returns the stream without its byte order mark, converted to UTF-8 if the mark indicates UTF-16. Any other
+    /// stream is passed through unchanged.
     pub fn decoded(self) -> impl Read + 'a {
         encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self)
     }
 
-    /// The whole file, unless it is longer than `megabytes`.
-    pub fn whole(self, megabytes: u64) -> Result<Vec<u8>, LoadError> {
-        let (most, length) = (megabytes << 20, self.length.unwrap_or(0));
-        if length <= most {
+    /// Reads the entire file into memory, or fails if it is larger than `max_megabytes`.
+    pub fn whole(self, max_megabytes: u64) -> Result<Vec<u8>, LoadError> {
+        let max_bytes = max_megabytes << 20;
+        let length = self.length.unwrap_or(0);
+        if length <= max_bytes {
             let mut bytes = Vec::with_capacity(length as usize);
-            if self.take(most + 1).read_to_end(&mut bytes)? as u64 <= most {
+            if self.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 <= max_bytes {
                 return Ok(bytes);
             }
         }
-        Err(LoadError::too_large(format!("the file is larger than the limit of {megabytes} MB")))
+        Err(LoadError::too_large(format!("the file is larger than the limit of {max_megabytes} MB")))
     }
 }
 

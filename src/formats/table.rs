@@ -1,4 +1,4 @@
-//! The table of formats. Loading, help and messages all follow from it.
+//! Lists the formats that can be read. Loading, the help and error messages are all driven by this table.
 
 use super::source::Source;
 use super::{bvh, collada, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, urdf, xyz};
@@ -6,21 +6,23 @@ use crate::model::{Format, LoadError, ModelBuilder, UpAxis, ViewDefaults};
 
 const Z_UP: ViewDefaults = ViewDefaults { up: UpAxis::Z, ..ViewDefaults::OBJECT };
 
+/// Describes one format, and holds the functions that detect and read it.
 pub(super) struct Reader {
     pub format: Format,
     pub name: &'static str,
     pub extensions: &'static [&'static str],
-    /// How its models are shown. A reader changes what the file itself decides.
+    /// How models of this format are shown by default. The reader overrides whatever the file itself specifies.
     pub defaults: ViewDefaults,
-    /// Whether a file that reads without a warning must have been written to its end, as its counts or markers show.
+    /// Whether the format has counts or end markers, so that a file which loads without a warning must be complete.
     pub detects_truncation: bool,
-    /// Whether a file is surely of this format, whatever its extension.
+    /// Returns whether a file is certainly of this format, whatever its extension.
     pub has_signature: fn(&Source) -> bool,
-    /// Whether it begins as one of this format would. That decides when its extension does not.
+    /// Returns whether a file begins as one of this format would. This decides the format when the extension does not.
     pub fits_grammar: fn(&Source) -> bool,
     pub read: fn(Source, &mut ModelBuilder) -> Result<(), LoadError>,
 }
 
+/// Detection tries the readers in this order and takes the first match.
 pub(super) const READERS: &[Reader] = &[
     Reader {
         format: Format::Stl,
@@ -28,7 +30,7 @@ pub(super) const READERS: &[Reader] = &[
         extensions: &["stl"],
         defaults: Z_UP,
         detects_truncation: true,
-        has_signature: stl::is_exactly_binary,
+        has_signature: stl::has_exact_binary_length,
         fits_grammar: stl::fits_grammar,
         read: stl::read,
     },
@@ -164,37 +166,39 @@ pub(super) const READERS: &[Reader] = &[
     },
 ];
 
-/// All that are read, in lower case and without their dots.
+/// Returns the extensions of all readable formats, in lower case and without the dot.
 pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
     READERS.iter().flat_map(|reader| reader.extensions).copied()
 }
 
-/// Whether a file of this name is taken for a model.
+/// Returns whether `name` has the extension of a readable format, optionally followed by `.gz`.
 pub(crate) fn has_known_extension(name: &str) -> bool {
     super::gzip::inner_name(name)
         .rsplit_once('.')
         .is_some_and(|(_, extension)| READERS.iter().any(|reader| reader.has_extension(extension)))
 }
 
-/// The name of each format that is read.
+/// Returns the name of each readable format.
+#[cfg(any(feature = "cli", test))]
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     READERS.iter().map(|reader| reader.name)
 }
 
-/// The format with this name or extension, in any letter case.
+/// Returns the format that has this name or extension, ignoring letter case.
+#[cfg(any(feature = "cli", test))]
 pub(crate) fn named(name: &str) -> Option<Format> {
     let found = READERS.iter().find(|reader| reader.name.eq_ignore_ascii_case(name) || reader.has_extension(name));
     found.map(|reader| reader.format)
 }
 
 impl Reader {
-    pub fn has_extension(&self, given: &str) -> bool {
-        self.extensions.iter().any(|own| given.eq_ignore_ascii_case(own))
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 }
 
 impl Format {
-    /// The name in lower case, as `wirebird info` has it.
+    /// Returns the name of the format in lower case, as `wirebird info` prints it.
     pub fn name(self) -> &'static str {
         self.reader().map_or("built", |reader| reader.name)
     }

@@ -1,4 +1,4 @@
-//! URDF: a robot's links, the joints between them, and their geometry.
+//! Reads URDF, which describes a robot's links, the joints between them, and their geometry.
 
 mod attributes;
 mod joints;
@@ -16,7 +16,26 @@ use crate::model::{Animation, Clip, LoadError, ModelBuilder, Part, PartKind};
 use crate::text::{printable, quoted};
 use visuals::{GeometryKind, Visuals};
 
+/// This is far more than a real robot has. It bounds the time spent on checking the tree of joints.
 const MAX_LINKS: u64 = 10_000;
+/// The attributes that this reader uses, apart from a mesh's `filename`.
+const USED_ATTRIBUTES: [&str; 15] = [
+    "name",
+    "link",
+    "type",
+    "xyz",
+    "rpy",
+    "quat_xyzw",
+    "size",
+    "radius",
+    "length",
+    "scale",
+    "lower",
+    "upper",
+    "joint",
+    "multiplier",
+    "offset",
+];
 
 pub(super) fn has_signature(source: &Source) -> bool {
     xml::root_name(source).is_some_and(|name| name == "robot")
@@ -26,7 +45,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     if source.side_files.is_nested {
         return Err(LoadError::invalid("it is a robot, not a mesh"));
     }
-    let mut visuals = Visuals::new(source.side_files.clone(), source.progress);
+    let mut visuals = Visuals::new(source.side_files.clone(), source.progress, source.nested_reader);
     let path = source.side_files.model.clone();
     let robot = Element::read(source)?;
     if robot.name() != "robot" {
@@ -66,50 +85,39 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     }
     warnings.report(model);
     model.animations.extend(Animation::sweep(&model.joints));
-    (model.metadata.unit, model.defaults.clip) = (Some("m"), Clip::Rest);
+    model.metadata.unit = Some("m");
+    model.defaults.clip = Clip::Rest;
     Ok(())
 }
 
-/// Fails if the robot has a xacro element, or an expression that starts with `opening`.
-fn refuse_xacro(robot: &Element, opening: &str, file_name: &str) -> Result<(), LoadError> {
-    let Some(element) = find_xacro(robot, opening) else { return Ok(()) };
+/// Fails if the robot has a xacro element, or an expression that starts with `prefix`.
+fn refuse_xacro(robot: &Element, prefix: &str, file_name: &str) -> Result<(), LoadError> {
+    let Some(element) = find_xacro(robot, prefix) else { return Ok(()) };
     let name = shell_word(file_name);
     let cause = format!("this is xacro, not yet URDF: expand it with `xacro {name} > expanded.urdf`");
     Err(element.blame(LoadError::unsupported(cause)))
 }
 
-/// `path` as one argument in a POSIX shell.
+/// Quotes `path` as one argument for a POSIX shell.
 fn shell_word(path: &str) -> String {
     let path = printable(&format!("{}{path}", if path.starts_with('-') { "./" } else { "" }));
     let is_plain = path.chars().all(|letter| letter.is_alphanumeric() || "/._-+".contains(letter));
     if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
 }
 
-/// The first element that only xacro gives a meaning. Its namespace proves nothing, as expanded files keep that, and
-/// nor does a `$` in what is meant for a simulator.
-fn find_xacro<'a>(element: &'a Element, opening: &str) -> Option<&'a Element> {
-    let is_expression = |value: &str| value.contains(opening);
-    let read = [
-        "name",
-        "link",
-        "type",
-        "xyz",
-        "rpy",
-        "quat_xyzw",
-        "size",
-        "radius",
-        "length",
-        "scale",
-        "lower",
-        "upper",
-        "joint",
-        "multiplier",
-        "offset",
-    ];
-    let mut values = read.into_iter().chain((element.name() == "mesh").then_some("filename"));
-    if element.prefix() == Some("xacro") || values.any(|name| element.attribute(name).is_some_and(is_expression)) {
+/// Finds the first element that is a xacro macro, or that has an expression starting with `prefix`.
+///
+/// A declaration of the xacro namespace proves nothing, because expanded files keep it. Nor does a `$` in the elements
+/// that are meant for a simulator.
+fn find_xacro<'a>(element: &'a Element, prefix: &str) -> Option<&'a Element> {
+    let is_expression = |value: &str| value.contains(prefix);
+    let has_expression = |name: &str| element.attribute(name).is_some_and(is_expression);
+    if element.prefix() == Some("xacro")
+        || USED_ATTRIBUTES.into_iter().any(has_expression)
+        || (element.name() == "mesh" && has_expression("filename"))
+    {
         return Some(element);
     }
-    let is_unread = |child: &Element| matches!(child.name(), "gazebo" | "ros2_control" | "transmission" | "material");
-    element.children().iter().filter(|child| !is_unread(child)).find_map(|child| find_xacro(child, opening))
+    let is_ignored = |child: &Element| matches!(child.name(), "gazebo" | "ros2_control" | "transmission" | "material");
+    element.children().iter().filter(|child| !is_ignored(child)).find_map(|child| find_xacro(child, prefix))
 }

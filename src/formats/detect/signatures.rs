@@ -1,42 +1,48 @@
-//! How the formats that are not read begin. A table or an OBJ file may quote another format's first line in a title or
-//! a comment, so each test also looks at what follows that line.
+//! Recognises the unsupported formats from the start of a file.
+//!
+//! A table or an OBJ file may quote another format's first line in a title or a comment, so each test also looks at
+//! what follows that line.
 
 use crate::formats::binary::unsigned;
 use crate::formats::source::Source;
 
-/// The first line that is neither blank nor a `#` comment, in lower case. It is empty if there is none.
+/// Returns the first line that is neither blank nor a `#` comment, in lower case, or an empty string if there is none.
 pub(super) fn first_statement<'a>(source: &'a Source) -> &'a str {
     source.statements().next().unwrap_or("")
 }
 
-/// Whether the file begins with `magic`, and is not lines of text.
+/// Returns whether the file begins with `magic`, and does not look like lines of text.
 pub(super) fn has_magic(source: &Source, magic: &[u8]) -> bool {
     let head = source.head();
     head.starts_with(magic) && (head.contains(&0) || !head.contains(&b'\n') && !head.contains(&b'\r'))
 }
 
-/// Whether this is a ZIP archive, other than a 3MF package, whose first file has one of the `extensions`.
+/// Returns whether this is a ZIP archive, other than a 3MF package, whose first file has one of the `extensions`.
 pub(super) fn first_zip_entry_ends_with(source: &Source, extensions: &[&str]) -> bool {
-    let Some((header, rest)) = source.head().split_at_checked(30) else { return false };
-    let name = rest.get(..unsigned(&header[26..28]) as usize).unwrap_or_default().to_ascii_lowercase();
+    const LOCAL_HEADER_BYTES: usize = 30;
+    const NAME_LENGTH_FIELD: std::ops::Range<usize> = 26..28;
+
+    let Some((header, rest)) = source.head().split_at_checked(LOCAL_HEADER_BYTES) else { return false };
+    let name = rest.get(..unsigned(&header[NAME_LENGTH_FIELD]) as usize).unwrap_or_default().to_ascii_lowercase();
     header.starts_with(b"PK\x03\x04")
         && extensions.iter().any(|extension| name.ends_with(extension.as_bytes()))
         && !source.opening().contains("3dmodel.model")
 }
 
-/// Whether this is XML whose root element has one of the lower-case `names`.
+/// Returns whether this is XML whose root element has one of the lower-case `names`.
 pub(super) fn has_xml_root(source: &Source, names: &[&str]) -> bool {
     xml_root(source.opening()).is_some_and(|root| names.contains(&root))
 }
 
-/// The name of the first element, without its prefix. The XML parser is not used because it is an optional feature.
+/// Returns the name of the first element, without its namespace prefix. The XML parser is not used because it is an
+/// optional feature.
 fn xml_root(mut text: &str) -> Option<&str> {
     loop {
         text = text.trim_start().strip_prefix('<')?;
         if text.starts_with("!--") {
             text = text.split_once("-->")?.1;
         } else if text.starts_with(['?', '!']) {
-            // A DOCTYPE may hold declarations of its own, so this goes to the next tag of any kind.
+            // A DOCTYPE may hold declarations of its own, so this skips to the next tag of any kind.
             text = &text[text.find('<')?..];
         } else {
             let name = text.split(|letter: char| letter.is_whitespace() || letter == '>' || letter == '/').next()?;
@@ -45,7 +51,8 @@ fn xml_root(mut text: &str) -> Option<&str> {
     }
 }
 
-/// The version line is followed by a title, which may be blank, and then the encoding and the kind of data.
+/// In legacy VTK, the version line is followed by a title, which may be blank, and then by the encoding and the kind of
+/// data.
 pub(super) fn is_legacy_vtk(source: &Source) -> bool {
     let is_keyword = |line: &str| matches!(line, "ascii" | "binary") || line.starts_with("dataset ");
     source.opening().split_whitespace().take(3).eq(["#", "vtk", "datafile"])
@@ -70,13 +77,13 @@ pub(super) fn is_step(source: &Source) -> bool {
     rest.trim().is_empty() || rest.contains("header")
 }
 
-/// IFC is STEP with a schema of its own.
+/// An IFC file is a STEP file whose schema name begins with `IFC`.
 pub(super) fn is_ifc(source: &Source) -> bool {
     let schema = || source.opening().split_once("file_schema")?.1.split('\'').nth(1);
     is_step(source) && schema().is_some_and(|schema| schema.starts_with("ifc"))
 }
 
-/// Each line has 72 columns of data, a letter for its section, and its number within the section in 7 columns.
+/// Each IGES line has 72 columns of data, a letter for its section, and 7 columns for its number within the section.
 pub(super) fn is_iges(source: &Source) -> bool {
     const FIRST_LINE_ENDS: [&str; 4] = ["s      1", "s0000001", "g      1", "g0000001"];
     let line = source.opening().split(['\n', '\r']).find(|line| !line.is_empty()).unwrap_or("");
@@ -93,7 +100,7 @@ pub(super) fn is_text_fbx(source: &Source) -> bool {
     }
 }
 
-/// The version line is followed by the layer's metadata in parentheses, or by a prim.
+/// In text USD, the version line is followed by the layer's metadata in parentheses, or by a prim (a scene object).
 pub(super) fn is_text_usd(source: &Source) -> bool {
     let first = first_statement(source);
     let is_metadata = first.strip_prefix('(').is_some_and(|rest| rest.is_empty() || rest.contains(['=', '"', ')']));
@@ -101,7 +108,7 @@ pub(super) fn is_text_usd(source: &Source) -> bool {
     source.opening().trim_start().starts_with("#usda ") && (is_metadata || is_prim)
 }
 
-/// The header has the counts of columns and rows, the scanner's position and three axes, and a 4 x 4 transform.
+/// A PTX header has the counts of columns and rows, the scanner's position and three axes, and a 4 x 4 transform.
 pub(super) fn is_ptx(source: &Source) -> bool {
     const NUMBERS_IN_EACH_LINE: [usize; 10] = [1, 1, 3, 3, 3, 3, 4, 4, 4, 4];
     let count_numbers =
@@ -109,25 +116,25 @@ pub(super) fn is_ptx(source: &Source) -> bool {
     source.statements().take(NUMBERS_IN_EACH_LINE.len()).map(count_numbers).eq(NUMBERS_IN_EACH_LINE.map(Some))
 }
 
-/// Most lines that are not comments are made of G-code's words. The others may be messages or a firmware's macros.
+/// In G-code, most lines that are not comments consist of G-code words. The others may be messages or firmware macros.
 pub(super) fn is_gcode(source: &Source) -> bool {
     /// A table may have a line of names such as `M1 M2 M3`, and a line of units, so two commands prove nothing.
     const MIN_COMMANDS: usize = 3;
     const SLICER_COMMENTS: [&str; 4] = ["thumbnail begin", "thumbnail_block_start", "header_block_start", ";flavor:"];
 
     let without_comments = source.statements().map(|line| line.split([';', '(', '%']).next().unwrap_or("").trim());
-    let lines = Vec::from_iter(without_comments.filter(|line| !line.is_empty()));
+    let lines: Vec<_> = without_comments.filter(|line| !line.is_empty()).collect();
     if lines.is_empty() {
-        // A slicer's thumbnails can fill the whole opening with comments.
+        // A slicer's thumbnails can fill the whole head of the file with comments.
         return SLICER_COMMENTS.iter().any(|comment| source.opening().contains(comment));
     }
-    let blocks = Vec::from_iter(lines.iter().filter(|line| line.split_whitespace().all(is_gcode_word)));
+    let blocks: Vec<_> = lines.iter().filter(|line| line.split_whitespace().all(is_gcode_word)).collect();
     let has_move = blocks.iter().any(|block| block.contains('g') && block.contains(['x', 'y', 'z']));
     let commands = blocks.iter().filter(|block| block.contains(['g', 'm'])).count();
     2 * blocks.len() > lines.len() && (has_move || commands >= MIN_COMMANDS)
 }
 
-/// A letter and a number, as in `x-1.5`, or several of these with no space between them.
+/// Returns whether `word` is a letter and a number, as in `x-1.5`, or several of these with no space between them.
 fn is_gcode_word(word: &str) -> bool {
     let is_letter = |letter: char| letter.is_ascii_lowercase();
     word.strip_prefix(is_letter).is_some_and(|rest| rest.split(is_letter).all(|number| number.parse::<f64>().is_ok()))

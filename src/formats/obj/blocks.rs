@@ -1,65 +1,82 @@
-//! Reading OBJ on all cores. Blocks of plain lines are read side by side, and any other block in its turn.
+//! Reads OBJ on all cores.
+//!
+//! The text is cut into blocks of whole statements, and the fast path parses the blocks in parallel. The results are
+//! then joined in file order. A block that the fast path declines goes to the full parser when its turn comes.
 
 use std::io::{self, Read};
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Contents, plain};
+use super::contents::Contents;
+use super::{fast_path, parser};
 use crate::cores::Cores;
-use crate::model::{LoadError, Location, ModelBuilder};
+use crate::model::{LoadError, ModelBuilder};
 
-const BLOCK: usize = 1 << 16;
+/// Larger blocks cost less to hand between threads, but send more text to the full parser for each unusual line.
+const BLOCK_BYTES: usize = 1 << 16;
+/// How many line endings, counted from the end of a block, are tried as the end of a statement. The limit keeps the
+/// search short in a block that is full of continued lines.
+const MAX_BOUNDARY_ATTEMPTS: usize = 64;
 
 pub(super) fn read(text: impl Read, model: &mut ModelBuilder) -> Result<Contents, LoadError> {
-    let (mut blocks, mut all) = (Blocks { text, rest: Vec::new(), failure: None }, Contents::default());
-    let read_alone = |block: Vec<u8>, (): &mut ()| (plain::read(&block), block);
-    let end = Cores::all().stream(&mut blocks, read_alone, |(alone, block)| {
-        let before = std::mem::take(&mut all);
-        // A face after a new name begins a part.
-        let after = match alone.filter(|next| !before.names.have_changed || next.short_face.is_none()) {
-            Some(next) => joined(before, next),
-            None => before.and(&block[..], model),
-        };
-        after.map(|after| all = after).map_or_else(Break, Continue)
+    let mut blocks = Blocks { text, pending: Vec::new(), error: None };
+    let mut contents = Contents::default();
+    let try_fast_path = |block: Vec<u8>, (): &mut ()| (fast_path::parse(&block), block);
+    let outcome = Cores::all().stream(&mut blocks, try_fast_path, |(parsed, block)| {
+        match add_block(&mut contents, parsed, &block, model) {
+            Ok(()) => Continue(()),
+            Err(error) => Break(error),
+        }
     });
-    match end.break_value().or(blocks.failure.map(LoadError::from)) {
-        Some(error) => Err(error),
-        None => all.and((&blocks.rest[..]).chain(blocks.text), model),
+    if let Break(error) = outcome {
+        return Err(error);
     }
+    if let Some(error) = blocks.error {
+        return Err(error.into());
+    }
+    let remaining_text = blocks.pending.as_slice().chain(blocks.text);
+    parser::parse(contents, remaining_text, model)
 }
 
-/// Whole statements, up to the last part of the file or to a line too long for a block.
+/// Adds `block` to `contents`. `parsed` is the fast path's result for the block, if it has one.
+fn add_block(
+    contents: &mut Contents,
+    parsed: Option<Contents>,
+    block: &[u8],
+    model: &mut ModelBuilder,
+) -> Result<(), LoadError> {
+    // The first face after a new name begins a part, which only the full parser can do.
+    let is_usable = |parsed: &Contents| !contents.names.have_changed || parsed.last_face.is_none();
+    match parsed.filter(is_usable) {
+        Some(parsed) => contents.append(parsed)?,
+        None => *contents = parser::parse(std::mem::take(contents), block, model)?,
+    }
+    Ok(())
+}
+
+/// Yields blocks of whole statements. It stops when less than a full block is left, or at a statement that is too long
+/// for a block.
 struct Blocks<R> {
     text: R,
-    /// What has been read, and is in no block.
-    rest: Vec<u8>,
-    failure: Option<io::Error>,
+    /// The bytes that have been read but not yet put in a block.
+    pending: Vec<u8>,
+    error: Option<io::Error>,
 }
 
 impl<R: Read> Iterator for Blocks<R> {
     type Item = Vec<u8>;
 
     fn next(&mut self) -> Option<Vec<u8>> {
-        let room = BLOCK - self.rest.len();
-        self.rest.reserve_exact(room);
-        self.failure = self.text.by_ref().take(room as u64).read_to_end(&mut self.rest).err();
-        let length = statements_in(self.rest.get(..BLOCK)?)?;
-        let rest = self.rest.split_off(length);
-        Some(std::mem::replace(&mut self.rest, rest))
+        let free_bytes = BLOCK_BYTES - self.pending.len();
+        self.pending.reserve_exact(free_bytes);
+        self.error = self.text.by_ref().take(free_bytes as u64).read_to_end(&mut self.pending).err();
+        let length = whole_statements_length(self.pending.get(..BLOCK_BYTES)?)?;
+        let rest = self.pending.split_off(length);
+        Some(std::mem::replace(&mut self.pending, rest))
     }
 }
 
-/// The length of the whole statements that `text` begins with, unless there are none.
-fn statements_in(text: &[u8]) -> Option<usize> {
+/// Returns the length of the complete statements at the start of `text`, or `None` if there are none.
+fn whole_statements_length(text: &[u8]) -> Option<usize> {
     let is_whole = |&end: &usize| text[..end].iter().rfind(|&&byte| byte > b' ') != Some(&b'\\');
-    memchr::memrchr_iter(b'\n', text).take(64).find(is_whole).map(|end| end + 1)
-}
-
-fn joined(mut all: Contents, next: Contents) -> Result<Contents, LoadError> {
-    let further = next.furthest.filter(|next| all.furthest.is_none_or(|before| next.0 > before.0));
-    all.furthest = further.map(|(index, line)| (index, all.lines + line)).or(all.furthest);
-    all.short_face = next.short_face.map(|line| Some(all.lines + line?)).or(all.short_face);
-    all.lines += next.lines;
-    all.mesh.append(next.mesh);
-    all.mesh.check_size().map_err(|error| error.at(Location::Line(all.lines)))?;
-    Ok(all)
+    memchr::memrchr_iter(b'\n', text).take(MAX_BOUNDARY_ATTEMPTS).find(is_whole).map(|end| end + 1)
 }

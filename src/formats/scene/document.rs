@@ -1,4 +1,7 @@
-//! A TOML document in 20 bytes a value. The `toml` crate's own tree takes a hundred times the size of the text.
+//! Parses TOML into a compact tree that takes 20 bytes for expected value.
+//!
+//! The `toml` crate's own tree takes about a hundred times the size of the text. Here a node stores only where its
+//! value is in the text, and the value is decoded on demand.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,10 +13,11 @@ use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source, Span};
 use crate::model::{LoadError, Location};
 use crate::text::quoted;
 
-/// Scenes have under 20 different keys. A limit keeps the search for one short.
+/// The limit on distinct key names. Scenes use fewer than 20, and the limit keeps the linear search for a key short.
 const MAX_KEYS: usize = 64;
-const DEEPEST: u32 = 32;
-/// The root's index. It is no node's child, so it also ends a chain of them.
+/// The parser is recursive, so nesting is limited to protect the stack. Scenes nest only a few levels deep.
+const MAX_DEPTH: u32 = 32;
+/// The index of the root node. The root is no node's child, so this value also marks the end of a list of children.
 pub(super) const ROOT: u32 = 0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,13 +27,14 @@ pub(super) enum Kind {
     Table,
 }
 
+/// A TOML value. Its children form a linked list that starts from the last one.
 struct Node {
     span: Range<u32>,
     kind: Kind,
-    /// The index of its key, if it is in a table.
+    /// The index of its key in [`Document::keys`], if it is in a table.
     key: u8,
     last_child: u32,
-    elder_sibling: u32,
+    previous_sibling: u32,
 }
 
 pub(super) struct Document<'a> {
@@ -40,37 +45,44 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self, LoadError> {
-        let root = Node { span: 0..0, kind: Kind::Table, key: 0, last_child: ROOT, elder_sibling: ROOT };
+        let root = Node { span: 0..0, kind: Kind::Table, key: 0, last_child: ROOT, previous_sibling: ROOT };
         let document = Self { text, keys: Vec::new(), nodes: vec![root] };
         let mut builder = Builder { document, section: ROOT, open: Vec::new(), key: None };
-        let (source, mut first_error) = (Source::new(text), None::<ParseError>);
+        let source = Source::new(text);
+        let mut first_error: Option<ParseError> = None;
         let mut validated = ValidateWhitespace::new(&mut builder, source);
-        parse_document(&source.lex().into_vec(), &mut RecursionGuard::new(&mut validated, DEEPEST), &mut first_error);
+        parse_document(&source.lex().into_vec(), &mut RecursionGuard::new(&mut validated, MAX_DEPTH), &mut first_error);
         match first_error {
             None => Ok(builder.document),
             Some(error) => Err(builder.document.describe(&error)),
         }
     }
 
+    /// Converts a syntax error to a message that quotes its line.
     fn describe(&self, error: &ParseError) -> LoadError {
-        let at = error.unexpected().or(error.context()).map_or(0, |span| span.start());
-        let start = self.text.as_bytes()[..at].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let offset = error.unexpected().or(error.context()).map_or(0, |span| span.start());
+        let start = self.text.as_bytes()[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let line = self.text[start..].lines().next().unwrap_or_default().trim();
-        let expected = Vec::from_iter(error.expected().unwrap_or_default().iter().filter_map(|each| match each {
-            Expected::Literal("\n") => Some("a new line".into()),
-            Expected::Literal(text) => Some(quoted(text)),
-            Expected::Description(text) => Some(text.to_string()),
-            _ => None,
-        }));
+        let expected: Vec<_> = error
+            .expected()
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|expected| match expected {
+                Expected::Literal("\n") => Some("a new line".into()),
+                Expected::Literal(text) => Some(quoted(text)),
+                Expected::Description(text) => Some(text.to_string()),
+                _ => None,
+            })
+            .collect();
         let hint = if expected.is_empty() { String::new() } else { format!(", expected {}", expected.join(" or ")) };
-        LoadError::invalid(format!("{}{hint} in {}", error.description(), quoted(line))).at(self.line_at(at))
+        LoadError::invalid(format!("{}{hint} in {}", error.description(), quoted(line))).at(self.line_at(offset))
     }
 
     fn line_at(&self, offset: usize) -> Location {
         Location::Line(1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u64)
     }
 
-    pub fn place(&self, node: u32) -> Location {
+    pub fn location(&self, node: u32) -> Location {
         self.line_at(self.nodes[node as usize].span.start as usize)
     }
 
@@ -78,33 +90,34 @@ impl<'a> Document<'a> {
         self.nodes[node as usize].kind
     }
 
-    /// The key of a node that is in a table.
+    /// Returns the key of a node that is in a table.
     pub fn key(&self, node: u32) -> &str {
         &self.keys[usize::from(self.nodes[node as usize].key)]
     }
 
-    /// As the file spells it.
+    /// Returns the text of a node exactly as it is written in the file.
     pub fn source(&self, node: u32) -> &'a str {
         let Range { start, end } = self.nodes[node as usize].span;
         &self.text[start as usize..end as usize]
     }
 
-    /// From the last to the first.
+    /// Returns the children of a node in reverse order.
     pub fn children(&self, node: u32) -> impl Iterator<Item = u32> {
-        let elder = |&child: &u32| Some(self.nodes[child as usize].elder_sibling);
-        std::iter::successors(Some(self.nodes[node as usize].last_child), elder).take_while(|&child| child != ROOT)
+        let previous = |&child: &u32| Some(self.nodes[child as usize].previous_sibling);
+        std::iter::successors(Some(self.nodes[node as usize].last_child), previous).take_while(|&child| child != ROOT)
     }
 
-    /// A string without its quotes and escapes, or a number without its prefix and underscores.
+    /// Decodes a scalar. A string loses its quotes and escapes, and a number loses its radix prefix and underscores.
     pub fn scalar(&self, node: u32) -> Option<(ScalarKind, Cow<'a, str>)> {
         let Kind::Scalar(encoding) = self.kind(node) else { return None };
-        let (source, mut decoded) = (self.source(node), Cow::Borrowed(""));
+        let source = self.source(node);
+        let mut decoded = Cow::Borrowed("");
         let raw = Raw::new_unchecked(source, encoding, Span::new_unchecked(0, source.len()));
         Some((raw.decode_scalar(&mut decoded, &mut ()), decoded))
     }
 }
 
-/// A key that has been read, and has no value yet.
+/// A key that has been read but has no value yet.
 #[derive(Clone, Copy)]
 struct Key {
     table: u32,
@@ -112,17 +125,18 @@ struct Key {
     span: Span,
 }
 
-/// After an error it builds nonsense, but safely.
+/// Builds a document from the parser's events. After a syntax error the tree is meaningless, but building it does not
+/// panic.
 struct Builder<'a> {
     document: Document<'a>,
-    /// The table of the last header.
+    /// The table that the most recent header opened.
     section: u32,
     /// The lists and inline tables that have begun and not ended.
     open: Vec<u32>,
     key: Option<Key>,
 }
 
-fn fault(cause: &'static str, span: Span, errors: &mut dyn ErrorSink) {
+fn report_error(cause: &'static str, span: Span, errors: &mut dyn ErrorSink) {
     errors.report_error(ParseError::new(cause).with_unexpected(span));
 }
 
@@ -138,8 +152,14 @@ impl<'a> Builder<'a> {
     fn push(&mut self, parent: u32, key: u8, kind: Kind, span: Span) -> u32 {
         let nodes = &mut self.document.nodes;
         let index = nodes.len() as u32;
-        let elder_sibling = std::mem::replace(&mut nodes[parent as usize].last_child, index);
-        nodes.push(Node { span: span.start() as u32..span.end() as u32, kind, key, last_child: ROOT, elder_sibling });
+        let previous_sibling = std::mem::replace(&mut nodes[parent as usize].last_child, index);
+        nodes.push(Node {
+            span: span.start() as u32..span.end() as u32,
+            kind,
+            key,
+            last_child: ROOT,
+            previous_sibling,
+        });
         index
     }
 
@@ -148,23 +168,23 @@ impl<'a> Builder<'a> {
         children.find(|&child| self.document.nodes[child as usize].key == key.index)
     }
 
-    /// The value of the key that was just read, or else the next of a list.
+    /// Adds the value of the key that was just read or, if there is none, the next item of the current list.
     fn add_value(&mut self, kind: Kind, span: Span, errors: &mut dyn ErrorSink) -> u32 {
         let Some(key) = self.key.take() else { return self.push(self.innermost(), 0, kind, span) };
         if self.find(key).is_some() {
-            fault("duplicate key", key.span, errors);
+            report_error("duplicate key", key.span, errors);
         }
         self.push(key.table, key.index, kind, span)
     }
 
-    /// The table that a key before a dot stands for. For a list of tables, that is the last.
+    /// Finds or creates the table that a segment of a dotted key names. For a list of tables, this is the last table.
     fn enter(&mut self, key: Key, errors: &mut dyn ErrorSink) -> u32 {
         let Some(mut node) = self.find(key) else { return self.push(key.table, key.index, Kind::Table, key.span) };
         if self.document.kind(node) == Kind::List {
             node = self.document.children(node).next().unwrap_or(node);
         }
         if self.document.kind(node) != Kind::Table {
-            fault("duplicate key", key.span, errors);
+            report_error("duplicate key", key.span, errors);
         }
         node
     }
@@ -199,7 +219,8 @@ impl EventReceiver for Builder<'_> {
         let Some(key) = self.key else { return };
         let known = self.find(key).filter(|&list| self.document.kind(list) == Kind::List);
         let list = known.unwrap_or_else(|| self.add_value(Kind::List, key.span, errors));
-        (self.section, self.key) = (self.push(list, 0, Kind::Table, key.span), None);
+        self.section = self.push(list, 0, Kind::Table, key.span);
+        self.key = None;
     }
 
     fn inline_table_open(&mut self, span: Span, errors: &mut dyn ErrorSink) -> bool {
@@ -228,7 +249,7 @@ impl EventReceiver for Builder<'_> {
         let keys = &mut self.document.keys;
         let index = keys.iter().position(|known| *known == name).unwrap_or(keys.len());
         if index == MAX_KEYS {
-            return fault("more different keys than any scene has", span, errors);
+            return report_error("more different keys than any scene has", span, errors);
         }
         if index == keys.len() {
             keys.push(name);

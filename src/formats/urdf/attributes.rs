@@ -1,4 +1,4 @@
-//! Numbers and poses in attributes.
+//! Parses the numbers and poses in URDF attributes.
 
 use glam::{DAffine3, DQuat, DVec3, DVec4, EulerRot};
 
@@ -8,22 +8,23 @@ use crate::model::LoadError;
 use crate::model::limits::coordinate;
 use crate::text::quoted;
 
-/// The numbers of an attribute, if it is there and not blank. Simulators forgive a comma or a full stop after one.
+/// Parses the `N` numbers of an attribute, or returns `None` if it is absent or blank. A comma or a full stop after a
+/// number is accepted, because simulators accept it.
 pub(super) fn numbers<const N: usize>(element: &Element, name: &str) -> Result<Option<[f64; N]>, LoadError> {
     let Some(text) = element.attribute(name).filter(|text| !text.trim().is_empty()) else { return Ok(None) };
-    let blame = |error: LoadError| element.blame(error.about(name));
+    let add_context = |error: LoadError| element.blame(error.about(name));
     if text.contains("$(") {
-        return Err(blame(LoadError::invalid(format!("{} needs xacro to expand it", quoted(text)))));
+        return Err(add_context(LoadError::invalid(format!("{} needs xacro to expand it", quoted(text)))));
     }
-    let words = Vec::from_iter(text.split_whitespace().take(N + 1).map(|word| word.trim_end_matches([',', '.'])));
-    let found = xml::numbers::<N>(&words.join(" ")).map_err(blame)?;
+    let words = text.split_whitespace().take(N + 1).map(|word| word.trim_end_matches([',', '.'])).collect::<Vec<_>>();
+    let found = xml::numbers::<N>(&words.join(" ")).map_err(add_context)?;
     for value in found {
-        coordinate(value).map_err(blame)?;
+        coordinate(value).map_err(add_context)?;
     }
     Ok(Some(found))
 }
 
-/// The numbers of an attribute that the element must have.
+/// Parses the numbers of an attribute that the element must have.
 pub(super) fn required_numbers<const N: usize>(element: &Element, name: &str) -> Result<[f64; N], LoadError> {
     numbers(element, name)?.ok_or_else(|| element.invalid(format!("it has no {name}")))
 }
@@ -36,7 +37,7 @@ pub(super) fn or_ignore<T>(outcome: Result<Option<T>, LoadError>, warnings: &mut
     })
 }
 
-/// The transform in the `<origin>` of a joint or of a link's geometry: a rotation, and then a translation.
+/// Reads the transform in the `<origin>` of a joint or of a link's geometry: a rotation, and then a translation.
 pub(super) fn origin(owner: &Element, warnings: &mut Warnings) -> DAffine3 {
     let Some(origin) = owner.child("origin") else { return DAffine3::IDENTITY };
     let from_angles = or_ignore(numbers(origin, "rpy"), warnings)
@@ -51,7 +52,7 @@ pub(super) fn origin(owner: &Element, warnings: &mut Warnings) -> DAffine3 {
     DAffine3::from_rotation_translation(rotation, translation)
 }
 
-/// URDF 1.1's `quat_xyzw`, which need not be of unit length.
+/// Reads URDF 1.1's `quat_xyzw`, which need not be of unit length.
 fn quaternion(origin: &Element) -> Result<Option<DQuat>, LoadError> {
     let Some(components) = numbers::<4>(origin, "quat_xyzw")? else { return Ok(None) };
     let unit =
@@ -59,7 +60,7 @@ fn quaternion(origin: &Element) -> Result<Option<DQuat>, LoadError> {
     Ok(Some(DQuat::from_vec4(unit)))
 }
 
-/// A mesh's scale. Some files give one number for all axes, and some add a fourth that means nothing.
+/// Reads a mesh's scale. Some files give one number for all axes, and some add a fourth that means nothing.
 pub(super) fn scale(mesh: &Element) -> Result<Option<DVec3>, LoadError> {
     if let Ok(Some([uniform])) = numbers(mesh, "scale") {
         return Ok(Some(DVec3::splat(uniform)));

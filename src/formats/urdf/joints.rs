@@ -1,4 +1,4 @@
-//! The joints, which make a tree of the links.
+//! Reads a robot's joints, which connect its links into a tree.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,16 +10,21 @@ use crate::model::limits::coordinate;
 use crate::model::{Joint, JointKind, LoadError, Mimic, ModelBuilder, RobotJoint};
 use crate::text::{printable, quoted};
 
-/// `links` has the index of each link's part.
+/// A larger joint limit means that there is none. Files write infinity, or a number near the largest `f64`, for that.
+const MAX_FINITE_LIMIT: f64 = 1e100;
+
+/// Adds the joints to `model`. `links` maps each link's name to the index of its part.
 ///
-/// A fault in one joint is a warning. Joints that contradict one another are an error, as it is not known which is right.
+/// A problem in a single joint is a warning. Joints that contradict one another are an error, because there is no way
+/// to know which is right.
 pub(super) fn read(
     robot: &Element,
     links: &HashMap<&str, usize>,
     model: &mut ModelBuilder,
     warnings: &mut Warnings,
 ) -> Result<(), LoadError> {
-    let (mut movable, mut mimics) = (HashMap::new(), Vec::new());
+    let mut movable = HashMap::new();
+    let mut mimics = Vec::new();
     let joints_with_parents = robot.all("joint").filter(|joint| linked_part(joint, "parent", links).is_ok());
     let has_parent: HashSet<_> =
         joints_with_parents.filter_map(|joint| linked_part(joint, "child", links).ok()).collect();
@@ -59,22 +64,35 @@ pub(super) fn read(
             return Err(joint.invalid(format!("there are two joints named {}", quoted(name))));
         }
         part.joint = Joint::Driven(model.joints.len());
-        mimics.extend(joint.child("mimic").map(|mimic| (model.joints.len(), mimic)));
+        if let Some(mimic) = joint.child("mimic") {
+            mimics.push((model.joints.len(), mimic));
+        }
         let limits = if kind == JointKind::Continuous { None } else { or_ignore(limits(joint), warnings) };
         model.joints.push(RobotJoint { name: printable(name), kind, limits, origin, axis, mimic: None });
     }
-    for &(index, mimic) in &mimics {
-        match read_mimic(mimic, &movable, warnings) {
+    resolve_mimics(&mimics, &movable, model, warnings)
+}
+
+/// Makes each mimic joint follow its leader. `mimics` pairs the index of each such joint with its `<mimic>` element.
+fn resolve_mimics(
+    mimics: &[(usize, &Element)],
+    movable: &HashMap<&str, usize>,
+    model: &mut ModelBuilder,
+    warnings: &mut Warnings,
+) -> Result<(), LoadError> {
+    for &(index, mimic) in mimics {
+        match read_mimic(mimic, movable, warnings) {
             Ok(mimic) => model.joints[index].mimic = Some(mimic),
             Err(error) => warnings.add(format_args!("{} follows no joint: {error}", quoted(&model.joints[index].name))),
         }
     }
-    mimics
-        .iter()
-        .try_for_each(|&(index, mimic)| follow_to_end(&mut model.joints, index).map_err(|error| mimic.blame(error)))
+    for &(index, mimic) in mimics {
+        collapse_mimic_chain(&mut model.joints, index).map_err(|error| mimic.blame(error))?;
+    }
+    Ok(())
 }
 
-/// The part of the link that a joint's `<parent>` or `<child>` names.
+/// Returns the part of the link that a joint's `<parent>` or `<child>` names.
 fn linked_part(joint: &Element, role: &str, links: &HashMap<&str, usize>) -> Result<usize, LoadError> {
     let end = joint.child(role).ok_or_else(|| joint.invalid(format!("it has no <{role}>")))?;
     let link = end.required("link")?;
@@ -85,11 +103,11 @@ fn linked_part(joint: &Element, role: &str, links: &HashMap<&str, usize>) -> Res
 struct Motion<'a> {
     name: &'a str,
     kind: JointKind,
-    /// Of unit length.
+    /// The axis of rotation or translation, as a unit vector.
     axis: DVec3,
 }
 
-/// `None` for a joint of a type that does not move.
+/// Reads how a joint moves, or returns `None` if its type does not move.
 fn motion(joint: &Element) -> Result<Option<Motion<'_>>, LoadError> {
     let Some(kind) = kind(joint)? else { return Ok(None) };
     let name = joint.required("name")?;
@@ -99,7 +117,7 @@ fn motion(joint: &Element) -> Result<Option<Motion<'_>>, LoadError> {
     Ok(Some(Motion { name, kind, axis }))
 }
 
-/// `movable` has the index of each movable joint.
+/// Reads a `<mimic>` element. `movable` maps each movable joint's name to its index.
 fn read_mimic(mimic: &Element, movable: &HashMap<&str, usize>, warnings: &mut Warnings) -> Result<Mimic, LoadError> {
     let name = mimic.required("joint")?;
     let leader = *movable.get(name).ok_or_else(|| mimic.invalid(format!("{} is no movable joint", quoted(name))))?;
@@ -108,7 +126,7 @@ fn read_mimic(mimic: &Element, movable: &HashMap<&str, usize>, warnings: &mut Wa
     Ok(Mimic { leader, multiplier, offset })
 }
 
-/// `None` for one that no single value moves, and that stays at its origin.
+/// Reads a joint's type. Returns `None` for a type that a single value cannot drive, which then stays at its origin.
 fn kind(joint: &Element) -> Result<Option<JointKind>, LoadError> {
     Ok(match joint.required("type")?.trim().to_ascii_lowercase().as_str() {
         "revolute" => Some(JointKind::Revolute),
@@ -119,11 +137,15 @@ fn kind(joint: &Element) -> Result<Option<JointKind>, LoadError> {
     })
 }
 
-/// Files leave a joint free by giving neither end, or a lower one above the upper.
+/// Reads a joint's lower and upper limits. Files mark a joint as unlimited by giving neither limit, an infinite one, or
+/// a lower limit above the upper.
 fn limits(joint: &Element) -> Result<Option<[f64; 2]>, LoadError> {
     let Some(limit) = joint.child("limit") else { return Ok(None) };
     let is_infinite = |end| {
-        limit.attribute(end).and_then(|text| text.trim().parse().ok()).is_some_and(|value: f64| value.abs() > 1e100)
+        limit
+            .attribute(end)
+            .and_then(|text| text.trim().parse().ok())
+            .is_some_and(|value: f64| value.abs() > MAX_FINITE_LIMIT)
     };
     if is_infinite("lower") || is_infinite("upper") {
         return Ok(None);
@@ -134,7 +156,7 @@ fn limits(joint: &Element) -> Result<Option<[f64; 2]>, LoadError> {
 }
 
 /// Makes a mimic of a mimic follow the first joint of the chain.
-fn follow_to_end(joints: &mut [RobotJoint], index: usize) -> Result<(), LoadError> {
+fn collapse_mimic_chain(joints: &mut [RobotJoint], index: usize) -> Result<(), LoadError> {
     for _ in 0..joints.len() {
         let Some(own) = joints[index].mimic else { return Ok(()) };
         let Some(next) = joints[own.leader].mimic else { return Ok(()) };

@@ -1,13 +1,13 @@
-//! URDF's solids at unit size, about the origin. Their faces are wound outward.
+//! Builds meshes for URDF's primitive solids, at unit size and centred on the origin. Their faces are wound outward.
 
 use std::f64::consts::{PI, TAU};
 
 use crate::model::MeshBuilder;
 
-/// Around the z axis. This keeps a circle within 0.5% of its radius.
+/// The number of segments around the z axis. It keeps the polygon within 0.5% of the radius of the true circle.
 const SIDES: u32 = 32;
 
-/// Of side 1.
+/// Builds a cube with sides of length 1.
 pub(super) fn cube() -> MeshBuilder {
     let mut mesh = MeshBuilder::new();
     for corner in 0..8 {
@@ -19,20 +19,20 @@ pub(super) fn cube() -> MeshBuilder {
     mesh
 }
 
-/// Of radius 1 and length 1, along z.
+/// Builds a cylinder of radius 1 and length 1 along the z axis.
 pub(super) fn cylinder() -> MeshBuilder {
-    let mut mesh = bands([(1.0, -0.5), (1.0, 0.5)]);
-    mesh.add_polygon(&Vec::from_iter((0..SIDES).rev()));
-    mesh.add_polygon(&Vec::from_iter(SIDES..2 * SIDES));
+    let mut mesh = surface_of_revolution([(1.0, -0.5), (1.0, 0.5)]);
+    mesh.add_polygon(&(0..SIDES).rev().collect::<Vec<_>>());
+    mesh.add_polygon(&(SIDES..2 * SIDES).collect::<Vec<_>>());
     mesh
 }
 
-/// Of radius 1.
+/// Builds a sphere of radius 1.
 pub(super) fn sphere() -> MeshBuilder {
     capsule(0.0)
 }
 
-/// Of radius 1, along z. `length` is that of the cylinder between its two hemispheres.
+/// Builds a capsule of radius 1 along the z axis. `length` is the length of the cylinder between its hemispheres.
 pub(super) fn capsule(length: f64) -> MeshBuilder {
     let equator = SIDES / 4;
     let ring = |index: u32, shift: f64| {
@@ -43,7 +43,7 @@ pub(super) fn capsule(length: f64) -> MeshBuilder {
     let first_northern = if length > 0.0 { equator } else { equator + 1 };
     let southern = (1..=equator).map(|index| ring(index, -length / 2.0));
     let northern = (first_northern..2 * equator).map(|index| ring(index, length / 2.0));
-    let mut mesh = bands(southern.chain(northern));
+    let mut mesh = surface_of_revolution(southern.chain(northern));
     let top = mesh.positions.len() as u32 - SIDES;
     let [south, north] = [-1.0, 1.0].map(|sign| mesh.add_vertex([0.0, 0.0, sign * (1.0 + length / 2.0)]));
     for (side, next) in sides() {
@@ -53,8 +53,8 @@ pub(super) fn capsule(length: f64) -> MeshBuilder {
     mesh
 }
 
-/// The surface through rings of these radii and heights, from the bottom up.
-fn bands(rings: impl IntoIterator<Item = (f64, f64)>) -> MeshBuilder {
+/// Builds a surface of revolution through rings that are given as (radius, z), from the bottom up.
+fn surface_of_revolution(rings: impl IntoIterator<Item = (f64, f64)>) -> MeshBuilder {
     let mut mesh = MeshBuilder::new();
     for (ring, (radius, z)) in (0u32..).zip(rings) {
         for side in 0..SIDES {
@@ -69,6 +69,7 @@ fn bands(rings: impl IntoIterator<Item = (f64, f64)>) -> MeshBuilder {
     mesh
 }
 
+/// Returns the two vertex indices of each segment of a ring.
 fn sides() -> impl Iterator<Item = (u32, u32)> {
     (0..SIDES).map(|side| (side, (side + 1) % SIDES))
 }

@@ -1,4 +1,5 @@
-//! What links show. Each solid and each mesh file is made once, and shared by all that show it.
+//! Attaches geometry to a robot's links. Each primitive solid and each mesh file is built once, and is shared by all
+//! the links that use it.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -7,16 +8,17 @@ use std::rc::Rc;
 use glam::{DAffine3, DVec3};
 
 use super::attributes::{self, or_ignore, origin, required_numbers};
-use super::packages::Packages;
+use super::packages::{MeshLocation, Packages};
 use super::{Element, Warnings, solids};
 use crate::formats::cost::Cost;
 use crate::formats::progress::Progress;
 use crate::formats::side_files::SideFiles;
-use crate::formats::source::Source;
+use crate::formats::source::{NestedReader, Source};
 use crate::model::limits::{check_limit, coordinate};
 use crate::model::{LoadError, LoadErrorKind, MeshId, Model, ModelBuilder, PartId};
 use crate::text::quoted;
 
+/// This is far more than a real robot has. It bounds the time spent on searching for mesh files.
 const MAX_MESH_NAMES: u64 = 10_000;
 /// Capsules of different proportions cannot share a mesh. This is several times what a humanoid has, and
 /// their meshes are still built in a second or two.
@@ -46,11 +48,11 @@ enum Solid {
     Box,
     Cylinder,
     Sphere,
-    /// With the bits of its length as an `f64`, in radii.
+    /// Holds the bits of an `f64`, which is the length of the cylinder divided by the radius.
     Capsule(u64),
 }
 
-/// What one `<geometry>` comes to. The default, for a mesh that is missing, is nothing.
+/// The meshes of one `<geometry>` element. The default value is empty, and stands for a mesh that failed to load.
 #[derive(Default)]
 struct Geometry {
     pieces: Vec<(MeshId, DAffine3)>,
@@ -60,22 +62,33 @@ struct Geometry {
 pub(super) struct Visuals<'a> {
     packages: Packages,
     progress: &'a Progress,
+    nested_reader: NestedReader,
     solids: HashMap<Solid, Rc<Geometry>>,
     capsule_proportions: u64,
-    /// Meshes by their names in the file, and by their real paths.
-    named: HashMap<String, Rc<Geometry>>,
-    loaded: HashMap<PathBuf, Rc<Geometry>>,
-    shown: Cost,
+    /// The mesh files, by the names that the robot gives them.
+    meshes_by_name: HashMap<String, Rc<Geometry>>,
+    /// The mesh files by their canonical paths, since several names may lead to one file.
+    meshes_by_path: HashMap<PathBuf, Rc<Geometry>>,
+    /// The total cost of all geometry that has been attached.
+    total_cost: Cost,
 }
 
 impl<'a> Visuals<'a> {
-    pub fn new(side_files: SideFiles, progress: &'a Progress) -> Self {
-        let (solids, named, loaded, shown) = Default::default();
-        Self { packages: Packages::new(side_files), progress, solids, capsule_proportions: 0, named, loaded, shown }
+    pub fn new(side_files: SideFiles, progress: &'a Progress, nested_reader: NestedReader) -> Self {
+        Self {
+            packages: Packages::new(side_files),
+            progress,
+            nested_reader,
+            solids: HashMap::new(),
+            capsule_proportions: 0,
+            meshes_by_name: HashMap::new(),
+            meshes_by_path: HashMap::new(),
+            total_cost: Cost::default(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.shown.instances == 0
+        self.total_cost.instances == 0
     }
 
     /// Attaches one kind of geometry to the part of each link. What cannot be read is left out, with a warning.
@@ -119,10 +132,10 @@ impl<'a> Visuals<'a> {
             let (solid, scale) = read_solid(shape)?;
             (self.solid(solid, model)?, scale)
         };
-        self.shown.add(geometry.cost, 1)?;
-        let place = origin(element, warnings) * DAffine3::from_scale(scale);
+        self.total_cost.add(geometry.cost, 1)?;
+        let transform = origin(element, warnings) * DAffine3::from_scale(scale);
         for &(mesh, offset) in &geometry.pieces {
-            model.attach_at(part, mesh, place * offset);
+            model.attach_at(part, mesh, transform * offset);
         }
         Ok(())
     }
@@ -156,9 +169,9 @@ impl<'a> Visuals<'a> {
         model: &mut ModelBuilder,
         warnings: &mut Warnings,
     ) -> Result<Rc<Geometry>, LoadError> {
-        if !self.named.contains_key(name) {
-            check_limit(self.named.len() as u64 + 1, MAX_MESH_NAMES, "mesh files")?;
-            // The end of a long name says most.
+        if !self.meshes_by_name.contains_key(name) {
+            check_limit(self.meshes_by_name.len() as u64 + 1, MAX_MESH_NAMES, "mesh files")?;
+            // Messages quote only the file name, which is the most informative part of a long path.
             let subject = format!("mesh {}", quoted(name.rsplit(['/', '\\']).next().unwrap_or(name)));
             let geometry = match self.load(name, &subject, model, warnings) {
                 Ok(geometry) => geometry,
@@ -170,12 +183,12 @@ impl<'a> Visuals<'a> {
                     Rc::default()
                 }
             };
-            self.named.insert(name.into(), geometry);
+            self.meshes_by_name.insert(name.into(), geometry);
         }
-        Ok(self.named[name].clone())
+        Ok(self.meshes_by_name[name].clone())
     }
 
-    /// The file's own up axis is not applied: the mesh's coordinates are taken as the link's.
+    /// Loads a mesh file. Its own up axis is not applied, because URDF takes the mesh's coordinates as the link's.
     fn load(
         &mut self,
         name: &str,
@@ -183,26 +196,27 @@ impl<'a> Visuals<'a> {
         model: &mut ModelBuilder,
         warnings: &mut Warnings,
     ) -> Result<Rc<Geometry>, LoadError> {
-        let (side_files, path) = self.packages.locate(name)?;
-        let (file, real) = (side_files.open(&path)?, side_files.real_path(&path)?);
-        if !self.loaded.contains_key(&real) {
-            // Whatever becomes of it, it is read once.
-            self.loaded.insert(real.clone(), Rc::default());
-            let mut source = Source::new(file.file, Some(file.length), self.progress)?;
-            source.side_files = side_files.of_side_file(&path);
-            let mesh: Model = crate::formats::read(source, None, &path)?;
+        let MeshLocation { side_files, path } = self.packages.locate(name, self.nested_reader.has_known_extension)?;
+        let file = side_files.open(&path)?;
+        let real_path = side_files.real_path(&path)?;
+        if !self.meshes_by_path.contains_key(&real_path) {
+            // The empty entry ensures that a file which fails to load is not read again.
+            self.meshes_by_path.insert(real_path.clone(), Rc::default());
+            let mut source = Source::new(file.file, Some(file.length), self.progress, self.nested_reader)?;
+            source.side_files = side_files.for_nested_model(&path);
+            let mesh = (self.nested_reader.read)(source, None, &path)?;
             if let Some(warning) = mesh.warning() {
                 warnings.add(format_args!("{subject}: {warning}"));
             }
             let cost = cost_of(&mesh);
             let pieces = model.add_meshes_of(mesh)?;
-            self.loaded.insert(real.clone(), Rc::new(Geometry { pieces, cost }));
+            self.meshes_by_path.insert(real_path.clone(), Rc::new(Geometry { pieces, cost }));
         }
-        Ok(self.loaded[&real].clone())
+        Ok(self.meshes_by_path[&real_path].clone())
     }
 }
 
-/// The solid that an element of a `<geometry>` describes, and the scale that gives it its size.
+/// Returns the solid that a child of a `<geometry>` describes, and the scale that gives it its size.
 fn read_solid(shape: &Element) -> Result<(Solid, DVec3), LoadError> {
     let number = |name| required_numbers(shape, name).map(|[number]| number);
     match shape.name() {
@@ -225,7 +239,7 @@ fn read_solid(shape: &Element) -> Result<(Solid, DVec3), LoadError> {
     }
 }
 
-/// What each use of a mesh file counts against the limits.
+/// Returns what each use of a mesh file counts against the limits.
 fn cost_of(mesh: &Model) -> Cost {
     let counts = mesh.counts();
     let lines: usize = mesh.instances.iter().map(|instance| instance.shape.mesh.elements.lines.len()).sum();

@@ -1,0 +1,45 @@
+//! Defines the options that control how a model file is loaded.
+
+use std::path::PathBuf;
+
+use super::columns::Columns;
+use crate::model::Format;
+
+/// Options for [`Model::load_with`](crate::Model::load_with).
+///
+/// The default options give the behaviour of [`Model::load`](crate::Model::load).
+///
+/// ```
+/// use wirebird::{Format, LoadOptions};
+///
+/// let options = LoadOptions::default().with_format(Format::Urdf).with_root("robots");
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    /// The format to read the file as, whatever its name and content suggest.
+    pub(crate) format: Option<Format>,
+    /// A folder that may contain side files, in addition to the model's own folder.
+    pub(crate) root: Option<PathBuf>,
+    /// The columns of a table or an array that hold the coordinates.
+    pub(crate) columns: Option<Columns>,
+}
+
+impl LoadOptions {
+    /// Reads the file as `format`, instead of detecting the format from its name and content.
+    #[must_use]
+    pub fn with_format(mut self, format: Format) -> Self {
+        self.format = Some(format);
+        self
+    }
+
+    /// Allows the model to refer to files anywhere in or below `folder`.
+    ///
+    /// A model may name side files, such as glTF buffers or a robot's meshes. So that an untrusted model cannot read
+    /// arbitrary files, they must by default be in or below the model's own folder or, for a robot, in a ROS package.
+    /// Relative names are still resolved from the model's folder. Loading fails if `folder` does not exist.
+    #[must_use]
+    pub fn with_root(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.root = Some(folder.into());
+        self
+    }
+}
