@@ -1,4 +1,4 @@
-//! The public camera settings. The submodules measure a model and fit the camera to it.
+//! Defines the public camera settings. The submodules measure a model and fit the camera to it.
 
 pub(super) mod fit;
 pub(super) mod frame_camera;
@@ -8,51 +8,58 @@ pub(super) mod outliers;
 
 use crate::model::{Model, ViewDefaults};
 
+/// The limits of [`Camera::zoom`]. They are part of its documented behaviour.
+const MIN_ZOOM: f64 = 0.01;
+const MAX_ZOOM: f64 = 10_000.0;
+/// The limit of [`Camera::pan`] in each direction, which is also documented there.
+const MAX_PAN: f64 = 4.0;
+
 /// How the picture is framed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum View {
-    /// Centred and as large as the area allows, with lines one dot thin.
+    /// The model is centred and as large as the area allows, and lines are one dot wide.
     #[default]
     Fit,
-    /// The original's camera and its whole screen, shrunk if the area has fewer dots.
+    /// The Amiga original's camera is used. Its whole screen is shown, shrunk if the area has fewer dots.
     Amiga,
 }
 
 impl View {
     pub(crate) const ALL: [Self; 2] = [Self::Fit, Self::Amiga];
 
-    /// The name in lower case, as the command line has it.
+    /// The name in lower case, as it is written on the command line.
     pub fn name(self) -> &'static str {
         ["fit", "amiga"][self as usize]
     }
 }
 
-/// What of a model is kept in the picture.
+/// How much of a model the camera keeps in the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fit {
-    /// All but stray points, far slivers and a ground plane, which would shrink the rest to a speck.
+    /// Outlying points, distant slivers and a ground plane may fall outside the picture, because including them would
+    /// make the rest too small to see.
     #[default]
     Subject,
-    /// Everything.
+    /// The whole model is kept in the picture.
     All,
 }
 
 impl Fit {
     pub(crate) const ALL: [Self; 2] = [Self::Subject, Self::All];
 
-    /// The name in lower case, as the command line has it.
+    /// The name in lower case, as it is written on the command line.
     pub fn name(self) -> &'static str {
         ["subject", "all"][self as usize]
     }
 }
 
-/// How depth shows in the picture.
+/// How the model is projected onto the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Projection {
-    /// What is further away is smaller.
+    /// Objects that are further away look smaller.
     #[default]
     Perspective,
     /// Parallel lines stay parallel, and lengths can be compared. Zooming never takes the eye into the model.
@@ -62,20 +69,20 @@ pub enum Projection {
 impl Projection {
     pub(crate) const ALL: [Self; 2] = [Self::Perspective, Self::Orthographic];
 
-    /// The name in lower case, as the command line has it.
+    /// The name in lower case, as it is written on the command line.
     pub fn name(self) -> &'static str {
         ["perspective", "ortho"][self as usize]
     }
 }
 
-/// A side to look at, square on.
+/// A side of the model that the camera can face directly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs, reason = "the names say all")]
+#[allow(missing_docs, reason = "the names explain themselves")]
 pub enum Side {
     Front,
     Back,
     Left,
-    /// The one that is on the right from the front.
+    /// The side that is on the right when the model is seen from the front.
     Right,
     Top,
     Bottom,
@@ -84,18 +91,26 @@ pub enum Side {
 impl Side {
     pub(crate) const ALL: [Self; 6] = [Self::Front, Self::Back, Self::Left, Self::Right, Self::Top, Self::Bottom];
 
-    /// The name in lower case, as the command line has it.
+    /// The name in lower case, as it is written on the command line.
     pub fn name(self) -> &'static str {
         ["front", "back", "left", "right", "top", "bottom"][self as usize]
     }
 
     pub(crate) fn opposite(self) -> Self {
+        // Opposite sides are listed in pairs.
         Self::ALL[self as usize ^ 1]
     }
 
+    /// The camera that faces this side.
     pub(crate) fn camera(self) -> Camera {
-        let (yaw, pitch) =
-            [(0.0, 0.0), (180.0, 0.0), (90.0, 0.0), (-90.0, 0.0), (0.0, 90.0), (0.0, -90.0)][self as usize];
+        let (yaw, pitch) = match self {
+            Self::Front => (0.0, 0.0),
+            Self::Back => (180.0, 0.0),
+            Self::Left => (90.0, 0.0),
+            Self::Right => (-90.0, 0.0),
+            Self::Top => (0.0, 90.0),
+            Self::Bottom => (0.0, -90.0),
+        };
         Camera { yaw, pitch, ..Camera::default() }
     }
 }
@@ -111,13 +126,13 @@ impl Side {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Degrees by which the model's near side is turned to the right.
+    /// The angle in degrees by which the model's near side is turned to the right.
     pub yaw: f64,
-    /// Degrees by which its top is tipped toward the eye.
+    /// The angle in degrees by which its top is tipped toward the eye.
     pub pitch: f64,
-    /// Degrees by which the picture is turned anticlockwise.
+    /// The angle in degrees by which the picture is turned anticlockwise.
     pub roll: f64,
-    /// Magnification, from 0.01 to 10,000. Up to 3 it is the lens's; past that the eye moves into the model.
+    /// The magnification, from 0.01 to 10,000. Up to 3 it lengthens the lens; past that the eye moves into the model.
     pub zoom: f64,
     /// How far the model is moved right and up, in heights of the unzoomed picture, up to 4.
     pub pan: [f64; 2],
@@ -130,10 +145,10 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// A little from the right and from above.
+    /// The three-quarter view, which looks from a little to the right and above.
     pub(crate) const THREE_QUARTER: Self = Self::with_angles(&ViewDefaults::OBJECT);
 
-    /// The first view of `model`.
+    /// The camera with which `model` is first shown.
     pub(crate) fn default_for(model: &Model) -> Self {
         Self::with_angles(&model.defaults)
     }
@@ -149,8 +164,8 @@ impl Camera {
             yaw: finite(self.yaw),
             pitch: finite(self.pitch),
             roll: finite(self.roll),
-            zoom: if self.zoom.is_nan() { 1.0 } else { self.zoom.clamp(0.01, 10_000.0) },
-            pan: self.pan.map(|pan| finite(pan).clamp(-4.0, 4.0)),
+            zoom: if self.zoom.is_nan() { 1.0 } else { self.zoom.clamp(MIN_ZOOM, MAX_ZOOM) },
+            pan: self.pan.map(|pan| finite(pan).clamp(-MAX_PAN, MAX_PAN)),
         }
     }
 }

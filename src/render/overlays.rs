@@ -3,6 +3,7 @@
 pub(super) mod bones;
 pub(super) mod defects;
 pub(super) mod dimensions;
+mod font;
 pub(super) mod labels;
 mod markers;
 pub(super) mod selection;

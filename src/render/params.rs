@@ -1,6 +1,6 @@
 //! The inputs that decide one picture of a subject.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::camera::{Camera, Projection, View};
 use super::section::Section;
@@ -8,7 +8,7 @@ use super::style::LineStyle;
 use crate::amiga::Window;
 use crate::model::AnimationTime;
 
-/// How a subject is drawn: the settings that take effect frame by frame.
+/// The drawing settings that can change in any frame without the subject being measured again.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct DrawOptions {
     pub view: View,
@@ -17,18 +17,18 @@ pub(crate) struct DrawOptions {
     pub section: Option<Section>,
 }
 
-/// The pixels that a picture is drawn for.
+/// The area of the bitmap that a picture is drawn in, and how it will be shown.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Viewport {
     pub window: Window,
-    /// A pixel's height over its width, as it will be shown.
+    /// A pixel's height divided by its width, as it will be shown.
     pub pixel_aspect: f64,
     /// How many dots the window's height will be shown on, if it is going to be shrunk.
     pub shown_height: Option<f64>,
     pub lettering: Lettering,
 }
 
-/// All that decides one picture of a subject.
+/// Everything that decides one picture of a subject.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FrameParams {
     pub time: AnimationTime,
@@ -41,12 +41,15 @@ pub(crate) struct FrameParams {
     pub viewport: Viewport,
 }
 
-/// The size in pixels of the cell that a character takes.
+/// The size in pixels of a character of the bitmap font, including the space around its glyph.
+pub(super) const FONT_CELL: IVec2 = IVec2::new(4, 7);
+
+/// How the text of labels is shown.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Lettering {
-    /// The widget puts characters there.
+    /// The widget shows the text in terminal cells, each of which covers this many pixels.
     Cells(DVec2),
-    /// They are drawn in the bitmap, so many times as large as 4 by 7.
+    /// The text is drawn into the bitmap, with the bitmap font enlarged by this factor.
     Drawn(i32),
 }
 
@@ -57,10 +60,11 @@ impl Default for Lettering {
 }
 
 impl Lettering {
+    /// The size of one character in pixels.
     pub(super) fn cell(self) -> DVec2 {
         match self {
             Self::Cells(size) => size,
-            Self::Drawn(scale) => DVec2::new(4.0, 7.0) * f64::from(scale),
+            Self::Drawn(scale) => FONT_CELL.as_dvec2() * f64::from(scale),
         }
     }
 }

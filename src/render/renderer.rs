@@ -22,9 +22,12 @@ use super::subject::{Layer, Subject};
 use super::target::Target;
 use crate::amiga::RastPort;
 
-/// The layers that are drawn over the body, and the style that each is selected for.
+/// The layers that are drawn over the body, each with the style that decides which of its edges are drawn.
 const OVERLAYS: [(Layer, LineStyle); 3] =
     [(Layer::Selected, LineStyle::Outline), (Layer::Defects, LineStyle::Wire), (Layer::Bones, LineStyle::Wire)];
+
+/// The line pattern in which every pixel is drawn.
+const SOLID_LINE: u16 = u16::MAX;
 
 /// The stages, each with the working memory that it keeps from frame to frame.
 #[derive(Default)]
@@ -38,7 +41,7 @@ pub(crate) struct Renderer {
     shading: Shading,
     overlays: [Batches; OVERLAYS.len()],
     selection_depth: DepthBuffer,
-    /// The text of the last picture.
+    /// The labels of the last picture.
     pub labels: Labels,
 }
 
@@ -68,7 +71,7 @@ impl Renderer {
             on_stage_end("depth");
             self.draw_lines(subject, params, camera, style, Target::new(port));
         }
-        port.set_line_pattern(u16::MAX);
+        port.set_line_pattern(SOLID_LINE);
         self.draw_overlays(subject, params, camera, style, port);
         on_stage_end("lines");
         style
@@ -97,6 +100,7 @@ impl Renderer {
         self.shading.draw(frame, target);
     }
 
+    /// Projects the overlay layers, and draws them and the dimensions over the body.
     fn draw_overlays(
         &mut self,
         subject: &mut Subject,
@@ -132,7 +136,7 @@ fn group_count(subject: &Subject, style: LineStyle) -> usize {
     if style == LineStyle::Solid { 1 } else { subject.file_groups.len() }
 }
 
-/// The range of the body's instances that is drawn in one of those runs.
+/// The range of the body's instances that is drawn in the run numbered `group`.
 fn group_instances(subject: &Subject, style: LineStyle, group: usize) -> Range<usize> {
     if group_count(subject, style) == 1 {
         0..subject.layers[Layer::Body as usize].len()
@@ -151,7 +155,8 @@ mod tests {
     #[test]
     fn the_birds_lines_have_the_originals_end_points_in_its_order() {
         let model = Model::built_in("bird").unwrap();
-        let (options, mut batches) = (SubjectOptions::default_for(&model), Batches::default());
+        let options = SubjectOptions::default_for(&model);
+        let mut batches = Batches::default();
         let mut subject = Subject::new(model.into(), options, &[]);
         let viewport = Viewport { window: Window::new(0, 0, 320, 256), pixel_aspect: 1.0, ..Viewport::default() };
         let camera = subject.frame_camera(&FrameParams {

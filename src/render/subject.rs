@@ -1,4 +1,4 @@
-//! A model made ready for the camera: what of it is drawn, and the room that this takes.
+//! Prepares a model for drawing: decides which instances are drawn, and measures the space that they take.
 
 mod edge_spacing;
 mod instances;
@@ -18,7 +18,7 @@ use crate::model::{AnimationTime, Instance, Model, PartKind, PoseState, Travel};
 use instances::{Repeats, group_by_file, without_repeats};
 use options::{Overlays, SubjectOptions};
 
-/// A list of instances that is drawn in a way of its own.
+/// A list of instances that has its own drawing pass.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {
     Body,
@@ -27,64 +27,69 @@ pub(super) enum Layer {
     Bones,
 }
 
-const LAYERS: usize = Layer::Bones as usize + 1;
+const LAYER_COUNT: usize = Layer::Bones as usize + 1;
 
+/// A model with its pose and the measurements that are kept from frame to frame.
 pub(crate) struct Subject {
     pub model: Arc<Model>,
     pub pose_state: PoseState,
     pub(super) options: SubjectOptions,
     pub(super) overlays: Overlays,
-    pub(super) layers: [Vec<Instance>; LAYERS],
-    /// The ranges of the body that are drawn apart, so that they do not hide each other. Each is usually one file.
+    pub(super) layers: [Vec<Instance>; LAYER_COUNT],
+    /// The ranges of the body that are drawn separately, so that they do not hide each other. Each is usually one file.
     pub(super) file_groups: Vec<Range<usize>>,
     pub(super) bounds: MotionBounds,
     pub(super) fit_cache: FitCache,
-    /// The box around the body at rest, and around the chosen part.
+    /// The box around the body at rest.
     pub extent: Extent,
+    /// The box around the selected part at rest, if it has any geometry.
     pub selected_extent: Option<Extent>,
     /// The box around the body without its outliers, if it has any and they are left out of the frame.
     pub inlier_bounds: Option<Extent>,
-    /// The usual distance between neighbouring edges, in the model's units.
+    /// The typical distance between neighbouring edges, in the model's units.
     pub(super) spacing: f64,
-    /// The least distance between the points of a cloud that samples a surface, unless its file has faces besides.
+    /// The smallest point spacing of any cloud that samples a surface. It is `None` for one file that also has faces.
     pub(super) finest_sampling: Option<f64>,
     /// The path of the camera, if it follows a figure.
     travel: Option<Travel>,
-    /// Whether groups have been cut apart, as one has been moved.
-    has_loose_groups: bool,
+    /// Whether a group has been moved, so that each group of a mesh needs its own instance.
+    has_split_groups: bool,
 }
 
 impl Subject {
-    /// `joint_values` are those of a robot's joints, in order.
+    /// Measures `model`. If it is a robot, `joint_values` are the positions of its joints, in order.
     pub fn new(model: Arc<Model>, options: SubjectOptions, joint_values: &[f64]) -> Self {
         let mut pose_state = PoseState::new(&model);
-        joint_values.iter().enumerate().for_each(|(joint, &value)| pose_state.set_joint(joint, value));
+        for (joint, &value) in joint_values.iter().enumerate() {
+            pose_state.set_joint(joint, value);
+        }
         Self::measure(pose_state, false, model, options)
     }
 
-    fn measure(mut pose_state: PoseState, has_loose_groups: bool, model: Arc<Model>, options: SubjectOptions) -> Self {
+    fn measure(mut pose_state: PoseState, has_split_groups: bool, model: Arc<Model>, options: SubjectOptions) -> Self {
         pose_state.pose(&model, AnimationTime::default());
-        let mut body = body_of(&model, &options, &pose_state, has_loose_groups);
-        let leader = options.follow.then(|| Travel::leader(&model, &pose_state, options.clip)).flatten();
+        let mut body = body_instances(&model, &options, &pose_state, has_split_groups);
+        let leader = if options.follow { Travel::leader(&model, &pose_state, options.clip) } else { None };
         let travel = leader.map(|leader| Travel::of(leader, &model, &mut pose_state, options.clip, options.up));
         pose_state.pose(&model, AnimationTime::default());
         let extent = pose_state.extent(&model, &body);
 
         pose_state.pose(&model, AnimationTime { clip: options.clip, ..AnimationTime::default() });
         let may_leave_out = options.fit == Fit::Subject && options.framed.is_none() && model.defaults.may_have_outliers;
-        let inliers = may_leave_out
-            .then(|| outliers::find_inliers(&body, &mut pose_state, options.up.right_and_up().1))
-            .flatten();
+        let (_, up) = options.up.right_and_up();
+        let inliers = if may_leave_out { outliers::find_inliers(&body, &mut pose_state, up) } else { None };
         let sampling =
             body.iter().filter_map(|instance| Some(instance.shape.sampling()? * pose_state.scale_of(instance)));
         let finest_sampling =
             sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces() || model.has_several_files());
-        let spacing = edge_spacing::measure(&model, &body, &mut pose_state, options.clip);
-        let (spacing, inliers) =
-            inliers.map_or((spacing, None), |inliers| (inliers.spacing.min(spacing), Some(inliers.extent)));
-        let bounds = MotionBounds::measure(&model, &body, &mut pose_state, &options, travel.as_ref(), inliers);
+        let mut spacing = edge_spacing::measure(&model, &body, &mut pose_state, options.clip);
+        if let Some(inliers) = &inliers {
+            spacing = inliers.spacing.min(spacing);
+        }
+        let inlier_bounds = inliers.map(|inliers| inliers.extent);
+        let bounds = MotionBounds::measure(&model, &body, &mut pose_state, &options, travel.as_ref(), inlier_bounds);
 
-        let (overlays, mut layers, fit_cache, selected_extent): (_, [_; LAYERS], _, _) = Default::default();
+        let mut layers: [Vec<Instance>; LAYER_COUNT] = Default::default();
         let file_groups = group_by_file(&mut body);
         layers[Layer::Body as usize] = body;
         Self {
@@ -92,53 +97,62 @@ impl Subject {
             model,
             pose_state,
             options,
-            overlays,
+            overlays: Overlays::default(),
             layers,
             bounds,
-            fit_cache,
+            fit_cache: FitCache::default(),
             extent,
-            selected_extent,
-            inlier_bounds: inliers,
+            selected_extent: None,
+            inlier_bounds,
             spacing,
             finest_sampling,
             travel,
-            has_loose_groups,
+            has_split_groups,
         }
     }
 
-    /// Fits it as its joints and parts are now placed.
+    /// Measures the model again, with its joints and parts where they are now.
     pub fn measure_again(&mut self, options: &SubjectOptions) {
         let pose_state = std::mem::take(&mut self.pose_state);
-        *self = Self::measure(pose_state, self.has_loose_groups, self.model.clone(), options.clone());
+        *self = Self::measure(pose_state, self.has_split_groups, self.model.clone(), options.clone());
     }
 
-    /// Makes anew whatever was made for other settings than these.
+    /// Applies new settings, and rebuilds only what depends on those that changed.
     pub fn update(&mut self, options: &SubjectOptions, mut overlays: Overlays) {
         if self.options != *options {
             self.measure_again(options);
         }
-        let health = overlays.defects.then(|| self.model.health_unless_busy()).flatten();
+        let health = if overlays.defects { self.model.health_unless_busy() } else { None };
         overlays.defects = health.is_some();
         let before = std::mem::replace(&mut self.overlays, overlays);
         if before.defects != overlays.defects {
             self.layers[Layer::Defects as usize] = health.map_or(Vec::new(), |health| health.defects.clone());
         }
         if before.bones != overlays.bones {
-            self.layers[Layer::Bones as usize] =
-                Vec::from_iter(overlays.bones.then(|| self.model.skeleton()).flatten());
+            let mut bones = Vec::new();
+            if overlays.bones {
+                bones.extend(self.model.skeleton());
+            }
+            self.layers[Layer::Bones as usize] = bones;
         }
         if before.selected != overlays.selected {
-            let selected = overlays.selected.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
-            let selected = without_repeats(&selected, Repeats::WithinParts);
-            self.pose_state.pose(&self.model, AnimationTime::default());
-            self.selected_extent = (!selected.is_empty()).then(|| self.pose_state.extent(&self.model, &selected));
-            // Shown alone, it needs no picking out.
-            let is_alone = overlays.selected.is_some_and(|part| *options.only == [self.model.name_of(part)]);
-            self.layers[Layer::Selected as usize] = if is_alone { Vec::new() } else { selected };
+            self.rebuild_selection();
         }
     }
 
-    /// From the next [`pose`](Self::pose) on, `part` is here on its parent.
+    /// Collects and measures the instances of the selected part.
+    fn rebuild_selection(&mut self) {
+        let part = self.overlays.selected;
+        let instances = part.map_or(Vec::new(), |part| self.model.instances_of(&[part]));
+        let instances = without_repeats(&instances, Repeats::WithinParts);
+        self.pose_state.pose(&self.model, AnimationTime::default());
+        self.selected_extent = (!instances.is_empty()).then(|| self.pose_state.extent(&self.model, &instances));
+        // A part that is shown alone needs no highlight.
+        let is_alone = part.is_some_and(|part| *self.options.only == [self.model.name_of(part)]);
+        self.layers[Layer::Selected as usize] = if is_alone { Vec::new() } else { instances };
+    }
+
+    /// Sets the transform of `part` relative to its parent. It takes effect at the next [`pose`](Self::pose).
     pub fn set_transform(&mut self, part: usize, transform: DAffine3) {
         let was_still = !self.pose_state.may_be_moved(&self.model);
         self.pose_state.set_override(part, transform);
@@ -146,10 +160,10 @@ impl Subject {
         let may_have_left_out_repeats = self.layers[Layer::Body as usize].len() < self.model.instances.len();
         let begins_to_move = may_have_left_out_repeats && was_still && self.pose_state.may_be_moved(&self.model);
         let is_group = self.model.tree.parts().get(part).is_some_and(|part| part.kind == PartKind::Group);
-        let loosens_groups = is_group && !self.has_loose_groups;
-        self.has_loose_groups |= is_group;
-        if begins_to_move || loosens_groups && self.options.only.is_empty() {
-            let mut body = body_of(&self.model, &self.options, &self.pose_state, self.has_loose_groups);
+        let splits_groups = is_group && !self.has_split_groups;
+        self.has_split_groups |= is_group;
+        if begins_to_move || (splits_groups && self.options.only.is_empty()) {
+            let mut body = body_instances(&self.model, &self.options, &self.pose_state, self.has_split_groups);
             self.file_groups = group_by_file(&mut body);
             self.layers[Layer::Body as usize] = body;
         }
@@ -159,30 +173,31 @@ impl Subject {
         self.pose_state.pose(&self.model, time);
     }
 
-    /// The outermost points of what is framed, in the model's space.
+    /// The outermost points of the framed geometry, in model space.
     pub fn hull(&self) -> impl Iterator<Item = DVec3> {
         let uncentring = self.bounds.centring.inverse();
         self.bounds.hull.iter().map(move |&point| uncentring.transform_point3(point))
     }
 
-    /// The box around what is framed, at rest.
+    /// The box around the framed geometry at rest.
     pub fn framed_extent(&self) -> Extent {
-        self.options
-            .framed
-            .as_ref()
-            .map_or(self.inlier_bounds.unwrap_or(self.extent), |points| Extent::of(points.iter().copied()))
+        match &self.options.framed {
+            Some(points) => Extent::of(points.iter().copied()),
+            None => self.inlier_bounds.unwrap_or(self.extent),
+        }
     }
 
-    /// Whether the camera follows something.
+    /// Whether the camera follows a figure.
     pub fn is_followed(&self) -> bool {
         self.travel.is_some()
     }
 
+    /// How far the camera has travelled with the figure at `time`.
     pub(super) fn follow_offset(&self, time: AnimationTime) -> DVec3 {
         self.travel.as_ref().map_or(DVec3::ZERO, |travel| travel.at(&self.model, time.seconds))
     }
 
-    /// The box that dimension lines measure: around what is framed, as it is posed.
+    /// The box that dimension lines measure, which surrounds the framed geometry in its current pose.
     pub(super) fn dimension_bounds(&mut self) -> Extent {
         let body = &self.layers[Layer::Body as usize];
         match self.inlier_bounds {
@@ -193,14 +208,19 @@ impl Subject {
     }
 }
 
-/// The instances to draw. If the model cannot move, `pose_state` must be posed.
-fn body_of(model: &Model, options: &SubjectOptions, pose_state: &PoseState, has_loose_groups: bool) -> Vec<Instance> {
+/// Returns the instances to draw. If the model cannot move, `pose_state` must already hold its pose.
+fn body_instances(
+    model: &Model,
+    options: &SubjectOptions,
+    pose_state: &PoseState,
+    has_split_groups: bool,
+) -> Vec<Instance> {
     let repeats = if pose_state.may_be_moved(model) { Repeats::WithinParts } else { Repeats::InPose(pose_state) };
-    let only = Vec::from_iter(options.only.iter().flat_map(|name| model.parts_named(name)));
+    let only: Vec<_> = options.only.iter().flat_map(|name| model.parts_named(name)).collect();
     let selected = if only.is_empty() { Vec::new() } else { model.instances_of(&only) };
     if !selected.is_empty() {
         without_repeats(&selected, repeats)
-    } else if has_loose_groups {
+    } else if has_split_groups {
         without_repeats(&model.instances_by_group(), repeats)
     } else {
         without_repeats(&model.instances, repeats)

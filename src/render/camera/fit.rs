@@ -1,4 +1,6 @@
-//! Setting up the lens for a shot. Floats describe the camera here, once a frame; the lens draws in integers.
+//! Fits the camera to a model's bounds and applies the user's zoom and pan.
+//!
+//! This runs once a frame in floating point. Vertices are then projected in integers.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 
@@ -8,45 +10,73 @@ use super::{Camera, Projection, View};
 use crate::amiga::BitMap;
 use crate::render::params::FrameParams;
 
-/// The original's distance from the eye to the screen, in pixels.
+/// The Amiga original's distance from the eye to the screen, in pixels.
 const ORIGINAL_FOCAL_LENGTH: f64 = 200.0;
-/// Zooming lengthens the lens up to this, and then moves the eye.
-const LENS_ZOOM: f64 = 3.0;
+/// Zooming lengthens the lens up to this factor, which keeps the perspective. Beyond it the eye moves forward, which
+/// lets the user go inside a model.
+const MAX_LENS_ZOOM: f64 = 3.0;
+/// Up to this zoom nearly all of the model is in the window, so frustum culling is skipped. The value trades the cost
+/// of culling against the cost of drawing geometry that is out of sight.
+const MAX_ZOOM_THAT_FITS: f64 = 1.3;
+/// The fraction of the window that sampled bounds fill. The rest is left for vertices that the samples missed.
+const SAMPLED_FILL: f64 = 0.97;
+/// The model is fitted as if it were at least this many radii wide and high. Otherwise a line that is seen end on
+/// would be enlarged without limit.
+const MIN_SPAN: f64 = 0.1;
+/// The distance from the eye to the model's centre, in radii. A shorter one exaggerates perspective, and a longer one
+/// flattens it.
+const EYE_DISTANCE: f64 = 4.0;
+/// The distance in the Amiga view for a model with no eye position of its own. It is shorter because the lens is wide.
+const AMIGA_EYE_DISTANCE: f64 = 2.0;
+/// The limits, in radii, on the distance of a scene's own eye. They keep the whole scene well in front of the eye
+/// without losing its perspective.
+const MIN_EYE_DISTANCE: f64 = 1.8;
+const MAX_EYE_DISTANCE: f64 = 32.0;
 
 /// Remembers the last fits, which change only when the camera turns.
 #[derive(Default)]
 pub(crate) struct FitCache {
     home: Option<Coverage>,
     current: Option<Coverage>,
-    /// On a turntable, from a fixed camera: the same whatever the angles.
+    /// The coverage on a turntable seen from a fixed camera. It gives a scale that is the same at all angles.
     steady: Option<Coverage>,
 }
 
-/// The rectangle that the model covers, as x/z and y/z, when turned by `rotation`.
-#[derive(Clone, Copy)]
-struct Coverage {
+/// The inputs that a [`Coverage`] was measured for.
+#[derive(Clone, Copy, PartialEq)]
+struct CoverageKey {
     rotation: DMat3,
+    /// Whether the model is on a turntable, so that all its angles of yaw count.
     swept: bool,
     projection: Projection,
+}
+
+/// The rectangle that the model covers on the image plane, where coordinates are x/z and y/z.
+#[derive(Clone, Copy)]
+struct Coverage {
+    key: CoverageKey,
     low: DVec2,
     high: DVec2,
 }
 
-/// The picture before zoom and pan.
-struct Setup {
-    /// From the eye to the model's centre.
-    sight: DVec3,
-    /// In pixels across.
+/// The camera before zoom and pan are applied.
+struct Framing {
+    /// The vector from the eye to the model's centre.
+    view_vector: DVec3,
+    /// The focal length, in pixel widths.
     focal_length: f64,
-    /// What the focal length would be for the steady fit, in dots as they are shown.
+    /// The focal length of the fit that does not depend on the camera's angles, in dots as they are shown.
     steady_focal_length: f64,
-    /// The direction, as x/z and y/z, that stays put when zooming, and the pixel at which it is seen.
-    anchor: (DVec2, DVec2),
+    /// The point of the image plane that stays in place when zooming.
+    anchor: DVec2,
+    /// The pixel at which `anchor` appears.
+    anchor_pixel: DVec2,
     mode: ProjectionMode,
 }
 
 impl FitCache {
-    /// `follow_offset` is how far the camera has followed a figure. A fit leaves `inset` pixels free on each side.
+    /// Returns the camera for one frame. `follow_offset` is how far the camera has travelled with a figure. A fit
+    /// leaves `inset` pixels free on each side.
     pub fn frame_camera(
         &mut self,
         bounds: &MotionBounds,
@@ -54,47 +84,49 @@ impl FitCache {
         follow_offset: DVec3,
         inset: DVec2,
     ) -> FrameCamera {
-        let setup = match params.options.view {
+        let framing = match params.options.view {
             View::Fit => self.fitted(bounds, params, inset),
-            View::Amiga => original(bounds, params),
+            View::Amiga => amiga_framing(bounds, params),
         };
         let camera = params.camera;
         let lens_zoom =
-            if setup.mode == ProjectionMode::Orthographic { camera.zoom } else { camera.zoom.min(LENS_ZOOM) };
+            if framing.mode == ProjectionMode::Orthographic { camera.zoom } else { camera.zoom.min(MAX_LENS_ZOOM) };
         let picture_height =
-            f64::from(params.viewport.window.height) * params.viewport.pixel_aspect / setup.focal_length;
-        let pan = DVec2::from(camera.pan) * picture_height * setup.sight.z.max(bounds.radius);
-        let position = setup.sight * (lens_zoom / camera.zoom) + pan.extend(0.0);
-        let turned = rotation(Camera { yaw: camera.yaw + params.turntable.unwrap_or(0.0), ..camera }, setup.sight);
-        let to_camera = DAffine3::from_mat3_translation(turned, position)
+            f64::from(params.viewport.window.height) * params.viewport.pixel_aspect / framing.focal_length;
+        let pan = DVec2::from(camera.pan) * picture_height * framing.view_vector.z.max(bounds.radius);
+        let position = framing.view_vector * (lens_zoom / camera.zoom) + pan.extend(0.0);
+        let orientation =
+            rotation(Camera { yaw: camera.yaw + params.turntable.unwrap_or(0.0), ..camera }, framing.view_vector);
+        let to_camera = DAffine3::from_mat3_translation(orientation, position)
             * bounds.centring
             * DAffine3::from_translation(-follow_offset);
 
-        let focal = DVec2::new(1.0, -1.0 / params.viewport.pixel_aspect) * setup.focal_length * lens_zoom;
-        let (direction, pixel) = setup.anchor;
-        let axis = pixel - focal * direction;
+        let focal = DVec2::new(1.0, -1.0 / params.viewport.pixel_aspect) * framing.focal_length * lens_zoom;
+        let axis = framing.anchor_pixel - focal * framing.anchor;
         FrameCamera {
             to_camera,
             radius: bounds.radius,
             distance: position.z,
             focal,
             axis,
-            mode: setup.mode,
+            mode: framing.mode,
             window: params.viewport.window,
             reach: bounds.reach,
             section: None,
-            fits_window: bounds.reach <= bounds.radius && camera.zoom <= 1.3 && camera.pan == [0.0; 2],
-            scale: setup.steady_focal_length * camera.zoom / setup.sight.z.max(bounds.radius),
+            fits_window: bounds.reach <= bounds.radius && camera.zoom <= MAX_ZOOM_THAT_FITS && camera.pan == [0.0; 2],
+            scale: framing.steady_focal_length * camera.zoom / framing.view_vector.z.max(bounds.radius),
         }
     }
 
-    fn fitted(&mut self, bounds: &MotionBounds, params: &FrameParams, inset: DVec2) -> Setup {
+    /// Centres the model and makes it as large as both the home camera and the current one allow.
+    fn fitted(&mut self, bounds: &MotionBounds, params: &FrameParams, inset: DVec2) -> Framing {
         let projection = params.options.projection;
-        let sight = fitted_sight(bounds, projection);
-        let fit = |kept: &mut Option<Coverage>, camera: Camera, swept: bool| {
-            let rotation = rotation(Camera { yaw: if swept { 0.0 } else { camera.yaw }, ..camera }, sight);
-            kept.take_if(|fit| fit.rotation != rotation || fit.swept != swept || fit.projection != projection);
-            *kept.get_or_insert_with(|| Coverage::measure(bounds, sight, rotation, swept, projection))
+        let view_vector = fitted_view_vector(bounds, projection);
+        let fit = |cached: &mut Option<Coverage>, camera: Camera, swept: bool| {
+            let rotation = rotation(Camera { yaw: if swept { 0.0 } else { camera.yaw }, ..camera }, view_vector);
+            let key = CoverageKey { rotation, swept, projection };
+            cached.take_if(|coverage| coverage.key != key);
+            *cached.get_or_insert_with(|| Coverage::measure(bounds, view_vector, key))
         };
         let home = fit(&mut self.home, params.home, params.turntable.is_some());
         let current = fit(&mut self.current, params.camera, params.turntable.is_some());
@@ -102,67 +134,82 @@ impl FitCache {
 
         let window = params.viewport.window;
         let size = DVec2::new(window.width.into(), window.height.into());
-        let sampled_margin = if bounds.exact { 1.0 } else { 0.97 };
-        let room = (size - 2.0 - 2.0 * inset.min(size / 4.0)).max(DVec2::splat(0.5))
+        let fill = if bounds.exact { 1.0 } else { SAMPLED_FILL };
+        // One pixel stays free on each side, and the inset never takes more than half of the window.
+        let available = (size - 2.0 - 2.0 * inset.min(size / 4.0)).max(DVec2::splat(0.5))
             * DVec2::new(1.0, params.viewport.pixel_aspect)
-            * sampled_margin;
-        // A model seen end on covers nothing, and must not be enlarged without end.
-        let least_span = DVec2::splat(0.1 * bounds.radius / sight.z);
-        let focal_length = |fit: Coverage| (room / (fit.high - fit.low).max(least_span)).min_element();
+            * fill;
+        let min_span = DVec2::splat(MIN_SPAN * bounds.radius / view_vector.z);
+        let focal_length = |fit: Coverage| (available / (fit.high - fit.low).max(min_span)).min_element();
         let middle = DVec2::new(window.left.into(), window.top.into()) + (size - 1.0) / 2.0;
-        Setup {
-            sight,
+        Framing {
+            view_vector,
             focal_length: focal_length(home).min(focal_length(current)),
             steady_focal_length: focal_length(steady) / params.viewport.pixel_aspect,
-            anchor: (current.low.midpoint(current.high), middle),
+            anchor: current.low.midpoint(current.high),
+            anchor_pixel: middle,
             mode: ProjectionMode::of(projection),
         }
     }
 }
 
 impl Coverage {
-    fn measure(bounds: &MotionBounds, sight: DVec3, rotation: DMat3, swept: bool, projection: Projection) -> Self {
-        let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-        for &point in if swept { &bounds.swept_hull } else { &bounds.hull } {
-            let seen = rotation * point + sight;
-            let direction = seen.xy() / if projection == Projection::Orthographic { sight.z } else { seen.z };
-            (low, high) = (low.min(direction), high.max(direction));
+    fn measure(bounds: &MotionBounds, view_vector: DVec3, key: CoverageKey) -> Self {
+        let hull = if key.swept { &bounds.swept_hull } else { &bounds.hull };
+        let mut low = DVec2::INFINITY;
+        let mut high = DVec2::NEG_INFINITY;
+        for &point in hull {
+            let in_camera = key.rotation * point + view_vector;
+            let depth = if key.projection == Projection::Orthographic { view_vector.z } else { in_camera.z };
+            let projected = in_camera.xy() / depth;
+            low = low.min(projected);
+            high = high.max(projected);
         }
-        Self { rotation, swept, projection, low, high }
+        Self { key, low, high }
     }
 }
 
-/// The original's line of sight where there is one, moved back or forward if the scene would not fit in front of it.
-fn fitted_sight(bounds: &MotionBounds, projection: Projection) -> DVec3 {
-    match bounds
-        .original_view_vector
-        .filter(|sight| sight.z > sight.xy().length() && projection == Projection::Perspective)
-    {
-        Some(sight) => sight * (sight.z.clamp(1.8 * bounds.radius, 32.0 * bounds.radius) / sight.z),
-        None => DVec3::Z * 4.0 * bounds.radius,
+/// Whether a vector from the eye is within 45 degrees of the camera's axis.
+fn points_ahead(view_vector: DVec3) -> bool {
+    view_vector.z > view_vector.xy().length()
+}
+
+/// The vector from the eye to the model's centre in the fitted view. A scene keeps the direction that it has in the
+/// Amiga view, but the eye moves along it if it is too near or too far.
+fn fitted_view_vector(bounds: &MotionBounds, projection: Projection) -> DVec3 {
+    match bounds.original_view_vector {
+        Some(view_vector) if points_ahead(view_vector) && projection == Projection::Perspective => {
+            let distance = view_vector.z.clamp(MIN_EYE_DISTANCE * bounds.radius, MAX_EYE_DISTANCE * bounds.radius);
+            view_vector * (distance / view_vector.z)
+        }
+        _ => DVec3::Z * EYE_DISTANCE * bounds.radius,
     }
 }
 
-fn original(bounds: &MotionBounds, params: &FrameParams) -> Setup {
-    let (sight, mode) = match (bounds.original_view_vector, params.options.projection) {
-        (Some(sight), Projection::Perspective) => (sight, ProjectionMode::Original),
-        (Some(sight), projection) => (sight.with_z(sight.z.max(bounds.radius)), ProjectionMode::of(projection)),
-        (None, projection) => (DVec3::Z * 2.0 * bounds.radius, ProjectionMode::of(projection)),
+/// Frames the model as the Amiga original does, with its screen scaled to the window.
+fn amiga_framing(bounds: &MotionBounds, params: &FrameParams) -> Framing {
+    let (view_vector, mode) = match (bounds.original_view_vector, params.options.projection) {
+        (Some(view_vector), Projection::Perspective) => (view_vector, ProjectionMode::Original),
+        (Some(view_vector), projection) => {
+            (view_vector.with_z(view_vector.z.max(bounds.radius)), ProjectionMode::of(projection))
+        }
+        (None, projection) => (DVec3::Z * AMIGA_EYE_DISTANCE * bounds.radius, ProjectionMode::of(projection)),
     };
     let size = DVec2::new(params.viewport.window.width.into(), params.viewport.window.height.into());
     let screen = DVec2::new(BitMap::SCREEN.0.into(), BitMap::SCREEN.1.into());
     let focal_length = ORIGINAL_FOCAL_LENGTH * (size / screen).min_element();
-    let direction = if sight.z > sight.xy().length() { sight.xy() / sight.z } else { DVec2::ZERO };
-    let pixel = (size / 2.0).floor() + direction * DVec2::new(focal_length, -focal_length);
+    let anchor = if points_ahead(view_vector) { view_vector.xy() / view_vector.z } else { DVec2::ZERO };
+    let anchor_pixel = (size / 2.0).floor() + anchor * DVec2::new(focal_length, -focal_length);
     let steady_focal_length =
         focal_length * params.viewport.shown_height.map_or(1.0, |height| (height / size.y).min(1.0));
-    Setup { sight, focal_length, steady_focal_length, anchor: (direction, pixel), mode }
+    Framing { view_vector, focal_length, steady_focal_length, anchor, anchor_pixel, mode }
 }
 
-/// Exactly the identity at whole turns.
-pub(crate) fn rotation(camera: Camera, sight: DVec3) -> DMat3 {
+/// The rotation that the camera's angles give the model, with the roll about `view_vector`. Angles are reduced first,
+/// so that whole turns give exactly the identity.
+pub(crate) fn rotation(camera: Camera, view_vector: DVec3) -> DMat3 {
     let radians = |degrees: f64| degrees.rem_euclid(360.0).to_radians();
-    DMat3::from_axis_angle(sight.normalize_or(DVec3::Z), radians(camera.roll))
+    DMat3::from_axis_angle(view_vector.normalize_or(DVec3::Z), radians(camera.roll))
         * DMat3::from_rotation_x(-radians(camera.pitch))
         * DMat3::from_rotation_y(-radians(camera.yaw))
 }

@@ -1,40 +1,57 @@
-//! The room that a model takes over all of its motion, measured once so that the fit never pumps.
+//! Measures the space that a model takes over its whole animation, so that the picture's scale stays constant.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 use super::hull::{self, HullBuilder};
+use super::outliers::INLIER_PADDING;
 use crate::math::Extent;
 use crate::model::{AnimationTime, Clip, Handedness, Instance, Model, PoseState, Travel, UpAxis};
 use crate::render::subject::options::SubjectOptions;
 
-/// Vertices and parts that may be placed to measure a motion. A longer loop is sampled.
-const PLACING_BUDGET: usize = 1_000_000;
-/// A model of more vertices is measured on levels that are no further off than this share of its size.
-const FEW_VERTICES: usize = 4096;
-const FIT_ERROR: f64 = 1.0 / 512.0;
-/// How much of the ground under a figure is kept in the picture, in the figure's radii.
+/// How many vertices and parts may be transformed to measure an animation. A longer one is sampled. This trades the
+/// time to open a model against the chance of missing an extreme pose.
+const TRANSFORM_BUDGET: usize = 1_000_000;
+/// The limits on how many poses the budget allows, so that a large model is still sampled usefully and a small one
+/// does not use up the whole budget.
+const MIN_POSES: usize = 24;
+const MAX_POSES: usize = 4096;
+/// A clip is sampled at most once for each video field.
+const MAX_POSES_PER_SECOND: f64 = 50.0;
+/// A model of up to this many vertices is cheap enough to measure in full. A larger one uses levels of detail.
+const MAX_FULL_DETAIL_VERTICES: usize = 4096;
+/// The largest error of those levels, as a fraction of the model's size. It is under a dot in an ordinary terminal.
+const MAX_FIT_ERROR: f64 = 1.0 / 512.0;
+/// This factor keeps rounding from rejecting a level whose error is exactly at the limit.
+const ROUNDING_ALLOWANCE: f64 = 1.001;
+/// How much of the ground under a figure is kept in the picture, in the figure's radii. More ground shrinks the figure.
 const FITTED_GROUND_RADIUS: f64 = 0.5;
+/// The radius of a model with no size, which avoids a division by zero.
+const MIN_RADIUS: f64 = 1e-80;
 
+/// The bounds of the framed geometry over all of its poses.
 pub(crate) struct MotionBounds {
-    /// From the model's space to the original's axes (x right, y up, z away), with its centre at the origin.
+    /// The transform from model space to the Amiga original's axes (x right, y up, z away), which puts the centre at
+    /// the origin. The hulls and the ground are in this centred space.
     pub centring: DAffine3,
+    /// The radius of the bounding sphere of the framed geometry.
     pub radius: f64,
-    /// The radius of all that is drawn, framed or not.
+    /// The radius of everything that is drawn, including geometry that is not framed.
     pub reach: f64,
-    /// From the original's eye to the centre, for a model that is in the original's world.
+    /// The vector from the original's eye to the centre, for a model that is in the original's world.
     pub original_view_vector: Option<DVec3>,
-    /// The outermost centred points.
+    /// The outermost points.
     pub hull: Vec<DVec3>,
-    /// The same for a model on a turntable.
+    /// The outermost points of the solid that the model sweeps on a turntable.
     pub swept_hull: Vec<DVec3>,
     /// Whether the hull holds every vertex of every frame.
     pub exact: bool,
-    /// The centred height of the ground, for a figure that the camera follows.
+    /// The height of the ground, for a figure that the camera follows.
     pub ground: Option<f64>,
 }
 
 impl MotionBounds {
-    /// With a `inlier_bounds`, of only the vertices that are in it when the clip begins.
+    /// Measures `instances` over the selected clip. If `inlier_bounds` is given, only the vertices that are inside it
+    /// when the clip begins are framed.
     pub fn measure(
         model: &Model,
         instances: &[Instance],
@@ -44,10 +61,15 @@ impl MotionBounds {
         inlier_bounds: Option<Extent>,
     ) -> Self {
         if let Some(framed) = &options.framed {
-            let bounds = Self::around(model, options, framed.len(), false, |see| framed.iter().copied().for_each(see));
-            // Other frames of a sequence may well stand a little proud of these.
-            let bounds = Self { exact: framed.len() == 8, ..bounds };
-            return bounds.reaching(rest_bounds(model, instances, pose_state));
+            let mut bounds = Self::around(model, options, framed.len(), None, |visit| {
+                for &point in framed.iter() {
+                    visit(point);
+                }
+            });
+            // Eight points are the corners of a box. Any others come from one frame of a sequence, and other frames
+            // may extend a little beyond them.
+            bounds.exact = framed.len() == 8;
+            return bounds.with_reach(rest_bounds(model, instances, pose_state));
         }
         let levels = fitting_levels(
             instances,
@@ -57,9 +79,11 @@ impl MotionBounds {
         let meshes =
             || instances.iter().zip(&levels).map(|(instance, &level)| (instance, instance.shape.mesh_at(level)));
         let count: usize = meshes().map(|(_, mesh)| mesh.vertices.len()).sum();
-        let (moments, every_frame) = sample_moments(model, count, options.clip);
-        let (mut scratch, mut is_framed) = (Vec::new(), Vec::new());
-        if let Some(inlier_bounds) = inlier_bounds.map(|inlier_bounds| inlier_bounds.padded(0.02)) {
+        let samples = sample_poses(model, count, options.clip);
+        let mut scratch = Vec::new();
+        // This has an entry for each vertex, or is empty if all are framed.
+        let mut is_framed = Vec::new();
+        if let Some(inlier_bounds) = inlier_bounds.map(|inlier_bounds| inlier_bounds.padded(INLIER_PADDING)) {
             pose_state.pose(model, AnimationTime { clip: options.clip, ..AnimationTime::default() });
             for (instance, mesh) in meshes() {
                 is_framed.extend(
@@ -67,51 +91,60 @@ impl MotionBounds {
                 );
             }
         }
-        let mut bounds = Self::around(model, options, moments.len() * count, travel.is_some(), |see| {
-            for &time in &moments {
+        let mut bounds = Self::around(model, options, samples.times.len() * count, travel, |visit| {
+            for &time in &samples.times {
                 pose_state.pose(model, time);
                 let follow_offset = travel.map_or(DVec3::ZERO, |travel| travel.at(model, time.seconds));
                 let mut is_framed = is_framed.iter();
                 for (instance, mesh) in meshes() {
-                    pose_state
-                        .positions(instance, mesh, &mut scratch)
-                        .filter(|_| is_framed.next() != Some(&false))
-                        .for_each(|position| see(position - follow_offset));
+                    for position in pose_state.positions(instance, mesh, &mut scratch) {
+                        if is_framed.next() != Some(&false) {
+                            visit(position - follow_offset);
+                        }
+                    }
                 }
             }
         });
-        bounds.exact &= every_frame && levels.iter().all(Option::is_none);
-        if inlier_bounds.is_some() { bounds.reaching(rest_bounds(model, instances, pose_state)) } else { bounds }
+        bounds.exact &= samples.is_complete && levels.iter().all(Option::is_none);
+        if inlier_bounds.is_some() { bounds.with_reach(rest_bounds(model, instances, pose_state)) } else { bounds }
     }
 
-    fn reaching(self, all: Extent) -> Self {
+    /// Extends `reach` to the corners of the box around everything that is drawn.
+    fn with_reach(self, all: Extent) -> Self {
         let corners = all.corners().map(|corner| self.centring.transform_point3(corner).length());
         Self { reach: corners.into_iter().fold(self.radius, f64::max), ..self }
     }
 
-    /// Around the `count` points that `visit` shows, as often as it is asked.
+    /// Measures the `count` points that `for_each_point` passes to its argument. It is called twice, to find the centre
+    /// and then the hull. A figure that has a `travel` gets a ground to walk on.
     fn around(
         model: &Model,
         options: &SubjectOptions,
         count: usize,
-        has_ground: bool,
-        mut visit: impl FnMut(&mut dyn FnMut(DVec3)),
+        travel: Option<&Travel>,
+        mut for_each_point: impl FnMut(&mut dyn FnMut(DVec3)),
     ) -> Self {
         let mut extent = Extent::EMPTY;
-        visit(&mut |point| extent = extent.with(point));
-        // A scene's is whole, so that taking it off and putting it back is exact.
-        let (centre, least) =
-            if model.defaults.is_exact { (extent.middle().round(), 1.0) } else { (extent.middle(), 1e-80) };
+        for_each_point(&mut |point| extent = extent.with(point));
+        // An exact scene has an integer centre, so that subtracting it and adding it back loses nothing.
+        let centre = if model.defaults.is_exact { extent.middle().round() } else { extent.middle() };
+        let min_radius = if model.defaults.is_exact { 1.0 } else { MIN_RADIUS };
         let mut builder = HullBuilder::new(extent.size() / 2.0, count);
-        visit(&mut |point| builder.add(point - centre));
-        let (mut hull, exact) = builder.finish();
-        let axes = axes(model.defaults.handedness, options.up);
-        hull.extend(extent.corners().map(|corner| corner - centre).into_iter().filter(|_| options.dimensions));
-        hull.iter_mut().for_each(|point| *point = axes * *point);
+        for_each_point(&mut |point| builder.add(point - centre));
+        let exact = builder.is_exact();
+        let mut hull = builder.finish();
+        if options.dimensions {
+            // Dimension lines run along the bounding box, so its corners must be in the picture.
+            hull.extend(extent.corners().map(|corner| corner - centre));
+        }
+        let axes = to_amiga_axes(model.defaults.handedness, options.up);
+        for point in &mut hull {
+            *point = axes * *point;
+        }
 
-        let radius = hull.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().max(least);
+        let radius = hull.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().max(min_radius);
         Self {
-            ground: has_ground.then(|| add_ground(&mut hull, radius)),
+            ground: travel.is_some().then(|| add_ground(&mut hull, radius)),
             centring: DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre),
             radius,
             reach: radius,
@@ -123,7 +156,7 @@ impl MotionBounds {
     }
 }
 
-/// The box around the boxes of `instances` at rest, where it leaves `pose_state`.
+/// Puts `pose_state` in the rest pose, and returns the box around the bounding boxes of `instances`.
 pub(crate) fn rest_bounds(model: &Model, instances: &[Instance], pose_state: &mut PoseState) -> Extent {
     pose_state.pose(model, AnimationTime::default());
     instances
@@ -132,47 +165,54 @@ pub(crate) fn rest_bounds(model: &Model, instances: &[Instance], pose_state: &mu
         .fold(Extent::EMPTY, Extent::union)
 }
 
-/// For each instance, the coarsest level that gives the same fit.
+/// Returns each instance's coarsest level of detail that gives the same fit, or `None` for its full mesh.
 fn fitting_levels(instances: &[Instance], framed: Extent, pose_state: &PoseState) -> Vec<Option<usize>> {
-    if instances.iter().map(|instance| instance.shape.mesh.vertices.len()).sum::<usize>() <= FEW_VERTICES {
+    if instances.iter().map(|instance| instance.shape.mesh.vertices.len()).sum::<usize>() <= MAX_FULL_DETAIL_VERTICES {
         return vec![None; instances.len()];
     }
-    let most_error = FIT_ERROR * 1.001 * framed.size().max_element();
+    let max_error = MAX_FIT_ERROR * ROUNDING_ALLOWANCE * framed.size().max_element();
     let level = |instance: &Instance| {
         let scale = pose_state.scale_of(instance);
-        instance.shape.levels().iter().rposition(|level| level.error() * scale <= most_error && scale > 0.0)
+        instance.shape.levels().iter().rposition(|level| level.error() * scale <= max_error && scale > 0.0)
     };
     instances.iter().map(level).collect()
 }
 
-/// From a file's axes to the original's. A scene's are those already; all others are right-handed.
-fn axes(handedness: Handedness, up: UpAxis) -> DMat3 {
+/// The transform from a file's axes to the Amiga original's, which are left-handed.
+fn to_amiga_axes(handedness: Handedness, up: UpAxis) -> DMat3 {
     let (right, up) = up.right_and_up();
     DMat3::from_cols(right, up, right.cross(up) * -handedness.z_sign()).transpose()
 }
 
-/// The moments to measure at, and whether they are all the poses that there are.
-fn sample_moments(model: &Model, vertices: usize, clip: Clip) -> (Vec<AnimationTime>, bool) {
-    let affordable = (PLACING_BUDGET / (vertices + model.counts().parts)).clamp(24, 4096) as u64;
-    let seconds = clip.seconds(model);
-    if seconds > 0.0 {
-        let steps = ((seconds * 50.0).ceil() as u64).min(affordable);
-        let time = |step: u64| AnimationTime { frame: 0, clip, seconds: seconds * step as f64 / steps as f64 };
-        return ((0..=steps).map(time).collect(), false);
-    }
-    let frames = model.tree.loop_frames();
-    // Golden-ratio steps fall in time with no track, as even steps could.
-    let scattered = |sample: u64| (u128::from(sample.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(frames)) >> 64;
-    let frame = |sample: u64| if frames <= affordable { sample.into() } else { scattered(sample) as i128 };
-    let time = |sample| AnimationTime { frame: frame(sample), clip, seconds: 0.0 };
-    ((0..frames.min(affordable)).map(time).collect(), frames <= affordable)
+/// The times at which an animation is measured.
+struct PoseSamples {
+    times: Vec<AnimationTime>,
+    /// Whether they include every pose that can be shown.
+    is_complete: bool,
 }
 
-/// Adds what must be in the picture to a centred `hull`, and returns the ground's height: that of its lowest point.
+/// Chooses as many times in `clip`, or in a scene's loop, as the budget allows for a model with this many `vertices`.
+fn sample_poses(model: &Model, vertices: usize, clip: Clip) -> PoseSamples {
+    let max_poses = (TRANSFORM_BUDGET / (vertices + model.counts().parts)).clamp(MIN_POSES, MAX_POSES) as u64;
+    let seconds = clip.seconds(model);
+    if seconds > 0.0 {
+        let steps = ((seconds * MAX_POSES_PER_SECOND).ceil() as u64).min(max_poses);
+        let time = |step: u64| AnimationTime { frame: 0, clip, seconds: seconds * step as f64 / steps as f64 };
+        return PoseSamples { times: (0..=steps).map(time).collect(), is_complete: false };
+    }
+    let frames = model.tree.loop_frames();
+    // Evenly spaced samples could alias with a track's period. Steps of the golden ratio (Fibonacci hashing) do not.
+    let scattered = |sample: u64| (u128::from(sample.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(frames)) >> 64;
+    let frame = |sample: u64| if frames <= max_poses { sample.into() } else { scattered(sample) as i128 };
+    let time = |sample| AnimationTime { frame: frame(sample), clip, seconds: 0.0 };
+    PoseSamples { times: (0..frames.min(max_poses)).map(time).collect(), is_complete: frames <= max_poses }
+}
+
+/// Adds a circle of ground to a centred `hull`, level with its lowest point, and returns the ground's height.
 fn add_ground(hull: &mut Vec<DVec3>, figure_radius: f64) -> f64 {
     let height = hull.iter().fold(0.0, |lowest: f64, point| lowest.min(point.y));
-    let around =
+    let circle =
         (0..12).map(|step| DVec2::from_angle(f64::from(step * 30).to_radians()) * FITTED_GROUND_RADIUS * figure_radius);
-    hull.extend(around.map(|at| DVec3::new(at.x, height, at.y)));
+    hull.extend(circle.map(|point| DVec3::new(point.x, height, point.y)));
     height
 }

@@ -5,11 +5,14 @@ use crate::amiga::{Pen, RastPort};
 use crate::render::context::FrameContext;
 use crate::render::geometry::batches::Batches;
 
-/// Each bone as a line with a dark edge, and each joint as a block.
+/// The offsets at which a line is drawn dark, to give it a halo that separates it from the body.
+const HALO: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+
+/// Draws each bone as a line with a dark halo, and each joint as a block.
 pub(crate) fn draw(frame: &FrameContext, batches: &Batches, port: &mut RastPort) {
     for batch in batches.iter(frame.subject) {
         port.set_pen(Pen::Background);
-        draw_lines(&batch, &[(-1, 0), (1, 0), (0, -1), (0, 1)], port);
+        draw_lines(&batch, &HALO, port);
         port.set_pen(Pen::Foreground);
         draw_lines(&batch, &[(0, 0)], port);
         draw_points(&batch, port);

@@ -1,4 +1,7 @@
-//! The pass that draws a dimension line and its figure for each axis, and a small set of the axes themselves.
+//! The pass that draws a labelled dimension line for each axis, and an axis triad that shows the model's orientation.
+//!
+//! Lengths are in character heights unless stated otherwise, so that the drawing scales with its text. They trade
+//! legibility against the space that is left for the model.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -10,97 +13,157 @@ use crate::render::context::FrameContext;
 use crate::render::params::Viewport;
 use crate::text::Rounded;
 
-/// In the heights of a character: from the box to a line, and the length of a small axis.
-const OFFSET: f64 = 1.2;
+/// The distance from the bounding box to a dimension line.
+const LINE_OFFSET: f64 = 1.2;
+/// The distances from the box at which an extension line starts and ends. It crosses the end of the dimension line.
+const EXTENSION_START: f64 = 0.5;
+const EXTENSION_END: f64 = LINE_OFFSET + 0.4;
+/// The space kept free beside the model, in character widths, and above and below it. It holds a line and its label.
+const MARGIN: DVec2 = DVec2::new(7.0, LINE_OFFSET + 0.7);
+/// How far up and to the right a leader line goes. It labels an axis that is seen end on.
+const LEADER_LENGTH: f64 = 1.8;
+/// The length of an axis of the triad when it is parallel to the screen.
 const AXIS_LENGTH: f64 = 2.2;
-/// From the end of a small axis to the middle of its name.
-const NAME_GAP: f64 = 0.5;
-/// How far up and to the right the leader of an axis that is seen end on goes.
-const LEADER: f64 = 1.8;
+/// The distance from the end of an axis to the middle of its letter.
+const LETTER_GAP: f64 = 0.5;
+/// The distance from the window's left and bottom edges to the triad's origin, which lets it turn in any direction.
+const TRIAD_INSET: f64 = AXIS_LENGTH + 0.8;
+/// The window must be wider and higher than this for the triad to be drawn, or it would crowd the model.
+const MIN_WINDOW_FOR_TRIAD: f64 = 10.0;
+/// An axis that is foreshortened to this fraction or less has no letter, since the letter would cover the origin.
+const MIN_LETTERED_AXIS: f64 = 0.2;
+/// A corner of the box pushes the triad this many pixels less for each pixel that it is above it. The gradual change
+/// keeps the triad from jumping as the model turns.
+const PUSH_FALLOFF: f64 = 4.0;
+/// Dimension lines go on the side of the box that best faces this direction: below it, or otherwise to its right.
+const PREFERRED_SIDE: DVec2 = DVec2::new(0.3, 1.0);
+/// An edge counts as on the silhouette if the box extends no more than this many pixels beyond it.
+const SILHOUETTE_TOLERANCE: f64 = 0.5;
+/// The score that an edge loses for each further pixel, which is enough to outweigh the preferred side quickly.
+const OVERHANG_PENALTY: f64 = 2.0;
+
+/// The screen positions of the bounding box's corners, with `None` for any behind the eye. Bit `n` of a corner's index
+/// says which end of axis `n` it is at.
+type Corners = [Option<DVec2>; 8];
+
+/// An edge of the bounding box on the screen.
+struct Edge {
+    from: DVec2,
+    to: DVec2,
+    /// The unit normal on the side where the dimension line would go.
+    outward: DVec2,
+}
 
 /// The pixels that must be free on each side of the model.
 pub(crate) fn margin(viewport: Viewport) -> DVec2 {
-    viewport.lettering.cell() * DVec2::new(7.0, OFFSET + 0.7)
+    viewport.lettering.cell() * MARGIN
 }
 
-/// Does nothing but clear `labels` if there is no `extent` to measure.
+/// Draws the dimensions of `extent` and replaces `labels` with theirs. With no `extent` it only clears `labels`.
 pub(crate) fn draw(frame: &FrameContext, extent: Option<Extent>, labels: &mut Labels, port: &mut RastPort) {
     labels.clear();
     let Some(extent) = extent else { return };
-    let (viewport, camera) = (frame.params.viewport, frame.camera);
-    let (window, unit) = (viewport.window, viewport.lettering.cell().y);
-    let mut line = |from: DVec2, to: DVec2| {
-        let [from, to] = [from, to].map(|end| end.round().as_ivec2());
-        port.move_to((from.x, from.y));
-        port.draw((to.x, to.y));
-    };
+    let camera = frame.camera;
+    let viewport = frame.params.viewport;
+    let text_height = viewport.lettering.cell().y;
 
+    // All lines are drawn before any label, because a label clears the picture under it.
     let corners = extent.corners().map(|corner| camera.locate(corner));
+    let label_centres = [0, 1, 2].map(|axis| match outer_edge(&corners, axis) {
+        Some(edge) => draw_dimension_line(&edge, text_height, port),
+        None => draw_leader(&corners, viewport, port),
+    });
+    let directions =
+        DVec3::AXES.map(|axis| camera.to_camera.transform_vector3(axis).xy() * camera.focal / camera.focal.x);
+    let origin = triad_origin(&directions, &corners, viewport);
+    let axis_end = |direction: DVec2| origin + direction * (AXIS_LENGTH * text_height);
+    let shows_triad = f64::from(viewport.window.width.min(viewport.window.height)) > MIN_WINDOW_FOR_TRIAD * text_height;
+    if shows_triad {
+        for direction in directions {
+            draw_line(origin, axis_end(direction), port);
+        }
+    }
+
+    let unit = frame.subject.model.metadata.unit;
+    let space = if unit.is_some() { " " } else { "" };
+    let unit = unit.unwrap_or("");
+    for (axis, centre) in Axis::ALL.into_iter().zip(label_centres) {
+        let length = Rounded(extent.size()[axis as usize]);
+        labels.add(format_args!("{} {length}{space}{unit}", axis.name()), centre, viewport, port);
+    }
+    for (axis, direction) in Axis::ALL.into_iter().zip(directions) {
+        if shows_triad && direction.length() > MIN_LETTERED_AXIS {
+            let centre = axis_end(direction) + direction.normalize() * (LETTER_GAP * text_height);
+            labels.add(axis.name(), centre, viewport, port);
+        }
+    }
+}
+
+fn draw_line(from: DVec2, to: DVec2, port: &mut RastPort) {
+    let [from, to] = [from, to].map(|end| end.round().as_ivec2());
+    port.move_to((from.x, from.y));
+    port.draw((to.x, to.y));
+}
+
+/// Draws a dimension line beside `edge` with its two extension lines, and returns the place for its label.
+fn draw_dimension_line(edge: &Edge, text_height: f64, port: &mut RastPort) -> DVec2 {
+    let offset = |distance: f64| edge.outward * (distance * text_height);
+    for end in [edge.from, edge.to] {
+        draw_line(end + offset(EXTENSION_START), end + offset(EXTENSION_END), port);
+    }
+    draw_line(edge.from + offset(LINE_OFFSET), edge.to + offset(LINE_OFFSET), port);
+    edge.from.midpoint(edge.to) + offset(LINE_OFFSET)
+}
+
+/// Draws a leader line from the box's top right corner, and returns the place for its label. An edge that is seen end
+/// on appears as a corner, so it cannot have a dimension line.
+fn draw_leader(corners: &Corners, viewport: Viewport, port: &mut RastPort) -> DVec2 {
     let top_right = corners.iter().flatten().copied().max_by(|a, b| (a.x - a.y).total_cmp(&(b.x - b.y)));
-    let middles = [0, 1, 2].map(|axis| {
-        let Some((from, to, outward)) = outer_edge(&corners, axis) else {
-            // An edge that is seen end on is a corner, and a leader points to that.
-            let Some(corner) = top_right else { return DVec2::new(window.right().into(), window.top.into()) };
-            let end = corner + DVec2::new(LEADER, -LEADER) * unit;
-            line(corner, end);
-            return end;
-        };
-        [from, to]
-            .into_iter()
-            .for_each(|end| line(end + outward * (0.5 * unit), end + outward * ((OFFSET + 0.4) * unit)));
-        line(from + outward * (OFFSET * unit), to + outward * (OFFSET * unit));
-        from.midpoint(to) + outward * (OFFSET * unit)
-    });
-
-    let ways = DVec3::AXES.map(|axis| camera.to_camera.transform_vector3(axis).xy() * camera.focal / camera.focal.x);
-    let origin = origin_of_axes(&ways, &corners, viewport);
-    let has_room_for_axes = f64::from(window.width.min(window.height)) > 10.0 * unit;
-    ways.iter().filter(|_| has_room_for_axes).for_each(|&way| line(origin, origin + way * (AXIS_LENGTH * unit)));
-
-    let (space, unit_name) = frame.subject.model.metadata.unit.map_or(("", ""), |unit| (" ", unit));
-    for (axis, middle) in Axis::ALL.into_iter().zip(middles) {
-        let figure = Rounded(extent.size()[axis as usize]);
-        labels.add(format_args!("{} {figure}{space}{unit_name}", axis.name()), middle, viewport, port);
-    }
-    for (axis, way) in Axis::ALL.into_iter().zip(ways).filter(|(_, way)| has_room_for_axes && way.length() > 0.2) {
-        labels.add(
-            axis.name(),
-            origin + way * (AXIS_LENGTH * unit) + way.normalize() * (NAME_GAP * unit),
-            viewport,
-            port,
-        );
-    }
+    let Some(corner) = top_right else {
+        return DVec2::new(viewport.window.right().into(), viewport.window.top.into());
+    };
+    let end = corner + DVec2::new(LEADER_LENGTH, -LEADER_LENGTH) * viewport.lettering.cell().y;
+    draw_line(corner, end, port);
+    end
 }
 
-/// In the bottom left corner, with room for the axes to turn. Where the box is in the way, as far left as they allow.
-fn origin_of_axes(ways: &[DVec2; 3], corners: &[Option<DVec2>; 8], viewport: Viewport) -> DVec2 {
-    let (window, unit) = (viewport.window, viewport.lettering.cell().y);
-    let reach = |share: f64| share * (AXIS_LENGTH + NAME_GAP) * unit;
-    let [left, right] = [-1.0, 1.0].map(|side| reach(ways.iter().map(|way| side * way.x).fold(0.0, f64::max)));
-    let usual =
-        DVec2::new(window.left.into(), window.bottom().into()) + DVec2::new(1.0, -1.0) * ((AXIS_LENGTH + 0.8) * unit);
-    // A corner counts for less the higher it is above the axes, so that they never jump.
-    let above = |corner: &DVec2| (usual.y - reach(1.0) - corner.y - (OFFSET + 0.4) * unit).max(0.0);
-    let clear_of = |corner: &DVec2| corner.x - right - unit + 4.0 * above(corner);
-    let clear = corners.iter().flatten().map(clear_of).fold(usual.x, f64::min);
-    usual.with_x(clear.max(f64::from(window.left) + left))
+/// Places the triad in the bottom left corner. If the box is in the way, it moves as far left as its axes allow.
+fn triad_origin(directions: &[DVec2; 3], corners: &Corners, viewport: Viewport) -> DVec2 {
+    let window = viewport.window;
+    let text_height = viewport.lettering.cell().y;
+    let lettered_length = |fraction: f64| fraction * (AXIS_LENGTH + LETTER_GAP) * text_height;
+    let width_toward =
+        |sign: f64| lettered_length(directions.iter().map(|direction| sign * direction.x).fold(0.0, f64::max));
+    let left_width = width_toward(-1.0);
+    let right_width = width_toward(1.0);
+    let bottom_left = DVec2::new(window.left.into(), window.bottom().into());
+    let preferred = bottom_left + DVec2::new(1.0, -1.0) * (TRIAD_INSET * text_height);
+
+    let mut x = preferred.x;
+    for corner in corners.iter().flatten() {
+        let height_above = (preferred.y - lettered_length(1.0) - corner.y - EXTENSION_END * text_height).max(0.0);
+        x = x.min(corner.x - right_width - text_height + PUSH_FALLOFF * height_above);
+    }
+    preferred.with_x(x.max(f64::from(window.left) + left_width))
 }
 
-/// An edge of the box along `axis` that is on its silhouette, at the bottom or the right, and the way out from it.
-fn outer_edge(corners: &[Option<DVec2>; 8], axis: usize) -> Option<(DVec2, DVec2, DVec2)> {
-    let edges = (0..8)
-        .filter(|corner| corner >> axis & 1 == 0)
-        .filter_map(|corner| corners[corner].zip(corners[corner | 1 << axis]));
-    let sides = edges.filter(|(from, to)| from.distance(*to) >= 1.0).flat_map(|(from, to)| {
-        let across = (to - from).normalize().perp();
-        [(from, to, across), (from, to, -across)]
-    });
-    // How far the rest of the box stands out beyond an edge, which is nothing on the silhouette.
-    let overhang = |from: DVec2, outward: DVec2| {
-        corners.iter().flatten().map(|corner| (corner - from).dot(outward)).fold(0.0, f64::max)
+/// Chooses an edge along `axis` that is on the box's silhouette, preferably at the bottom or the right. Returns `None`
+/// if no such edge is in front of the eye and at least a pixel long.
+fn outer_edge(corners: &Corners, axis: usize) -> Option<Edge> {
+    let axis_bit = 1 << axis;
+    let candidates = (0..corners.len())
+        .filter(|index| index & axis_bit == 0)
+        .filter_map(|index| corners[index].zip(corners[index | axis_bit]))
+        .filter(|(from, to)| from.distance(*to) >= 1.0)
+        .flat_map(|(from, to)| {
+            let normal = (to - from).normalize().perp();
+            [normal, -normal].map(|outward| Edge { from, to, outward })
+        });
+    let score = |edge: &Edge| {
+        // This is how far the box extends beyond the edge, which is zero on the silhouette.
+        let overhang =
+            corners.iter().flatten().map(|corner| (corner - edge.from).dot(edge.outward)).fold(0.0, f64::max);
+        edge.outward.dot(PREFERRED_SIDE) - OVERHANG_PENALTY * (overhang - SILHOUETTE_TOLERANCE).max(0.0)
     };
-    let merit = |&(from, _, outward): &(DVec2, DVec2, DVec2)| {
-        outward.dot(DVec2::new(0.3, 1.0)) - 2.0 * (overhang(from, outward) - 0.5).max(0.0)
-    };
-    sides.max_by(|a, b| merit(a).total_cmp(&merit(b)))
+    candidates.max_by(|a, b| score(a).total_cmp(&score(b)))
 }

@@ -1,22 +1,24 @@
 //! The thick lines, blocks and rings that overlays are drawn with. None of them is hidden by faces.
 
+use std::ops::Range;
+
 use crate::amiga::{Pen, Pixel, RastPort};
 use crate::render::geometry::batches::Batch;
 use crate::render::geometry::screen::WideScreenVertex;
 use crate::render::lines::strokes::{BLOCK, draw_dot};
 
-/// In pixels. A defect that is smaller than the ring gets one.
+/// The radius in pixels of the ring that marks anything smaller than itself. A larger ring is easier to find but hides
+/// more of the model.
 pub(super) const RING_RADIUS: i32 = 6;
 
+/// Draws each point of `batch` as a block.
 pub(super) fn draw_points(batch: &Batch, port: &mut RastPort) {
-    batch
-        .points
-        .iter()
-        .filter_map(|point| batch.projected.project_vertex(point))
-        .for_each(|screen_vertex| draw_dot(screen_vertex, None, &BLOCK, port));
+    for screen_vertex in batch.points.iter().filter_map(|point| batch.projected.project_vertex(point)) {
+        draw_dot(screen_vertex, None, &BLOCK, port);
+    }
 }
 
-/// Draws each of its features once at each offset.
+/// Draws each feature edge of `batch` once at each of the pixel `offsets`.
 pub(super) fn draw_lines(batch: &Batch, offsets: &[(i32, i32)], port: &mut RastPort) {
     for ends in batch.features.iter().filter_map(|edge| batch.projected.segment(edge)) {
         let [from, to] = ends.map(WideScreenVertex::pixel);
@@ -27,15 +29,22 @@ pub(super) fn draw_lines(batch: &Batch, offsets: &[(i32, i32)], port: &mut RastP
     }
 }
 
-/// With a lit middle, and dark between.
+/// Draws a lit ring with a dark halo on both sides, and a lit dot at its centre.
 pub(super) fn draw_ring(centre: Pixel, port: &mut RastPort) {
-    let reach = -RING_RADIUS - 1..=RING_RADIUS + 1;
-    for (right, down) in reach.clone().flat_map(|right| reach.clone().map(move |down| (right, down))) {
-        let distance = (4 * (right * right + down * down)).isqrt();
-        if distance < 2 * RING_RADIUS + 3 && !(3..2 * RING_RADIUS - 4).contains(&distance) {
-            let is_lit = distance < 3 || (2 * RING_RADIUS - 1..=2 * RING_RADIUS).contains(&distance);
-            port.set_pen(if is_lit { Pen::Foreground } else { Pen::Background });
-            port.write_pixel((centre.x.saturating_add(right), centre.y.saturating_add(down)));
+    // These distances from the centre are in half pixels.
+    const DOT: Range<i32> = 0..3;
+    const RING: Range<i32> = 2 * RING_RADIUS - 1..2 * RING_RADIUS + 1;
+    const HALO: Range<i32> = 2 * RING_RADIUS - 4..2 * RING_RADIUS + 3;
+
+    let offsets = -RING_RADIUS - 1..=RING_RADIUS + 1;
+    for right in offsets.clone() {
+        for down in offsets.clone() {
+            let distance = (4 * (right * right + down * down)).isqrt();
+            let is_lit = DOT.contains(&distance) || RING.contains(&distance);
+            if is_lit || HALO.contains(&distance) {
+                port.set_pen(if is_lit { Pen::Foreground } else { Pen::Background });
+                port.write_pixel((centre.x.saturating_add(right), centre.y.saturating_add(down)));
+            }
         }
     }
     port.set_pen(Pen::Foreground);

@@ -1,4 +1,4 @@
-//! Arranging instances for drawing, so that neither repeats nor many files multiply the cost of a frame.
+//! Arranges instances for drawing, so that neither repeats nor many files multiply the cost of a frame.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -13,7 +13,7 @@ use crate::render::line_patterns::LINE_PATTERNS;
 
 /// A list of at most this many instances is quick to draw even if they all coincide, and is not searched for repeats.
 const MAX_UNSEARCHED_INSTANCES: usize = 256;
-/// Instances coincide if they agree to about this share of their size, which is the precision of a mesh's vertices.
+/// Instances coincide if they agree to about this fraction of their size, which is the precision of a mesh's vertices.
 const PLACEMENT_PRECISION: f64 = 1.0 / (1 << 20) as f64;
 /// Each group of files costs a run of the full-screen passes. A dozen is more files than can be told apart by eye. It
 /// is a multiple of the number of line patterns, so that the files of a group have the same one.
@@ -53,9 +53,11 @@ impl Placement {
 /// The bits of a transform from a mesh's fixed-point space, without the noise that composing transforms leaves.
 fn rounded(transform: DAffine3) -> [u64; 12] {
     const EXPONENT_BITS: u64 = 0x7ff << 52;
+    // This lower limit avoids a division by zero for an instance that is scaled to nothing.
+    const MIN_SIZE: f64 = 1e-100;
     let axes = transform.matrix3 * HALF_SIZE;
-    let size = axes.to_cols_array().into_iter().map(f64::abs).fold(1e-100, f64::max);
-    // A power of two, so that nearly equal sizes have the same step.
+    let size = axes.to_cols_array().into_iter().map(f64::abs).fold(MIN_SIZE, f64::max);
+    // The step is a power of two, so that nearly equal sizes have the same one.
     let step = f64::from_bits(size.to_bits() & EXPONENT_BITS) * PLACEMENT_PRECISION;
     // Adding zero turns a negative zero into a positive one.
     let round = |entry: f64| ((entry / step).round() * step + 0.0).to_bits();
@@ -83,7 +85,7 @@ pub(super) fn without_repeats(instances: &[Instance], repeats: Repeats) -> Vec<I
 }
 
 /// Sorts `body` into the groups that are each drawn with a depth buffer of their own, and returns their ranges. Each
-/// file is a group, unless there are more than [`MAX_FILE_GROUPS`], in which case they are dealt among that many.
+/// file is a group, unless there are more than [`MAX_FILE_GROUPS`], in which case they are distributed among that many.
 pub(super) fn group_by_file(body: &mut [Instance]) -> Vec<Range<usize>> {
     let is_crowded = body.chunk_by(|a, b| a.origin.file == b.origin.file).count() > MAX_FILE_GROUPS;
     let group = |instance: &Instance| {

@@ -13,11 +13,11 @@ pub(crate) struct SubjectOptions {
     pub clip: Clip,
     pub up: UpAxis,
     pub fit: Fit,
-    /// Points to frame in place of the model.
+    /// The points that the camera frames instead of the model, if any.
     pub framed: Option<Arc<[DVec3]>>,
     /// Whether the camera travels with the root of the motion.
     pub follow: bool,
-    /// The parts to draw, if not all.
+    /// The parts to draw. If it is empty, all are drawn.
     pub only: Arc<[PartName]>,
     /// Whether there must be room for dimension lines.
     pub dimensions: bool,
@@ -43,6 +43,6 @@ impl SubjectOptions {
 pub(crate) struct Overlays {
     pub defects: bool,
     pub bones: bool,
-    /// The part that is picked out.
+    /// The index of the part that is highlighted.
     pub selected: Option<usize>,
 }

@@ -10,15 +10,20 @@ use crate::render::overlays::dimensions;
 use crate::render::params::FrameParams;
 use crate::render::section::Section;
 
-/// The plane is moved this share of the radius into what stays, so that a face that lies in it is not cut to shreds.
-const NUDGE: f64 = 2e-5;
+/// The section plane is moved by this fraction of the model's radius into the half that is kept. Otherwise rounding
+/// would break a face that lies in the plane into fragments. It must exceed that rounding and still be invisible.
+const PLANE_BIAS: f64 = 2e-5;
+/// An axis whose depth component is below this is treated as parallel to the screen, so that rounding does not decide
+/// which half is cut away.
+const MIN_AXIS_DEPTH: f64 = 1e-6;
 
 impl Subject {
-    /// The pixel at which a point of the model's space is seen, unless it is behind the eye.
+    /// The pixel at which a point in model space appears, unless it is behind the eye.
     pub fn locate(&mut self, params: &FrameParams, point: DVec3) -> Option<DVec2> {
         self.frame_camera(params).locate(point)
     }
 
+    /// Returns the fitted camera for one frame, with its section plane.
     pub(in crate::render) fn frame_camera(&mut self, params: &FrameParams) -> FrameCamera {
         let follow_offset = self.follow_offset(params.time);
         let inset = if self.options.dimensions { dimensions::margin(params.viewport) } else { DVec2::ZERO };
@@ -28,15 +33,16 @@ impl Subject {
 }
 
 impl Section {
+    /// The plane's position along its axis, which defaults to the middle of the framed geometry.
     pub(crate) fn coordinate(self, subject: &Subject) -> f64 {
         self.at.filter(|at| at.is_finite()).unwrap_or_else(|| subject.framed_extent().middle()[self.axis as usize])
     }
 
-    /// Positive on the side of `home`.
+    /// The plane's equation in model space. It is positive on the side that faces the `home` camera.
     fn plane(self, subject: &Subject, home: Camera) -> DVec4 {
         let axis = DVec3::AXES[self.axis as usize];
-        let away = (rotation(home, DVec3::Z) * subject.bounds.centring.transform_vector3(axis)).z;
-        let side = if away > 1e-6 { -1.0 } else { 1.0 };
-        (axis * side).extend(NUDGE * subject.bounds.radius - side * self.coordinate(subject))
+        let depth = (rotation(home, DVec3::Z) * subject.bounds.centring.transform_vector3(axis)).z;
+        let side = if depth > MIN_AXIS_DEPTH { -1.0 } else { 1.0 };
+        (axis * side).extend(PLANE_BIAS * subject.bounds.radius - side * self.coordinate(subject))
     }
 }
