@@ -25,6 +25,8 @@ mod window;
 
 pub(crate) use beam::Beam;
 pub use bitmap::BitMap;
+#[cfg(feature = "cli")]
+pub(crate) use clip::{Crossing, Halving};
 pub use copper::Copper;
 pub use display::{ColorMap, Display};
 pub use line::Line;

@@ -38,6 +38,8 @@ pub(crate) use defaults::{Handedness, ViewDefaults};
 pub(crate) use error::Location;
 pub use error::{LoadError, LoadErrorKind};
 pub use health::Health;
+#[cfg(feature = "cli")]
+pub(crate) use hinge::HingePose;
 pub(crate) use hinge::{Hinge, SCENE_REACH, Track};
 pub(crate) use instance::{Instance, Origin};
 pub use mesh_builder::MeshBuilder;
@@ -160,6 +162,11 @@ impl Model {
         let leader = self.leader_of(joint);
         let value = self.joints[leader].swept(values[leader], sweep_of(leader));
         self.joints[joint].mimic.map_or(value, |mimic| value * mimic.multiplier + mimic.offset)
+    }
+
+    /// Whether it has faces, or points that sample a surface. Without either, all the styles draw it alike.
+    pub(crate) fn has_surfaces(&self) -> bool {
+        self.has_faces() || self.instances.iter().any(|instance| instance.shape.sampling().is_some())
     }
 
     pub(crate) fn has_faces(&self) -> bool {

@@ -29,8 +29,12 @@ mod simd_tests;
 mod style;
 mod subject;
 mod target;
+#[cfg(feature = "cli")]
+mod trace;
 
 pub use camera::{Camera, Fit, Projection, Side, View};
+#[cfg(feature = "cli")]
+pub(crate) use geometry::projection::trace::ProjectionTrace;
 pub(crate) use line_patterns::line_pattern;
 pub(crate) use overlays::labels::Labels;
 pub(crate) use params::{DrawOptions, FrameParams, Lettering, Viewport};

@@ -20,6 +20,8 @@ mod screen;
 mod selection;
 mod settings;
 mod timeline;
+#[cfg(feature = "cli")]
+mod trace;
 
 use std::sync::{Arc, Mutex};
 
@@ -28,7 +30,7 @@ pub use action::Action;
 pub(crate) use availability::Unavailable;
 pub use glyphs::Glyphs;
 pub(crate) use glyphs::ascii_tone;
-pub(crate) use measurements::Measurements;
+pub(crate) use measurements::{MeasuredPose, Measurements};
 use orbit::Orbit;
 #[cfg(feature = "cli")]
 pub(crate) use playback::FrameSequence;

@@ -1,12 +1,13 @@
 //! Everything on screen, as ratatui widgets.
 
 mod bitmap;
-mod border;
 mod help;
 mod key_names;
-mod line_writer;
+pub(crate) mod line_writer;
 mod panel;
+mod size;
 mod status_bar;
+pub(crate) mod style;
 mod timeline;
 mod viewer;
 
@@ -17,6 +18,6 @@ pub(crate) use key_names::KeyNames;
 pub use panel::Panel;
 pub use status_bar::StatusBar;
 #[cfg(feature = "cli")]
-pub(crate) use status_bar::{FrameRate, PlayerStatus};
+pub(crate) use status_bar::{FrameRate, Message, PlaceInList, PlayerStatus};
 pub use timeline::Timeline;
 pub use viewer::ViewerWidget;

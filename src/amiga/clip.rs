@@ -7,22 +7,57 @@ use std::ops::Range;
 
 use super::{Line, Pixel, Window};
 
+/// One step of a search for the place where a line crosses the window's edge.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command's explanation looks at the halvings"))]
+pub(crate) struct Halving {
+    pub crossing: Crossing,
+    /// The steps of the line that are still in question, and the one that is tested.
+    pub steps: Range<i64>,
+    pub middle: i64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Crossing {
+    Entry,
+    Exit,
+}
+
 impl Line {
     /// Returns the part of this line that is inside `window`. Each edge takes at most 33 bisection steps.
     #[must_use]
-    pub fn clip(mut self, window: Window) -> Self {
+    pub fn clip(self, window: Window) -> Self {
+        self.clip_observed(window, &mut |_| {})
+    }
+
+    /// Clips the line, and tells `observer` of each halving in the searches for its first and its last step inside.
+    #[inline]
+    pub(crate) fn clip_observed(mut self, window: Window, observer: &mut impl FnMut(Halving)) -> Self {
         let major_range = distances_inside(window, self.start, self.major.unit);
         let minor_range = distances_inside(window, self.start, self.minor.unit);
-        let first = bisect(self.steps.clone(), |step| {
-            step >= major_range.start && self.has_minor_offset(step, minor_range.start)
+        let has_entered = |step| step >= major_range.start && self.has_minor_offset(step, minor_range.start);
+        let has_left = |step| step >= major_range.end || self.has_minor_offset(step, minor_range.end);
+        let first = bisect(self.steps.clone(), has_entered, |steps, middle| {
+            observer(Halving { crossing: Crossing::Entry, steps, middle });
         });
-        let end = bisect(first..self.steps.end, |step| {
-            step >= major_range.end || self.has_minor_offset(step, minor_range.end)
+        let end = bisect(first..self.steps.end, has_left, |steps, middle| {
+            observer(Halving { crossing: Crossing::Exit, steps, middle });
         });
-        let first_minor_offset =
-            bisect(minor_range.start.max(0)..minor_range.end, |distance| !self.has_minor_offset(first, distance + 1));
+        let first_minor_offset = self.minor_offset_at(first, minor_range.start.max(0)..minor_range.end);
         self.resume(first..end, first_minor_offset);
         self
+    }
+
+    /// Returns how far the line has moved along its minor axis by `step`. The answer must be among `candidates`.
+    fn minor_offset_at(&self, step: i64, candidates: Range<i64>) -> i64 {
+        bisect(candidates, |distance| !self.has_minor_offset(step, distance + 1), |_, _| {})
+    }
+
+    /// Returns the pixel of any step, without walking there.
+    #[cfg(feature = "cli")]
+    pub(crate) fn pixel_at(&self, step: i64) -> Pixel {
+        let mut rest = self.clone();
+        rest.resume(step..step + 1, self.minor_offset_at(step, 0..self.minor.length + 1));
+        rest.next().unwrap_or(self.start)
     }
 
     /// Whether by `step` the line has moved at least `distance` along its minor axis.
@@ -43,7 +78,7 @@ fn distances_inside(window: Window, start: Pixel, unit: Pixel) -> Range<i64> {
 
 /// Finds the first value in `range` for which `predicate` holds by binary search, or returns the end of the range.
 /// The two ends are tested first, because a line does not cross most of the window's edges.
-fn bisect(mut range: Range<i64>, predicate: impl Fn(i64) -> bool) -> i64 {
+fn bisect(mut range: Range<i64>, predicate: impl Fn(i64) -> bool, mut observer: impl FnMut(Range<i64>, i64)) -> i64 {
     if range.is_empty() || predicate(range.start) {
         return range.start;
     }
@@ -52,6 +87,7 @@ fn bisect(mut range: Range<i64>, predicate: impl Fn(i64) -> bool) -> i64 {
     }
     while !range.is_empty() {
         let middle = range.start + (range.end - range.start) / 2;
+        observer(range.clone(), middle);
         if predicate(middle) { range.end = middle } else { range.start = middle + 1 }
     }
     range.start

@@ -54,6 +54,12 @@ impl Display {
         &self.front
     }
 
+    /// Returns the bitmap that the next frame will be drawn in.
+    #[cfg(feature = "cli")]
+    pub(crate) fn back(&self) -> &BitMap {
+        &self.back
+    }
+
     /// The copper list that colours the front bitmap's raster lines, if there is one.
     pub fn copper(&self) -> Option<&Copper> {
         self.copper.as_ref()

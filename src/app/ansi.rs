@@ -2,6 +2,7 @@
 
 mod attributes;
 mod cursor;
+mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use attributes::Attributes;
 use crossterm::{QueueableCommand, terminal};
 use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::layout::{Position, Size};
+pub(crate) use rows::write_rows;
 
 use super::palette::ColorDepth;
 
@@ -141,8 +143,8 @@ impl AnsiScreen {
     }
 }
 
-/// Whether every terminal draws `symbol` one cell wide. That holds for ASCII and for the characters of pictures: block
-/// elements, Braille, octants and sextants.
+/// Whether every terminal draws `symbol` one cell wide. That holds for ASCII and for the characters of pictures: box
+/// drawing, block elements, Braille, octants and sextants.
 fn is_known_narrow(symbol: &str) -> bool {
     let mut chars = symbol.chars();
     let first = chars.next().filter(|_| chars.next().is_none());
@@ -150,7 +152,7 @@ fn is_known_narrow(symbol: &str) -> bool {
         first,
         Some(
             ' '..='~'
-            | '\u{2580}'..='\u{259f}'
+            | '\u{2500}'..='\u{259f}'
             | '\u{2800}'..='\u{28ff}'
             | '\u{1cd00}'..='\u{1cde5}'
             | '\u{1fb00}'..='\u{1fb3b}',

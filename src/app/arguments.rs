@@ -11,6 +11,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 pub(super) use picture::PictureFlags;
 use ratatui::layout::Size;
 
+use super::credits::CREDITS;
 use super::feed::Arrangement;
 use super::terminal::Protocol;
 use super::values;
@@ -48,13 +49,16 @@ impl Arguments {
     }
 }
 
-pub(super) const EXAMPLES: [(&str, &str); 6] = [
+pub(super) const EXAMPLES: [(&str, &str); 9] = [
     ("wirebird", "Fly the bird; ? lists the keys"),
-    ("wirebird --view amiga", "The original's screen, pixel for pixel"),
+    ("wirebird --explain", "See how the bird is drawn"),
+    ("wirebird --view amiga", "Show the original's screen"),
     ("wirebird part.stl", "Look at a part; it reloads when saved"),
+    ("wirebird --watch meshes", "Follow the newest file of a job"),
     ("wirebird Fox.glb --animation Run", "Play an animation"),
     ("wirebird render walker -o walk.gif", "Save one loop"),
-    ("wirebird info --json part.stl", "Counts and bounds, for a script"),
+    ("wirebird render --format ansi", "Print a banner in colour"),
+    ("wirebird info --check part.stl", "Check that a part is a closed solid"),
 ];
 
 pub(super) fn models_help() -> String {
@@ -65,7 +69,7 @@ pub(super) fn models_help() -> String {
 
 fn after_help() -> String {
     let examples = EXAMPLES.map(|(line, meaning)| format!("\n  {line:36}{meaning}")).concat();
-    format!("{}\n\nExamples:{examples}", models_help())
+    format!("{}\n\nExamples:{examples}\n\n{CREDITS}", models_help())
 }
 
 #[derive(Debug, Subcommand)]
@@ -153,7 +157,7 @@ pub(super) struct Info {
 
 #[derive(Debug, Args)]
 pub(super) struct Play {
-    /// Model files or folders, - for standard input, or names of built-in scenes; n and p go through them [default: bird]
+    /// Model files or folders, - for standard input, or names of built-in scenes; n and p go through them [default: the built-in scenes]
     #[arg(value_name = "MODEL")]
     pub models: Vec<PathBuf>,
     #[command(flatten)]
@@ -220,10 +224,10 @@ pub(super) struct Output {
     /// What to write [default: by FILE's extension, else text]
     #[arg(long, ignore_case = true)]
     pub format: Option<Format>,
-    /// The size of text and cast, in cells
+    /// The size of text, ansi and cast, in cells
     #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = values::cells)]
     pub size: Size,
-    /// Image pixels for each of the bitmap's, in all but text, pbm and cast
+    /// Image pixels for each of the bitmap's, in all but text, ansi, pbm and cast
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub scale: u16,
 }
@@ -231,6 +235,8 @@ pub(super) struct Output {
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(super) enum Format {
     Text,
+    #[value(alias = "ans")]
+    Ansi,
     Pbm,
     Png,
     Gif,

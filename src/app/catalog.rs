@@ -5,6 +5,7 @@ mod natural_order;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use listing::Listing;
@@ -18,6 +19,7 @@ const TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(2);
 /// One model in the catalog.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
+    /// It is empty for a built-in scene that no file may stand in for.
     pub path: PathBuf,
     /// The file's name, or its path from the folder that was named. It is safe to print.
     pub name: String,
@@ -63,6 +65,16 @@ impl Catalog {
         };
         catalog.entries = catalog.read();
         catalog
+    }
+
+    /// The built-in scenes, with the bird first, whatever files are in the present folder.
+    pub fn of_built_in_scenes() -> Self {
+        let entries = Model::built_in_names().map(|name| Entry::new(PathBuf::new(), Path::new(name))).collect();
+        Self { entries, ..Self::new(Vec::new()) }
+    }
+
+    pub fn names(&self) -> Arc<[String]> {
+        self.entries.iter().map(|entry| entry.name.clone()).collect()
     }
 
     pub fn entries(&self) -> &[Entry] {

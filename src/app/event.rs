@@ -1,15 +1,31 @@
 //! What the player is told by the terminal and the feed.
 
+use termina::event::KeyCode;
+
 use super::feed::News;
 use crate::viewer::Action;
 
 #[derive(Debug)]
 pub(crate) enum Event {
-    Key(Command),
+    Key(Key),
     /// The window was resized, or its content was lost.
     Repaint,
     News(Box<News>),
     End(Ending),
+}
+
+/// A press of a key, or a use of the mouse.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Key {
+    pub command: Command,
+    /// The key itself, for a prompt or a list that takes it in place of its command. The wheel counts as the arrows.
+    pub code: Option<KeyCode>,
+}
+
+impl From<Command> for Key {
+    fn from(command: Command) -> Self {
+        Self { command, code: None }
+    }
 }
 
 /// What a key or the mouse means.
@@ -26,12 +42,16 @@ pub(crate) enum Command {
         yaw: f64,
         pitch: f64,
     },
-    /// Opens the help, turns its page, or after the last closes it.
+    /// Opens the help, scrolls it down a page, or at its end closes it.
     Help,
+    /// Opens the next page that explains the picture, or after the last closes it.
+    Explain,
+    /// Opens the prompt that finds things by name.
+    Find,
     TogglePanel,
-    /// Switches between glyphs and pixels. The host has carried it out already.
+    /// Switches between glyphs and pixels.
     TogglePixels,
-    /// Closes the help, or else clears the message, or else closes the panel.
+    /// Closes whatever is in front: a popup, a message, the side pane or the selection.
     Dismiss,
     Quit,
     /// Ctrl-C.

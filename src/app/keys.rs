@@ -17,61 +17,76 @@ pub(super) const ZOOM: f64 = 1.2;
 /// In heights of the picture: a little more than a row of an 80x24 terminal.
 const PAN: f64 = 0.06;
 
-/// The keys as the help spells them, what they do, and each key's command.
-struct Row(&'static str, &'static str, &'static [(KeyCode, Command)]);
+/// A row of the help.
+struct Row {
+    /// The keys as the help spells them.
+    keys: &'static str,
+    meaning: &'static str,
+    bindings: &'static [(KeyCode, Command)],
+}
 
-/// Arrows count as `hjkl`, and with shift as `HJKL`.
+const fn row(keys: &'static str, meaning: &'static str, bindings: &'static [(KeyCode, Command)]) -> Row {
+    Row { keys, meaning, bindings }
+}
+
+/// The arrows count as `hjkl`, and with shift as `HJKL`. The meanings are short enough for two columns at 80x24.
 #[rustfmt::skip]
 const GROUPS: &[(&str, &[Row])] = &[
-    ("Program", &[
-        Row("q, Ctrl-C", "quit", &[(Char('q'), Command::Quit)]),
-        Row("?, Esc", "help", &[(Char('?'), Command::Help)]),
-        Row("n p", "model: next, previous", &[(Char('n'), Command::Browse(1)), (Char('p'), Command::Browse(-1))]),
+    ("General", &[
+        row("E", "Explain how this is drawn", &[(Char('E'), Command::Explain)]),
+        row("n p", "Next or previous model", &[(Char('n'), Command::Browse(1)), (Char('p'), Command::Browse(-1))]),
+        row("/", "Find a file, part or clip", &[(Char('/'), Command::Find)]),
+        row("?", "Show this help (Esc closes)", &[(Char('?'), Command::Help)]),
+        row("q", "Quit", &[(Char('q'), Command::Quit)]),
     ]),
     ("Camera", &[
-        Row("hjkl, arrows", "turn: or drag", &[
+        row("arrows", "Rotate (or hjkl, or drag)", &[
             (Char('h'), Act(Yaw(-TURN))), (Char('l'), Act(Yaw(TURN))),
             (Char('k'), Act(Pitch(-TURN))), (Char('j'), Act(Pitch(TURN))),
         ]),
-        Row("HJKL", "pan: or shift-arrows", &[
+        row("HJKL", "Pan (or shift and arrows)", &[
             (Char('H'), Act(Pan(-PAN, 0.0))), (Char('L'), Act(Pan(PAN, 0.0))),
             (Char('K'), Act(Pan(0.0, PAN))), (Char('J'), Act(Pan(0.0, -PAN))),
         ]),
-        Row("+ -, wheel", "zoom", &[(Char('+'), Act(Zoom(ZOOM))), (Char('='), Act(Zoom(ZOOM))), (Char('-'), Act(Zoom(1.0 / ZOOM)))]),
-        Row("z x", "roll", &[(Char('z'), Act(Roll(TURN))), (Char('x'), Act(Roll(-TURN)))]),
-        Row("r", "reset", &[(Char('r'), Act(ResetCamera))]),
-        Row("o", "ortho: or perspective", &[(Char('o'), Act(NextProjection))]),
-        Row("F S T", "face: front, side, top", &[
+        row("+ -", "Zoom (or use the wheel)", &[
+            (Char('+'), Act(Zoom(ZOOM))), (Char('='), Act(Zoom(ZOOM))), (Char('-'), Act(Zoom(1.0 / ZOOM))),
+        ]),
+        row("z x", "Roll left or right", &[(Char('z'), Act(Roll(TURN))), (Char('x'), Act(Roll(-TURN)))]),
+        row("F S T", "View the front, side or top", &[
             (Char('F'), Act(LookFrom(Side::Front))), (Char('S'), Act(LookFrom(Side::Right))), (Char('T'), Act(LookFrom(Side::Top))),
         ]),
-        Row("t", "spin: on, off", &[(Char('t'), Act(ToggleTurntable))]),
-        Row("u", "up axis", &[(Char('u'), Act(NextUpAxis))]),
+        row("o", "Orthographic or perspective", &[(Char('o'), Act(NextProjection))]),
+        row("t", "Start or stop the turntable", &[(Char('t'), Act(ToggleTurntable))]),
+        row("u", "Change the up axis", &[(Char('u'), Act(NextUpAxis))]),
+        row("r", "Reset the camera", &[(Char('r'), Act(ResetCamera))]),
     ]),
     ("Picture", &[
-        Row("s", "style", &[(Char('s'), Act(NextLineStyle))]),
-        Row("v", "view: fit, amiga", &[(Char('v'), Act(NextView))]),
-        Row("w", "fit: subject, all", &[(Char('w'), Act(NextFit))]),
-        Row("g P", "glyphs: or pixels", &[(Char('g'), Act(NextGlyphs)), (Char('P'), Command::TogglePixels)]),
-    ]),
-    ("Inspect", &[
-        Row("d", "dimensions", &[(Char('d'), Act(ToggleDimensions))]),
-        Row("X", "section: x, y, z, off", &[(Char('X'), Act(NextSection))]),
-        Row("{ }", "move it", &[(Char('{'), Act(MoveSection(-1))), (Char('}'), Act(MoveSection(1)))]),
-        Row("e", "defects", &[(Char('e'), Act(ToggleDefects))]),
-        Row("i", "panel: health, parts", &[(Char('i'), Command::TogglePanel)]),
-        Row("Tab", "part: shift for back", &[(Tab, Act(ChoosePart(1))), (BackTab, Act(ChoosePart(-1)))]),
-        Row("Enter", "alone: or all again", &[(Enter, Act(ToggleAlone))]),
-        Row("( )", "joint: of that part", &[(Char('('), Act(MoveJoint(-1))), (Char(')'), Act(MoveJoint(1)))]),
+        row("s", "Change the drawing style", &[(Char('s'), Act(NextLineStyle))]),
+        row("v", "Show the Amiga's screen", &[(Char('v'), Act(NextView))]),
+        row("w", "Include outliers in the fit", &[(Char('w'), Act(NextFit))]),
+        row("g", "Change the glyphs", &[(Char('g'), Act(NextGlyphs))]),
+        row("P", "Show pixels, not glyphs", &[(Char('P'), Command::TogglePixels)]),
     ]),
     ("Motion", &[
-        Row("space", "pause", &[(Char(' '), Act(TogglePause))]),
-        Row(". ,", "step: on, back", &[(Char('.'), Act(StepOwnFrames(1))), (Char(','), Act(StepOwnFrames(-1)))]),
-        Row("< >", "speed", &[(Char('<'), Act(Slower)), (Char('>'), Act(Faster))]),
-        Row("a", "animation", &[(Char('a'), Act(NextClip))]),
-        Row("Home End", "seek: to an end", &[(Home, Act(SeekTo(0.0))), (End, Act(SeekTo(1.0)))]),
-        Row("PgUp PgDn", "skip: or click the bar", &[(PageUp, Act(SeekBy(-0.1))), (PageDown, Act(SeekBy(0.1)))]),
-        Row("b", "bones", &[(Char('b'), Act(ToggleBones))]),
-        Row("f", "follow", &[(Char('f'), Act(ToggleFollow))]),
+        row("space", "Pause or resume", &[(Char(' '), Act(TogglePause))]),
+        row(", .", "Step back or forward", &[(Char('.'), Act(StepOwnFrames(1))), (Char(','), Act(StepOwnFrames(-1)))]),
+        row("< >", "Play slower or faster", &[(Char('<'), Act(Slower)), (Char('>'), Act(Faster))]),
+        row("a", "Play the next clip", &[(Char('a'), Act(NextClip))]),
+        row("Home", "Go to the start", &[(Home, Act(SeekTo(0.0)))]),
+        row("End", "Go to the end", &[(End, Act(SeekTo(1.0)))]),
+        row("PgUp", "Skip back (PgDn: forward)", &[(PageUp, Act(SeekBy(-0.1))), (PageDown, Act(SeekBy(0.1)))]),
+        row("b", "Show the bones", &[(Char('b'), Act(ToggleBones))]),
+        row("f", "Follow the moving figure", &[(Char('f'), Act(ToggleFollow))]),
+    ]),
+    ("Inspection", &[
+        row("i", "Show facts, health and parts", &[(Char('i'), Command::TogglePanel)]),
+        row("d", "Show the dimensions", &[(Char('d'), Act(ToggleDimensions))]),
+        row("X", "Cut a section on x, y or z", &[(Char('X'), Act(NextSection))]),
+        row("{ }", "Move the section", &[(Char('{'), Act(MoveSection(-1))), (Char('}'), Act(MoveSection(1)))]),
+        row("e", "Mark the faulty edges", &[(Char('e'), Act(ToggleDefects))]),
+        row("Tab", "Select the next part", &[(Tab, Act(ChoosePart(1))), (BackTab, Act(ChoosePart(-1)))]),
+        row("Enter", "Show only the selected part", &[(Enter, Act(ToggleAlone))]),
+        row("( )", "Move the selected joint", &[(Char('('), Act(MoveJoint(-1))), (Char(')'), Act(MoveJoint(1)))]),
     ]),
 ];
 
@@ -83,36 +98,51 @@ pub(super) const HINTS: &[&str] = &[
     "? help",
 ];
 
+/// The same for a model that can be explained.
+pub(super) const EXPLAIN_HINTS: &[&str] = &[
+    "E explain  arrows rotate  space pause  ? help  q quit",
+    "E explain  space pause  ? help  q quit",
+    "E explain  ? help  q quit",
+    "E explain  ? help",
+    "? help",
+];
+
 /// The keys that the widgets mention.
 pub(super) const KEY_NAMES: KeyNames =
-    KeyNames { help: "?", fit: "w", select_part: "Tab", show_alone: "Enter", move_joint: "( )" };
+    KeyNames { fit: "w", select_part: "Tab", show_alone: "Enter", next_clip: "a", move_joint: "( )" };
 
 /// Says why a key did nothing, in few enough words for a narrow status bar.
-pub(super) fn explain(reason: Unavailable) -> &'static str {
+pub(super) fn reason_in_words(reason: Unavailable) -> &'static str {
     match reason {
         Unavailable::NoBones => "the model has no bones",
-        Unavailable::NothingTravels => "nothing travels, so nothing to follow",
+        Unavailable::NothingTravels => "there is nothing to follow",
         Unavailable::NoClips => "the model has no clips",
         Unavailable::NoMotion => "there is no motion to seek in",
-        Unavailable::NoSection => "there is no section: X cuts",
+        Unavailable::NoSection => "there is no section: X cuts one",
         Unavailable::NoJoints => "the model has no joints to move",
-        Unavailable::NoPartSelected => "no part is chosen: Tab chooses",
+        Unavailable::NoPartSelected => "no part is selected: Tab selects",
         Unavailable::PartHasNoJoint => "this part has no joint to move",
         Unavailable::PartIsEmpty => "this part has nothing to draw",
     }
 }
 
-pub(super) fn command(key: KeyCode) -> Command {
-    let mut bindings = GROUPS.iter().flat_map(|group| group.1).flat_map(|row| row.2);
-    bindings.find(|binding| binding.0 == key).map_or(Command::Unbound, |binding| binding.1)
+fn bindings() -> impl Iterator<Item = (KeyCode, Command)> {
+    GROUPS.iter().flat_map(|(_, rows)| *rows).flat_map(|row| row.bindings).copied()
 }
 
-/// As [`Help`](crate::Help) takes them.
-pub(super) fn help_rows() -> Vec<(&'static str, &'static str)> {
-    let rows = |&(heading, rows): &(_, &'static [Row])| {
-        [("", heading)].into_iter().chain(rows.iter().map(|row| (row.0, row.1)))
-    };
-    GROUPS.iter().flat_map(rows).collect()
+pub(super) fn command(key: KeyCode) -> Command {
+    bindings().find(|&(bound, _)| bound == key).map_or(Command::Unbound, |(_, command)| command)
+}
+
+/// The rows whose command `applies`, under their headings, as [`Help`](crate::Help) takes them.
+pub(super) fn help_rows(applies: impl Fn(Command) -> bool) -> Vec<(&'static str, &'static str)> {
+    let mut rows = Vec::new();
+    for &(heading, group) in GROUPS {
+        rows.push(("", heading));
+        let shown = group.iter().filter(|row| row.bindings.iter().any(|&(_, command)| applies(command)));
+        rows.extend(shown.map(|row| (row.keys, row.meaning)));
+    }
+    rows
 }
 
 #[cfg(test)]
@@ -121,8 +151,7 @@ mod tests {
 
     #[test]
     fn no_key_is_bound_twice_and_none_that_a_broken_reply_could_leave() {
-        let keys =
-            Vec::from_iter(GROUPS.iter().flat_map(|group| group.1).flat_map(|row| row.2).map(|binding| binding.0));
+        let keys: Vec<_> = bindings().map(|(key, _)| key).collect();
         assert!(keys.iter().all(|key| keys.iter().filter(|other| *other == key).count() == 1));
         assert!("0123456789[;RcABCD".chars().all(|letter| command(Char(letter)) == Command::Unbound));
     }

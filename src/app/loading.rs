@@ -17,6 +17,9 @@ const PIPE_PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 pub(super) fn load(entry: &Entry, options: &LoadOptions, progress: &Progress) -> Result<Model, LoadError> {
     let path = &entry.path;
     memory::blame(entry.name.clone());
+    if path.as_os_str().is_empty() {
+        return Model::built_in(&entry.name);
+    }
     if path.as_os_str() == "-" {
         if io::stdin().is_terminal() {
             return Err(LoadError::new(LoadErrorKind::Io, "standard input is the terminal: pipe a model into it"));

@@ -8,11 +8,12 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::arguments::{Arguments, EXAMPLES, models_help};
+use super::credits::CREDITS;
 use super::failure::Failure;
 use super::{keys, output};
 
 pub(super) fn completions(shell: Shell) -> Result<(), Failure> {
-    // Into memory first, as the generator panics if it cannot write.
+    // The script goes into memory first, because the generator panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "wirebird", &mut script);
     output::write_to(None, |out| out.write_all(&script))
@@ -22,49 +23,84 @@ pub(super) fn man() -> Result<(), Failure> {
     output::write_to(None, write_page)
 }
 
-/// One page for all the subcommands, since only one is installed.
+const DESCRIPTION: [&str; 3] = [
+    "wirebird shows a 3D model in the terminal, in Braille characters or in pixels, and stays quick over SSH. Use it to \
+     check a part, to watch the meshes and point clouds that a job writes, or to study an animation or a robot, \
+     without copying the file to your own machine.",
+    "With no model named it flies a wireframe bird, and the key E explains how that is drawn. Name files or folders to \
+     open your own. A model reloads when its file is saved. The key ? lists the keys, and q quits.",
+    "The command render writes pictures and animations without a terminal, and the command info prints a model's size \
+     and health.",
+];
+const EXIT_STATUS: [(&str, &str); 4] = [
+    ("0", "Success."),
+    ("1", "A file could not be read or written, or the terminal failed."),
+    ("2", "The command line is wrong."),
+    ("3", "info --check found a model that is not a closed solid."),
+];
+/// A flag's values are listed if it has more than this many. Two would be a switch's true and false.
+const MAX_UNLISTED_VALUES: usize = 2;
+
+/// There is one page for all the subcommands, since only one is installed.
 fn write_page(out: &mut dyn Write) -> io::Result<()> {
     let command = Arguments::command();
     let page = Man::new(command.clone());
-    for section in
-        [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_options_section]
-    {
-        section(&page, out)?;
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    page.render_synopsis_section(out)?;
+
+    let mut roff = Roff::new();
+    roff.control("SH", ["DESCRIPTION"]);
+    for paragraph in DESCRIPTION {
+        roff.control("PP", []).text([roman(paragraph)]);
     }
+    roff.control("SH", ["EXAMPLES"]);
+    for (line, meaning) in EXAMPLES {
+        item(&mut roff, line, &format!("{meaning}."));
+    }
+    roff.to_writer(out)?;
+    page.render_options_section(out)?;
+
     let mut roff = Roff::new();
     roff.control("SH", ["MODELS"]).text([roman(models_help())]).control("SH", ["COMMANDS"]);
     for subcommand in command.get_subcommands() {
-        let about = subcommand.get_about().unwrap_or_default().to_string();
-        roff.control("SS", [subcommand.get_name()]).text([roman(about)]);
-        let is_its_own = |argument: &&clap::Arg| argument.get_help_heading().is_none_or(|heading| heading == "Output");
-        for argument in subcommand.get_arguments().filter(is_its_own) {
-            let short = argument.get_short().map(|short| format!("-{short},"));
-            let long = argument.get_long().map(|long| format!("--{long}"));
-            let value = argument
-                .get_value_names()
-                .filter(|_| argument.get_action().takes_values())
-                .map(|names| names[0].to_string());
-            let name = [short, long, value].into_iter().flatten().collect::<Vec<_>>().join(" ");
-            let choices =
-                Vec::from_iter(argument.get_possible_values().iter().map(|value| value.get_name().to_owned()));
-            let choices = if choices.len() > 2 { format!(" [one of: {}]", choices.join(", ")) } else { String::new() };
-            item(&mut roff, &name, &format!("{}{choices}", argument.get_help().unwrap_or_default()));
-        }
+        add_subcommand(&mut roff, subcommand);
     }
     roff.control("SH", ["KEYS"]);
-    for (keys, meaning) in keys::help_rows() {
+    for (keys, meaning) in keys::help_rows(|_| true) {
         if keys.is_empty() {
             roff.control("SS", [meaning]);
         } else {
             item(&mut roff, keys, meaning);
         }
     }
-    roff.control("SH", ["EXAMPLES"]);
-    EXAMPLES.iter().for_each(|(line, meaning)| item(&mut roff, line, meaning));
-    roff.control("SH", ["EXIT STATUS"]).text([roman(
-        "0 for success, 1 for a fault of a file or the terminal, 2 for wrong usage, 3 if info --check finds no solid.",
-    )]);
+    roff.control("SH", ["EXIT STATUS"]);
+    for (status, meaning) in EXIT_STATUS {
+        item(&mut roff, status, meaning);
+    }
+    roff.control("SH", ["CREDITS"]).text([roman(CREDITS)]);
     roff.to_writer(out)
+}
+
+/// Lists only the flags that the main command does not have too.
+fn add_subcommand(roff: &mut Roff, subcommand: &clap::Command) {
+    let about = subcommand.get_about().unwrap_or_default().to_string();
+    roff.control("SS", [subcommand.get_name()]).text([roman(about)]);
+    let is_its_own = |argument: &&clap::Arg| argument.get_help_heading().is_none_or(|heading| heading == "Output");
+    for argument in subcommand.get_arguments().filter(is_its_own) {
+        let short = argument.get_short().map(|short| format!("-{short},"));
+        let long = argument.get_long().map(|long| format!("--{long}"));
+        let value_names = argument.get_value_names().filter(|_| argument.get_action().takes_values());
+        let value = value_names.map(|names| names[0].to_string());
+        let name = [short, long, value].into_iter().flatten().collect::<Vec<_>>().join(" ");
+
+        let mut meaning = argument.get_help().unwrap_or_default().to_string();
+        let values: Vec<_> = argument.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
+        if values.len() > MAX_UNLISTED_VALUES {
+            meaning += &format!(" [one of: {}]", values.join(", "));
+        }
+        item(roff, &name, &meaning);
+    }
 }
 
 fn item(roff: &mut Roff, term: &str, meaning: &str) {

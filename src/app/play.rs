@@ -17,9 +17,8 @@ use super::failure::{Failure, say};
 use super::feed::{self, Arrangement, FeedOptions, Mode, News, Opening, Request};
 use super::player::{Host, Options, Player};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
-use super::{loading, output, render};
+use super::{export, loading, output, render};
 use crate::amiga::Beam;
-use crate::model::Model;
 use crate::render::View;
 use crate::viewer::{Action, Viewer};
 
@@ -33,7 +32,7 @@ pub(super) fn run(play: Play) -> Result<ExitCode, Failure> {
     if !io::stdout().is_terminal() || environment.is_dumb() {
         return print_one_frame(&play, catalog, &environment);
     }
-    let is_one_model = catalog.entries().len() == 1 && !catalog.has_folders();
+    let is_one_model = catalog.entries().len() <= 1 && !catalog.has_folders();
     let needs_every_name = is_one_model || play.several.arrangement() != Arrangement::List;
     let hint = if catalog.is_unnamed() { loading::unread_input_hint() } else { catalog.warning() }.map(str::to_owned);
 
@@ -52,7 +51,7 @@ pub(super) fn run(play: Play) -> Result<ExitCode, Failure> {
         }
         news => {
             let mut console = open_console()?;
-            match wait_on_screen(&mut console, news, feed.as_ref(), play.player.screensaver)? {
+            match wait_on_screen(&mut console, news, &feed, play.player.screensaver)? {
                 Continue(opening) => (console, prepare(opening)?),
                 Break(event) => return Ok(quit_while_loading(event, console)),
             }
@@ -61,7 +60,7 @@ pub(super) fn run(play: Play) -> Result<ExitCode, Failure> {
     if let Some(duration) = play.player.duration {
         terminal::end_after(duration).map_err(of_terminal)?;
     }
-    let options = Options { feed, message: options.message.or(hint), ..options };
+    let options = Options { feed: Some(feed), message: options.message.or(hint), ..options };
     Player::new(viewer, options).run(&mut console).map(exit_code).map_err(of_terminal)
 }
 
@@ -69,7 +68,8 @@ fn print_one_frame(play: &Play, catalog: Catalog, environment: &Environment) -> 
     let is_unnamed = catalog.is_unnamed();
     let options = FeedOptions { mode: Mode::Export, ..feed_options(play) };
     let (mut viewer, _) = render::open(catalog, options, &play.picture, environment.glyphs())?;
-    output::write_to(None, |out| render::write_text(&mut viewer, environment.size(Size::ZERO), out))?;
+    let mut screen = render::TextScreen::new(&play.picture, &viewer, environment.size(Size::ZERO), Style::new())?;
+    output::write_to(None, |mut out| export::write_text(screen.draw(&mut viewer), &mut out))?;
     say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
     if is_unnamed && let Some(hint) = loading::unread_input_hint() {
         say(hint);
@@ -88,8 +88,7 @@ fn feed_options(play: &Play) -> FeedOptions {
     }
 }
 
-/// With no model named there is no feed. It is the bird, whatever files are in the folder.
-fn start_feed(play: &Play, catalog: Catalog, notifier: Notifier) -> io::Result<Option<Sender<Request>>> {
+fn start_feed(play: &Play, catalog: Catalog, notifier: Notifier) -> io::Result<Sender<Request>> {
     let post = move |news: News| {
         if let News::Skipped(error) = &news {
             notifier.report(error);
@@ -97,10 +96,10 @@ fn start_feed(play: &Play, catalog: Catalog, notifier: Notifier) -> io::Result<O
         notifier.post(Event::News(news.into()));
     };
     if catalog.is_unnamed() {
-        post(Model::built_in("bird").map_or_else(News::Failed, |bird| News::Opened(Opening::of(bird.into()))));
-        return Ok(None);
+        let options = FeedOptions { arrangement: Arrangement::List, ..feed_options(play) };
+        return feed::start(Catalog::of_built_in_scenes(), options, post);
     }
-    feed::start(catalog, feed_options(play), post).map(Some)
+    feed::start(catalog, feed_options(play), post)
 }
 
 /// Waits a moment for the first model, or for word of a longer wait, and leaves the terminal alone.
@@ -120,7 +119,7 @@ fn wait_briefly(inbox: &Inbox) -> Result<Option<News>, Failure> {
 fn wait_on_screen(
     console: &mut Console,
     first_news: Option<News>,
-    feed: Option<&Sender<Request>>,
+    feed: &Sender<Request>,
     any_key_quits: bool,
 ) -> Result<ControlFlow<Event, Opening>, Failure> {
     let mut message = match first_news {
@@ -137,13 +136,14 @@ fn wait_on_screen(
                 News::Activity(Some(activity)) => message = format!(" {activity}  q quit"),
                 _ => {}
             },
-            Some(event @ (Event::End(_) | Event::Key(Command::Quit | Command::Interrupt))) => return Ok(Break(event)),
-            Some(event @ Event::Key(_)) if any_key_quits => return Ok(Break(event)),
-            Some(Event::Key(Command::Browse(steps))) => {
-                if let Some(feed) = feed {
-                    let _ = feed.send(Request::Step(steps));
+            Some(Event::Key(key)) => match key.command {
+                Command::Browse(steps) if !any_key_quits => _ = feed.send(Request::Step(steps)),
+                command if any_key_quits || matches!(command, Command::Quit | Command::Interrupt) => {
+                    return Ok(Break(Event::Key(key)));
                 }
-            }
+                _ => {}
+            },
+            Some(event @ Event::End(_)) => return Ok(Break(event)),
             _ => {}
         }
     }
@@ -152,7 +152,7 @@ fn wait_on_screen(
 fn quit_while_loading(event: Event, console: Console) -> ExitCode {
     drop(console);
     match event {
-        Event::Key(Command::Interrupt) => {
+        Event::Key(key) if key.command == Command::Interrupt => {
             terminal::die_of_interrupt();
             ExitCode::FAILURE
         }
@@ -195,6 +195,9 @@ fn prepare(
         amiga_style: flags.colors(View::Amiga, environment),
         flags: Some(flags.clone()),
         position: opening.position,
+        names: opening.names,
+        lists_built_in_scenes: play.models.is_empty(),
+        explain: flags.explain,
         message: opening.skipped.map(loading::without_folder).or(missing_name).or(warning),
         feed: None,
         repaint: Some(Arc::new(move || notifier.post(Event::Repaint))),

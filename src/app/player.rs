@@ -3,24 +3,31 @@
 mod adaptive_scale;
 #[cfg(test)]
 mod allocation_tests;
+mod controls;
 mod feed_link;
+mod finder;
+mod help;
 mod host;
 mod interface;
 mod layout;
 mod messages;
 mod meter;
 mod options;
+mod panes;
+mod screen_edge;
 #[cfg(test)]
 mod tests;
 
 use std::io;
 use std::time::Duration;
 
+use controls::Effect;
 pub(crate) use host::{Admission, Host, Picture, room_in};
 use interface::Interface;
 pub(crate) use options::Options;
 
-use super::event::{Command, Ending, Event};
+use super::event::{Ending, Event, Key};
+use super::frame_log::{Drawing, Timing};
 use crate::viewer::Viewer;
 
 pub(crate) struct Player {
@@ -49,7 +56,7 @@ impl From<io::Error> for Stop {
 impl Player {
     pub fn new(viewer: Viewer, options: Options) -> Self {
         let last_frame = options.frames.map(|count| viewer.animation_time().frame + i128::from(count) - 1);
-        Self { viewer, interface: Interface::new(options), last_frame, field: None, needs_drawing: true }
+        Self { interface: Interface::new(options, &viewer), viewer, last_frame, field: None, needs_drawing: true }
     }
 
     /// Plays until the user quits, or a limit on time or frames is reached.
@@ -86,8 +93,7 @@ impl Player {
         if let Some(last_frame) = self.last_frame.filter(|_| self.is_at_last_frame()) {
             self.viewer.go_to_frame(last_frame);
         }
-        self.interface.update(&self.viewer, now);
-        self.needs_drawing = true;
+        self.note_change(now);
     }
 
     /// Whether this field's frame can be sent. If not, it is dropped without being drawn. The last one never is.
@@ -104,6 +110,8 @@ impl Player {
         let output = self.interface.lay_out(&self.viewer, host);
         self.viewer.draw(output, &mut |_| {});
         self.needs_drawing = false;
+        let timing = Some(Timing::at(host.now(), self.viewer.standard()));
+        self.interface.log.drawn(Drawing { frame: self.viewer.animation_time().frame, timing });
     }
 
     /// Waits for the top of the next field, where a loaded view comes to the front, and handles events until then.
@@ -128,6 +136,7 @@ impl Player {
     /// Sends the front bitmap and the text around it to the screen.
     fn present(&mut self, host: &mut impl Host) -> Result<(), Stop> {
         self.interface.count_field(host.now(), Admission::Send);
+        self.interface.log.shown();
         self.interface.present(&self.viewer, host)?;
         let is_finished = self.is_at_last_frame() && self.last_frame == Some(self.viewer.animation_time().frame);
         if is_finished { Err(Stop::Ended(Ending::Quit)) } else { Ok(()) }
@@ -147,20 +156,35 @@ impl Player {
         let timer = self.interface.next_timer();
         let event = host.wait(end.into_iter().chain(timer).min())?;
         self.field = Some(self.viewer.standard().field_at(host.now()));
-        self.interface.restart_frame_rate();
+        self.interface.wake_up();
         self.needs_drawing |= timer.is_some_and(|timer| host.now() >= timer);
         event.map_or(Ok(()), |event| self.handle(event, host))
     }
 
     fn handle(&mut self, event: Event, host: &mut impl Host) -> Result<(), Stop> {
-        self.needs_drawing |= !matches!(event, Event::Key(Command::Unbound));
-        let is_key = matches!(event, Event::Key(_));
-        if let Some(ending) = self.interface.handle(event, &mut self.viewer, host.now()) {
-            return Err(Stop::Ended(ending));
+        match event {
+            Event::End(ending) => return Err(Stop::Ended(ending)),
+            Event::Key(key) => return self.press(key, host),
+            Event::News(news) => self.interface.receive(*news, &mut self.viewer, host.now()),
+            Event::Repaint => {}
         }
-        if is_key {
-            self.interface.present_status_bar(&self.viewer, host)?;
-        }
+        self.note_change(host.now());
         Ok(())
+    }
+
+    fn press(&mut self, key: Key, host: &mut impl Host) -> Result<(), Stop> {
+        match self.interface.press(key, &mut self.viewer) {
+            Effect::Nothing => return Ok(()),
+            Effect::Quit => return Err(Stop::Ended(Ending::Quit)),
+            Effect::TogglePixels => host.toggle_pixels()?,
+            Effect::Redraw => {}
+        }
+        self.note_change(host.now());
+        Ok(self.interface.present_status_bar(&self.viewer, host)?)
+    }
+
+    fn note_change(&mut self, now: Duration) {
+        self.interface.update(&self.viewer, now);
+        self.needs_drawing = true;
     }
 }

@@ -2,6 +2,7 @@
 
 mod frame_range;
 mod input;
+mod text_screen;
 
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
@@ -12,9 +13,8 @@ use frame_range::FrameRange;
 use input::Frames;
 pub(super) use input::open;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Size;
 use ratatui::style::Color;
-use ratatui::widgets::Widget;
+pub(super) use text_screen::TextScreen;
 
 use super::arguments::{Format, Output, PictureFlags, Render};
 use super::catalog::Catalog;
@@ -23,7 +23,7 @@ use super::failure::{Failure, say};
 use super::feed::{Arrangement, FeedOptions, Mode};
 use super::output::Destination;
 use super::terminal::Environment;
-use super::{loading, output, progress};
+use super::{ansi, loading, output, progress};
 use crate::amiga::{ColorMap, Pen};
 use crate::viewer::{Glyphs, Viewer};
 
@@ -41,6 +41,9 @@ pub(super) fn run(Render { models, input, several, picture: flags, output }: Ren
     destination.check_is_not_a_model_name()?;
     let to_terminal = file.is_none() && io::stdout().is_terminal();
     let format = choose_format(&output, to_terminal)?;
+    if flags.explain.is_some() && !matches!(format, Format::Text | Format::Ansi | Format::Cast) {
+        return Err(Failure::Usage("--explain is text, so it needs the format text, ansi or cast".into()));
+    }
     let canvas = canvas(&flags, &output, format)?;
     if several.arrangement() == Arrangement::List && catalog.entries().len() > 1 {
         return Err(Failure::Usage("several models need --sequence or --together".into()));
@@ -57,9 +60,11 @@ pub(super) fn run(Render { models, input, several, picture: flags, output }: Ren
     };
     let (mut viewer, sequence) = open(catalog, options, &flags, Glyphs::default())?;
     destination.check_is_none_of(&viewer.model().metadata.side_files)?;
+    let style = flags.colors(flags.view, &Environment::of_process());
+    let screen = TextScreen::new(&flags, &viewer, output.size, style)?;
     let range = FrameRange::new(&mut viewer, &flags, format);
     let mut export = Export { viewer, sequence, range: &range, destination };
-    let write = || output::write_to(file, |out| export.write(format, &flags, output.size, canvas, out));
+    let write = || output::write_to(file, |out| export.write(format, &flags, screen, canvas, out));
     if to_terminal { write() } else { progress::with_bar("drawing", || range.completion(), write) }?;
     if is_unnamed && let Some(hint) = loading::unread_input_hint() {
         say(hint);
@@ -112,13 +117,15 @@ impl Export<'_> {
         &mut self,
         format: Format,
         flags: &PictureFlags,
-        size: Size,
+        mut screen: TextScreen,
         canvas: Canvas,
         mut out: &mut dyn Write,
     ) -> io::Result<()> {
         let standard = flags.standard();
+        let depth = Environment::of_process().color_depth();
         match format {
-            Format::Text => self.for_each_frame(|viewer, _| write_text(viewer, size, out)),
+            Format::Text => self.for_each_frame(|viewer, _| export::write_text(screen.draw(viewer), &mut out)),
+            Format::Ansi => self.for_each_frame(|viewer, _| ansi::write_rows(screen.draw(viewer), depth, &mut out)),
             Format::Pbm => self.for_each_frame(|viewer, _| export::write_pbm(viewer.bitmap(), &mut out)),
             Format::Png => {
                 let frames = self.range.frames().try_into().map_err(io::Error::other)?;
@@ -148,11 +155,9 @@ impl Export<'_> {
                 writeln!(out)
             }),
             Format::Cast => {
-                let environment = Environment::of_process();
-                let style = flags.colors(flags.view, &environment);
-                let mut cast = CastWriter::new(out, size, environment.color_depth(), self.viewer.model().name())?;
+                let mut cast = CastWriter::new(out, screen.size(), depth, self.viewer.model().name())?;
                 self.for_each_frame(|viewer, field| {
-                    let paint = |buffer: &mut Buffer| viewer.widget().style(style).render(buffer.area, buffer);
+                    let paint = |buffer: &mut Buffer| buffer.clone_from(screen.draw(viewer));
                     cast.frame(standard.top_of_field(field), paint)
                 })?;
                 cast.finish(standard.top_of_field(self.range.frames()))
@@ -175,10 +180,4 @@ impl Export<'_> {
             write_frame(viewer, field)
         })
     }
-}
-
-pub(super) fn write_text(viewer: &mut Viewer, size: Size, mut out: &mut dyn Write) -> io::Result<()> {
-    let mut buffer = Buffer::empty(size.into());
-    viewer.widget().render(buffer.area, &mut buffer);
-    export::write_text(&buffer, &mut out)
 }

@@ -34,6 +34,7 @@ pub(super) fn has_signature(source: &Source) -> bool {
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, source.decoded());
     let header = Header::read(&mut reader)?;
+    model.is_organised_cloud = header.is_organised;
     let points = match header.encoding {
         Encoding::Text => read_text(&header, Scanner::new(reader, header.lines + 1), model)?,
         Encoding::Binary => read_binary(&header, reader, model)?,

@@ -43,11 +43,18 @@ impl Angle {
         Self(degrees.rem_euclid(360) as u16)
     }
 
-    fn cos(self) -> i64 {
+    #[cfg(feature = "cli")]
+    pub fn in_degrees(self) -> u16 {
+        self.0
+    }
+
+    /// The cosine times 256.
+    pub fn cos(self) -> i64 {
         COSINES[usize::from(self.0)].into()
     }
 
-    fn sin(self) -> i64 {
+    /// The sine times 256.
+    pub fn sin(self) -> i64 {
         (self + Self(270)).cos()
     }
 
@@ -77,11 +84,19 @@ pub(crate) struct Angles(pub [Angle; 3]);
 impl Angles {
     /// Rotates a point about z, then x, then y.
     pub fn rotate(self, point: Point) -> Point {
+        self.rotate_in_steps(point)[2]
+    }
+
+    /// Returns the point after each of the three rotations.
+    #[inline]
+    pub fn rotate_in_steps(self, point: Point) -> [Point; 3] {
         let [about_x, about_y, about_z] = self.0;
         let (x, y) = about_z.rotate_in_plane(point.x, point.y);
+        let after_z = Point::new(x, y, point.z);
         let (y, z) = about_x.rotate_in_plane(y, point.z);
+        let after_x = Point::new(x, y, z);
         let (z, x) = about_y.rotate_in_plane(z, x);
-        Point::new(x, y, z)
+        [after_z, after_x, Point::new(x, y, z)]
     }
 }
 

@@ -56,6 +56,8 @@ pub struct ModelBuilder {
     pub(crate) morph_weights: Vec<f64>,
     pub(crate) animations: Vec<Animation>,
     pub(crate) joints: Vec<RobotJoint>,
+    /// Whether the points are the pixels of a depth image, in which NaN is the normal mark of a pixel with no depth.
+    pub(crate) is_organised_cloud: bool,
     /// The shape for each [`MeshId`]. It is `None` for a mesh that has no finite vertex.
     pub(super) shapes: Vec<Option<Shape>>,
     attachments: Vec<Attachment>,
@@ -86,6 +88,7 @@ impl ModelBuilder {
             attachments: Vec::new(),
             has_foreign_id: false,
             skipped: Skipped::default(),
+            is_organised_cloud: false,
         }
     }
 
@@ -162,7 +165,7 @@ impl ModelBuilder {
     }
 
     fn warn_of_unusable_geometry(&mut self) {
-        if self.skipped.vertices > 0 {
+        if self.skipped.vertices > 0 && !self.is_organised_cloud {
             self.warn(self.skipped.to_string());
         }
         let mut meshes = self.shapes.iter().flatten().map(|shape| &shape.mesh).peekable();

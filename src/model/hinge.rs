@@ -18,15 +18,19 @@ pub(crate) struct Hinge {
 
 /// The state of a hinge in one frame: its origin, and the sum of its own angles and those of its ancestors.
 #[derive(Clone, Copy, Default)]
-pub(super) struct HingePose {
-    origin: Point,
-    angles: Angles,
+pub(crate) struct HingePose {
+    pub origin: Point,
+    pub angles: Angles,
 }
 
 impl Hinge {
     pub(super) fn pose(&self, parent: HingePose, frame: i128) -> HingePose {
-        let angles = Angles(self.tracks.each_ref().map(|track| track.at(frame)));
-        HingePose { origin: parent.place(self.offset), angles: parent.angles + angles }
+        HingePose { origin: parent.place(self.offset), angles: parent.angles + self.angles_at(frame) }
+    }
+
+    /// Returns the hinge's own angles, without those of its ancestors.
+    pub fn angles_at(&self, frame: i128) -> Angles {
+        Angles(self.tracks.each_ref().map(|track| track.at(frame)))
     }
 
     /// Returns the least common multiple of `frames` and the periods of the hinge's tracks.

@@ -105,6 +105,12 @@ impl PoseState {
         }
     }
 
+    /// Returns the state of each part's hinge in the current pose.
+    #[cfg(feature = "cli")]
+    pub fn hinge_poses(&self) -> &[HingePose] {
+        &self.hinge_poses
+    }
+
     /// Returns whether the model can be in any pose other than the rest pose.
     pub fn may_be_moved(&self, model: &Model) -> bool {
         self.is_overridden || !model.animations.is_empty() || !model.joints.is_empty() || model.tree.has_hinges()

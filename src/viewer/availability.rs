@@ -16,6 +16,13 @@ pub(crate) enum Unavailable {
     PartIsEmpty,
 }
 
+impl Unavailable {
+    /// Whether the model itself is the reason, so that nothing the user does could make the action work.
+    pub fn is_permanent(self) -> bool {
+        matches!(self, Self::NoBones | Self::NothingTravels | Self::NoClips | Self::NoMotion | Self::NoJoints)
+    }
+}
+
 impl Viewer {
     /// `None` if `action` can be carried out.
     pub(crate) fn why_unavailable(&self, action: Action) -> Option<Unavailable> {

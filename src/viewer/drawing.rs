@@ -35,7 +35,7 @@ impl Viewer {
         let Some(subject) = self.subject.get_mut().unwrap_or_else(PoisonError::into_inner) else { return };
         let style = renderer.draw(subject, &params, &mut display.rast_port(), stage_ended);
         self.screen.drawn_style = Some(style);
-        self.screen.window = params.viewport.window;
+        self.screen.params = params;
     }
 
     /// All that decides the present picture.
@@ -63,7 +63,7 @@ impl Viewer {
 
     /// The part of the bitmap that the last picture was drawn for.
     pub(crate) fn drawn_window(&self) -> Window {
-        self.screen.window
+        self.screen.params.viewport.window
     }
 
     /// The style of the last picture, which is never `Auto`. It is `None` until this model has been drawn.

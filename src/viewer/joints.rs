@@ -2,7 +2,7 @@
 
 use super::Viewer;
 use crate::model::limits::coordinate;
-use crate::model::{JointKind, PartId, RobotJoint, Transform};
+use crate::model::{JointKind, PartId, Transform};
 
 /// One step of a joint that turns.
 const STEP_DEGREES: f64 = 5.0;
@@ -27,6 +27,7 @@ impl Viewer {
         let joint = self.model.joints().iter().position(|joint| joint.name == name && !joint.is_mimic());
         let Some(joint) = joint.filter(|_| coordinate(value).is_ok()) else { return false };
         self.set_joint_at(joint, value);
+        self.selection.is_moved_by_program |= self.measured_subject().is_some();
         true
     }
 
@@ -43,19 +44,24 @@ impl Viewer {
         }
     }
 
-    /// The joint of the selected part, and its value at present, including any sweep.
-    pub(crate) fn selected_joint(&self) -> Option<(&RobotJoint, f64)> {
-        let joint = self.model.joint_of(self.selection.part?)?;
-        let value = self.with_subject(|subject| {
+    /// The index of the selected part's joint, if it has one.
+    pub(crate) fn selected_joint(&self) -> Option<usize> {
+        self.model.joint_of(self.selection.part?)
+    }
+
+    /// Calls `visit` with the index and the present value of each of these joints, including any sweep.
+    pub(crate) fn for_each_joint_value(&self, joints: impl Iterator<Item = usize>, mut visit: impl FnMut(usize, f64)) {
+        self.with_subject(|subject| {
             subject.pose(self.animation_time());
-            subject.pose_state.joint_value(&self.model, joint)
+            for joint in joints {
+                visit(joint, subject.pose_state.joint_value(&self.model, joint));
+            }
         });
-        Some((&self.model.joints()[joint], value))
     }
 
     /// Moves the selected part's joint within its limits. For a mimic, it moves the joint that is followed.
     pub(super) fn move_joint(&mut self, steps: i32) {
-        let Some(selected) = self.selection.part.and_then(|part| self.model.joint_of(part)) else { return };
+        let Some(selected) = self.selected_joint() else { return };
         let index = self.model.leader_of(selected);
         let joint = &self.model.joints()[index];
         let from = self.selection.joint_values[index];
@@ -85,6 +91,7 @@ impl Viewer {
     /// After its first call for a model, this rebuilds and allocates nothing. Nor does it change the fit, so give a
     /// model that will reach far its [framed bounds](Self::set_framed_bounds).
     pub fn set_transform(&mut self, part: PartId, transform: Transform) {
+        self.selection.is_moved_by_program = true;
         self.with_subject(|subject| subject.set_transform(part.0, transform.0));
     }
 

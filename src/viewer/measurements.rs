@@ -6,11 +6,12 @@ use super::Viewer;
 use crate::math::Extent;
 use crate::render::{Overlays, Subject, SubjectOptions};
 
-/// What text about the picture needs to know. Boxes are of the model at rest.
+/// What text about the picture needs to know.
 #[derive(Clone, Copy)]
 pub(crate) struct Measurements {
-    /// The box around all that is drawn.
+    /// The box around all that is drawn, and the pose that it and the selected part were measured in.
     pub extent: Extent,
+    pub pose: MeasuredPose,
     /// The box around the selected part, if that has anything to draw.
     pub selected_extent: Option<Extent>,
     /// The box around what is kept in view.
@@ -22,16 +23,44 @@ pub(crate) struct Measurements {
     pub section_at: Option<f64>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MeasuredPose {
+    /// The model does not move.
+    OnlyPose,
+    Rest,
+    /// With its joints as they are set, which is what the picture shows.
+    AsShown,
+    /// With its joints as they are set, although a clip is moving them from there.
+    BeforeClip,
+}
+
 impl Viewer {
     pub(crate) fn measurements(&self) -> Measurements {
+        let pose = self.measured_pose();
+        // A program may move joints on every frame, and measuring each of its poses would cost more than drawing it.
+        let falls_back_to_rest = self.selection.is_moved_by_program;
         self.with_subject(|subject| Measurements {
-            extent: subject.extent,
-            selected_extent: subject.selected_extent,
+            extent: if falls_back_to_rest { self.model.extent() } else { subject.extent },
+            pose,
+            selected_extent: subject.selected_extent.filter(|_| !falls_back_to_rest),
             framed_extent: subject.framed_extent(),
             has_outliers: subject.inlier_bounds.is_some(),
             is_following: subject.is_followed(),
             section_at: self.section().map(|section| section.coordinate(subject)),
         })
+    }
+
+    fn measured_pose(&self) -> MeasuredPose {
+        let has_clip = !self.selection.clip.animations(&self.model).is_empty();
+        let has_set_joints = self.selection.joint_values.iter().any(|&value| value != 0.0);
+        match (has_set_joints, has_clip) {
+            _ if self.selection.is_moved_by_program => MeasuredPose::Rest,
+            (true, true) => MeasuredPose::BeforeClip,
+            (true, false) => MeasuredPose::AsShown,
+            (false, true) => MeasuredPose::Rest,
+            (false, false) if self.model.tree.loop_frames() > 1 => MeasuredPose::Rest,
+            (false, false) => MeasuredPose::OnlyPose,
+        }
     }
 
     /// Measures the model now, if the settings have changed since it was last measured.

@@ -6,7 +6,7 @@ use ratatui::layout::Size;
 use super::{Glyphs, Resolution, Settings};
 use crate::amiga::{Display, Window};
 use crate::model::Model;
-use crate::render::{Lettering, LineStyle, Renderer, View, Viewport};
+use crate::render::{FrameParams, Lettering, LineStyle, Renderer, View, Viewport};
 
 /// The height of a letter of the built-in font with its spacing, in pixels.
 const FONT_LINE_HEIGHT: i32 = 6;
@@ -29,8 +29,8 @@ pub(crate) enum Output {
 pub(super) struct Screen {
     pub display: Display,
     pub renderer: Renderer,
-    /// The part of the bitmap that the last picture was drawn for.
-    pub window: Window,
+    /// What the last picture was drawn with.
+    pub params: FrameParams,
     /// The style that the last picture was drawn in, which is never `Auto`. It is `None` before a model's first.
     pub drawn_style: Option<LineStyle>,
 }

@@ -17,6 +17,8 @@ pub(super) struct Selection {
     pub framed: Option<Arc<[DVec3]>>,
     /// The value of each of a robot's joints.
     pub joint_values: Vec<f64>,
+    /// Whether a program has moved a joint or a part since the model was measured.
+    pub is_moved_by_program: bool,
     /// The turntable's speed until the user chooses one. Later versions of the model do not change it.
     pub default_spin: f64,
 }
@@ -29,6 +31,7 @@ impl Selection {
             only: Arc::default(),
             framed: None,
             joint_values: vec![0.0; model.joints().len()],
+            is_moved_by_program: false,
             default_spin: model.defaults.spin,
         }
     }
@@ -49,6 +52,7 @@ impl Selection {
             self.only = self.only.iter().cloned().map(renamed).collect();
         }
 
+        self.is_moved_by_program = false;
         let clip_count = new.animations().len();
         let has_lost_its_clip = matches!(self.clip, Clip::One(index) if index >= clip_count);
         if clip_count == 0 || old.animations().is_empty() || has_lost_its_clip {

@@ -100,7 +100,7 @@ impl Viewer {
     }
 }
 
-/// Playing a sequence of models, which the viewer's owner supplies.
+/// What the player needs for seeking, and for a sequence of models that it supplies.
 #[cfg(feature = "cli")]
 impl Viewer {
     /// Makes `frames` the clip, keeping the time, and fits the camera to `framed`.
@@ -110,6 +110,27 @@ impl Viewer {
             let time = self.playback.clip_seconds().rem_euclid(before.seconds());
             let has_gone = before.frame_at(time) >= frames.count;
             self.playback.set_clip_seconds(if has_gone { frames.start_of(frames.count - 1) } else { time });
+        }
+    }
+
+    /// Pauses at this time in the clip, or at its end if the clip is shorter.
+    pub(crate) fn pause_at_time(&mut self, time: Duration) {
+        self.playback.paused = true;
+        match self.timeline() {
+            Some(timeline) => self.playback.set_clip_seconds(time.as_secs_f64().min(timeline.last())),
+            None => self.playback.go_to(self.playback.standard.field_at(time).into()),
+        }
+    }
+
+    /// Pauses at the frame that the screen gives this number: from 1 for a file's own frames, and otherwise from 0.
+    pub(crate) fn pause_at_frame(&mut self, number: u64) {
+        self.playback.paused = true;
+        match self.timeline() {
+            Some(Timeline { frames: Some(frames), .. }) => {
+                self.playback.set_clip_seconds(frames.start_of(number.clamp(1, frames.count as u64) as usize - 1));
+            }
+            Some(_) => self.pause_at_time(self.playback.standard.top_of_field(number)),
+            None => self.playback.go_to(number.into()),
         }
     }
 

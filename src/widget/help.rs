@@ -1,157 +1,194 @@
-use std::ops::Range;
+//! The box that lists the keys.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Style;
-use ratatui::widgets::{Block, Clear, Widget};
+use ratatui::widgets::Widget;
 
-use super::border::BORDER;
-use super::line_writer::{LineWriter, width_of};
+use super::line_writer::{LineWriter, width_of, wrap};
+use super::style::{HEADING, TitledBox};
+use crate::viewer::Glyphs;
+
+/// The cells between two columns, and between a row's keys and its meaning.
+const COLUMN_GAP: u16 = 2;
+const KEY_GAP: u16 = 2;
+/// The cells that the border and its margins take, across and down.
+const BORDER_WIDTH: u16 = 4;
+const BORDER_HEIGHT: u16 = 2;
+/// More columns than this are hard to scan.
+const MAX_COLUMNS: u16 = 3;
 
 /// A box that lists keys, in the middle of its area and in as many columns as that needs.
 ///
-/// Each row is some keys and what they do. A row with no keys is a heading. Where the area is too small for them all,
-/// what follows a comma in the keys or a colon in the meaning goes first, then the headings, and then the last rows.
+/// Each row is some keys and what they do. A row with no keys is a heading. A meaning that is too long is wrapped, and
+/// rows that do not fit can be reached by [scrolling](Self::scroll).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Help<'a> {
     rows: &'a [(&'a str, &'a str)],
-    /// From 0, if the player turns the pages.
-    page: Option<usize>,
+    /// Paragraphs that stand above the rows.
+    notes: &'a [&'a str],
+    glyphs: Glyphs,
+    scroll: u16,
+}
+
+/// One line of a column.
+#[derive(Clone, Copy)]
+enum Line<'a> {
+    Blank,
+    Heading(&'a str),
+    Row { keys: &'a str, meaning: &'a str },
+}
+
+/// The content, laid out for an area.
+struct Page<'a> {
+    notes: Vec<&'a str>,
+    columns: Vec<Vec<Line<'a>>>,
+    key_width: u16,
+    column_width: u16,
 }
 
 impl<'a> Help<'a> {
     /// Lists `rows` in their order.
     pub fn new(rows: &'a [(&'a str, &'a str)]) -> Self {
-        Self { rows, page: None }
+        Self { rows, notes: &[], glyphs: Glyphs::default(), scroll: 0 }
     }
 
-    /// Shows one of as many pages as the rows need, and shortens them only if one column is too wide.
-    pub(crate) fn page(self, page: usize) -> Self {
-        Self { page: Some(page), ..self }
+    /// With [`Glyphs::Ascii`], the border and the text keep to ASCII.
+    pub fn glyphs(self, glyphs: Glyphs) -> Self {
+        Self { glyphs, ..self }
     }
 
-    pub(crate) fn page_count(self, area: Rect) -> usize {
-        // A box with no inside has nothing to turn to.
-        if self.page.is_none() || area.height < 3 { 1 } else { self.columns(area).pages(area.width).count().max(1) }
+    /// Starts this many lines down, or as far down as there are lines.
+    pub fn scroll(self, lines: u16) -> Self {
+        Self { scroll: lines, ..self }
     }
 
-    fn columns(self, area: Rect) -> Columns<'a> {
-        let most = usize::from(area.height.saturating_sub(2)).max(1);
-        let layouts = [(true, false), (true, true), (false, true)].map(|(has_headings, is_brief)| {
-            let tallest = Columns { rows: self.rows, has_headings, is_brief, height: most };
-            // As even as so many columns can be.
-            let even = (1..most)
-                .map(|height| Columns { height, ..tallest })
-                .find(|even| even.each().count() == tallest.each().count());
-            even.unwrap_or(tallest)
-        });
-        let fits = |columns: &Columns| match self.page {
-            Some(_) => columns.each().all(|column| width_around([column]) <= area.width),
-            None => width_around(columns.each()) <= area.width,
+    #[cfg(feature = "cli")]
+    pub(crate) fn notes(self, notes: &'a [&'a str]) -> Self {
+        Self { notes, ..self }
+    }
+
+    /// The number of lines that do not fit in `area`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn max_scroll(self, area: Rect) -> u16 {
+        self.lay_out(area).height().saturating_sub(area.height.saturating_sub(BORDER_HEIGHT))
+    }
+
+    /// Uses the fewest columns that need no scrolling, or else as many as fit.
+    fn lay_out(self, area: Rect) -> Page<'a> {
+        let room = area.width.saturating_sub(BORDER_WIDTH);
+        let key_width = self.rows.iter().map(|(keys, _)| width_of(keys)).max().unwrap_or(0).min(room / 2);
+        let indent = key_width + KEY_GAP;
+        let row_width =
+            |(keys, meaning): &(&str, &str)| width_of(meaning).saturating_add(if keys.is_empty() { 0 } else { indent });
+        let column_width = self.rows.iter().map(row_width).max().unwrap_or(room).min(room);
+        let max_columns = ((room + COLUMN_GAP) / (column_width + COLUMN_GAP)).clamp(1, MAX_COLUMNS);
+        let groups = self.groups(column_width.saturating_sub(indent));
+        let mut count = 1;
+        loop {
+            let mut page = Page { notes: Vec::new(), columns: balance(&groups, count), key_width, column_width };
+            let width = page.width();
+            page.notes = self.notes.iter().flat_map(|note| wrap(note, width)).collect();
+            page.notes.extend((!page.notes.is_empty()).then_some(""));
+            if count == max_columns || page.height().saturating_add(BORDER_HEIGHT) <= area.height {
+                return page;
+            }
+            count += 1;
+        }
+    }
+
+    /// Each heading with its rows, whose meanings are wrapped to `meaning_width`.
+    fn groups(self, meaning_width: u16) -> Vec<Vec<Line<'a>>> {
+        let group = |rows: &'a [(&'a str, &'a str)]| {
+            let mut lines = Vec::new();
+            for &(keys, meaning) in rows {
+                if keys.is_empty() {
+                    lines.push(Line::Heading(meaning));
+                    continue;
+                }
+                let mut pieces = wrap(meaning, meaning_width);
+                lines.push(Line::Row { keys, meaning: pieces.next().unwrap_or("") });
+                lines.extend(pieces.map(|meaning| Line::Row { keys: "", meaning }));
+            }
+            lines
         };
-        layouts.into_iter().find(fits).unwrap_or(layouts[2])
+        self.rows.chunk_by(|_, (keys, _)| !keys.is_empty()).map(group).collect()
     }
 }
 
-/// How much of the rows is shown, and how many of them are in a column.
-#[derive(Clone, Copy)]
-struct Columns<'a> {
-    rows: &'a [(&'a str, &'a str)],
-    has_headings: bool,
-    is_brief: bool,
-    height: usize,
+/// Deals the groups into at most `count` columns, in order, so that the tallest column is as short as can be.
+fn balance<'a>(groups: &[Vec<Line<'a>>], count: u16) -> Vec<Vec<Line<'a>>> {
+    // A list without headings is one group, which has to be cut to fill several columns.
+    if let [only] = groups {
+        return only.chunks(only.len().div_ceil(count.into())).map(<[Line]>::to_vec).collect();
+    }
+    let with_height = |height: usize| {
+        let mut columns: Vec<Vec<Line>> = Vec::new();
+        for group in groups {
+            match columns.last_mut() {
+                Some(column) if column.len() + 1 + group.len() <= height => {
+                    column.push(Line::Blank);
+                    column.extend(group);
+                }
+                _ => columns.push(group.clone()),
+            }
+        }
+        columns
+    };
+    let min_height = groups.iter().map(Vec::len).sum::<usize>() / usize::from(count);
+    (min_height..).map(with_height).find(|columns| columns.len() <= count.into()).unwrap_or_default()
 }
 
-#[derive(Clone, Copy)]
-struct Column {
-    first_row: usize,
-    row_count: usize,
-    key_width: u16,
-    width: u16,
-}
-
-/// Of a box that holds these columns.
-fn width_around(columns: impl IntoIterator<Item = Column>) -> u16 {
-    columns.into_iter().fold(2, |sum: u16, column| sum.saturating_add(column.width).saturating_add(2))
-}
-
-impl<'a> Columns<'a> {
-    fn rows(self) -> impl Iterator<Item = (&'a str, &'a str)> + Clone {
-        // Keys that do the same stand after a comma, and a meaning's detail after a colon.
-        let brief =
-            move |text: &'a str, mark: &str| if self.is_brief { text.split(mark).next().unwrap_or(text) } else { text };
-        let shown = self.rows.iter().filter(move |(keys, _)| self.has_headings || !keys.is_empty());
-        shown.map(move |&(keys, meaning)| (brief(keys, ", "), brief(meaning, ": ")))
+impl Page<'_> {
+    fn width(&self) -> u16 {
+        (self.columns.len().max(1) as u16).saturating_mul(self.column_width + COLUMN_GAP) - COLUMN_GAP
     }
 
-    fn each(self) -> impl Iterator<Item = Column> + Clone {
-        let mut first = 0;
-        std::iter::from_fn(move || {
-            let rest = self.rows().skip(first);
-            let mut count = rest.clone().take(self.height).count();
-            // A heading stays with its rows.
-            count -= usize::from(count > 1 && rest.clone().nth(count - 1)?.0.is_empty());
-            let rows = rest.take(count);
-            let keys = rows.clone().map(|(keys, _)| width_of(keys)).max()?;
-            let whole = rows
-                .map(|(own, meaning)| {
-                    width_of(meaning).saturating_add(if own.is_empty() { 0 } else { keys.saturating_add(2) })
-                })
-                .max()?;
-            first += count;
-            Some(Column { first_row: first - count, row_count: count, key_width: keys, width: whole })
-        })
+    fn height(&self) -> u16 {
+        let tallest = self.columns.iter().map(Vec::len).max().unwrap_or(0);
+        (self.notes.len() + tallest).try_into().unwrap_or(u16::MAX)
     }
 
-    /// The columns of each page: as many as fit in `width`, and at least one.
-    fn pages(self, width: u16) -> impl Iterator<Item = Range<usize>> {
-        let mut first = 0;
-        std::iter::from_fn(move || {
-            let rest = self.each().skip(first);
-            let fitting = (1..=rest.clone().count())
-                .take_while(|&count| count == 1 || width_around(rest.clone().take(count)) <= width)
-                .last()?;
-            first += fitting;
-            Some(first - fitting..first)
-        })
+    fn draw_line(&self, index: usize, row: Rect, glyphs: Glyphs, buffer: &mut Buffer) {
+        if let Some(note) = self.notes.get(index) {
+            return LineWriter::new(row, buffer, glyphs).put(note);
+        }
+        for (number, column) in (0..).zip(&self.columns) {
+            let x = row.x + number * (self.column_width + COLUMN_GAP);
+            let mut line =
+                LineWriter::new(Rect { x, width: self.column_width, ..row }.intersection(row), buffer, glyphs);
+            match column.get(index - self.notes.len()) {
+                Some(Line::Heading(heading)) => line.put_styled(heading, HEADING.underlined()),
+                Some(Line::Row { keys, meaning }) => {
+                    line.put_styled(keys, Style::new().bold());
+                    line.skip_to_last(self.column_width.saturating_sub(self.key_width + KEY_GAP));
+                    line.put(meaning);
+                }
+                Some(Line::Blank) | None => {}
+            }
+        }
     }
 }
 
 impl Widget for Help<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let area = area.intersection(buffer.area);
-        let (columns, page_count) = (self.columns(area), self.page_count(area));
-        let page = self.page.filter(|_| page_count > 1).map(|page| page.min(page_count - 1));
-        let shown = page.and_then(|page| columns.pages(area.width).nth(page)).unwrap_or(0..usize::MAX);
-        // The box keeps its size as the pages turn.
-        let width = width_around(columns.each()).min(area.width);
-        let height = (columns.height as u16 + 2).min(area.height);
-        let frame = Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height);
-        let block = Block::bordered().border_set(BORDER);
-        let inner = block.inner(frame);
-        Clear.render(frame, buffer);
-        block.render(frame, buffer);
-
-        let mut title = LineWriter::new(frame.inner(Margin::new(1, 0)), buffer, false);
-        title.put(" Keys ");
-        if let Some(number) = page.map(|page| page + 1) {
-            title
-                .put(format_args!("{number}/{page_count}: ? {} ", if number < page_count { "more" } else { "closes" }));
+        let page = self.lay_out(area);
+        let width = Constraint::Length(page.width().saturating_add(BORDER_WIDTH));
+        let height = Constraint::Length(page.height().saturating_add(BORDER_HEIGHT));
+        let frame = TitledBox::draw(area.centered(width, height), self.glyphs, "Keys", buffer);
+        let inner = frame.inner();
+        let max_scroll = page.height().saturating_sub(inner.height);
+        let first = self.scroll.min(max_scroll);
+        for (index, row) in (usize::from(first)..).zip(inner.rows()) {
+            page.draw_line(index, row, self.glyphs, buffer);
         }
-
-        let mut left = inner.x.saturating_add(1);
-        for Column { first_row, row_count, key_width, width } in columns.each().take(shown.end).skip(shown.start) {
-            for (row, (keys, meaning)) in (inner.y..).zip(columns.rows().skip(first_row).take(row_count)) {
-                let mut line = LineWriter::new(Rect::new(left, row, width, 1).intersection(inner), buffer, false);
-                if keys.is_empty() {
-                    line.style = Style::new().dim();
-                } else {
-                    line.put(format_args!("{keys:0$}  ", usize::from(key_width)));
-                }
-                line.put(meaning);
-            }
-            left = left.saturating_add(width).saturating_add(2);
+        match (first > 0, first < max_scroll) {
+            (false, false) => {}
+            (false, true) => frame.hint("↓ more", buffer),
+            (true, true) => frame.hint("↑↓ more", buffer),
+            (true, false) => frame.hint("↑ more", buffer),
         }
     }
 }

@@ -2,9 +2,9 @@
 
 #[derive(Debug)]
 pub(crate) struct KeyNames {
-    pub help: &'static str,
     pub fit: &'static str,
     pub select_part: &'static str,
     pub show_alone: &'static str,
+    pub next_clip: &'static str,
     pub move_joint: &'static str,
 }

@@ -1,27 +1,27 @@
-use std::fmt::{self, Display};
+//! The panel of facts about a model. It decides which sections come first, and how many rows each gets.
+
+mod rows;
+mod sections;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::widgets::{Block, Borders, Clear, Widget};
+use ratatui::widgets::Widget;
+use rows::Rows;
+use sections::{Content, Section};
 
-use super::border::BORDER;
 use super::key_names::KeyNames;
-use super::line_writer::LineWriter;
-use crate::model::JointKind;
-use crate::render::line_pattern;
-use crate::text::{Dimensions, Rounded};
-use crate::viewer::{Glyphs, Viewer};
+use super::style::TitledBox;
+use crate::viewer::Viewer;
 
-/// Deeper parts are indented no further.
-const DEEPEST: usize = 8;
-/// So many rows are kept for the tree, however short the panel is.
-const MIN_TREE: u16 = 4;
+/// Before any section grows, each gets this many rows if there is room: its heading and two more.
+const MIN_SECTION_ROWS: usize = 3;
+/// With fewer rows than this, there is no room for blank lines between the sections.
+const MIN_ROWS_FOR_GAPS: usize = 16;
 
-/// The facts of a [`Viewer`]'s model, its health, and its tree of parts, scrolled to the
-/// [chosen one](Viewer::choose_part).
+/// The facts of a [`Viewer`]'s model: its size, health, joints, clips, and its tree of parts, scrolled to the
+/// [chosen one](Viewer::choose_part). What matters most for this kind of model comes first.
 ///
-/// Rendering it for the first time checks the model. It suits an area about 30 cells wide.
+/// Rendering it for the first time checks the model's health. It suits an area from 30 to 60 cells wide.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Panel<'a> {
@@ -41,127 +41,64 @@ impl<'a> Panel<'a> {
         Self { keys: Some(keys), ..self }
     }
 
-    fn facts(self, rows: &mut Rows) {
-        let (model, counts) = (self.viewer.model(), self.viewer.model().counts());
-        if !model.animations().is_empty() || model.tree.loop_frames() > 1 {
-            rows.heading("Sizes are at rest");
-        }
-        rows.put(Dimensions(model.extent().size().into(), model.metadata.unit));
-        let (count, things) = [(counts.triangles, "triangles"), (counts.points, "points"), (counts.edges, "edges")]
-            .into_iter()
-            .find(|kind| kind.0 > 0)
-            .unwrap_or((counts.vertices, "vertices"));
-        rows.put(format_args!("{}, {count} {things}", model.format().name()));
-        if counts.triangles == 0 {
-            return;
-        }
-        rows.heading("Health");
-        let Some(health) = model.health_unless_busy() else { return rows.put("checking...") };
-        rows.put(format_args!(
-            "{}, {} shell{}",
-            health.verdict(),
-            health.shells,
-            if health.shells == 1 { "" } else { "s" }
-        ));
-        health
-            .faults()
-            .into_iter()
-            .filter(|fault| fault.0 > 0)
-            .for_each(|(count, kind)| rows.put(format_args!("{kind}: {count}")));
-        if health.cavities > 0 {
-            rows.put(format_args!("cavities: {}", health.cavities));
-        }
-        rows.put(format_args!("area {}", Rounded(health.area)));
-        if let Some(volume) = health.volume {
-            rows.put(format_args!("volume {}", Rounded(volume)));
+    fn order(self) -> [Section; 5] {
+        use Section::{Clips, Health, Joints, Parts, Summary};
+        let model = self.viewer.model();
+        if model.joints().is_empty() && model.animations().is_empty() && !model.tree.has_hinges() {
+            [Summary, Health, Parts, Joints, Clips]
+        } else {
+            // A robot or a character is made of open shells as a rule, so its health matters least.
+            [Summary, Joints, Clips, Parts, Health]
         }
     }
 
-    fn tree(self, rows: &mut Rows) {
-        let (viewer, tree, chosen) = (self.viewer, &self.viewer.model().tree, self.viewer.selected_row());
-        let count = tree.rows().len();
-        match (chosen, self.keys) {
-            (Some(row), Some(keys)) => {
-                rows.heading(format_args!("Part {}/{count}; {}: alone", row + 1, keys.show_alone))
+    /// The number of rows for each section of `order`.
+    fn share_rows(self, order: [Section; 5], content: &Content, area: Rect) -> [usize; 5] {
+        let wanted = order.map(|section| content.wanted_rows(section, area.width));
+        let gap = gap(area);
+        let mut given = [0; 5];
+        let mut free = usize::from(area.height) + gap;
+        let mut grow = |index: usize, up_to: usize| {
+            let cost_of_gap = if given[index] == 0 { gap } else { 0 };
+            let growth = wanted[index].min(up_to).saturating_sub(given[index]).min(free.saturating_sub(cost_of_gap));
+            // A heading with nothing under it is of no use.
+            if growth > 0 && given[index] + growth >= wanted[index].min(2) {
+                given[index] += growth;
+                free -= growth + cost_of_gap;
             }
-            (Some(row), None) => rows.heading(format_args!("Part {}/{count}", row + 1)),
-            (None, Some(keys)) => rows.heading(format_args!("Parts: {count}; {} chooses", keys.select_part)),
-            (None, None) => rows.heading(format_args!("Parts: {count}")),
+        };
+        // The selected part must be in view, however short the panel is.
+        if let Some(parts) = order.iter().position(|&section| section == Section::Parts)
+            && self.viewer.chosen_part().is_some()
+        {
+            grow(parts, Content::ROWS_FOR_SELECTION);
         }
-        let extent = viewer.measurements().selected_extent.filter(|_| chosen.is_some());
-        let joint = viewer.selected_joint();
-        let details = usize::from(extent.is_some()) + 2 * usize::from(joint.is_some());
-        let height = usize::from(rows.rest.height).saturating_sub(details).max(1);
-        let first = chosen.unwrap_or(0).saturating_sub(height / 2).min(tree.rows().len().saturating_sub(height));
-        for (index, row) in tree.rows().iter().enumerate().skip(first).take(height) {
-            let (mark, indent) = (if Some(index) == chosen { '>' } else { ' ' }, row.depth.min(DEEPEST));
-            let file = (row.depth == 0 && viewer.model().has_several_files())
-                .then(|| tree.rows()[..index].iter().filter(|row| row.depth == 0).count());
-            rows.put(format_args!("{mark}{:indent$}{}{}", "", PatternSample(file), tree.parts()[row.part].name));
-            if let Some(extent) = extent.filter(|_| Some(index) == chosen) {
-                rows.put(format_args!("  {}", Dimensions(extent.size().into(), viewer.model().metadata.unit)));
-            }
-            if let Some((joint, value)) = joint.filter(|_| Some(index) == chosen) {
-                let slides = joint.kind() == JointKind::Prismatic;
-                let (value, unit) = if slides { (value, "m") } else { (value.to_degrees(), "deg") };
-                rows.put(format_args!("  {}", joint.name()));
-                let verb = if slides { "slide" } else { "turn" };
-                match self.keys {
-                    Some(keys) => rows.put(format_args!("  {} {unit}; {} {verb}", Rounded(value), keys.move_joint)),
-                    None => rows.put(format_args!("  {} {unit}", Rounded(value))),
-                }
+        for up_to in [MIN_SECTION_ROWS, usize::from(area.height) / 2, usize::MAX] {
+            for index in 0..order.len() {
+                grow(index, up_to);
             }
         }
+        given
     }
+}
+
+fn gap(area: Rect) -> usize {
+    usize::from(usize::from(area.height) >= MIN_ROWS_FOR_GAPS)
 }
 
 impl Widget for Panel<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let (area, block) = (area.intersection(buffer.area), Block::new().borders(Borders::LEFT).border_set(BORDER));
-        let inner = block.inner(area);
-        Clear.render(area, buffer);
-        block.border_style(Style::new().dim()).render(area, buffer);
-        let rest = Rect { height: inner.height.saturating_sub(MIN_TREE), ..inner };
-        let mut rows = Rows { rest, buffer, ascii: self.viewer.glyphs() == Glyphs::Ascii };
-        self.facts(&mut rows);
-        rows.rest.height = inner.bottom() - rows.rest.y;
-        self.tree(&mut rows);
-    }
-}
-
-/// A few characters in the line pattern of one of several files.
-struct PatternSample(Option<usize>);
-
-impl Display for PatternSample {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(pattern) = self.0.map(line_pattern) else { return Ok(()) };
-        (0..8).rev().try_for_each(|pair| f.write_str([" ", ".", ".", "-"][usize::from(pattern >> (2 * pair) & 3)]))?;
-        f.write_str(" ")
-    }
-}
-
-/// Writes one line after another, while there is room.
-struct Rows<'a> {
-    rest: Rect,
-    buffer: &'a mut Buffer,
-    ascii: bool,
-}
-
-impl Rows<'_> {
-    fn put(&mut self, text: impl Display) {
-        self.put_styled(text, Style::new());
-    }
-
-    fn heading(&mut self, text: impl Display) {
-        self.put_styled(text, Style::new().dim());
-    }
-
-    fn put_styled(&mut self, text: impl Display, style: Style) {
-        if self.rest.height > 0 {
-            let mut line = LineWriter::new(self.rest, self.buffer, self.ascii);
-            line.style = style;
-            line.put(text);
-            (self.rest.y, self.rest.height) = (self.rest.y + 1, self.rest.height - 1);
+        let glyphs = self.viewer.glyphs();
+        let inner = TitledBox::draw(area, glyphs, self.viewer.model().name(), buffer).inner();
+        let content = Content::new(self.viewer, self.keys);
+        let order = self.order();
+        let mut y = inner.y;
+        for (section, height) in order.into_iter().zip(self.share_rows(order, &content, inner)) {
+            if height > 0 {
+                let area = Rect { y, height: height as u16, ..inner };
+                content.write(section, &mut Rows::drawing(area, buffer, glyphs));
+                y = area.bottom().saturating_add(gap(inner) as u16);
+            }
         }
     }
 }

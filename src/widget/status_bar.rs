@@ -1,28 +1,26 @@
 //! The status bar.
 
+mod fitting;
 mod items;
 
-#[cfg(feature = "cli")]
-pub(crate) use items::FrameRate;
-use items::Item;
+use fitting::Fitting;
 pub(crate) use items::PlayerStatus;
+#[cfg(feature = "cli")]
+pub(crate) use items::{FrameRate, Message, PlaceInList};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::line_writer::{LineWriter, width_of};
-use crate::viewer::{Glyphs, Viewer};
-
-/// A long name gives way to the other items, but keeps at least one part in this many of the line.
-const MIN_NAME_SHARE: u16 = 5;
-/// The cells that the name leaves for the shortest hint and the margins.
-const HINT_ROOM: u16 = 9;
+use super::style::{HEADING, QUIET};
+use crate::viewer::Viewer;
 
 /// One line about a [`Viewer`]: its model's name and its state on the left, and a hint on the right.
 ///
+/// In a narrow area the least important items are left out, and a long name is shortened.
+///
 /// ```
-/// use ratatui::{buffer::Buffer, layout::Rect, widgets::{Clear, Paragraph, Widget, Wrap}};
+/// use ratatui::{buffer::Buffer, layout::Rect, widgets::Widget};
 /// use wirebird::{Model, StatusBar, Viewer};
 ///
 /// let viewer = Viewer::new(Model::built_in("bird")?);
@@ -56,56 +54,32 @@ impl<'a> StatusBar<'a> {
     pub(crate) fn player_status(self, player: PlayerStatus<'a>) -> Self {
         Self { player, ..self }
     }
-
-    /// Wraps a message that is too long for the bar at the bottom of `area`.
-    pub(crate) fn render_whole_message(self, area: Rect, buffer: &mut Buffer) {
-        use ratatui::widgets::{Clear, Paragraph, Wrap};
-
-        let Some(message) = self.player.message.filter(|message| width_of(message) >= area.width && area.width > 0)
-        else {
-            return;
-        };
-        let full_lines = width_of(message).div_ceil(area.width);
-        // Breaking at spaces can waste a part of each line.
-        let height = full_lines.saturating_add(full_lines / 4 + 1).min(area.height);
-        let area = Rect { y: area.bottom() - height, height, ..area };
-        Clear.render(area, buffer);
-        Paragraph::new(message).wrap(Wrap { trim: true }).render(area, buffer);
-    }
 }
 
 impl Widget for StatusBar<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let mut line = LineWriter::new(area, buffer, self.viewer.glyphs() == Glyphs::Ascii);
-        let width = line.rest.width;
-        line.skip_to_last(width.saturating_sub(1).max(1));
+        let mut line = LineWriter::new(area, buffer, self.viewer.glyphs());
+        // A margin of one cell is kept at each end.
+        let width = line.rest.width.saturating_sub(2);
+        line.skip_to_last(width + 1);
+        let name = self.viewer.model().name();
         let items = items::of(self.viewer, &self.player);
-        let items = || items.iter().flatten();
-        let cells = |item: &Item| width_of(item).saturating_add(width_of(item.separator()));
+        // The last of the player's hints leads to the help, so that one always stays.
+        let fitting = Fitting::new(width, name, &items, self.hints, self.player.keys.is_some());
 
-        match (self.player.message, self.player.keys) {
-            (Some(message), Some(keys)) if width_of(message) >= width => {
-                let more = width_of(format_args!("... {} more", keys.help));
-                line.put_within(message, width.saturating_sub(1 + more));
-                line.put(format_args!("... {} more", keys.help));
-                return;
-            }
-            (Some(message), _) => line.put(message),
-            (None, _) => {
-                let taken = items().map(cells).fold(HINT_ROOM, u16::saturating_add);
-                line.put_within(self.viewer.model().name(), width.saturating_sub(taken).max(width / MIN_NAME_SHARE));
+        line.style = HEADING;
+        line.put_name(name, fitting.name_width);
+        for (item, width) in items.iter().zip(fitting.item_widths) {
+            if let Some(item) = item.as_ref().filter(|_| width > 0) {
+                line.style = Default::default();
+                line.put(item.separator());
+                line.style = item.style();
+                line.put_shortened(item, width - width_of(item.separator()));
             }
         }
-        // An item is shown whole or not at all, since a size that was cut short would read as another.
-        for item in items() {
-            if cells(item) > line.rest.width {
-                break;
-            }
-            line.put(format_args!("{}{item}", item.separator()));
-        }
-        if let Some(hint) = self.hints.iter().find(|hint| width_of(hint).saturating_add(3) <= line.rest.width) {
+        if let Some(hint) = fitting.hint {
             line.skip_to_last(width_of(hint) + 1);
-            line.style = Style::new().dim();
+            line.style = QUIET;
             line.put(hint);
         }
     }

@@ -4,11 +4,11 @@ use std::fmt;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::line_writer::{LineWriter, width_of};
-use crate::viewer::{self, Glyphs, Viewer};
+use super::style::QUIET;
+use crate::viewer::{self, Viewer};
 
 /// One line about the clip that a [`Viewer`] plays: its name, time and frame, and a bar. With no clip it is blank.
 #[derive(Clone, Copy, Debug)]
@@ -54,13 +54,13 @@ impl Widget for Timeline<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Some(timeline) = self.viewer.timeline() else { return };
         let (_, width) = bar(timeline, area);
-        let mut line = LineWriter::new(area, buffer, self.viewer.glyphs() == Glyphs::Ascii);
+        let mut line = LineWriter::new(area, buffer, self.viewer.glyphs());
         line.put(format_args!("{}  ", Label(timeline)));
         let done = ((timeline.time / timeline.last()).min(1.0) * f64::from(width.saturating_sub(1))).round() as usize;
         if width > 1 {
-            line.put(format_args!("{:=<done$}|", ""));
-            line.style = Style::new().dim();
-            line.put(format_args!("{:-<1$}", "", usize::from(width - 1) - done));
+            line.put(format_args!("{:━<done$}●", ""));
+            line.style = QUIET;
+            line.put(format_args!("{:─<1$}", "", usize::from(width - 1) - done));
         }
     }
 }

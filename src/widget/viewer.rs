@@ -45,6 +45,16 @@ impl Viewer {
         }
     }
 
+    /// The cells of `area` that [`paint`](Self::paint) spreads the bitmap over.
+    #[cfg(feature = "cli")]
+    pub(crate) fn covered_cells(&self, area: Rect) -> Rect {
+        let window = self.drawn_window();
+        let first = self.front().cell_of((window.left.into(), window.top.into()).into(), area);
+        let last = self.front().cell_of((window.right() - 1, window.bottom() - 1).into(), area);
+        let Some((first, last)) = first.zip(last) else { return Rect::ZERO };
+        Rect::new(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1)
+    }
+
     /// The front bitmap, as cells.
     fn front(&self) -> BitMapWidget<'_> {
         let widget = BitMapWidget::new(self.display().front())

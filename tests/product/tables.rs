@@ -370,13 +370,13 @@ fn a_wrong_choice_of_columns_gets_the_cause() {
 #[test]
 fn a_guess_about_columns_is_reported_until_they_are_chosen() {
     for (table, words, columns) in [
-        ("1.5 2.5 3.5 7.25\n4 5 6 8.5\n", "no header", "1,2,3"),
+        ("1.5 2.5 3.5 7.25 9.5\n4 5 6 8.5 2.5\n", "no header", "1,2,3"),
         ("1.5 2.5 3.5 0 0 0 0 1\n4 5 6 0 0 0 0 1\n", "no header", "1,2,3"),
         ("1.5 2.5 3.5 0\n2.5 3 4 0\n3.5 3 4 0\n4 5 6 0\n", "is a time", "1,2,3"),
         ("# id x y z\n9 1.5 2.5 3.5 0\n7 4 5 6 0\n", "columns 2, 3 and 4", "x,y,z"),
-        ("# points in x y z\n1.5 2.5 3.5 9 9 9\n4 5 6 9 9 9\n", "columns 1, 2 and 3", "1,2,3"),
+        ("# points in x y z\n1.5 2.5 3.5 9.5 9 9\n4 5 6 9 9 9\n", "columns 1, 2 and 3", "1,2,3"),
         ("t,rx,ry,rz,vx,vy,vz\n0,1.5,2.5,3.5,9,9,9\n1,4,5,6,9,9,9\n", "columns 2, 3 and 4", "rx,ry,rz"),
-        ("# a bx by bz\n0.5 1.5 2.5 3.5\n0.2 4 5 6\n0.7 4 5 6\n0.1 4 5 6\n", "columns 2, 3 and 4", "2,3,4"),
+        ("# a x y z\n2.5 1.5 2.5 3.5\n0.2 4 5 6\n0.7 4 5 6\n0.1 4 5 6\n", "columns 2, 3 and 4", "2,3,4"),
         ("lat,lon,alt\n2.5,1.5,3.5\n5,4,6\n", "degrees", "lon,lat,alt"),
     ] {
         let warning = warnings_of("a.csv", table, "");

@@ -17,28 +17,39 @@ const EXTENDED_OFFSET: usize = 8;
 /// This offset selects the bright versions of the eight basic colours.
 const BRIGHT_OFFSET: usize = 60;
 
+/// The modifiers that the interface uses, and their SGR parameters.
+const MODIFIERS: [(Modifier, &[u8]); 4] =
+    [(Modifier::BOLD, b";1"), (Modifier::DIM, b";2"), (Modifier::UNDERLINED, b";4"), (Modifier::REVERSED, b";7")];
+/// With these, even a space shows the foreground colour.
+const VISIBLE_ON_SPACES: Modifier = Modifier::UNDERLINED.union(Modifier::REVERSED);
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Attributes {
     foreground: Color,
     background: Color,
-    /// This is the only text modifier that the player uses.
-    dim: bool,
+    modifiers: Modifier,
 }
 
 impl Attributes {
-    pub const PLAIN: Self = Self { foreground: Color::Reset, background: Color::Reset, dim: false };
+    pub const PLAIN: Self = Self { foreground: Color::Reset, background: Color::Reset, modifiers: Modifier::empty() };
 
     pub fn of(cell: &Cell) -> Self {
-        Self { foreground: cell.fg, background: cell.bg, dim: cell.modifier.contains(Modifier::DIM) }
+        Self { foreground: cell.fg, background: cell.bg, modifiers: cell.modifier }
     }
 
     /// Whether a space looks the same with both sets of attributes.
     pub fn draws_spaces_like(self, other: Self) -> bool {
-        self.background == other.background
+        self == other
+            || self.background == other.background && !(self.modifiers | other.modifiers).intersects(VISIBLE_ON_SPACES)
     }
 
     pub fn write(self, depth: ColorDepth, out: &mut Vec<u8>) {
-        out.extend_from_slice(if self.dim { b"\x1b[0;2" } else { b"\x1b[0" });
+        out.extend_from_slice(b"\x1b[0");
+        for (modifier, parameter) in MODIFIERS {
+            if self.modifiers.contains(modifier) {
+                out.extend_from_slice(parameter);
+            }
+        }
         write_color(depth.quantize(self.foreground), FOREGROUND_BASE, out).expect("writing to memory succeeds");
         write_color(depth.quantize(self.background), BACKGROUND_BASE, out).expect("writing to memory succeeds");
         out.push(b'm');

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
+use crate::app::explain::Page;
 use crate::app::terminal::Protocol;
 
 /// Joins each such value to its flag with `=`, unless a file has that name.
@@ -26,6 +27,7 @@ pub(super) fn joined(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
 fn is_value_of(flag: &OsStr, word: &OsStr) -> bool {
     match (flag.to_str(), word.to_str()) {
         (Some("--pixels"), Some(word)) => Protocol::from_str(word, true).is_ok(),
+        (Some("--explain"), Some(word)) => Page::from_str(word, true).is_ok(),
         (Some("--sequence"), Some(word)) => word.parse::<f64>().is_ok(),
         _ => false,
     }

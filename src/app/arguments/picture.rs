@@ -6,6 +6,7 @@ use clap::Args;
 use ratatui::style::{Color, Style};
 
 use crate::amiga::{ColorMap, Copper, Pen, VideoStandard};
+use crate::app::explain::Page;
 use crate::app::feed::Opening;
 use crate::app::terminal::Environment;
 use crate::app::{lookup, palette, values};
@@ -34,6 +35,9 @@ pub(crate) struct PictureFlags {
     /// The size of the bitmap; native matches the window's dots [default: 320x256, or larger for a model in a larger window]
     #[arg(long, value_name = "WxH|native", value_parser = values::resolution)]
     resolution: Option<Resolution>,
+    /// Show how a scene is drawn, beside its picture; name a page as in --explain=clipping
+    #[arg(long, value_name = "PAGE", num_args = 0..=1, require_equals = true, default_missing_value = "tree", ignore_case = true)]
+    pub explain: Option<Page>,
 
     /// Frame the subject without outliers and ground planes, or everything
     #[arg(long, default_value = "subject", help_heading = "Camera", ignore_case = true, value_parser = values::one_of(&Fit::ALL, Fit::name))]
@@ -165,7 +169,11 @@ impl PictureFlags {
 
     /// What is doubtful about these flags for `model`, although it can be shown.
     pub fn warnings(&self, model: &Model) -> Vec<String> {
-        lookup::joint_warnings(model, &self.joint)
+        let mut warnings = lookup::joint_warnings(model, &self.joint);
+        if !matches!(self.style, LineStyle::Auto | LineStyle::Wire) && !model.has_surfaces() {
+            warnings.push(format!("--style {} has no effect, as the model has no faces", self.style.name()));
+        }
+        warnings
     }
 
     /// A viewer of the first model, with the settings that outlive it. Call `apply_to_model` next.

@@ -23,6 +23,8 @@ pub(crate) enum Arrangement {
 pub(crate) enum Request {
     /// Go this many models forward in a list, or back if it is negative.
     Step(isize),
+    /// Go to the model with this index in a list.
+    Open(usize),
     /// Send this frame of a sequence. Unless the sequence is playing, any other load gives way to it.
     Frame { index: usize, is_playing: bool },
     /// Start or stop moving on to the newest file of a list.
@@ -43,6 +45,8 @@ pub(crate) enum News {
     Frame { index: usize, model: Result<Arc<Model>, LoadError> },
     /// The list has changed, and the model on show now has this place in it.
     Moved(Position),
+    /// Files have come or gone, and these are the names of all of them.
+    Listed(Arc<[String]>),
     /// The sequence has become longer or shorter, or needs more room.
     SequenceChanged(SequenceInfo),
     /// What the user is waiting for, or `None` once the wait is over.
@@ -59,6 +63,8 @@ pub(crate) enum News {
 pub(crate) struct Opening {
     pub model: Arc<Model>,
     pub position: Position,
+    /// The names of the models to go through. It is filled only for the first model, as `Listed` keeps it up to date.
+    pub names: Arc<[String]>,
     /// The sequence that the model is a frame of, if there is one.
     pub sequence: Option<SequenceInfo>,
     /// For stderr. Each begins with the path of its file.
@@ -69,7 +75,14 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn of(model: Arc<Model>) -> Self {
-        Self { model, position: Position::default(), sequence: None, warnings: Vec::new(), skipped: None }
+        Self {
+            model,
+            position: Position::default(),
+            names: Arc::default(),
+            sequence: None,
+            warnings: Vec::new(),
+            skipped: None,
+        }
     }
 }
 

@@ -77,20 +77,29 @@ impl Playlist {
     }
 
     fn step(&mut self, steps: isize, catalog: &Catalog, context: &mut Context) {
-        let Some(from) = self.wanted.as_ref().map(|wanted| &wanted.slot).or(self.shown.as_ref()) else { return };
-        let Some(index) = from.index_after(steps, catalog) else { return };
-        if self.shown.as_ref().is_some_and(|shown| shown.index == index && !shown.has_gone(catalog)) {
+        if let Some(index) = self.present().and_then(|from| from.index_after(steps, catalog)) {
+            self.go_to(index, steps.signum(), catalog, context);
+        }
+    }
+
+    /// The model that is on show, or that is about to be.
+    fn present(&self) -> Option<&Slot> {
+        self.wanted.as_ref().map(|wanted| &wanted.slot).or(self.shown.as_ref())
+    }
+
+    fn go_to(&mut self, index: usize, direction: isize, catalog: &Catalog, context: &mut Context) {
+        let is_there = |slot: &Slot| slot.index == index && !slot.has_gone(catalog);
+        if self.shown.as_ref().is_some_and(is_there) {
             if let Some(cancelled) = self.wanted.take() {
                 self.keep_if_piped(cancelled.slot.file);
             }
-        } else if index != from.index || from.has_gone(catalog) {
-            self.want(index, steps.signum(), Vec::new(), catalog, context);
+        } else if !self.present().is_some_and(is_there) {
+            self.want(index, direction, Vec::new(), catalog, context);
         }
     }
 
     fn start_following(&mut self, catalog: &Catalog) {
-        let present = self.wanted.as_ref().map(|wanted| &wanted.slot).or(self.shown.as_ref());
-        let loader = Newest::after(present.map(|slot| slot.file.path().to_owned()));
+        let loader = Newest::after(self.present().map(|slot| slot.file.path().to_owned()));
         self.following = Some((newest_entry(catalog), loader));
     }
 
@@ -98,7 +107,8 @@ impl Playlist {
         let Some(model) = slot.file.model().cloned() else { return };
         let position = Position { index: slot.index, count: catalog.entries().len() };
         let warnings = slot.file.warning().into_iter().collect();
-        context.post(News::Opened(Opening { position, warnings, skipped, ..Opening::of(model) }));
+        let names = if self.shown.is_none() { catalog.names() } else { Default::default() };
+        context.post(News::Opened(Opening { position, names, warnings, skipped, ..Opening::of(model) }));
         self.shown_at = Some(Instant::now());
         if let Some(previous) = self.shown.replace(slot) {
             self.keep_if_piped(previous.file);
@@ -148,9 +158,10 @@ impl Policy for Playlist {
     fn handle(&mut self, request: Request, catalog: &Catalog, context: &mut Context) {
         match request {
             Request::Step(steps) => self.step(steps, catalog, context),
+            Request::Open(index) if index < catalog.entries().len() => self.go_to(index, 1, catalog, context),
             Request::FollowNewest(true) => self.start_following(catalog),
             Request::FollowNewest(false) => self.following = None,
-            Request::Frame { .. } | Request::CheckHealth(_) | Request::Wake => {}
+            Request::Open(_) | Request::Frame { .. } | Request::CheckHealth(_) | Request::Wake => {}
         }
     }
 
@@ -163,6 +174,7 @@ impl Policy for Playlist {
             *newest = newest_entry(catalog);
         }
         let Some(shown) = &self.shown else { return };
+        context.post(News::Listed(catalog.names()));
         context.post(News::Moved(Position { index: shown.index.min(count.saturating_sub(1)), count }));
         if count == 0 {
             context.post(News::NotReplaced(catalog.empty_error()));

@@ -75,7 +75,12 @@ impl Sequence {
             checks_health: false,
         };
         let model = at_start.unwrap_or(stand_in);
-        context.post(News::Opened(Opening { sequence: Some(sequence.info()), warnings, ..Opening::of(model) }));
+        context.post(News::Opened(Opening {
+            sequence: Some(sequence.info()),
+            names: catalog.names(),
+            warnings,
+            ..Opening::of(model)
+        }));
         Ok(sequence)
     }
 
@@ -180,11 +185,12 @@ impl Policy for Sequence {
         match request {
             Request::Frame { index, is_playing } => self.want(index, is_playing, context),
             Request::CheckHealth(is_wanted) => self.checks_health = is_wanted,
-            Request::Step(_) | Request::FollowNewest(_) | Request::Wake => {}
+            Request::Step(_) | Request::Open(_) | Request::FollowNewest(_) | Request::Wake => {}
         }
     }
 
     fn list_changed(&mut self, catalog: &Catalog, context: &mut Context) {
+        context.post(News::Listed(catalog.names()));
         self.end_at(self.frames.last().map(|entry| entry.path.clone()), catalog, context);
     }
 

@@ -1,5 +1,6 @@
 //! The player's side of the feed: what it asks for, and what it does with the models that come.
 
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ pub(super) struct FeedLink {
     requests: Option<Sender<Request>>,
     flags: Option<PictureFlags>,
     pub position: Position,
+    /// The names of the models in the list, or of the frames in the sequence.
+    pub names: Arc<[String]>,
     watch: Watch,
     /// The frame of a sequence that was last asked for.
     requested_frame: Option<usize>,
@@ -36,10 +39,15 @@ impl FeedLink {
             requests: options.feed.clone(),
             flags: options.flags.clone(),
             position: options.position,
+            names: options.names.clone(),
             watch: if options.watch { Watch::Following } else { Watch::NotAskedFor },
             requested_frame: None,
             requested_health: false,
         }
+    }
+
+    pub fn can_watch(&self) -> bool {
+        self.watch != Watch::NotAskedFor
     }
 
     pub fn is_watching(&self) -> bool {
@@ -69,16 +77,34 @@ impl FeedLink {
         }
     }
 
-    fn set_watching(&mut self, is_watching: bool) {
+    pub fn set_watching(&mut self, is_watching: bool) {
         if self.watch != Watch::NotAskedFor && self.is_watching() != is_watching {
             self.watch = if is_watching { Watch::Following } else { Watch::Suspended };
             self.send(Request::FollowNewest(is_watching));
         }
     }
 
+    pub fn has_other_models(&self, viewer: &Viewer) -> bool {
+        viewer.sequence().is_some() || self.position.count > 1
+    }
+
+    /// Goes to the model that had this index and name, if it is still there.
+    pub fn go_to(&mut self, index: usize, name: &str, viewer: &mut Viewer) {
+        let is_in_place = self.names.get(index).is_some_and(|known| known == name);
+        let Some(index) = is_in_place.then_some(index).or_else(|| self.names.iter().position(|known| known == name))
+        else {
+            return;
+        };
+        self.set_watching(false);
+        match viewer.sequence() {
+            Some(_) => viewer.pause_at_frame(index as u64 + 1),
+            None => self.send(Request::Open(index)),
+        }
+    }
+
     /// Goes this many models forward or back. Returns false if there is no other model.
     pub fn browse(&mut self, steps: isize, viewer: &mut Viewer) -> bool {
-        if viewer.sequence().is_none() && self.position.count < 2 {
+        if !self.has_other_models(viewer) {
             return false;
         }
         self.set_watching(false);
@@ -112,19 +138,20 @@ impl FeedLink {
         match news {
             News::Opened(opening) => self.open(opening, viewer, messages),
             News::Reloaded(model) => {
-                messages.problem = warning_of(&model);
+                messages.set_problem(warning_of(&model));
                 messages.note_reload(now);
                 viewer.set_model(model);
             }
             News::Frame { model: Ok(model), .. } => {
-                messages.problem = warning_of(&model);
+                messages.set_problem(warning_of(&model));
                 viewer.set_model(model);
             }
             News::Frame { model: Err(error), .. }
             | News::Skipped(error)
             | News::NotReplaced(error)
-            | News::Failed(error) => messages.problem = Some(without_folder(error)),
+            | News::Failed(error) => messages.set_problem(Some(without_folder(error))),
             News::Moved(position) => self.position = position,
+            News::Listed(names) => self.names = names,
             News::SequenceChanged(sequence) => self.resize_sequence(sequence, viewer),
             News::Activity(activity) => messages.set_activity(activity),
         }
@@ -149,7 +176,7 @@ impl FeedLink {
             _ => viewer.set_model(model),
         }
         messages.key_feedback = None;
-        messages.problem = skipped.map(without_folder).or(missing_name).or(warning);
+        messages.set_problem(skipped.map(without_folder).or(missing_name).or(warning));
     }
 
     fn resize_sequence(&mut self, SequenceInfo { frames, framed }: SequenceInfo, viewer: &mut Viewer) {

@@ -21,6 +21,11 @@ pub(crate) trait Host: Beam<Interrupt = Event> {
         None
     }
 
+    /// Switches between glyphs and pixels.
+    fn toggle_pixels(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Whether a frame may be presented at the time `at`, which is at most a field away.
     fn admit(&mut self, at: Duration) -> io::Result<Admission>;
 
@@ -47,6 +52,28 @@ impl Picture<'_> {
     /// Draws the picture as glyphs.
     pub fn paint(self, buffer: &mut Buffer) {
         self.viewer.paint(self.style, self.area, buffer);
+    }
+
+    /// The whole number by which an image is enlarged to fill its area.
+    pub fn image_scale(self, cell: Size) -> u16 {
+        let bitmap = self.viewer.display().front();
+        let room = room_in(self.area.as_size(), cell);
+        (room.width / bitmap.width()).min(room.height / bitmap.height()).max(1)
+    }
+
+    /// The cells that the bitmap covers, in the middle of the area.
+    pub fn covered_cells(self) -> Rect {
+        let Some(cell) = self.cell else { return self.viewer.covered_cells(self.area) };
+        let bitmap = self.viewer.display().front();
+        let room = room_in(self.area.as_size(), cell);
+        let width = bitmap.width() * self.image_scale(cell);
+        let height = (bitmap.height() * self.image_scale(cell)).next_multiple_of(BAND as u16);
+        Rect::new(
+            self.area.x + room.width.saturating_sub(width) / 2 / cell.width,
+            self.area.y + room.height.saturating_sub(height) / 2 / cell.height,
+            width.div_ceil(cell.width),
+            height.div_ceil(cell.height),
+        )
     }
 }
 

@@ -6,14 +6,13 @@ use super::adaptive_scale::AdaptiveScale;
 use super::room_in;
 use crate::viewer::{Output, Viewer};
 
-const PANEL_WIDTH: u16 = 30;
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct Layout {
     pub picture: Rect,
-    /// All but the status bar.
-    pub help: Rect,
-    pub panel: Rect,
+    /// The room for the help or the finder, which is all but the status bar.
+    pub popup: Rect,
+    /// The panel or an explanation, beside the picture.
+    pub pane: Rect,
     pub timeline: Rect,
     pub status: Rect,
     /// As [`Host::cell_in_pixels`](super::Host::cell_in_pixels), for this picture.
@@ -22,18 +21,19 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Places the text, and leaves the rest to the picture.
-    pub fn new(Size { width, mut height }: Size, has_status: bool, has_timeline: bool, has_panel: bool) -> Self {
-        let mut last_row = |is_wanted: bool| {
+    pub fn new(Size { width, mut height }: Size, has_status: bool, has_timeline: bool, pane_width: u16) -> Self {
+        let mut take_last_row = |is_wanted: bool| {
             let rows = u16::from(is_wanted && height > 1);
             height -= rows;
             Rect::new(0, height, width, rows)
         };
-        let (status, timeline) = (last_row(has_status), last_row(has_timeline));
-        let left = width - if has_panel { PANEL_WIDTH.min(width / 2) } else { 0 };
+        let status = take_last_row(has_status);
+        let timeline = take_last_row(has_timeline);
+        let picture_width = width.saturating_sub(pane_width);
         Self {
-            picture: Rect::new(0, 0, left, height),
-            help: Rect::new(0, 0, width, status.y),
-            panel: Rect::new(left, 0, width - left, height),
+            picture: Rect::new(0, 0, picture_width, height),
+            popup: Rect::new(0, 0, width, status.y),
+            pane: Rect::new(picture_width, 0, width - picture_width, height),
             timeline,
             status,
             cell: None,
@@ -47,18 +47,16 @@ impl Layout {
         scale: &AdaptiveScale,
         cell: Option<Result<Size, &'static str>>,
     ) -> Output {
-        let image = cell.map(|cell| {
+        self.cell = cell;
+        if let Some(Ok(cell)) = cell {
             // An image in the last row would scroll the screen.
-            let (cell, whole) =
-                (cell?, Rect { height: self.picture.height.min(self.status.bottom() - 1), ..self.picture });
+            let whole = Rect { height: self.picture.height.min(self.status.bottom() - 1), ..self.picture };
             let output = |area: Rect| Output::Pixels { room: room_in(area.as_size(), cell), line_height: cell.height };
-            let area = scale.areas(whole).find(|&area| viewer.fits(output(area)));
-            area.map(|area| (cell, area, output(area))).ok_or("no pixels: the window is smaller than the bitmap")
-        });
-        self.cell = image.map(|image| image.map(|(cell, ..)| cell));
-        if let Some(Ok((_, area, output))) = image {
-            self.picture = area;
-            return output;
+            if let Some(area) = scale.areas(whole).find(|&area| viewer.fits(output(area))) {
+                self.picture = area;
+                return output(area);
+            }
+            self.cell = Some(Err("no pixels: the window is smaller than the bitmap"));
         }
         self.picture = scale.areas(self.picture).next().unwrap_or_default();
         Output::Cells(self.picture.as_size())

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::app::feed::Activity;
+use crate::widget::Message;
 
 /// How long `reloaded` is shown: long enough to be seen after a glance at another pane.
 const RELOADED_DURATION: Duration = Duration::from_secs(2);
@@ -13,15 +14,45 @@ pub(super) struct Messages {
     pub key_feedback: Option<&'static str>,
     /// What the user is waiting for. It lasts until the feed says otherwise.
     activity: Option<String>,
-    /// An error or a warning. It lasts until the next model, or until it is dismissed.
-    pub problem: Option<String>,
+    /// It lasts until the next model, or until it is dismissed.
+    problem: Option<Problem>,
     reloaded_until: Option<Duration>,
 }
 
+struct Problem {
+    text: String,
+    /// Whether a key has been pressed since it came. It then shrinks to a mark, to give the status bar back.
+    is_seen: bool,
+}
+
 impl Messages {
-    /// The most pressing message.
-    pub fn current(&self) -> Option<&str> {
-        self.key_feedback.or(self.activity.as_deref()).or(self.problem.as_deref())
+    /// The most pressing message. `model_name` is left off its start, as the status bar has that already.
+    pub fn current(&self, model_name: &str) -> Option<Message<'_>> {
+        if let Some(text) = self.key_feedback.or(self.activity.as_deref()) {
+            return Some(Message { text, is_problem: false });
+        }
+        let problem = self.problem.as_ref()?;
+        let without_name = problem.text.strip_prefix(model_name).and_then(|rest| rest.strip_prefix(": "));
+        let text = if problem.is_seen { "warning (?)" } else { without_name.unwrap_or(&problem.text) };
+        Some(Message { text, is_problem: true })
+    }
+
+    /// The whole text of the present warning or error.
+    pub fn problem(&self) -> Option<&str> {
+        self.problem.as_ref().map(|problem| problem.text.as_str())
+    }
+
+    /// The frames of a sequence often share a warning, which must not come back in full with each of them.
+    pub fn set_problem(&mut self, text: Option<String>) {
+        if text.as_deref() != self.problem() {
+            self.problem = text.map(|text| Problem { text, is_seen: false });
+        }
+    }
+
+    pub fn mark_problem_seen(&mut self) {
+        if let Some(problem) = &mut self.problem {
+            problem.is_seen = true;
+        }
     }
 
     pub fn set_activity(&mut self, activity: Option<Activity>) {

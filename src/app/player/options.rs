@@ -7,6 +7,7 @@ use std::time::Duration;
 use ratatui::style::Style;
 
 use crate::app::arguments::PictureFlags;
+use crate::app::explain::Page;
 use crate::app::feed::{Position, Request};
 
 #[derive(Clone, Default)]
@@ -24,6 +25,12 @@ pub(crate) struct Options {
     pub flags: Option<PictureFlags>,
     /// The first model's place in the list.
     pub position: Position,
+    /// The names in that list.
+    pub names: Arc<[String]>,
+    /// Whether the list is of the built-in scenes, since no model was named.
+    pub lists_built_in_scenes: bool,
+    /// The page of explanation to start on.
+    pub explain: Option<Page>,
     /// The first message of the status bar.
     pub message: Option<String>,
     pub feed: Option<Sender<Request>>,

@@ -8,6 +8,7 @@ use ratatui::widgets::Widget;
 
 use super::*;
 use crate::amiga::{Beam, VideoStandard};
+use crate::app::event::Command;
 use crate::app::export;
 use crate::model::Model;
 use crate::render::View;
@@ -32,7 +33,7 @@ struct Script {
 
 impl Script {
     fn new(width: u16, height: u16, events: impl IntoIterator<Item = (u64, Command)>) -> Self {
-        let events = events.into_iter().map(|(at, key)| (Duration::from_millis(at), Event::Key(key))).collect();
+        let events = events.into_iter().map(|(at, key)| (Duration::from_millis(at), Event::Key(key.into()))).collect();
         let (now, cost, asked, waits, shown, areas, rows, cell) = Default::default();
         Self {
             now,
@@ -221,7 +222,7 @@ fn the_help_turns_through_every_row_and_then_closes() {
         assert_eq!(screens.iter().filter(|screen| screen.contains("? more")).count() as u64, pages - 1);
         assert_eq!(script.last(), screens[0]);
         let words = Vec::from_iter(screens.iter().flat_map(|screen| screen.split_whitespace())).join(" ");
-        for (keys, meaning) in crate::app::keys::help_rows() {
+        for (keys, meaning) in crate::app::keys::help_rows(|_| true) {
             assert!(words.contains(&format!("{keys} {meaning}")), "{width}x{height}: {keys} {meaning}");
         }
     }

@@ -11,7 +11,7 @@ use super::guard::{DELETE_KITTY_IMAGES, delete_kitty_images_on_restore};
 use crate::amiga::BitMap;
 use crate::app::export::{BAND, Canvas, SixelEncoder, write_kitty};
 use crate::app::palette::rgb;
-use crate::app::player::{Picture, room_in};
+use crate::app::player::Picture;
 
 /// xterm drops whatever lies beyond this width or height in one sixel image, so larger pictures are sent as tiles.
 const MAX_TILE_PIXELS: u16 = 1000;
@@ -33,25 +33,17 @@ pub(super) struct Placement {
 
 impl Placement {
     /// Centres the picture in its area, enlarged by the largest whole factor that fits.
-    pub fn new(Picture { viewer, area, style, .. }: Picture, cell: Size, format: ImageFormat) -> Self {
+    pub fn new(picture: Picture, cell: Size, format: ImageFormat) -> Self {
+        let Picture { viewer, style, .. } = picture;
         let bitmap = viewer.display().front();
-        let available = room_in(area.as_size(), cell);
-        let scale = (available.width / bitmap.width()).min(available.height / bitmap.height()).max(1);
+        let scale = picture.image_scale(cell);
         let color = style.fg.unwrap_or(Color::Reset);
         // An image cannot have the terminal's own background, so black lines get a white one.
         let default_background = if rgb(color) == BLACK { WHITE } else { BLACK };
         let background = style.bg.map_or(default_background, rgb);
         let copper = viewer.display().copper().cloned();
         let canvas = Canvas { bitmap: (bitmap.width(), bitmap.height()), scale, color, background, copper };
-
-        let margin_in_cells = |available: u16, used: u16, cell: u16| available.saturating_sub(used) / 2 / cell;
-        let (width, height) = canvas.size();
-        let height = height.next_multiple_of(BAND as u16);
-        let top_left = Position::new(
-            area.x + margin_in_cells(available.width, width, cell.width),
-            area.y + margin_in_cells(available.height, height, cell.height),
-        );
-        Self { top_left, cell, canvas, format }
+        Self { top_left: picture.covered_cells().as_position(), cell, canvas, format }
     }
 
     /// Moves the cursor to a cell, counted from the image's top left corner.

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers};
+use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers, MouseEventKind};
 use termina::{Event, Parser};
 
 use super::graphics::Report;
 use super::mouse::Mouse;
 use super::pacing::Query;
 use super::tokenizer::{ESCAPE, Tokenizer};
-use crate::app::event::Command;
+use crate::app::event::{Command, Key};
 use crate::app::keys;
 
 /// This is more than one read usually brings, so that the queues do not allocate during play.
@@ -19,7 +19,7 @@ const QUEUE_CAPACITY: usize = 64;
 /// What a key or a mouse event asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input {
-    Command(Command),
+    Key(Key),
     Suspend,
     Repaint,
 }
@@ -28,6 +28,7 @@ pub(super) enum Input {
 enum TokenKind {
     EscapeKey,
     UnboundKey,
+    NonAscii(u8),
     Reply(Query),
     Ignored,
     KeyOrMouse,
@@ -37,8 +38,7 @@ impl TokenKind {
     fn of(token: &[u8]) -> Self {
         match token {
             [ESCAPE] => Self::EscapeKey,
-            // This is part of a non-ASCII character, in whatever encoding. No such character is bound.
-            [0x80..=0xff] => Self::UnboundKey,
+            &[byte @ 0x80..=0xff] => Self::NonAscii(byte),
             // This is a function or keypad key with modifiers. The parser would mistake its last byte for a letter.
             [ESCAPE, b'O', _, _, ..] => Self::UnboundKey,
             // These are X10 mouse reports, strings, and reports of the window's or a cell's size.
@@ -62,6 +62,7 @@ pub(super) struct Decoder {
     tokenizer: Tokenizer,
     parser: Parser,
     mouse: Mouse,
+    utf8: Utf8Decoder,
     inputs: VecDeque<Input>,
     reports: VecDeque<Report>,
 }
@@ -72,6 +73,7 @@ impl Default for Decoder {
             tokenizer: Tokenizer::default(),
             parser: Parser::default(),
             mouse: Mouse::default(),
+            utf8: Utf8Decoder::default(),
             inputs: VecDeque::with_capacity(QUEUE_CAPACITY),
             reports: VecDeque::with_capacity(QUEUE_CAPACITY),
         }
@@ -86,8 +88,13 @@ impl Decoder {
                 self.reports.push_back(report);
             }
             match TokenKind::of(token) {
-                TokenKind::EscapeKey => self.inputs.push_back(Input::Command(Command::Dismiss)),
-                TokenKind::UnboundKey => self.inputs.push_back(Input::Command(Command::Unbound)),
+                TokenKind::EscapeKey => self.inputs.push_back(Input::Key(Command::Dismiss.into())),
+                TokenKind::UnboundKey => self.inputs.push_back(Input::Key(Command::Unbound.into())),
+                // No such character is bound, but it can be typed into a prompt.
+                TokenKind::NonAscii(byte) => {
+                    let code = self.utf8.push(byte).map(KeyCode::Char);
+                    self.inputs.push_back(Input::Key(Key { command: Command::Unbound, code }));
+                }
                 TokenKind::Reply(query) => on_reply(query),
                 TokenKind::Ignored => {}
                 TokenKind::KeyOrMouse => {
@@ -109,7 +116,7 @@ impl Decoder {
             return Some(deadline);
         }
         self.tokenizer.mark_escape_reported();
-        self.inputs.push_back(Input::Command(Command::Dismiss));
+        self.inputs.push_back(Input::Key(Command::Dismiss.into()));
         None
     }
 
@@ -122,11 +129,38 @@ impl Decoder {
     }
 }
 
+/// Gathers the bytes of one non-ASCII character. Bytes that are not UTF-8 are dropped.
+#[derive(Default)]
+struct Utf8Decoder {
+    bytes: [u8; 4],
+    length: usize,
+}
+
+impl Utf8Decoder {
+    /// Returns the character that `byte` completes.
+    fn push(&mut self, byte: u8) -> Option<char> {
+        let is_continuation = byte & 0xc0 == 0x80;
+        if !is_continuation || self.length == self.bytes.len() {
+            self.length = 0;
+        }
+        self.bytes[self.length] = byte;
+        self.length += 1;
+        str::from_utf8(&self.bytes[..self.length]).ok()?.chars().next()
+    }
+}
+
 fn parse_key_or_mouse(token: &[u8], parser: &mut Parser, mouse: &mut Mouse) -> Option<Input> {
     parser.parse(token, false);
     match parser.pop() {
         Some(Event::Key(key)) => input_for_key(key),
-        Some(Event::Mouse(event)) => mouse.command(event).map(Input::Command),
+        Some(Event::Mouse(event)) => {
+            let code = match event.kind {
+                MouseEventKind::ScrollUp => Some(KeyCode::Up),
+                MouseEventKind::ScrollDown => Some(KeyCode::Down),
+                _ => None,
+            };
+            mouse.command(event).map(|command| Input::Key(Key { command, code }))
+        }
         Some(_) => None,
         None => {
             // The parser is reset, or it would wait for more of a sequence that it does not know.
@@ -156,15 +190,21 @@ fn input_for_key(key: KeyEvent) -> Option<Input> {
         KeyCode::Right => arrow('l'),
         code => keys::command(code),
     };
-    Some(Input::Command(command))
+    let code = match key.code {
+        // Some terminals send Ctrl-H for the backspace key.
+        KeyCode::Char('h') if control => Some(KeyCode::Backspace),
+        KeyCode::Char(_) if control => None,
+        code => Some(code),
+    };
+    Some(Input::Key(Key { command, code }))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const QUIT: Input = Input::Command(Command::Quit);
-    const ESC: Input = Input::Command(Command::Dismiss);
+    const QUIT: Input = Input::Key(Key { command: Command::Quit, code: Some(KeyCode::Char('q')) });
+    const ESC: Input = Input::Key(Key { command: Command::Dismiss, code: None });
 
     /// Feeds the pieces a second apart.
     fn decode(pieces: &[&[u8]], reply_due: bool) -> (Vec<Input>, Vec<Query>) {
@@ -215,14 +255,14 @@ mod tests {
         ];
         for (noise, cut) in noises.into_iter().flat_map(|noise| (0..=noise.len()).map(move |cut| (noise, cut))) {
             let (mut inputs, replies) = decode(&[&noise[..cut], &[&noise[cut..], b"q"].concat()], true);
-            inputs.retain(|&input| input != Input::Command(Command::Unbound));
+            inputs.retain(|&input| input != Input::Key(Command::Unbound.into()));
             assert_eq!((inputs, replies), (vec![QUIT], vec![]), "{} cut at {cut}", noise.escape_ascii());
         }
     }
 
     #[test]
     fn a_paste_without_its_end_yields_to_ctrl_c_or_to_silence() {
-        assert_eq!(decode(&[b"\x1b[200~q\x03"], true).0, [Input::Command(Command::Interrupt)]);
+        assert_eq!(decode(&[b"\x1b[200~q\x03"], true).0, [Input::Key(Command::Interrupt.into())]);
         assert_eq!(decode(&[b"\x1b[200~q", b"", b"q"], true).0, [QUIT]);
     }
 }

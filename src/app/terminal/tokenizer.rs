@@ -76,6 +76,8 @@ impl Tokenizer {
             State::Escape | State::EscapeReported if byte == b'[' => self.push(byte, State::Csi),
             State::Escape | State::EscapeReported if byte == b'O' => self.push(byte, State::Ss3),
             State::Escape if b"]P_".contains(&byte) => self.push(byte, State::StringStart),
+            // `P` is left out here, because it is a key of its own and no reply that is asked for begins with it.
+            State::EscapeReported if b"]_".contains(&byte) => self.push(byte, State::StringStart),
             State::Escape => {
                 emit(&[ESCAPE]);
                 self.start_token(byte, emit)

@@ -28,6 +28,8 @@ struct Column {
 pub(super) struct Header {
     columns: Vec<Column>,
     pub points: u64,
+    /// Whether the points form an image of several rows.
+    pub is_organised: bool,
     pub encoding: Encoding,
     /// The number of lines in the header.
     pub lines: u64,
@@ -102,7 +104,7 @@ impl Entries {
         }
         let sizes = columns.iter().map(|column| column.size.max(1).saturating_mul(column.count));
         check_limit(sizes.fold(0, u64::saturating_add), LONGEST_RECORD, "bytes in one point")?;
-        Ok(Header { columns, points, encoding, lines })
+        Ok(Header { is_organised: self.height.is_some_and(|rows| rows > 1), columns, points, encoding, lines })
     }
 }
 

@@ -1,5 +1,8 @@
 //! Projects vertices to the screen in fixed point: the camera's transform, the near plane and the perspective divide.
 
+#[cfg(feature = "cli")]
+pub(crate) mod trace;
+
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::screen::{DepthScale, GUARD_BAND, SUBPIXEL_BITS, SUBPIXELS, ScreenVertex, WideScreenVertex};

@@ -2,26 +2,47 @@
 
 use std::fmt;
 
+use ratatui::style::Style;
+
 use crate::model::{Axis, UpAxis};
-use crate::render::{LineStyle, Projection, Side};
-use crate::text::{Dimensions, Rounded};
+use crate::render::{LineStyle, Projection, View};
+use crate::text::Rounded;
 use crate::viewer::{Glyphs, Measurements, Viewer};
 use crate::widget::key_names::KeyNames;
+use crate::widget::size::SizeText;
+use crate::widget::style::SELECTED;
 
 /// A section's coordinate within this share of the model's size is a rounding error, and is shown as zero.
 const ZERO_TOLERANCE: f64 = 1e-7;
+pub(super) const ITEM_COUNT: usize = 20;
 
 /// What the player knows and the viewer does not.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PlayerStatus<'a> {
-    /// It is shown in place of the name.
-    pub message: Option<&'a str>,
-    /// The model's number in a list, from 1, and the list's length.
-    pub place_in_list: Option<(usize, usize)>,
+    pub message: Option<Message<'a>>,
+    pub place_in_list: Option<PlaceInList>,
     pub frame_rate: Option<FrameRate>,
     pub is_watching: bool,
     pub was_just_reloaded: bool,
+    /// Whether the selected part should be named, as no panel shows it.
+    pub names_selection: bool,
     pub keys: Option<&'a KeyNames>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Message<'a> {
+    pub text: &'a str,
+    /// Whether it reports a warning or an error, and so should stand out.
+    pub is_problem: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlaceInList {
+    /// What the list is of, such as `file`.
+    pub noun: &'static str,
+    /// It counts from 1.
+    pub number: usize,
+    pub count: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,93 +51,139 @@ pub(crate) struct FrameRate {
     pub is_link_limited: bool,
 }
 
+/// What is more important gets its room first.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Importance {
+    /// It always stays.
+    Essential,
+    /// It is shortened rather than left out.
+    Message,
+    /// Without it, the picture could be misread.
+    High,
+    Normal,
+    Low,
+}
+
 pub(super) enum Item<'a> {
-    Text(&'static str),
-    PlaceInList { number: usize, count: usize },
+    Text(&'static str, Importance),
+    Message(Message<'a>),
+    PlaceInList(PlaceInList),
     AutoStyle(LineStyle),
-    Section { axis: Axis, at: f64 },
+    StyleWithoutEffect(LineStyle),
+    Section {
+        axis: Axis,
+        at: f64,
+        unit: Option<&'static str>,
+    },
     BadEdges(usize),
-    Only { first: &'a str, has_more: bool },
-    MoreOutside { key: Option<&'static str> },
-    Size { size: Dimensions, includes_outliers: bool, is_at_rest: bool },
+    Only {
+        first: &'a str,
+        has_more: bool,
+    },
+    Selected(&'a str),
+    MoreOutside {
+        key: Option<&'static str>,
+    },
+    Size {
+        size: SizeText,
+        includes_outliers: bool,
+    },
     Up(UpAxis),
     Speed(f64),
-    PausedAt(i128),
+    /// It follows the word `paused`.
+    AtFrame(i128),
     FrameRate(FrameRate),
+    Glyphs(Glyphs),
 }
 
 /// The items in the order in which they are shown. It is an array so that a frame allocates nothing.
-pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus) -> [Option<Item<'a>>; 15] {
+pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<Item<'a>>; ITEM_COUNT] {
     let model = viewer.model();
     let measurements = viewer.measurements();
-    let is_following_by_choice = measurements.is_following && model.defaults.follow_target.is_none();
-    let projection = viewer.side().map_or(viewer.projection().name(), Side::name);
+    let word = |is_shown: bool, text, importance| is_shown.then_some(Item::Text(text, importance));
+    // A sequence that is being watched rests on its last frame, but the user has not paused it.
+    let is_paused = viewer.is_paused() && !(player.is_watching && viewer.timeline().is_some());
+    let selected = viewer.chosen_part().filter(|_| player.names_selection && viewer.only().is_empty());
     [
-        player.place_in_list.map(|(number, count)| Item::PlaceInList { number, count }),
+        player.place_in_list.map(Item::PlaceInList),
+        player.message.map(Item::Message),
+        word(player.is_watching, "watching", Importance::Essential),
+        word(player.was_just_reloaded, "reloaded", Importance::High),
         style(viewer),
-        player.is_watching.then_some(Item::Text("watching")),
-        player.was_just_reloaded.then_some(Item::Text("reloaded")),
+        word(viewer.view() == View::Amiga, "amiga view", Importance::High),
         section(viewer, &measurements),
         viewer.shows_defects().then(|| defects(viewer)),
         viewer.only().split_first().map(|(first, rest)| Item::Only { first: &first.name, has_more: !rest.is_empty() }),
-        is_following_by_choice.then_some(Item::Text("following")),
+        selected.map(|part| Item::Selected(&model.tree.parts()[part.0].name)),
+        word(measurements.is_following && model.defaults.follow_target.is_none(), "following", Importance::Normal),
         measurements.has_outliers.then_some(Item::MoreOutside { key: player.keys.map(|keys| keys.fit) }),
-        model.defaults.shows_size.then(|| size(viewer, &measurements)),
-        (viewer.projection() != Projection::Perspective).then_some(Item::Text(projection)),
+        model.defaults.shows_size.then(|| Item::Size {
+            size: SizeText::new(measurements.extent, measurements.pose, viewer),
+            // Dimension lines measure only what is framed, so the size says that it differs from them.
+            includes_outliers: measurements.has_outliers && viewer.shows_dimensions(),
+        }),
+        projection(viewer),
         (viewer.up() != model.defaults.up).then_some(Item::Up(viewer.up())),
         (viewer.speed() != 1.0).then_some(Item::Speed(viewer.speed())),
-        playback(viewer, player),
-        (viewer.glyphs() != Glyphs::Braille).then_some(Item::Text(viewer.glyphs().name())),
+        word(is_paused, "paused", Importance::Essential),
+        (is_paused && model.tree.has_hinges() && viewer.timeline().is_none())
+            .then_some(Item::AtFrame(viewer.animation_time().frame)),
+        player.frame_rate.filter(|_| !viewer.is_paused() && viewer.is_moving()).map(Item::FrameRate),
+        (viewer.glyphs() != Glyphs::Braille).then_some(Item::Glyphs(viewer.glyphs())),
     ]
 }
 
 fn style<'a>(viewer: &Viewer) -> Option<Item<'a>> {
     match viewer.line_style() {
-        LineStyle::Auto => {
-            let drawn = viewer.drawn_style()?;
-            (viewer.model().has_faces() || drawn != LineStyle::Wire).then_some(Item::AutoStyle(drawn))
-        }
-        style => Some(Item::Text(style.name())),
+        LineStyle::Auto if !viewer.model().has_surfaces() => None,
+        LineStyle::Auto => viewer.drawn_style().map(Item::AutoStyle),
+        style if !viewer.model().has_surfaces() => Some(Item::StyleWithoutEffect(style)),
+        style => Some(Item::Text(style.name(), Importance::High)),
     }
+}
+
+fn projection<'a>(viewer: &Viewer) -> Option<Item<'a>> {
+    let name = viewer.side().map_or(viewer.projection().name(), |side| side.name());
+    (viewer.projection() != Projection::Perspective).then_some(Item::Text(name, Importance::Normal))
 }
 
 fn section<'a>(viewer: &Viewer, measurements: &Measurements) -> Option<Item<'a>> {
     let at = measurements.section_at?;
     let is_zero = at.abs() < ZERO_TOLERANCE * measurements.extent.size().max_element();
-    Some(Item::Section { axis: viewer.section()?.axis, at: if is_zero { 0.0 } else { at } })
+    let unit = viewer.model().metadata.unit;
+    Some(Item::Section { axis: viewer.section()?.axis, at: if is_zero { 0.0 } else { at }, unit })
 }
 
 fn defects<'a>(viewer: &Viewer) -> Item<'a> {
-    let Some(health) = viewer.model().health_unless_busy() else { return Item::Text("checking...") };
+    let Some(health) = viewer.model().health_unless_busy() else { return Item::Text("checking...", Importance::High) };
     match health.open_edges + health.nonmanifold_edges + health.flipped_edges {
-        0 if health.inverted_shells > 0 => Item::Text(health.verdict()),
-        0 => Item::Text("no defects"),
+        0 if health.inverted_shells > 0 => Item::Text(health.verdict(), Importance::High),
+        0 => Item::Text("no defects", Importance::High),
         count => Item::BadEdges(count),
     }
 }
 
-/// Dimension lines measure the pose, and only what is framed, so the size says where it differs from them.
-fn size<'a>(viewer: &Viewer, measurements: &Measurements) -> Item<'a> {
-    Item::Size {
-        size: Dimensions(measurements.extent.size().into(), viewer.model().metadata.unit),
-        includes_outliers: measurements.has_outliers && viewer.shows_dimensions(),
-        is_at_rest: !viewer.animation_time().clip.animations(viewer.model()).is_empty(),
-    }
-}
-
-fn playback<'a>(viewer: &Viewer, player: &PlayerStatus) -> Option<Item<'a>> {
-    match (viewer.is_paused(), viewer.timeline()) {
-        // A sequence that is being watched rests on its last frame, but the user has not paused it.
-        (true, Some(_)) => (!player.is_watching).then_some(Item::Text("paused")),
-        (true, None) => Some(Item::PausedAt(viewer.animation_time().frame)),
-        (false, _) => player.frame_rate.filter(|_| viewer.is_moving()).map(Item::FrameRate),
-    }
-}
-
 impl Item<'_> {
+    pub fn importance(&self) -> Importance {
+        match self {
+            Self::Text(_, importance) => *importance,
+            Self::Message(_) | Self::StyleWithoutEffect(_) => Importance::Message,
+            Self::PlaceInList(_) | Self::Section { .. } | Self::BadEdges(_) | Self::Only { .. } => Importance::High,
+            Self::MoreOutside { .. } | Self::FrameRate(FrameRate { is_link_limited: true, .. }) => Importance::High,
+            Self::Selected(_) | Self::Size { .. } | Self::Up(_) | Self::Speed(_) | Self::AtFrame(_) => {
+                Importance::Normal
+            }
+            Self::AutoStyle(_) | Self::FrameRate(_) | Self::Glyphs(_) => Importance::Low,
+        }
+    }
+
     /// What stands between this item and the one before.
     pub fn separator(&self) -> &'static str {
-        if matches!(self, Self::PlaceInList { .. }) { " " } else { "  " }
+        if matches!(self, Self::PlaceInList(_) | Self::AtFrame(_)) { " " } else { "  " }
+    }
+
+    pub fn style(&self) -> Style {
+        if matches!(self, Self::Message(Message { is_problem: true, .. })) { SELECTED } else { Style::new() }
     }
 }
 
@@ -124,24 +191,29 @@ impl fmt::Display for Item<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let when = |condition: bool, text: &'static str| if condition { text } else { "" };
         match *self {
-            Self::Text(text) => f.write_str(text),
-            Self::PlaceInList { number, count } => write!(f, "({number}/{count})"),
+            Self::Text(text, _) => f.write_str(text),
+            Self::Message(message) => f.write_str(message.text),
+            Self::PlaceInList(PlaceInList { noun, number, count }) => write!(f, "({noun} {number}/{count})"),
             Self::AutoStyle(style) => write!(f, "auto: {}", style.name()),
-            Self::Section { axis, at } => write!(f, "cut {}={}", axis.name(), Rounded(at)),
+            Self::StyleWithoutEffect(style) => write!(f, "{}: no effect without faces", style.name()),
+            Self::Section { axis, at, unit: Some(unit) } => write!(f, "cut {}={} {unit}", axis.name(), Rounded(at)),
+            Self::Section { axis, at, unit: None } => write!(f, "cut {}={}", axis.name(), Rounded(at)),
             Self::BadEdges(count) => write!(f, "bad edges: {count}"),
             Self::Only { first, has_more } => write!(f, "only {first:.16}{}", when(has_more, "...")),
+            Self::Selected(name) => write!(f, "part: {name:.16}"),
             Self::MoreOutside { key: Some(key) } => write!(f, "more outside ({key})"),
             Self::MoreOutside { key: None } => f.write_str("more outside"),
-            Self::Size { ref size, includes_outliers, is_at_rest } => {
-                write!(f, "{size}{}{}", when(includes_outliers, " in all"), when(is_at_rest, " at rest"))
+            Self::Size { size, includes_outliers } => {
+                write!(f, "{}{size}{}", when(size.unit.is_none(), "size "), when(includes_outliers, " in all"))
             }
             Self::Up(axis) => write!(f, "up {}", axis.name()),
-            Self::Speed(speed) => write!(f, "{speed}x"),
-            Self::PausedAt(frame) => write!(f, "paused at {frame}"),
+            Self::Speed(speed) => write!(f, "speed {speed}x"),
+            Self::AtFrame(frame) => write!(f, "at frame {frame}"),
             Self::FrameRate(FrameRate { frames_per_second, is_link_limited }) => {
                 let decimals = usize::from(frames_per_second < 2.0);
                 write!(f, "{frames_per_second:.decimals$} fps{}", when(is_link_limited, " (slow link)"))
             }
+            Self::Glyphs(glyphs) => write!(f, "{} glyphs", glyphs.name()),
         }
     }
 }

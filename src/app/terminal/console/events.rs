@@ -66,14 +66,9 @@ impl Console {
             return Ok(Some(Event::Repaint));
         }
         match self.decoder.pop() {
-            Some(Input::Command(Command::TogglePixels)) => {
-                self.graphics.is_wanted = !self.graphics.is_wanted;
-                self.query_graphics()?;
-                Ok(Some(Event::Key(Command::TogglePixels)))
-            }
-            Some(Input::Command(command)) => Ok(Some(Event::Key(command))),
+            Some(Input::Key(key)) => Ok(Some(Event::Key(key))),
             Some(Input::Suspend) if signals::has_job_control() => self.suspend(signals::stop_job).map(Some),
-            Some(Input::Suspend) => Ok(Some(Event::Key(Command::Unbound))),
+            Some(Input::Suspend) => Ok(Some(Event::Key(Command::Unbound.into()))),
             Some(Input::Repaint) => self.handle_notice(Notice::Resized).map(Some),
             None => Ok(None),
         }

@@ -20,6 +20,11 @@ impl Host for Console {
         self.graphics.cell_size()
     }
 
+    fn toggle_pixels(&mut self) -> io::Result<()> {
+        self.graphics.is_wanted = !self.graphics.is_wanted;
+        self.query_graphics()
+    }
+
     fn admit(&mut self, send_at: Duration) -> io::Result<Admission> {
         if !self.throttle.allows(send_at) {
             return Ok(Admission::Throttled);

@@ -1,0 +1,214 @@
+//! What the player does about keys and the mouse.
+
+use termina::event::KeyCode;
+
+use super::feed_link::FeedLink;
+use super::finder::{Finder, Target};
+use super::help::HelpPopup;
+use super::layout::Layout;
+use super::messages::Messages;
+use super::options::Options;
+use super::panes::{Pane, Popup};
+use crate::app::event::{Command, Key};
+use crate::app::explain::{self, Explainer, Page};
+use crate::app::keys;
+use crate::viewer::{Action, Viewer};
+use crate::widget::Timeline;
+
+pub(super) struct Controls {
+    pub feed: FeedLink,
+    pub messages: Messages,
+    pub pane: Option<Pane>,
+    pub popup: Option<Popup>,
+    /// Whether the mouse button went down on the timeline.
+    is_seeking: bool,
+}
+
+/// What a key needs from the frame loop.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effect {
+    Nothing,
+    Redraw,
+    TogglePixels,
+    Quit,
+}
+
+impl Controls {
+    pub fn new(options: &Options, viewer: &Viewer) -> Self {
+        let mut controls = Self {
+            feed: FeedLink::new(options),
+            messages: Messages::default(),
+            pane: None,
+            popup: None,
+            is_seeking: false,
+        };
+        controls.messages.set_problem(options.message.clone());
+        if let Some(page) = options.explain {
+            controls.explain(page, viewer);
+        }
+        controls
+    }
+
+    pub fn shows_panel(&self) -> bool {
+        matches!(self.pane, Some(Pane::Panel))
+    }
+
+    pub fn press(&mut self, key: Key, layout: &Layout, viewer: &mut Viewer) -> Effect {
+        if key.command != Command::Interrupt && self.offer_to_popup(key, layout, viewer) {
+            return Effect::Redraw;
+        }
+        if let (Some(Pane::Explanation(explainer)), Some(code)) = (&mut self.pane, key.code)
+            && explainer.scroll(code)
+        {
+            return Effect::Redraw;
+        }
+        match key.command {
+            Command::Unbound => Effect::Nothing,
+            Command::Quit | Command::Interrupt => Effect::Quit,
+            Command::TogglePixels => Effect::TogglePixels,
+            command => {
+                self.execute(command, layout, viewer);
+                Effect::Redraw
+            }
+        }
+    }
+
+    /// Returns whether the popup took the key. The finder takes them all.
+    fn offer_to_popup(&mut self, key: Key, layout: &Layout, viewer: &mut Viewer) -> bool {
+        match (&mut self.popup, key.code) {
+            (None, _) => return false,
+            (Some(_), _) if key.command == Command::Dismiss => self.popup = None,
+            (Some(Popup::Help(help)), _) if key.command == Command::Help => {
+                if !help.next_page(layout.popup) {
+                    self.popup = None;
+                }
+            }
+            (Some(Popup::Help(help)), code) => return code.is_some_and(|code| help.scroll(code, layout.popup)),
+            (Some(Popup::Finder(finder)), Some(KeyCode::Enter)) => {
+                if let Some(target) = finder.target().cloned() {
+                    self.popup = None;
+                    self.go_to(target, viewer);
+                }
+            }
+            (Some(Popup::Finder(finder)), Some(code)) => finder.press(code),
+            (Some(Popup::Finder(_)), None) => {}
+        }
+        true
+    }
+
+    fn execute(&mut self, command: Command, layout: &Layout, viewer: &mut Viewer) {
+        let had_feedback = self.messages.key_feedback.take().is_some();
+        self.messages.mark_problem_seen();
+        match command {
+            Command::Act(action) => self.act(action, viewer),
+            Command::TogglePanel => self.pane = (!self.shows_panel()).then_some(Pane::Panel),
+            Command::Explain => self.next_explanation(viewer),
+            Command::Help => {
+                let help = HelpPopup::new(self.messages.problem(), |command| self.applies(command, viewer));
+                self.popup = Some(Popup::Help(help));
+            }
+            Command::Find => {
+                let current_file = viewer.sequence_frame().unwrap_or(self.feed.position.index);
+                self.popup = Some(Popup::Finder(Finder::new(&self.feed.names, current_file, viewer)));
+            }
+            Command::Dismiss if had_feedback => {}
+            Command::Dismiss if self.messages.problem().is_some() => self.messages.set_problem(None),
+            Command::Dismiss if self.pane.is_some() => self.pane = None,
+            Command::Dismiss => viewer.choose_part(None),
+            Command::Browse(steps) => {
+                if !self.feed.browse(steps, viewer) {
+                    self.messages.key_feedback = Some("there is no other model");
+                }
+            }
+            Command::Press(cell) => {
+                self.is_seeking = layout.timeline.contains(cell);
+                if self.is_seeking {
+                    self.seek_to_column(cell.x, layout, viewer);
+                }
+            }
+            Command::Drag { column, .. } if self.is_seeking => self.seek_to_column(column, layout, viewer),
+            Command::Drag { yaw, pitch, .. } => {
+                viewer.apply(Action::Yaw(yaw));
+                viewer.apply(Action::Pitch(pitch));
+            }
+            Command::TogglePixels | Command::Quit | Command::Interrupt | Command::Unbound => {}
+        }
+    }
+
+    /// Whether `command` can do anything with this model. The help leaves out the keys that cannot.
+    fn applies(&self, command: Command, viewer: &Viewer) -> bool {
+        match command {
+            Command::Browse(_) => self.feed.has_other_models(viewer),
+            Command::Explain => explain::is_available(viewer),
+            Command::Act(Action::SeekTo(1.0)) if self.feed.can_watch() => true,
+            Command::Act(Action::NextLineStyle) => viewer.model().has_surfaces(),
+            Command::Act(Action::ToggleDefects) => viewer.model().has_faces(),
+            Command::Act(Action::NextFit) => viewer.model().defaults.may_have_outliers,
+            Command::Act(action) => !viewer.why_unavailable(action).is_some_and(|reason| reason.is_permanent()),
+            _ => true,
+        }
+    }
+
+    fn act(&mut self, action: Action, viewer: &mut Viewer) {
+        if self.feed.intercept(action, viewer) {
+            return;
+        }
+        if matches!(action, Action::ChoosePart(_) | Action::MoveJoint(_)) {
+            self.pane.get_or_insert(Pane::Panel);
+        }
+        match viewer.why_unavailable(action) {
+            Some(reason) => self.messages.key_feedback = Some(keys::reason_in_words(reason)),
+            None => viewer.apply(action),
+        }
+    }
+
+    fn seek_to_column(&mut self, column: u16, layout: &Layout, viewer: &mut Viewer) {
+        if let Some(share) = Timeline::new(viewer).share_at(column, layout.timeline) {
+            self.act(Action::SeekTo(share), viewer);
+        }
+    }
+
+    fn go_to(&mut self, target: Target, viewer: &mut Viewer) {
+        match target {
+            Target::File { index, name } => self.feed.go_to(index, &name, viewer),
+            Target::Part(part) => {
+                viewer.choose_part(Some(part));
+                self.pane.get_or_insert(Pane::Panel);
+            }
+            Target::Clip(index) => viewer.set_animation(index),
+            Target::Time(time) => {
+                self.feed.set_watching(false);
+                viewer.pause_at_time(time);
+            }
+            Target::Frame(number) => {
+                self.feed.set_watching(false);
+                viewer.pause_at_frame(number);
+            }
+        }
+    }
+
+    /// After the last page, the explanation closes.
+    fn next_explanation(&mut self, viewer: &Viewer) {
+        let next = match &self.pane {
+            Some(Pane::Explanation(explainer)) => explainer.page().next(),
+            _ => Some(Page::Tree),
+        };
+        match next {
+            Some(page) => self.explain(page, viewer),
+            None => self.pane = None,
+        }
+    }
+
+    fn explain(&mut self, page: Page, viewer: &Viewer) {
+        if explain::is_available(viewer) {
+            self.pane = Some(Pane::Explanation(Explainer::new(page)));
+        } else {
+            self.messages.key_feedback = Some(explain::ONLY_FOR_SCENES);
+        }
+    }
+
+    /// Closes an explanation if the model has been replaced by one that cannot be explained.
+    pub fn check_pane(&mut self, viewer: &Viewer) {
+        self.pane.take_if(|pane| matches!(pane, Pane::Explanation(_)) && !explain::is_available(viewer));
+    }
+}

@@ -1,0 +1,255 @@
+//! What each section of the panel says.
+
+use std::fmt::{self, Display};
+
+use super::rows::Rows;
+use crate::model::{Clip, JointKind, RobotJoint};
+use crate::render::line_pattern;
+use crate::text::Rounded;
+use crate::viewer::{Measurements, Viewer};
+use crate::widget::key_names::KeyNames;
+use crate::widget::line_writer::{LineWriter, width_of};
+use crate::widget::size::SizeText;
+use crate::widget::style::{QUIET, SELECTED};
+
+/// A part is indented by at most the panel's width divided by this, so that a deep one keeps room for its name.
+const MAX_INDENT_SHARE: u16 = 3;
+/// From this width on, a joint's limits are shown beside its value.
+const MIN_WIDTH_FOR_LIMITS: u16 = 44;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Section {
+    Summary,
+    Health,
+    Joints,
+    Clips,
+    Parts,
+}
+
+pub(super) struct Content<'a> {
+    viewer: &'a Viewer,
+    keys: Option<&'a KeyNames>,
+    measurements: Measurements,
+}
+
+impl<'a> Content<'a> {
+    /// The heading of the parts, the selected one, and its size.
+    pub const ROWS_FOR_SELECTION: usize = 4;
+
+    pub fn new(viewer: &'a Viewer, keys: Option<&'a KeyNames>) -> Self {
+        Self { viewer, keys, measurements: viewer.measurements() }
+    }
+
+    /// The rows that a section would take with nothing left out. It is zero if the model has no such section.
+    pub fn wanted_rows(&self, section: Section, width: u16) -> usize {
+        let model = self.viewer.model();
+        let with_heading = |items: usize| if items == 0 { 0 } else { items + 1 };
+        match section {
+            Section::Joints => with_heading(model.joints().len()),
+            // A robot's only clip is the sweep of its joints, which is not worth a section.
+            Section::Clips if !model.joints().is_empty() && model.animations().len() == 1 => 0,
+            Section::Clips => with_heading(model.animations().len()),
+            Section::Parts => with_heading(model.tree.rows().len()) + usize::from(self.selected_size().is_some()),
+            Section::Summary | Section::Health => {
+                let mut rows = Rows::counting(width);
+                self.write(section, &mut rows);
+                rows.count()
+            }
+        }
+    }
+
+    pub fn write(&self, section: Section, rows: &mut Rows) {
+        match section {
+            Section::Summary => self.summary(rows),
+            Section::Health => self.health(rows),
+            Section::Joints => self.joints(rows),
+            Section::Clips => self.clips(rows),
+            Section::Parts => self.parts(rows),
+        }
+    }
+
+    fn summary(&self, rows: &mut Rows) {
+        let model = self.viewer.model();
+        let size = SizeText::new(self.measurements.extent, self.measurements.pose, self.viewer);
+        match size.pose() {
+            Some(pose) => rows.fact(format_args!("size {pose}"), size.dimensions()),
+            None => rows.fact("size", size.dimensions()),
+        }
+        let counts = model.counts();
+        let kinds = [(counts.triangles, "triangles"), (counts.points, "points"), (counts.edges, "edges")];
+        let (count, noun) = kinds.into_iter().find(|&(count, _)| count > 0).unwrap_or((counts.vertices, "vertices"));
+        rows.fact(noun, count);
+        rows.fact("format", model.format().name());
+    }
+
+    fn health(&self, rows: &mut Rows) {
+        let model = self.viewer.model();
+        if !model.has_faces() {
+            return;
+        }
+        rows.heading("Health", None::<&str>);
+        let Some(health) = model.health_unless_busy() else { return rows.text("checking...") };
+        rows.text(format_args!(
+            "{}, {} shell{}",
+            health.verdict(),
+            health.shells,
+            if health.shells == 1 { "" } else { "s" }
+        ));
+        for (count, kind) in health.faults().into_iter().chain([(health.cavities, "cavities")]) {
+            if count > 0 {
+                rows.fact(kind, count);
+            }
+        }
+        rows.fact("area", Measure { value: health.area, unit: model.metadata.unit, power: '²' });
+        if let Some(value) = health.volume {
+            rows.fact("volume", Measure { value, unit: model.metadata.unit, power: '³' });
+        }
+    }
+
+    fn joints(&self, rows: &mut Rows) {
+        let joints = self.viewer.model().joints();
+        let selected = self.viewer.selected_joint();
+        let hint = self.keys.map(|keys| match selected {
+            Some(_) => KeyHint(keys.move_joint, "moves it"),
+            None => KeyHint(keys.select_part, "selects"),
+        });
+        rows.heading(format_args!("Joints: {}", joints.len()), hint);
+        let shows_limits = rows.width() >= MIN_WIDTH_FOR_LIMITS;
+        self.viewer.for_each_joint_value(rows.visible_range(joints.len(), selected, 0), |index, value| {
+            let value = JointValue { joint: &joints[index], value, shows_limits };
+            rows.row(|line| list_item(line, joints[index].name(), value, Some(index) == selected));
+        });
+    }
+
+    fn clips(&self, rows: &mut Rows) {
+        let clips = self.viewer.model().animations();
+        let plays_all = self.viewer.animation_time().clip == Clip::All;
+        let playing = self.viewer.animation();
+        let hint = self.keys.filter(|_| clips.len() > 1).map(|keys| KeyHint(keys.next_clip, "plays the next"));
+        rows.heading(format_args!("Clips: {}", clips.len()), hint);
+        for index in rows.visible_range(clips.len(), playing, 0) {
+            let clip = &clips[index];
+            let is_playing = plays_all || Some(index) == playing;
+            rows.row(|line| list_item(line, clip.name(), format_args!("{:.2} s", clip.seconds), is_playing));
+        }
+    }
+
+    fn parts(&self, rows: &mut Rows) {
+        let model = self.viewer.model();
+        let tree = model.tree.rows();
+        let selected = self.viewer.selected_row();
+        match selected {
+            Some(index) => {
+                let hint = self.keys.map(|keys| KeyHint(keys.show_alone, "isolates"));
+                rows.heading(format_args!("Part {}/{}", index + 1, tree.len()), hint);
+            }
+            None => {
+                let hint = self.keys.map(|keys| KeyHint(keys.select_part, "selects"));
+                rows.heading(format_args!("Parts: {}", tree.len()), hint);
+            }
+        }
+        let size = self.selected_size();
+        let visible = rows.visible_range(tree.len(), selected, usize::from(size.is_some()));
+        let max_indent = usize::from(rows.width() / MAX_INDENT_SHARE);
+        let mut files_before = tree[..visible.start].iter().filter(|row| row.depth == 0).count();
+        for index in visible {
+            let row = tree[index];
+            let is_selected = Some(index) == selected;
+            let file = (row.depth == 0 && model.has_several_files()).then_some(files_before);
+            files_before += usize::from(row.depth == 0);
+            rows.row(|line| {
+                start_item(line, is_selected);
+                line.put(format_args!("{:1$}", "", row.depth.min(max_indent)));
+                if let Some(file) = file {
+                    line.put(PatternSample(line_pattern(file)));
+                }
+                line.put_name(&model.tree.parts()[row.part].name, u16::MAX);
+                line.fill();
+            });
+            if let Some(size) = size.filter(|_| is_selected) {
+                rows.row(|line| {
+                    line.skip_to_last(width_of(size.dimensions()));
+                    line.style = QUIET;
+                    line.put_shortened(size.dimensions(), u16::MAX);
+                });
+            }
+        }
+    }
+
+    fn selected_size(&self) -> Option<SizeText> {
+        let extent = self.measurements.selected_extent?;
+        Some(SizeText::new(extent, self.measurements.pose, self.viewer))
+    }
+}
+
+/// A current item has a mark as well as its style, so that it shows in plain text too.
+fn start_item(line: &mut LineWriter, is_current: bool) {
+    if is_current {
+        line.style = SELECTED;
+    }
+    line.put(if is_current { ">" } else { " " });
+}
+
+/// A name at the left, and a value at the right.
+fn list_item(line: &mut LineWriter, name: &str, value: impl Display, is_current: bool) {
+    start_item(line, is_current);
+    let value_width = width_of(&value);
+    line.put_name(name, line.rest.width.saturating_sub(value_width + 1));
+    line.put(format_args!("{:1$}", "", line.rest.width.saturating_sub(value_width).into()));
+    line.put_shortened(value, u16::MAX);
+}
+
+/// A key, and what it does.
+struct KeyHint(&'static str, &'static str);
+
+impl Display for KeyHint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.0, self.1)
+    }
+}
+
+/// An area or a volume.
+struct Measure {
+    value: f64,
+    unit: Option<&'static str>,
+    power: char,
+}
+
+impl Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Rounded(self.value))?;
+        self.unit.map_or(Ok(()), |unit| write!(f, " {unit}{}", self.power))
+    }
+}
+
+struct JointValue<'a> {
+    joint: &'a RobotJoint,
+    value: f64,
+    shows_limits: bool,
+}
+
+impl Display for JointValue<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let slides = self.joint.kind() == JointKind::Prismatic;
+        let (scale, unit, decimals) = if slides { (1.0, "m", 3) } else { (1f64.to_degrees(), "deg", 0) };
+        if let Some([low, high]) = self.joint.limits.filter(|_| self.shows_limits) {
+            write!(f, "({:.decimals$} to {:.decimals$})  ", low * scale, high * scale)?;
+        }
+        // A fixed width keeps the limits from shifting as the value changes.
+        let width = if self.shows_limits { 9 - unit.len() } else { 0 };
+        write!(f, "{:width$.1$} {unit}", self.value * scale + 0.0, decimals.max(1))
+    }
+}
+
+/// A few characters in the line pattern of one of several files.
+struct PatternSample(u16);
+
+impl Display for PatternSample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Each character stands for two bits of the pattern.
+        for pair in (0..8).rev() {
+            f.write_str([" ", ".", ".", "-"][usize::from(self.0 >> (2 * pair) & 3)])?;
+        }
+        f.write_str(" ")
+    }
+}
