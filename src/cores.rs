@@ -34,7 +34,7 @@ impl Cores {
     }
 
     /// Returns these cores, or only one if there are too few elements to share out.
-    pub fn worth(self, elements: usize) -> Self {
+    pub fn for_elements(self, elements: usize) -> Self {
         if elements < MIN_ELEMENTS_PER_THREAD { Self::ONE } else { self }
     }
 
@@ -131,7 +131,7 @@ impl Cores {
 
     /// Lets `work` modify every item of a slice in parallel.
     pub fn for_each_mut<T: Send>(self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
-        self.worth(items.len()).visit(items.chunks_mut(MIN_ELEMENTS_PER_THREAD), |chunk| {
+        self.for_elements(items.len()).visit(items.chunks_mut(MIN_ELEMENTS_PER_THREAD), |chunk| {
             for item in chunk {
                 work(item);
             }
@@ -141,7 +141,7 @@ impl Cores {
     /// Sorts in place, without keeping the order of equal items. The slice is partitioned at medians until each core
     /// has a part, and then the parts are sorted in parallel.
     pub fn sort<T: Send, K: Ord>(self, items: &mut [T], key: impl Fn(&T) -> K + Sync) {
-        let cores = self.worth(items.len());
+        let cores = self.for_elements(items.len());
         let mut parts = vec![items];
         while parts.len() < cores.0 {
             cores.for_each(

@@ -63,7 +63,7 @@ use side_files::SideFiles;
 use source::{NestedReader, Source};
 pub(crate) use table::has_known_extension;
 #[cfg(any(feature = "cli", test))]
-pub(crate) use table::{extensions, named, names};
+pub(crate) use table::{extensions, format_named, names};
 
 use crate::model::{Format, LoadError, LoadErrorKind, Model, ModelBuilder};
 

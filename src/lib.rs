@@ -27,10 +27,6 @@
 //! `all-formats`, then add those formats.
 
 #![forbid(unsafe_code)]
-#![cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "some of the core serves only the command")
-)]
 
 pub mod amiga;
 #[cfg(feature = "cli")]

@@ -26,10 +26,10 @@ pub(crate) use geometry::{Closure, Mesh};
 pub(crate) use interner::Interner;
 pub(crate) use packed::PackedEdges;
 pub(crate) use positions::Positions;
-pub(crate) use primitives::{Edge, HALF_SIZE, RUN, Triangle};
+pub(crate) use primitives::{Edge, HALF_SIZE, RUN_LENGTH, Triangle};
 pub(crate) use sampling::surface_spacing;
 pub(crate) use simplify::{Level, levels};
-pub(crate) use spheres::{List, Sphere};
+pub(crate) use spheres::{ElementList, Sphere};
 pub(crate) use union_find::UnionFind;
 pub(crate) use weld::{Unwelded, WeldOptions, cloud, weld};
 
@@ -49,7 +49,7 @@ impl Mesh {
 
     /// Makes a mesh of `lines` that mark places on a model. Each connected group of lines is also listed in
     /// [`openings`](Self::openings), so that it can be shown when it is too small to see.
-    pub fn of_marks(vertices: Vec<Point>, bindings: Vec<u32>, lines: Vec<Edge>) -> Self {
+    pub fn from_markers(vertices: Vec<Point>, bindings: Vec<u32>, lines: Vec<Edge>) -> Self {
         let elements = Elements { lines, ..Elements::default() };
         let mut mesh = Self { vertices, bindings, ..Self::default() }.excerpt(elements);
         mesh.openings = edges::mark_components(&mesh, &mesh.elements.lines);

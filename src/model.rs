@@ -10,6 +10,7 @@ mod defaults;
 mod embedding;
 mod error;
 mod figure;
+mod follow_path;
 mod health;
 mod hinge;
 mod instance;
@@ -25,7 +26,6 @@ mod skeleton;
 mod skin;
 mod space;
 mod together;
-mod travel;
 mod tree;
 
 use std::sync::OnceLock;
@@ -37,10 +37,11 @@ pub use builder::{MeshId, ModelBuilder};
 pub(crate) use defaults::{Handedness, ViewDefaults};
 pub(crate) use error::Location;
 pub use error::{LoadError, LoadErrorKind};
+pub(crate) use follow_path::FollowPath;
 pub use health::Health;
 #[cfg(feature = "cli")]
 pub(crate) use hinge::HingePose;
-pub(crate) use hinge::{Hinge, SCENE_REACH, Track};
+pub(crate) use hinge::{Hinge, MAX_SCENE_RADIUS, Track};
 pub(crate) use instance::{Instance, Origin};
 pub use mesh_builder::MeshBuilder;
 pub(crate) use mesh_builder::VertexMotion;
@@ -55,7 +56,6 @@ pub(crate) use shape::{Connectivity, Deformer, Shape};
 pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
 pub use space::{Axis, Bounds, Transform, UpAxis};
 pub(crate) use together::TotalSize;
-pub(crate) use travel::Travel;
 pub use tree::PartId;
 pub(crate) use tree::{Joint, Part, PartKind, Pose, Row, Tree};
 
@@ -166,7 +166,7 @@ impl Model {
 
     /// Whether it has faces, or points that sample a surface. Without either, all the styles draw it alike.
     pub(crate) fn has_surfaces(&self) -> bool {
-        self.has_faces() || self.instances.iter().any(|instance| instance.shape.sampling().is_some())
+        self.has_faces() || self.instances.iter().any(|instance| instance.shape.surface_spacing().is_some())
     }
 
     pub(crate) fn has_faces(&self) -> bool {
@@ -180,7 +180,7 @@ impl Model {
     pub fn prepare(&self) {
         self.build_levels();
         for instance in &self.instances {
-            instance.shape.sampling();
+            instance.shape.surface_spacing();
         }
         for instance in &self.instances {
             instance.shape.build_spheres(Cores::all());

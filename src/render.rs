@@ -37,7 +37,7 @@ pub use camera::{Camera, Fit, Projection, Side, View};
 pub(crate) use geometry::projection::trace::ProjectionTrace;
 pub(crate) use line_patterns::line_pattern;
 pub(crate) use overlays::labels::Labels;
-pub(crate) use params::{DrawOptions, FrameParams, Lettering, Viewport};
+pub(crate) use params::{DrawOptions, FrameParams, TextMode, Viewport};
 pub(crate) use renderer::Renderer;
 pub use section::Section;
 pub use style::LineStyle;

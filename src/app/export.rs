@@ -13,9 +13,9 @@ pub(crate) use canvas::Canvas;
 pub(crate) use cast::CastWriter;
 pub(crate) use kitty::write_kitty;
 use ratatui::buffer::Buffer;
-pub(crate) use sixel::{BAND, SixelEncoder};
+pub(crate) use sixel::{SIXEL_BAND_HEIGHT, SixelEncoder};
 
-pub(crate) use self::gif::{GIF_FRAMES_A_SECOND, GifWriter};
+pub(crate) use self::gif::{GIF_FRAMES_PER_SECOND, GifWriter};
 pub(crate) use self::png::PngWriter;
 
 use crate::amiga::BitMap;

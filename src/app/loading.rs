@@ -16,7 +16,7 @@ const PIPE_PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 /// Loads the entry's file or, where there is none, the built-in scene of that name.
 pub(super) fn load(entry: &Entry, options: &LoadOptions, progress: &Progress) -> Result<Model, LoadError> {
     let path = &entry.path;
-    memory::blame(entry.name.clone());
+    memory::set_model_name(entry.name.clone());
     if path.as_os_str().is_empty() {
         return Model::built_in(&entry.name);
     }

@@ -7,7 +7,7 @@ use super::terminal;
 static MODEL_NAME: Mutex<String> = Mutex::new(String::new());
 
 /// Records the name of the model that is being loaded or shown, for the error message.
-pub(super) fn blame(name: String) {
+pub(super) fn set_model_name(name: String) {
     *MODEL_NAME.lock().unwrap_or_else(PoisonError::into_inner) = name;
 }
 

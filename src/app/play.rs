@@ -153,7 +153,7 @@ fn quit_while_loading(event: Event, console: Console) -> ExitCode {
     drop(console);
     match event {
         Event::Key(key) if key.command == Command::Interrupt => {
-            terminal::die_of_interrupt();
+            terminal::exit_by_interrupt();
             ExitCode::FAILURE
         }
         Event::End(ending) => exit_code(ending),

@@ -28,5 +28,5 @@ pub(crate) use environment::Environment;
 pub(crate) use graphics::Protocol;
 pub(crate) use guard::restore_in_emergency;
 pub(crate) use notifier::{Inbox, Notifier};
-pub(crate) use signals::{die_of_interrupt, end_after};
+pub(crate) use signals::{end_after, exit_by_interrupt};
 pub(crate) use throttle::Throttle;

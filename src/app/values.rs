@@ -65,7 +65,8 @@ fn size(text: &str, max: Size) -> Option<Size> {
 }
 
 pub(super) fn format(text: &str) -> Result<Format, String> {
-    formats::named(text).ok_or_else(|| format!("expected one of {}", formats::names().collect::<Vec<_>>().join(", ")))
+    formats::format_named(text)
+        .ok_or_else(|| format!("expected one of {}", formats::names().collect::<Vec<_>>().join(", ")))
 }
 
 /// Parses `AXIS` or `AXIS=POSITION`.

@@ -81,7 +81,7 @@ impl Assembly {
         if self.total_cost(root)?.vertices == 0 {
             let warning = model.metadata.warning.as_ref().map(LoadError::invalid);
             if let Some(cause) = self.errors.first().cloned().or(warning) {
-                return Err(cause.about("there is nothing left to draw"));
+                return Err(cause.context("there is nothing left to draw"));
             }
         }
         self.errors.warn(model);

@@ -28,7 +28,7 @@ pub(super) enum Scalar {
 
 impl Scalar {
     /// Returns the type that PCD and NumPy describe by a letter (`i`, `u` or `f`) and a size in bytes, if there is one.
-    pub fn lettered(letter: char, size: u64) -> Option<Self> {
+    pub fn from_type_code(letter: char, size: u64) -> Option<Self> {
         let candidates: &[Self] = match letter {
             'i' => &[Self::I8, Self::I16, Self::I32, Self::I64],
             'u' => &[Self::U8, Self::U16, Self::U32, Self::U64],
@@ -92,28 +92,28 @@ fn decode_f16(bits: u16) -> f64 {
 }
 
 /// Decodes an unsigned little-endian integer of up to 8 bytes.
-pub(super) fn unsigned(bytes: &[u8]) -> u64 {
+pub(super) fn decode_unsigned(bytes: &[u8]) -> u64 {
     bytes.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }
 
 /// Returns the error for a file that ends within the named part, such as "header".
-pub(super) fn cut_off_in(part: &str) -> LoadError {
+pub(super) fn truncated_in(part: &str) -> LoadError {
     LoadError::invalid(format!("the file is cut off in its {part}"))
 }
 
 /// Reads the next `length` bytes. `part` names that part of the file in the error if it ends early.
 ///
 /// Memory is allocated only as bytes arrive, so a false length in a header costs nothing.
-pub(super) fn bytes(reader: impl Read, length: u64, part: &str) -> Result<Vec<u8>, LoadError> {
+pub(super) fn read_bytes(reader: impl Read, length: u64, part: &str) -> Result<Vec<u8>, LoadError> {
     let mut bytes = Vec::new();
     let bytes_read = reader.take(length).read_to_end(&mut bytes)? as u64;
-    if bytes_read == length { Ok(bytes) } else { Err(cut_off_in(part)) }
+    if bytes_read == length { Ok(bytes) } else { Err(truncated_in(part)) }
 }
 
 /// Skips the next `length` bytes. `part` names that part of the file in the error if it ends early.
-pub(super) fn pass(reader: impl Read, length: u64, part: &str) -> Result<(), LoadError> {
+pub(super) fn skip_bytes(reader: impl Read, length: u64, part: &str) -> Result<(), LoadError> {
     let bytes_skipped = io::copy(&mut reader.take(length), &mut io::sink())?;
-    if bytes_skipped == length { Ok(()) } else { Err(cut_off_in(part)) }
+    if bytes_skipped == length { Ok(()) } else { Err(truncated_in(part)) }
 }
 
 /// Reads numbers one at a time, for records that vary in size.
@@ -137,7 +137,7 @@ impl<R: Read> ScalarReader<R> {
     /// Reads a number near the end of the buffer, which may have to be refilled partway through it.
     #[cold]
     fn read_across_refill(&mut self, scalar: Scalar) -> Result<f64, LoadError> {
-        let bytes = bytes(&mut self.reader, scalar.size(), "data")?;
+        let bytes = read_bytes(&mut self.reader, scalar.size(), "data")?;
         self.offset += scalar.size();
         Ok(scalar.value(&bytes, self.order))
     }

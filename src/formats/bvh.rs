@@ -12,13 +12,13 @@ use super::source::Source;
 use crate::model::{Joint, Limb, LoadError, ModelBuilder, Part, PartKind, Pose};
 
 pub(super) fn has_signature(source: &Source) -> bool {
-    source.opening().split_whitespace().take(2).eq(["hierarchy", "root"])
+    source.head_text().split_whitespace().take(2).eq(["hierarchy", "root"])
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let mut scanner = Scanner::new(source.decoded(), 1);
-    let nodes = hierarchy::read(&mut scanner).map_err(|error| error.at(scanner.place()))?;
-    let motion = Motion::read(&mut scanner, &nodes).map_err(|error| error.at(scanner.place()))?;
+    let nodes = hierarchy::read(&mut scanner).map_err(|error| error.at(scanner.location()))?;
+    let motion = Motion::read(&mut scanner, &nodes).map_err(|error| error.at(scanner.location()))?;
     let Motion { frame_count, declared_frames, .. } = motion;
     if let Some(animation) = motion.into_animation() {
         model.animations.push(animation);
@@ -36,10 +36,10 @@ fn add_parts(nodes: Vec<Node>, model: &mut ModelBuilder) -> Vec<Limb> {
     let joint_at = |translation| Joint::Posed(Pose { translation, ..Pose::IDENTITY });
     let mut skeleton = Vec::new();
     for (index, node) in nodes.into_iter().enumerate() {
-        let translating = Part::new("", node.parent.map(rotation_part), PartKind::Inner);
+        let translating = Part::new("", node.parent.map(rotation_part), PartKind::Unlisted);
         model.push_part(Part { joint: joint_at(node.offset), is_bone: true, ..translating });
 
-        let kind = if node.is_end_site { PartKind::Inner } else { PartKind::Jointed };
+        let kind = if node.is_end_site { PartKind::Unlisted } else { PartKind::Jointed };
         let rotating = Part::new(node.name, Some(translation_part(index)), kind);
         model.push_part(Part { joint: joint_at(DVec3::ZERO), ..rotating });
 

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::source::Source;
 use super::table::{READERS, Reader, extensions};
-pub(super) use super::zip_message::ZIP_IS_NO_MODEL;
+pub(super) use super::zip_message::ZIP_IS_NOT_A_MODEL;
 use crate::model::{Format, LoadError, Location};
 use crate::text::quoted;
 
@@ -56,9 +56,9 @@ fn unknown_format_error(extension: Option<&str>) -> LoadError {
 /// Recognises what a failed or indirect download can leave under a model's name, such as an HTML page or an archive.
 fn not_a_model_error(source: &Source) -> Option<LoadError> {
     if [b"PK\x03\x04", b"PK\x05\x06"].iter().any(|signature| source.head().starts_with(*signature)) {
-        return Some(LoadError::unsupported(ZIP_IS_NO_MODEL));
+        return Some(LoadError::unsupported(ZIP_IS_NOT_A_MODEL));
     }
-    let opening = source.opening().trim_start();
+    let opening = source.head_text().trim_start();
     let is_markup = opening.starts_with('<') && opening.contains('>') && !opening.contains('\0');
     let cause = if source.head().is_empty() {
         "the file is empty"

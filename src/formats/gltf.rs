@@ -35,7 +35,7 @@ pub(super) fn has_signature(source: &Source) -> bool {
 /// Accepts a JSON object that has any of glTF's top-level keys. No particular key is required, because any of them may
 /// come first and fill all of the text that is inspected.
 pub(super) fn fits_grammar(source: &Source) -> bool {
-    let text = source.opening().trim_start();
+    let text = source.head_text().trim_start();
     let has_key =
         |key: &&str| text.split(&format!("\"{key}\"")).skip(1).any(|after| after.trim_start().starts_with(':'));
     text.starts_with('{') && ["asset", "accessors", "buffers", "bufferviews", "meshes", "nodes"].iter().any(has_key)
@@ -43,7 +43,7 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let side_files = source.side_files.clone();
-    let bytes = source.whole(MAX_MEGABYTES)?;
+    let bytes = source.read_all(MAX_MEGABYTES)?;
     let (mut document, binary_chunk) = container::open(&bytes)?;
     if document.nodes.is_empty() {
         // The file is a library of meshes with no scene, so each mesh gets a node.

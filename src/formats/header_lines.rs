@@ -27,13 +27,13 @@ impl<R: BufRead> HeaderLines<R> {
 
     /// Reads the next line. If the file ends first, the error says that `end_keyword`, which closes the header, is
     /// missing.
-    pub fn next_before(&mut self, end_keyword: &str) -> Result<String, LoadError> {
+    pub fn next_line_before(&mut self, end_keyword: &str) -> Result<String, LoadError> {
         self.lines += 1;
-        self.read_line(end_keyword).map_err(|error| error.at(self.place()))
+        self.read_line(end_keyword).map_err(|error| error.at(self.location()))
     }
 
     /// Returns the location of the line that was read last.
-    pub fn place(&self) -> Location {
+    pub fn location(&self) -> Location {
         Location::Line(self.lines)
     }
 

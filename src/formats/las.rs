@@ -30,9 +30,9 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
         #[cfg(not(feature = "laz"))]
         return Err(super::left_out::needs("LAZ", "laz"));
     } else {
-        binary::pass(&mut source, header.points_start - header.length, "header")?;
+        binary::skip_bytes(&mut source, header.points_start - header.length, "header")?;
         let reader = source.take(header.max_point_bytes());
-        let found = records::each_up_to(reader, header.count.max_records(), header.record_size, |record| {
+        let found = records::visit_up_to(reader, header.count.max_records(), header.record_size, |record| {
             points.add(record);
             Ok(())
         })?;

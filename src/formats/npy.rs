@@ -9,9 +9,9 @@ mod shape;
 use literal::Literal;
 use shape::{Arrangement, element_count};
 
-use super::binary::{self, ByteOrder, Scalar, unsigned};
+use super::binary::{self, ByteOrder, Scalar, decode_unsigned};
 use super::columns::{Columns, HOW_TO_CHOOSE, assumption, listed};
-use super::records::{self, Field, LONGEST_RECORD};
+use super::records::{self, Field, MAX_RECORD_BYTES};
 use super::source::Source;
 use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::model::{LoadError, ModelBuilder};
@@ -57,7 +57,7 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
         },
     };
     check_limit(layout.point_count, MAX_VERTICES, "points in the header")?;
-    let read = if layout.is_column_major { records::columns } else { records::rows };
+    let read = if layout.is_column_major { records::read_columns } else { records::read_rows };
     model.add_cloud(read(source, layout.point_count, layout.point_size, layout.axes)?)
 }
 
@@ -72,7 +72,7 @@ fn plain_layout(
     let value_size = code_size(code)?;
     let array = Arrangement::of(shape, selected)?;
     let point_size = array.width.saturating_mul(value_size);
-    check_limit(point_size, LONGEST_RECORD, "bytes in one point")?;
+    check_limit(point_size, MAX_RECORD_BYTES, "bytes in one point")?;
     let columns = match selected {
         Some(selected) => selected.resolve(&[], array.width as usize)?,
         None => [0, 1, 2],
@@ -88,16 +88,16 @@ fn plain_layout(
 
 /// Reads the signature, the version and the header's length, and then parses the header as a Python dictionary.
 fn read_header(source: &mut Source) -> Result<Literal, LoadError> {
-    let start = binary::bytes(&mut *source, 8, "header")?;
+    let start = binary::read_bytes(&mut *source, 8, "header")?;
     let width = match start.strip_prefix(SIGNATURE) {
         Some([1, _]) => 2,
         Some([2 | 3, _]) => 4,
         Some(version) => return Err(LoadError::unsupported(format!("NPY version {} is not read", version[0]))),
         None => return Err(LoadError::invalid("this is not an NPY file: it lacks NumPy's signature")),
     };
-    let length = unsigned(&binary::bytes(&mut *source, width, "header")?);
+    let length = decode_unsigned(&binary::read_bytes(&mut *source, width, "header")?);
     check_limit(length, MAX_HEADER_BYTES, "bytes in the header")?;
-    Literal::parse(&String::from_utf8_lossy(&binary::bytes(source, length, "header")?))
+    Literal::parse(&String::from_utf8_lossy(&binary::read_bytes(source, length, "header")?))
         .ok_or_else(|| LoadError::invalid("the header is not a Python dictionary as NumPy writes it"))
 }
 
@@ -118,7 +118,7 @@ fn code_size(code: &str) -> Result<u64, LoadError> {
 
 fn field_at(offset: u64, code: &str) -> Result<Field, LoadError> {
     let (letter, size) = parse_type_code(code)?;
-    let scalar = Scalar::lettered(letter, size).ok_or_else(|| {
+    let scalar = Scalar::from_type_code(letter, size).ok_or_else(|| {
         LoadError::unsupported(format!("coordinates of type {} are not read: save floats or integers", quoted(code)))
     })?;
     Ok(Field { offset, scalar, order: if code.starts_with('>') { ByteOrder::Big } else { ByteOrder::Little } })
@@ -136,7 +136,7 @@ fn type_size(description: &Literal) -> Result<u64, LoadError> {
             total
         }
     };
-    check_limit(size, LONGEST_RECORD, "bytes in one point")?;
+    check_limit(size, MAX_RECORD_BYTES, "bytes in one point")?;
     Ok(size)
 }
 

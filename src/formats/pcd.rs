@@ -9,8 +9,8 @@ use glam::DVec3;
 use header::{Encoding, Header};
 use lzf::LzfDecoder;
 
-use super::binary::{self, unsigned};
-use super::records::{self, Found, HeaderCount};
+use super::binary::{self, decode_unsigned};
+use super::records::{self, HeaderCount, RecordsRead};
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::mesh::Positions;
@@ -52,11 +52,11 @@ fn read_text(
     let axes = header.axis_word_indices()?;
     let last_axis = axes.into_iter().max().unwrap_or(0);
     let mut points = Positions::default();
-    let mut found = Found::whole(0);
+    let mut found = RecordsRead::whole(0);
     while found.records < count.max_records() && scanner.next_line()? && scanner.find_word()? {
         // A last line with no line ending may have been cut off within a number. If the header has no count, only a
         // missing field can reveal that, so every field is required.
-        let is_unterminated = scanner.is_on_unended_line();
+        let is_unterminated = scanner.is_on_unterminated_line();
         let needed = if is_unterminated && count.is_missing() { header.word_count() } else { last_axis + 1 };
         found.ends_mid_record = is_unterminated && !count.is_missing();
         found.records += 1;
@@ -70,7 +70,7 @@ fn read_text(
         }
         points.push(point);
     }
-    count.check(found, model).map_err(|error| error.at(scanner.place()))?;
+    count.check(found, model).map_err(|error| error.at(scanner.location()))?;
     Ok(points)
 }
 
@@ -93,9 +93,9 @@ fn read_compressed(
     mut reader: impl BufRead,
     model: &mut ModelBuilder,
 ) -> Result<Positions, LoadError> {
-    let sizes = binary::bytes(&mut reader, 8, "points")?;
-    let compressed_size = unsigned(&sizes[..4]);
-    let decompressed_size = unsigned(&sizes[4..]);
+    let sizes = binary::read_bytes(&mut reader, 8, "points")?;
+    let compressed_size = decode_unsigned(&sizes[..4]);
+    let decompressed_size = decode_unsigned(&sizes[4..]);
     // PCL leaves padding out of what it compresses, and other writers keep it.
     if decompressed_size != header.points * header.record_size() {
         header.drop_padding();
@@ -109,6 +109,6 @@ fn read_compressed(
             format!("the data unpacks to {decompressed_size} bytes, not to {} points of {size} bytes", header.points);
         return Err(LoadError::invalid(cause));
     }
-    count.check(Found::whole(records), model)?;
-    records::columns(LzfDecoder::new(reader.take(compressed_size)), records, size, fields)
+    count.check(RecordsRead::whole(records), model)?;
+    records::read_columns(LzfDecoder::new(reader.take(compressed_size)), records, size, fields)
 }

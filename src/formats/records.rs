@@ -4,7 +4,7 @@ use std::io::Read;
 
 use glam::DVec3;
 
-use super::binary::{ByteOrder, Scalar, pass};
+use super::binary::{ByteOrder, Scalar, skip_bytes};
 use crate::mesh::Positions;
 use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, ModelBuilder};
@@ -12,7 +12,7 @@ use crate::model::{LoadError, ModelBuilder};
 /// A block is large enough to make the cost of each read negligible, and small enough to stay in the cache.
 const BLOCK_BYTES: usize = 1 << 16;
 /// The limit on the size of one record. It is far above any real point, and bounds the memory that a block takes.
-pub(super) const LONGEST_RECORD: u64 = 1 << 20;
+pub(super) const MAX_RECORD_BYTES: u64 = 1 << 20;
 /// A header's count may exceed the records in the file by a tenth. A larger shortfall is more likely to come from a
 /// truncated file than from a writer that dropped some points.
 const MIN_RECORDS_PER_MISSING_RECORD: u64 = 10;
@@ -33,19 +33,19 @@ impl Field {
 }
 
 /// Returns the error for a file that ends after `read` of its `count` points.
-pub(super) fn cut_off(read: u64, count: u64) -> LoadError {
+pub(super) fn truncated_points(read: u64, count: u64) -> LoadError {
     LoadError::invalid(format!("the file is cut off: it has {read} of the {count} points that it promises"))
 }
 
 /// How many records a file really held, and how it ended.
 #[derive(Clone, Copy)]
-pub(super) struct Found {
+pub(super) struct RecordsRead {
     pub records: u64,
     /// Whether the file ends, or may end, in the middle of a record.
     pub ends_mid_record: bool,
 }
 
-impl Found {
+impl RecordsRead {
     /// Describes data that ends on a record boundary.
     pub fn whole(records: u64) -> Self {
         Self { records, ends_mid_record: false }
@@ -72,8 +72,8 @@ impl HeaderCount {
     ///
     /// A file that ends on a record boundary is accepted if the count is missing. It is accepted with a warning if the
     /// count is up to a tenth too high.
-    pub fn check(self, found: Found, model: &mut ModelBuilder) -> Result<(), LoadError> {
-        let Found { records, ends_mid_record } = found;
+    pub fn check(self, found: RecordsRead, model: &mut ModelBuilder) -> Result<(), LoadError> {
+        let RecordsRead { records, ends_mid_record } = found;
         check_limit(records, MAX_VERTICES, "points")?;
         if self.is_missing() && ends_mid_record {
             return Err(LoadError::invalid("the file is cut off in the middle of a point"));
@@ -81,7 +81,7 @@ impl HeaderCount {
         model.metadata.is_known_whole &= !self.is_missing();
         if records < self.0 {
             if ends_mid_record || self.0 - records > records / MIN_RECORDS_PER_MISSING_RECORD {
-                return Err(cut_off(records, self.0));
+                return Err(truncated_points(records, self.0));
             }
             model.metadata.cut_short = true;
             model.warn(format_args!("the header counts {} points, but the file has only {records}", self.0));
@@ -91,13 +91,13 @@ impl HeaderCount {
 }
 
 /// Visits records of `size` bytes, which must not be 0, until there have been `max_records` or the file ends.
-pub(super) fn each_up_to(
+pub(super) fn visit_up_to(
     mut reader: impl Read,
     max_records: u64,
     size: u64,
     mut visit: impl FnMut(&[u8]) -> Result<(), LoadError>,
-) -> Result<Found, LoadError> {
-    check_limit(size, LONGEST_RECORD, "bytes in one point")?;
+) -> Result<RecordsRead, LoadError> {
+    check_limit(size, MAX_RECORD_BYTES, "bytes in one point")?;
     let mut block = Vec::with_capacity(BLOCK_BYTES);
     let mut records = 0;
     while records < max_records {
@@ -107,10 +107,10 @@ pub(super) fn each_up_to(
         block.chunks_exact(size as usize).try_for_each(&mut visit)?;
         records += length / size;
         if length < wanted {
-            return Ok(Found { records, ends_mid_record: !length.is_multiple_of(size) });
+            return Ok(RecordsRead { records, ends_mid_record: !length.is_multiple_of(size) });
         }
     }
-    Ok(Found::whole(records))
+    Ok(RecordsRead::whole(records))
 }
 
 /// Visits exactly `count` records of `size` bytes, which must not be 0.
@@ -120,8 +120,8 @@ fn visit_exactly(
     size: u64,
     visit: impl FnMut(&[u8]) -> Result<(), LoadError>,
 ) -> Result<(), LoadError> {
-    let found = each_up_to(reader, count, size, visit)?;
-    if found.records < count { Err(cut_off(found.records, count)) } else { Ok(()) }
+    let found = visit_up_to(reader, count, size, visit)?;
+    if found.records < count { Err(truncated_points(found.records, count)) } else { Ok(()) }
 }
 
 /// Adds points that are stored one after another, until there have been `max_records` or the file ends.
@@ -131,31 +131,36 @@ pub(super) fn add_rows_up_to(
     size: u64,
     [x, y, z]: [Field; 3],
     points: &mut Positions,
-) -> Result<Found, LoadError> {
-    each_up_to(reader, max_records, size, |record| {
+) -> Result<RecordsRead, LoadError> {
+    visit_up_to(reader, max_records, size, |record| {
         points.push(DVec3::new(x.value_in(record)?, y.value_in(record)?, z.value_in(record)?));
         Ok(())
     })
 }
 
 /// Reads exactly `count` points that are stored as one record of `size` bytes after another.
-pub(super) fn rows(reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
+pub(super) fn read_rows(reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
     let mut points = Positions::default();
     let found = add_rows_up_to(reader, count, size, axes, &mut points)?;
-    if found.records < count { Err(cut_off(found.records, count)) } else { Ok(points) }
+    if found.records < count { Err(truncated_points(found.records, count)) } else { Ok(points) }
 }
 
 /// Reads exactly `count` points that are stored by column: the first field of every point, then the second, and so on.
 /// `size` and the offsets in `axes` describe one point as if its fields were stored together.
-pub(super) fn columns(mut reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
-    check_limit(size, LONGEST_RECORD, "bytes in one point")?;
+pub(super) fn read_columns(
+    mut reader: impl Read,
+    count: u64,
+    size: u64,
+    axes: [Field; 3],
+) -> Result<Positions, LoadError> {
+    check_limit(size, MAX_RECORD_BYTES, "bytes in one point")?;
     let mut axes_in_file_order = [0, 1, 2];
     axes_in_file_order.sort_by_key(|&axis| axes[axis].offset);
     let mut points = Vec::new();
     let mut next_offset = 0;
     for axis in axes_in_file_order {
         let Field { offset, scalar, order } = axes[axis];
-        pass(&mut reader, (offset - next_offset) * count, "points")?;
+        skip_bytes(&mut reader, (offset - next_offset) * count, "points")?;
         let mut index = 0;
         visit_exactly(&mut reader, count, scalar.size(), |bytes| {
             // The list grows as the first column arrives, so that a false count allocates nothing.
@@ -168,6 +173,6 @@ pub(super) fn columns(mut reader: impl Read, count: u64, size: u64, axes: [Field
         })?;
         next_offset = offset + scalar.size();
     }
-    pass(reader, (size - next_offset) * count, "points")?;
+    skip_bytes(reader, (size - next_offset) * count, "points")?;
     Ok(points.into())
 }

@@ -194,17 +194,17 @@ impl<R: Read> Scanner<R> {
     /// Reads a vertex coordinate, which may be NaN or infinite to mark a missing vertex.
     #[inline]
     pub fn coordinate_or_gap(&mut self) -> Result<f64, LoadError> {
-        coordinate_or_gap(self.number()?).map_err(|error| error.at(self.place()))
+        coordinate_or_gap(self.number()?).map_err(|error| error.at(self.location()))
     }
 
     /// Reads a number that must be finite and within the limit for coordinates.
     #[inline]
     pub fn coordinate(&mut self) -> Result<f64, LoadError> {
-        coordinate(self.number()?).map_err(|error| error.at(self.place()))
+        coordinate(self.number()?).map_err(|error| error.at(self.location()))
     }
 
     /// Returns whether this is the file's last line and has no line ending, which suggests that the file was truncated.
-    pub fn is_on_unended_line(&self) -> bool {
+    pub fn is_on_unterminated_line(&self) -> bool {
         self.added_final_newline
     }
 
@@ -214,7 +214,7 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Returns the location of the current line, for an error message.
-    pub fn place(&self) -> Location {
+    pub fn location(&self) -> Location {
         Location::Line(self.line.max(1))
     }
 
@@ -231,6 +231,6 @@ impl<R: Read> Scanner<R> {
             word if at_file_end => format!("{} on the last line: the file may be cut off", quoted(word)),
             word => quoted(word),
         };
-        LoadError::invalid(format!("expected {what}, found {found}")).at(self.place())
+        LoadError::invalid(format!("expected {what}, found {found}")).at(self.location())
     }
 }

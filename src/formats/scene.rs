@@ -15,7 +15,7 @@ use super::source::Source;
 use crate::math::Point;
 use crate::model::limits::{MAX_CORNERS, MAX_PARTS, check_limit};
 use crate::model::{
-    Hinge, Joint, LoadError, Location, MeshBuilder, ModelBuilder, Part, PartKind, SCENE_REACH, Track, VertexMotion,
+    Hinge, Joint, LoadError, Location, MAX_SCENE_RADIUS, MeshBuilder, ModelBuilder, Part, PartKind, Track, VertexMotion,
 };
 use crate::text::quoted;
 
@@ -32,7 +32,7 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let bytes = source.whole(MAX_MEGABYTES)?;
+    let bytes = source.read_all(MAX_MEGABYTES)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let document = Document::parse(&text)?;
     let root = Field::root(&document);
@@ -41,8 +41,8 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     root.check_keys(&["format", "name", "scale", "position", "part"])?;
 
     let position = root.get("position").map_or(Ok(Point::default()), |field| read_point(field, 1, 0.0))?;
-    let joint = Joint::Summed(Hinge { offset: position, tracks: [0; 3].map(Track::constant) }.into());
-    let origin = model.push_part(Part { joint, ..Part::new("", None, PartKind::Inner) }).0;
+    let joint = Joint::Hinged(Hinge { offset: position, tracks: [0; 3].map(Track::constant) }.into());
+    let origin = model.push_part(Part { joint, ..Part::new("", None, PartKind::Unlisted) }).0;
     let mut builder = Builder {
         scale: root.get("scale").map_or(Ok(1), read_scale)?,
         origin: AddedPart { index: origin, points: 0..0, reach: position.to_float().length() },
@@ -84,8 +84,8 @@ fn check_format(root: Field) -> Result<(), LoadError> {
 
 fn read_scale(field: Field) -> Result<i32, LoadError> {
     let scale = field.integer()?;
-    if !(1..=SCENE_REACH as i32).contains(&scale) {
-        return Err(field.invalid(format!("is not from 1 to {SCENE_REACH}")));
+    if !(1..=MAX_SCENE_RADIUS as i32).contains(&scale) {
+        return Err(field.invalid(format!("is not from 1 to {MAX_SCENE_RADIUS}")));
     }
     Ok(scale)
 }
@@ -95,8 +95,8 @@ fn read_scale(field: Field) -> Result<i32, LoadError> {
 fn read_point(field: Field, scale: i32, reach: f64) -> Result<Point, LoadError> {
     let [x, y, z] = field.tuple()?.map(|number| number.integer().map(|value| i64::from(value) * i64::from(scale)));
     let point = Point::saturating([x?, y?, z?]);
-    if reach + point.to_float().length() > SCENE_REACH {
-        let limit = format!("at scale {scale} it can get more than {} from the origin", SCENE_REACH);
+    if reach + point.to_float().length() > MAX_SCENE_RADIUS {
+        let limit = format!("at scale {scale} it can get more than {} from the origin", MAX_SCENE_RADIUS);
         return Err(field.invalid(format!("would overflow: {limit}")));
     }
     Ok(point)
@@ -169,7 +169,7 @@ impl<'a> Builder<'a> {
         let offset = part.get("offset").map_or(Ok(Point::default()), |field| read_point(field, self.scale, reach))?;
         let reach = reach + offset.to_float().length();
 
-        let joint = Joint::Summed(Hinge { offset, tracks: read_angles(part)? }.into());
+        let joint = Joint::Hinged(Hinge { offset, tracks: read_angles(part)? }.into());
         let name = part.get("name").map(Field::string).transpose()?;
         let name = name.map_or_else(|| format!("part {}", self.model.parts.len() - 1), Cow::into_owned);
         let index = self.model.push_part(Part { joint, ..Part::new(name, Some(parent_index), PartKind::Jointed) }).0;

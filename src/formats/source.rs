@@ -80,12 +80,12 @@ impl<'a> Source<'a> {
     }
 
     /// Returns the [head](Self::head) decoded as text and converted to lower case.
-    pub fn opening(&self) -> &str {
+    pub fn head_text(&self) -> &str {
         &self.opening
     }
 
     /// Returns whether the [head](Self::head) contains the entire file.
-    pub fn is_opening_whole(&self) -> bool {
+    pub fn is_head_whole_file(&self) -> bool {
         (self.head().len() as u64) < HEAD_BYTES
     }
 
@@ -101,7 +101,7 @@ impl<'a> Source<'a> {
     }
 
     /// Reads the entire file into memory, or fails if it is larger than `max_megabytes`.
-    pub fn whole(self, max_megabytes: u64) -> Result<Vec<u8>, LoadError> {
+    pub fn read_all(self, max_megabytes: u64) -> Result<Vec<u8>, LoadError> {
         let max_bytes = max_megabytes << 20;
         let length = self.length.unwrap_or(0);
         if length <= max_bytes {

@@ -186,7 +186,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 
 /// Returns the format that has this name or extension, ignoring letter case.
 #[cfg(any(feature = "cli", test))]
-pub(crate) fn named(name: &str) -> Option<Format> {
+pub(crate) fn format_named(name: &str) -> Option<Format> {
     let found = READERS.iter().find(|reader| reader.name.eq_ignore_ascii_case(name) || reader.has_extension(name));
     found.map(|reader| reader.format)
 }

@@ -29,9 +29,9 @@ fn a_binary_stl_is_read_from_a_stream_as_from_a_file() {
 fn a_requested_format_overrides_detection() {
     let obj = b"unusual\nv 0 0 0\n";
     assert_eq!(piped(obj, None).unwrap_err().kind(), LoadErrorKind::Unsupported);
-    assert_eq!(piped(obj, named("OBJ")).unwrap().format(), Format::Obj);
-    assert_eq!(["Glb", "toml", "fbx"].map(named), [Some(Format::Gltf), Some(Format::Scene), None]);
-    assert!(names().all(|name| named(name).unwrap().name() == name));
+    assert_eq!(piped(obj, format_named("OBJ")).unwrap().format(), Format::Obj);
+    assert_eq!(["Glb", "toml", "fbx"].map(format_named), [Some(Format::Gltf), Some(Format::Scene), None]);
+    assert!(names().all(|name| format_named(name).unwrap().name() == name));
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn refuse_xacro(robot: &Element, prefix: &str, file_name: &str) -> Result<(), Lo
     let Some(element) = find_xacro(robot, prefix) else { return Ok(()) };
     let name = shell_word(file_name);
     let cause = format!("this is xacro, not yet URDF: expand it with `xacro {name} > expanded.urdf`");
-    Err(element.blame(LoadError::unsupported(cause)))
+    Err(element.add_context(LoadError::unsupported(cause)))
 }
 
 /// Quotes `path` as one argument for a POSIX shell.

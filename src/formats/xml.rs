@@ -25,7 +25,7 @@ use super::source::Source;
 
 /// Returns the name of the root element in lower case, or `None` if the file does not begin as XML.
 pub(super) fn root_name(source: &Source) -> Option<String> {
-    let mut reader = Reader::from_str(source.opening());
+    let mut reader = Reader::from_str(source.head_text());
     loop {
         match reader.read_event().ok()? {
             RawEvent::Start(tag) | RawEvent::Empty(tag) => return Some(tag.local_name().into_inner().to_owned()),

@@ -31,7 +31,7 @@ const MAX_TITLES: usize = 4;
 /// Whether the file looks like a table. Much text has three numbers somewhere, so they must come early, and either
 /// start their row or be named by a header.
 pub(super) fn fits_grammar(source: &Source) -> bool {
-    if source.opening().contains('\0') || source.opening().trim_start().starts_with(['<', '{', '[']) {
+    if source.head_text().contains('\0') || source.head_text().trim_start().starts_with(['<', '{', '[']) {
         return false;
     }
     if source.columns.is_some() {
@@ -47,10 +47,10 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     let mut line = 0;
     while scanner.next_line()? {
         line += 1;
-        let is_unterminated = scanner.is_on_unended_line();
+        let is_unterminated = scanner.is_on_unterminated_line();
         let text = with_ascii_minus(scanner.rest_of_line());
-        reader.read_line(&text, line, is_unterminated).map_err(|error| error.at(scanner.place()))?;
+        reader.read_line(&text, line, is_unterminated).map_err(|error| error.at(scanner.location()))?;
     }
-    let points = reader.finish(model).map_err(|error| error.at(scanner.place()))?;
+    let points = reader.finish(model).map_err(|error| error.at(scanner.location()))?;
     model.add_cloud(points)
 }

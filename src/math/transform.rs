@@ -22,7 +22,7 @@ pub(crate) struct FixedTransform {
 impl FixedTransform {
     /// Converts a transform to fixed point. The result is exact for a power-of-two scale with an integer translation,
     /// which keeps the original's camera exact.
-    pub fn narrow(map: DAffine3) -> Self {
+    pub fn from_affine(map: DAffine3) -> Self {
         let rows = map.matrix3.transpose().to_cols_array_2d();
         let largest = rows.as_flattened().iter().fold(f64::MIN_POSITIVE, |max, entry| max.max(entry.abs()));
         let fraction_bits = (29.0 - largest.log2().floor()).clamp(0.0, 60.0) as u32;
@@ -71,13 +71,16 @@ mod tests {
     #[test]
     fn a_power_of_two_scale_is_exact() {
         let map = DAffine3::from_translation(DVec3::new(1.0, -2.0, 3.0)) * DAffine3::from_scale(DVec3::splat(64.0));
-        assert_eq!(FixedTransform::narrow(map).apply(Point::new(-7, 0, 4_000_000)), Point::new(-447, -2, 256_000_003));
+        assert_eq!(
+            FixedTransform::from_affine(map).apply(Point::new(-7, 0, 4_000_000)),
+            Point::new(-447, -2, 256_000_003)
+        );
     }
 
     #[test]
     fn absurd_maps_saturate() {
         let far = Point::new(1 << 30, -(1 << 30), 1 << 30);
-        assert_eq!(FixedTransform::narrow(DAffine3::from_scale(DVec3::splat(1e300))).apply(far), far);
-        assert_eq!(FixedTransform::narrow(DAffine3::NAN).apply(far), Point::default());
+        assert_eq!(FixedTransform::from_affine(DAffine3::from_scale(DVec3::splat(1e300))).apply(far), far);
+        assert_eq!(FixedTransform::from_affine(DAffine3::NAN).apply(far), Point::default());
     }
 }

@@ -45,7 +45,7 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
     let step = vertex_range_length(mesh.vertices.len());
     let ranges = (0..vertex_count).step_by(step).map(|start| start..vertex_count.min(start + step as u32));
     let mut all = ClassifiedEdges::new();
-    cores.worth(mesh.elements.triangles.len()).for_each(
+    cores.for_elements(mesh.elements.triangles.len()).for_each(
         ranges,
         |range, sorter| ClassifiedEdges::in_range(mesh, &chunks, range, &sorted_lines, sorter),
         |part| all.append(part),
@@ -82,7 +82,7 @@ impl ClassifiedEdges {
             thin_edges: Vec::new(),
             smooth: PackedEdges::default(),
             smooth_lines: Vec::new(),
-            closure: Closure::Wound,
+            closure: Closure::Oriented,
             density: EdgeDensityCounter::default(),
             duplicate_half_edges: 0,
         }

@@ -104,7 +104,7 @@ impl Elements {
     }
 
     /// Returns the number of the first group to look at: 1 if group 0, the ungrouped elements, is empty, otherwise 0.
-    pub fn empty_groups(&self) -> usize {
+    pub fn first_used_group(&self) -> usize {
         usize::from(self.groups.first().is_some_and(|group| group.first == [0; 3]))
     }
 
@@ -150,7 +150,7 @@ impl Elements {
     }
 
     /// Returns whether each vertex is used by an element. The error is the first index that is out of range.
-    pub fn uses(&mut self, vertex_count: usize) -> Result<Vec<bool>, u32> {
+    pub fn used_vertices(&mut self, vertex_count: usize) -> Result<Vec<bool>, u32> {
         let mut is_used = vec![false; vertex_count];
         // `try_for_each` runs a separate tight loop over each of the chained lists, which `for` would not.
         self.indices().try_for_each(|&mut index| -> Result<(), u32> {

@@ -6,8 +6,8 @@ use super::density::EdgeDensity;
 use super::edges_by_size::EdgesBySize;
 use super::elements::Elements;
 use super::packed::PackedEdges;
-use super::primitives::RUN;
-use super::spheres::{self, List, Sphere, Spheres};
+use super::primitives::RUN_LENGTH;
+use super::spheres::{self, ElementList, Sphere, Spheres};
 use crate::math::Point;
 
 /// Whether a mesh's faces enclose a volume. Each variant promises more than the one before it.
@@ -17,7 +17,7 @@ pub(crate) enum Closure {
     Open,
     Closed,
     /// The mesh is closed, and neighbouring faces have the same winding.
-    Wound,
+    Oriented,
 }
 
 /// Geometry in flat arrays, ready to draw.
@@ -52,7 +52,7 @@ pub(crate) struct Mesh {
 impl Mesh {
     pub(super) fn from_points(vertices: Vec<Point>) -> Self {
         let elements = Elements { points: (0..vertices.len() as u32).collect(), ..Elements::default() };
-        Self { vertices, elements, closure: Closure::Wound, ..Self::default() }
+        Self { vertices, elements, closure: Closure::Oriented, ..Self::default() }
     }
 
     /// Whether the mesh is rigid and has only points.
@@ -76,12 +76,14 @@ impl Mesh {
 
     fn build_spheres(&self) -> Spheres {
         let vertices = &self.vertices;
-        Spheres(List::ALL.map(|list| match list {
-            List::Triangles => spheres::around_runs(vertices, &self.elements.triangles),
-            List::Features => spheres::around_runs(vertices, self.features.all()),
-            List::Tight => spheres::around_runs(vertices, self.thin_edges.all()),
-            List::Smooth => spheres::around_packed_runs(vertices, &self.smooth),
-            List::Points => self.elements.points.chunks(RUN).map(|run| Sphere::around(vertices, run)).collect(),
+        Spheres(ElementList::ALL.map(|list| match list {
+            ElementList::Triangles => spheres::around_runs(vertices, &self.elements.triangles),
+            ElementList::Features => spheres::around_runs(vertices, self.features.all()),
+            ElementList::ThinEdges => spheres::around_runs(vertices, self.thin_edges.all()),
+            ElementList::Smooth => spheres::around_packed_runs(vertices, &self.smooth),
+            ElementList::Points => {
+                self.elements.points.chunks(RUN_LENGTH).map(|run| Sphere::around(vertices, run)).collect()
+            }
         }))
     }
 

@@ -23,7 +23,7 @@ impl<T: Hash + Eq> Interner<T> {
 
     /// Returns the index of `value`, and adds the value if it is new.
     #[inline]
-    pub fn number(&mut self, value: T) -> u32 {
+    pub fn intern(&mut self, value: T) -> u32 {
         let Self { values, table, hasher } = self;
         let entry = table.entry(
             hasher.hash_one(&value),

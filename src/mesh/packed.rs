@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::primitives::{Edge, RUN};
+use super::primitives::{Edge, RUN_LENGTH};
 
 /// The low bits of a word hold the offset from an edge's first vertex to its second. The two bits above them hold the
 /// step from the previous edge's first vertex to this edge's, which is small because edges come in order.
@@ -67,7 +67,7 @@ impl PackedEdges {
 
     /// Decodes a range of the edges. The range must start at a multiple of [`RUN`].
     pub fn range(&self, edges: Range<usize>) -> impl Iterator<Item = Edge> {
-        let mut cursor = if edges.start == 0 { Cursor::default() } else { self.run_starts()[edges.start / RUN] };
+        let mut cursor = if edges.start == 0 { Cursor::default() } else { self.run_starts()[edges.start / RUN_LENGTH] };
         edges.map(move |_| self.decode(&mut cursor))
     }
 
@@ -81,7 +81,7 @@ impl PackedEdges {
             let mut starts = Vec::new();
             let mut cursor = Cursor::default();
             for index in 0..self.count {
-                if index % RUN == 0 {
+                if index % RUN_LENGTH == 0 {
                     starts.push(cursor);
                 }
                 self.decode(&mut cursor);
@@ -137,7 +137,7 @@ mod tests {
     fn any_run_can_be_read_alone() {
         let edges: Vec<_> = (0..1000u32).map(|n| [n / 3, n / 3 + n * n % 20_000]).collect();
         let packed = packed(&edges);
-        for range in (0..1000).step_by(RUN).map(|start| start..1000.min(start + 2 * RUN)) {
+        for range in (0..1000).step_by(RUN_LENGTH).map(|start| start..1000.min(start + 2 * RUN_LENGTH)) {
             assert_eq!(packed.range(range.clone()).collect::<Vec<_>>(), edges[range]);
         }
     }

@@ -30,7 +30,7 @@ fn normal(vertices: &[Point], triangle: Triangle) -> DVec3 {
 impl Elements {
     /// Removes each face, line and point that has a vertex which `keep` rejects. Returns the number of faces removed,
     /// counting a polygon as one.
-    pub fn retain_whole(&mut self, keep: impl Fn(u32) -> bool) -> usize {
+    pub fn retain_by_vertex(&mut self, keep: impl Fn(u32) -> bool) -> usize {
         let triangles_before = self.triangles.len();
         let mut extra_triangles = 0;
         let mut next = 0;
@@ -48,7 +48,7 @@ impl Elements {
     }
 
     /// Whether there is no line, no point, and no triangle with any area.
-    pub fn is_without_substance(&self, vertices: &[Point]) -> bool {
+    pub fn is_degenerate(&self, vertices: &[Point]) -> bool {
         let has_only_faces = self.lines.is_empty() && self.points.is_empty() && self.armature.is_empty();
         has_only_faces && self.triangles.iter().all(|&triangle| normal(vertices, triangle) == DVec3::ZERO)
     }

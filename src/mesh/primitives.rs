@@ -10,7 +10,7 @@ pub(crate) const HALF_SIZE: f64 = (1 << 26) as f64;
 
 /// Elements are culled in runs of this many, with one bounding sphere for each run. Shorter runs would be culled more
 /// precisely, but there would be more spheres to store and test.
-pub(crate) const RUN: usize = 128;
+pub(crate) const RUN_LENGTH: usize = 128;
 
 /// Records whether a triangle is part of a larger polygon, and which of its sides are diagonals of that polygon.
 ///

@@ -72,7 +72,7 @@ pub(crate) fn levels(
         if (is_miniature && !with_miniatures) || finer.element_count() < MIN_MINIATURE_ELEMENTS {
             break;
         }
-        let cores = cores.worth(finer.vertices.len());
+        let cores = cores.for_elements(finer.vertices.len());
         let mesh = if finer.is_cloud() {
             downsample_cloud(finer, bits - ERROR_BITS)
         } else {

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use super::packed::PackedEdges;
-use super::primitives::RUN;
+use super::primitives::RUN_LENGTH;
 use crate::math::Point;
 
 /// This is added to each radius to cover rounding. Single precision is exact to a few units at the size of a mesh.
@@ -32,41 +32,41 @@ impl Sphere {
 
 /// Names one of a mesh's lists of elements.
 #[derive(Clone, Copy)]
-pub(crate) enum List {
+pub(crate) enum ElementList {
     Triangles,
     Features,
-    Tight,
+    ThinEdges,
     Smooth,
     Points,
 }
 
-impl List {
-    pub const ALL: [Self; 5] = [Self::Triangles, Self::Features, Self::Tight, Self::Smooth, Self::Points];
+impl ElementList {
+    pub const ALL: [Self; 5] = [Self::Triangles, Self::Features, Self::ThinEdges, Self::Smooth, Self::Points];
 }
 
 /// One sphere for each run of [`RUN`] elements, in each of a mesh's lists.
-pub(crate) struct Spheres(pub(super) [Vec<Sphere>; List::ALL.len()]);
+pub(crate) struct Spheres(pub(super) [Vec<Sphere>; ElementList::ALL.len()]);
 
 impl Spheres {
-    pub fn of(&self, list: List) -> &[Sphere] {
+    pub fn of(&self, list: ElementList) -> &[Sphere] {
         &self.0[list as usize]
     }
 }
 
 /// Returns a sphere for each run of edges or triangles.
 pub(super) fn around_runs<const CORNERS: usize>(vertices: &[Point], elements: &[[u32; CORNERS]]) -> Vec<Sphere> {
-    elements.chunks(RUN).map(|run| Sphere::around(vertices, run.as_flattened())).collect()
+    elements.chunks(RUN_LENGTH).map(|run| Sphere::around(vertices, run.as_flattened())).collect()
 }
 
 /// Returns a sphere for each run of packed edges. It also indexes the runs, since culling will read them separately.
 pub(super) fn around_packed_runs(vertices: &[Point], edges: &PackedEdges) -> Vec<Sphere> {
     edges.index_runs();
     let mut edges = edges.iter();
-    let mut run = Vec::with_capacity(RUN);
+    let mut run = Vec::with_capacity(RUN_LENGTH);
     let mut spheres = Vec::new();
     loop {
         run.clear();
-        run.extend(edges.by_ref().take(RUN));
+        run.extend(edges.by_ref().take(RUN_LENGTH));
         if run.is_empty() {
             return spheres;
         }

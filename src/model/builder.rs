@@ -169,7 +169,7 @@ impl ModelBuilder {
             self.warn(self.skipped.to_string());
         }
         let mut meshes = self.shapes.iter().flatten().map(|shape| &shape.mesh).peekable();
-        if meshes.peek().is_some() && meshes.all(|mesh| mesh.elements.is_without_substance(&mesh.vertices)) {
+        if meshes.peek().is_some() && meshes.all(|mesh| mesh.elements.is_degenerate(&mesh.vertices)) {
             self.warn("no face has any area, so the picture may be blank");
         }
     }
@@ -204,7 +204,7 @@ impl ModelBuilder {
     /// Adds a mesh that is in the model's own space, such as the only mesh of a file or one that its bindings move.
     pub(crate) fn add_at_root(&mut self, mesh: MeshBuilder) -> Result<(), LoadError> {
         let mesh = self.add_mesh(mesh)?;
-        let root = self.push_part(Part::new("", None, PartKind::Inner));
+        let root = self.push_part(Part::new("", None, PartKind::Unlisted));
         self.attach(root, mesh);
         Ok(())
     }

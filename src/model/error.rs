@@ -86,7 +86,7 @@ impl LoadError {
     }
 
     /// Prefixes the cause with the item in the file that it concerns.
-    pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
+    pub(crate) fn context(mut self, subject: impl fmt::Display) -> Self {
         self.cause = format!("{subject}: {}", self.cause).into();
         self
     }

@@ -70,7 +70,7 @@ impl Health {
     }
 
     /// Returns the count and the name of each kind of defect.
-    pub(crate) fn faults(&self) -> [(usize, &'static str); 5] {
+    pub(crate) fn defect_counts(&self) -> [(usize, &'static str); 5] {
         [
             (self.open_edges, "open edges"),
             (self.nonmanifold_edges, "non-manifold edges"),

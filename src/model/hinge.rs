@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3};
 use crate::math::{Angle, Angles, Point};
 
 /// The maximum distance of any point of a scene from the origin. It keeps camera space within 31 bits.
-pub(crate) const SCENE_REACH: f64 = 4_000_000.0;
+pub(crate) const MAX_SCENE_RADIUS: f64 = 4_000_000.0;
 
 /// A part's offset from its parent, and its angles about x, y and z over time.
 #[derive(Clone)]

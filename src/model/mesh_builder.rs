@@ -120,13 +120,14 @@ impl MeshBuilder {
         let Self { positions, bindings, mut elements, motion, connectivity, max_corners } = self;
         let triangle_count = elements.triangles.len();
         let is_finite = |vertex: u32| positions.get(vertex as usize).is_finite();
-        let (is_used, (finite_extent, non_finite_count)) =
-            cores.worth(triangle_count).both(|| elements.uses(positions.len()), || positions.finite_extent());
+        let (is_used, (finite_extent, non_finite_count)) = cores
+            .for_elements(triangle_count)
+            .both(|| elements.used_vertices(positions.len()), || positions.finite_extent());
         let mut is_used = is_used.map_err(|index| LoadError::no_such_vertex(index, positions.len() as u64))?;
         check_coordinates(finite_extent)?;
         if non_finite_count > 0 {
             skipped.vertices += non_finite_count;
-            skipped.faces += elements.retain_whole(is_finite);
+            skipped.faces += elements.retain_by_vertex(is_finite);
         }
         if non_finite_count == positions.len() {
             return Ok(None);
@@ -144,7 +145,7 @@ impl MeshBuilder {
             elements.points = (0..positions.len() as u32).filter(|&vertex| is_finite(vertex)).collect();
         }
         if non_finite_count > 0 || !is_used.contains(&true) {
-            is_used = elements.uses(positions.len()).expect("the indices have been checked");
+            is_used = elements.used_vertices(positions.len()).expect("the indices have been checked");
         }
 
         let point_count = elements.points.len();

@@ -94,7 +94,7 @@ impl PoseState {
                 Joint::Posed(_) => self.poses[index].matrix(),
                 Joint::Fixed(matrix) => *matrix,
                 Joint::Driven(joint) => model.joints[*joint].transform(self.joint_value(model, *joint)),
-                Joint::Summed(hinge) => {
+                Joint::Hinged(hinge) => {
                     let parent = parent.map_or(HingePose::default(), |parent| self.hinge_poses[parent]);
                     self.hinge_poses[index] = hinge.pose(parent, time.frame);
                     parent.matrix().inverse() * self.hinge_poses[index].matrix()
@@ -188,7 +188,7 @@ impl Model {
         Transform(match joint {
             Joint::Posed(pose) => pose.matrix(),
             Joint::Fixed(matrix) => *matrix,
-            Joint::Driven(_) | Joint::Summed(_) => {
+            Joint::Driven(_) | Joint::Hinged(_) => {
                 let worlds = PoseState::new(self).worlds;
                 parent.map_or(DAffine3::IDENTITY, |parent| worlds[parent].inverse()) * worlds[part.0]
             }

@@ -91,7 +91,7 @@ impl RobotJoint {
     }
 
     /// Returns the ends of the joint's range of motion: its limits, or a default range on each side of `value`.
-    pub(crate) fn travel(&self, value: f64) -> [f64; 2] {
+    pub(crate) fn range_of_motion(&self, value: f64) -> [f64; 2] {
         let range = if self.kind == JointKind::Prismatic { UNLIMITED_SLIDE_RANGE } else { PI };
         self.limits.unwrap_or([value - range, value + range])
     }
@@ -99,7 +99,7 @@ impl RobotJoint {
     /// Moves `value` by `fraction` of the way to the upper end of the range, or to the lower end if `fraction` is
     /// negative.
     pub(super) fn swept(&self, value: f64, fraction: f64) -> f64 {
-        let [low, high] = self.travel(value);
+        let [low, high] = self.range_of_motion(value);
         let end = if fraction > 0.0 { high } else { low };
         value + (end - value) * fraction.abs()
     }

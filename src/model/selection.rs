@@ -30,7 +30,7 @@ impl Instance {
 
     /// Returns whether the whole instance belongs to wanted parts.
     fn is_within(&self, is_wanted: &[bool]) -> bool {
-        let mut parts = self.group_parts().skip(self.shape.mesh.elements.empty_groups());
+        let mut parts = self.group_parts().skip(self.shape.mesh.elements.first_used_group());
         is_wanted[self.part] || parts.all(|part| is_wanted[part])
     }
 
@@ -128,7 +128,7 @@ impl Model {
         let mut parts = self.tree.parts().to_vec();
         for (index, part) in parts.iter_mut().enumerate() {
             if !is_wanted[index] {
-                part.kind = PartKind::Inner;
+                part.kind = PartKind::Unlisted;
             }
         }
         let mut defaults = self.defaults;

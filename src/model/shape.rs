@@ -106,7 +106,7 @@ impl Shape {
         let meshes = [&self.mesh].into_iter().chain(self.levels().iter().map(|level| &level.mesh));
         let large =
             meshes.filter(|mesh| self.deformer.is_none() && mesh.element_count() > MAX_ELEMENTS_FOR_LAZY_SPHERES);
-        cores.worth(self.mesh.element_count()).visit(large, |mesh| _ = mesh.spheres());
+        cores.for_elements(self.mesh.element_count()).visit(large, |mesh| _ = mesh.spheres());
     }
 
     /// Returns the levels of detail, building them on `cores` if they do not exist yet.
@@ -121,7 +121,7 @@ impl Shape {
     }
 
     /// Returns the spacing of the points in the mesh's units, if the shape is a point cloud that samples a surface.
-    pub fn sampling(&self) -> Option<f64> {
+    pub fn surface_spacing(&self) -> Option<f64> {
         *self.sampling.get_or_init(|| mesh::surface_spacing(&self.mesh).filter(|_| !self.is_hinged()))
     }
 

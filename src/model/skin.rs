@@ -113,7 +113,7 @@ impl Skinner {
         let to_placed = DAffine3::from_scale(DVec3::splat(unit.recip())) * DAffine3::from_translation(-centre);
 
         self.transforms.clear();
-        self.transforms.extend(self.bones.iter().map(|&bone| FixedTransform::narrow(to_placed * bone)));
+        self.transforms.extend(self.bones.iter().map(|&bone| FixedTransform::from_affine(to_placed * bone)));
         self.morph_weights.clear();
         let to_fixed = |weight: &f64| {
             (weight.clamp(-MAX_MORPH_WEIGHT, MAX_MORPH_WEIGHT) * f64::from(1 << MORPH_BITS)).round() as i64

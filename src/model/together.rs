@@ -113,7 +113,7 @@ impl Combined {
         for mut part in model.tree.parts().iter().cloned() {
             part.parent = Some(part.parent.map_or(root, |parent| root + 1 + parent));
             if has_one_part {
-                part.kind = PartKind::Inner;
+                part.kind = PartKind::Unlisted;
             }
             if let Joint::Driven(joint) = &mut part.joint {
                 *joint += first_joint;

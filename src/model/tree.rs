@@ -29,7 +29,7 @@ pub(crate) enum PartKind {
     /// A subset of a mesh's elements, such as an OBJ group.
     Group,
     /// A part that is not shown to the user, and only helps to position the others.
-    Inner,
+    Unlisted,
 }
 
 /// How a part is positioned relative to its parent. This is the one place where kinds of model differ.
@@ -42,7 +42,7 @@ pub(crate) enum Joint {
     /// The transform comes from the value of the model's [`RobotJoint`](super::RobotJoint) with this index.
     Driven(usize),
     /// A hinge, whose angles are added to its parent's as in the Amiga program.
-    Summed(Box<Hinge>),
+    Hinged(Box<Hinge>),
 }
 
 /// A part's translation, rotation and scale relative to its parent.
@@ -74,7 +74,7 @@ impl Part {
 
     /// Returns whether the user can see and select this part.
     pub fn is_listed(&self) -> bool {
-        self.kind != PartKind::Inner
+        self.kind != PartKind::Unlisted
     }
 
     /// Returns the pose that animations start from. It is the identity for a part that they cannot pose.
@@ -134,7 +134,7 @@ impl Tree {
     }
 
     pub fn has_hinges(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part.joint, Joint::Summed(_)))
+        self.parts.iter().any(|part| matches!(part.joint, Joint::Hinged(_)))
     }
 
     /// Returns the number of frames after which the hinges' motion repeats, saturating at `u64::MAX`. It is 1 if there
@@ -142,7 +142,7 @@ impl Tree {
     pub fn loop_frames(&self) -> u64 {
         let mut frames = 1;
         for part in &self.parts {
-            if let Joint::Summed(hinge) = &part.joint {
+            if let Joint::Hinged(hinge) = &part.joint {
                 frames = hinge.common_period(frames);
             }
         }

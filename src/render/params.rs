@@ -25,7 +25,7 @@ pub(crate) struct Viewport {
     pub pixel_aspect: f64,
     /// How many dots the window's height will be shown on, if it is going to be shrunk.
     pub shown_height: Option<f64>,
-    pub lettering: Lettering,
+    pub text_mode: TextMode,
 }
 
 /// Everything that decides one picture of a subject.
@@ -46,20 +46,20 @@ pub(super) const FONT_CELL: IVec2 = IVec2::new(4, 7);
 
 /// How the text of labels is shown.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Lettering {
+pub(crate) enum TextMode {
     /// The widget shows the text in terminal cells, each of which covers this many pixels.
     Cells(DVec2),
     /// The text is drawn into the bitmap, with the bitmap font enlarged by this factor.
     Drawn(i32),
 }
 
-impl Default for Lettering {
+impl Default for TextMode {
     fn default() -> Self {
         Self::Drawn(1)
     }
 }
 
-impl Lettering {
+impl TextMode {
     /// The size of one character in pixels.
     pub(super) fn cell(self) -> DVec2 {
         match self {

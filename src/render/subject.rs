@@ -14,7 +14,7 @@ use super::camera::fit::FitCache;
 use super::camera::motion_bounds::MotionBounds;
 use super::camera::{Fit, outliers};
 use crate::math::Extent;
-use crate::model::{AnimationTime, Instance, Model, PartKind, PoseState, Travel};
+use crate::model::{AnimationTime, FollowPath, Instance, Model, PartKind, PoseState};
 use instances::{Repeats, group_by_file, without_repeats};
 use options::{Overlays, SubjectOptions};
 
@@ -51,7 +51,7 @@ pub(crate) struct Subject {
     /// The smallest point spacing of any cloud that samples a surface. It is `None` for one file that also has faces.
     pub(super) finest_sampling: Option<f64>,
     /// The path of the camera, if it follows a figure.
-    travel: Option<Travel>,
+    travel: Option<FollowPath>,
     /// Whether a group has been moved, so that each group of a mesh needs its own instance.
     has_split_groups: bool,
 }
@@ -69,8 +69,8 @@ impl Subject {
     fn measure(mut pose_state: PoseState, has_split_groups: bool, model: Arc<Model>, options: SubjectOptions) -> Self {
         pose_state.pose(&model, AnimationTime::default());
         let mut body = body_instances(&model, &options, &pose_state, has_split_groups);
-        let leader = if options.follow { Travel::leader(&model, &pose_state, options.clip) } else { None };
-        let travel = leader.map(|leader| Travel::of(leader, &model, &mut pose_state, options.clip, options.up));
+        let leader = if options.follow { FollowPath::leader(&model, &pose_state, options.clip) } else { None };
+        let travel = leader.map(|leader| FollowPath::of(leader, &model, &mut pose_state, options.clip, options.up));
         pose_state.pose(&model, AnimationTime::default());
         let extent = pose_state.extent(&model, &body);
 
@@ -79,7 +79,7 @@ impl Subject {
         let (_, up) = options.up.right_and_up();
         let inliers = if may_leave_out { outliers::find_inliers(&body, &mut pose_state, up) } else { None };
         let sampling =
-            body.iter().filter_map(|instance| Some(instance.shape.sampling()? * pose_state.scale_of(instance)));
+            body.iter().filter_map(|instance| Some(instance.shape.surface_spacing()? * pose_state.scale_of(instance)));
         let finest_sampling =
             sampling.min_by(f64::total_cmp).filter(|_| !model.has_faces() || model.has_several_files());
         let mut spacing = edge_spacing::measure(&model, &body, &mut pose_state, options.clip);
@@ -112,7 +112,7 @@ impl Subject {
     }
 
     /// Measures the model again, with its joints and parts where they are now.
-    pub fn measure_again(&mut self, options: &SubjectOptions) {
+    pub fn remeasure(&mut self, options: &SubjectOptions) {
         let pose_state = std::mem::take(&mut self.pose_state);
         *self = Self::measure(pose_state, self.has_split_groups, self.model.clone(), options.clone());
     }
@@ -120,7 +120,7 @@ impl Subject {
     /// Applies new settings, and rebuilds only what depends on those that changed.
     pub fn update(&mut self, options: &SubjectOptions, mut overlays: Overlays) {
         if self.options != *options {
-            self.measure_again(options);
+            self.remeasure(options);
         }
         let health = if overlays.defects { self.model.health_unless_busy() } else { None };
         overlays.defects = health.is_some();

@@ -1,7 +1,7 @@
 //! Why an action has nothing to act on.
 
 use super::{Action, Viewer};
-use crate::model::{PartKind, Travel};
+use crate::model::{FollowPath, PartKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Unavailable {
@@ -54,7 +54,7 @@ impl Viewer {
 
     fn has_something_to_follow(&self) -> bool {
         self.with_subject(|subject| {
-            subject.is_followed() || Travel::leader(&self.model, &subject.pose_state, self.selection.clip).is_some()
+            subject.is_followed() || FollowPath::leader(&self.model, &subject.pose_state, self.selection.clip).is_some()
         })
     }
 }

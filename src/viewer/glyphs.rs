@@ -33,7 +33,7 @@ impl Glyphs {
     }
 
     /// Returns the number of dots across and down a cell.
-    pub(crate) fn dots(self) -> (u16, u16) {
+    pub(crate) fn dots_per_cell(self) -> (u16, u16) {
         match self {
             Self::Braille | Self::Octant | Self::Ascii => (2, 4),
             Self::Sextant => (2, 3),
@@ -44,7 +44,7 @@ impl Glyphs {
 
     /// Returns a dot's height divided by its width, assuming that a cell is twice as tall as it is wide.
     pub(crate) fn dot_aspect(self) -> f64 {
-        let (across, down) = self.dots();
+        let (across, down) = self.dots_per_cell();
         2.0 * f64::from(across) / f64::from(down)
     }
 

@@ -65,7 +65,7 @@ impl Viewer {
         let index = self.model.leader_of(selected);
         let joint = &self.model.joints()[index];
         let from = self.selection.joint_values[index];
-        let [low, high] = joint.travel(0.0);
+        let [low, high] = joint.range_of_motion(0.0);
         let step =
             if joint.kind == JointKind::Prismatic { (high - low) / SLIDE_STEPS } else { STEP_DEGREES.to_radians() };
         let mut to = from + step * f64::from(steps);
@@ -82,7 +82,7 @@ impl Viewer {
         self.set_joint_at(index, to);
         let options = self.subject_options();
         if let Some(subject) = self.measured_subject() {
-            subject.measure_again(&options);
+            subject.remeasure(&options);
         }
     }
 

@@ -6,7 +6,7 @@ use ratatui::layout::Size;
 use super::{Glyphs, Resolution, Settings};
 use crate::amiga::{Display, Window};
 use crate::model::Model;
-use crate::render::{FrameParams, Lettering, LineStyle, Renderer, View, Viewport};
+use crate::render::{FrameParams, LineStyle, Renderer, TextMode, View, Viewport};
 
 /// The height of a letter of the built-in font with its spacing, in pixels.
 const FONT_LINE_HEIGHT: i32 = 6;
@@ -58,16 +58,16 @@ impl Output {
             window: bitmap,
             pixel_aspect: 1.0,
             shown_height: None,
-            lettering: Lettering::Drawn(self.font_scale(bitmap)),
+            text_mode: TextMode::Drawn(self.font_scale(bitmap)),
         };
         let Some((across, down)) = self.dots(glyphs) else { return image };
-        let cell = DVec2::new(glyphs.dots().0.into(), glyphs.dots().1.into());
+        let cell = DVec2::new(glyphs.dots_per_cell().0.into(), glyphs.dots_per_cell().1.into());
         let aspect = glyphs.dot_aspect();
         match settings.draw.view {
             View::Fit => Viewport {
                 window: bitmap.middle(across, down),
                 pixel_aspect: aspect,
-                lettering: Lettering::Cells(cell),
+                text_mode: TextMode::Cells(cell),
                 ..image
             },
             View::Amiga => {
@@ -76,7 +76,7 @@ impl Output {
                 let pixels_per_dot = (pixels.x / dots.x).max(pixels.y / aspect / dots.y).max(1.0);
                 Viewport {
                     shown_height: Some((dots.x * pixels.y / pixels.x).min(dots.y)),
-                    lettering: Lettering::Cells(cell * DVec2::new(1.0, aspect) * pixels_per_dot),
+                    text_mode: TextMode::Cells(cell * DVec2::new(1.0, aspect) * pixels_per_dot),
                     ..image
                 }
             }
@@ -86,7 +86,7 @@ impl Output {
     /// The dots across and down, if the picture is shown in cells.
     fn dots(self, glyphs: Glyphs) -> Option<(u16, u16)> {
         let Self::Cells(cells) = self else { return None };
-        let (across, down) = glyphs.dots();
+        let (across, down) = glyphs.dots_per_cell();
         Some((cells.width.saturating_mul(across), cells.height.saturating_mul(down)))
     }
 

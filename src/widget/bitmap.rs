@@ -90,7 +90,7 @@ impl<'a> BitMapWidget<'a> {
 
     /// Computes how the window's columns and rows map to the cells of `area`.
     fn layout(&self, area: Rect) -> CellLayout {
-        let (dots_across, dots_down) = self.glyphs.dots();
+        let (dots_across, dots_down) = self.glyphs.dots_per_cell();
         let aspect = if self.square_pixels { self.glyphs.dot_aspect() } else { 1.0 };
         // These sizes are in dots.
         let width = f64::from(self.window.width);
@@ -117,7 +117,7 @@ impl<'a> BitMapWidget<'a> {
 
     /// Sets the window without clipping it to the bitmap. This is for locating cells in a picture that has not been
     /// drawn yet, whose bitmap may have another size.
-    pub(super) fn laid_out_for(self, window: Window) -> Self {
+    pub(super) fn with_unclipped_window(self, window: Window) -> Self {
         Self { window, ..self }
     }
 

@@ -29,7 +29,7 @@ impl Viewer {
     pub fn locate(&mut self, point: [f64; 3], area: Rect) -> Option<Position> {
         let (pixel, window) = self.project(point, Output::Cells(area.as_size()))?;
         let pixel = pixel.round();
-        self.front().laid_out_for(window).cell_of((pixel.x as i32, pixel.y as i32).into(), area)
+        self.front().with_unclipped_window(window).cell_of((pixel.x as i32, pixel.y as i32).into(), area)
     }
 
     /// Puts the front bitmap and its labels into `area`.

@@ -42,7 +42,7 @@ impl Focus {
 /// A part's own angles in the frame on show, without those of its ancestors.
 pub(super) fn own_angles(viewer: &Viewer, part: usize) -> Angles {
     match &viewer.model().tree.parts()[part].joint {
-        Joint::Summed(hinge) => hinge.angles_at(viewer.drawn_frame()),
+        Joint::Hinged(hinge) => hinge.angles_at(viewer.drawn_frame()),
         _ => Angles::default(),
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct GifWriter<W: Write> {
 
 /// This is the shortest delay between frames that browsers honour.
 const FRAME_DELAY_CENTISECONDS: u16 = 2;
-pub(crate) const GIF_FRAMES_A_SECOND: f64 = 100.0 / FRAME_DELAY_CENTISECONDS as f64;
+pub(crate) const GIF_FRAMES_PER_SECOND: f64 = 100.0 / FRAME_DELAY_CENTISECONDS as f64;
 
 /// Unwraps an I/O error, so that its kind is kept.
 fn io_error(error: EncodingError) -> io::Error {

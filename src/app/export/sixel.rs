@@ -12,7 +12,7 @@ use crate::amiga::BitMap;
 /// A VT340 has 16 colour registers, and one is the background's.
 const MAX_COLORS: usize = 15;
 /// The number of rows in a band.
-pub(crate) const BAND: usize = 6;
+pub(crate) const SIXEL_BAND_HEIGHT: usize = 6;
 /// A sixel's character is this one plus its six bits.
 const EMPTY_SIXEL: u8 = b'?';
 /// A run such as `!4~` takes three bytes, so it only saves space from this length on.
@@ -33,8 +33,8 @@ impl SixelEncoder {
         // The header selects square pixels, and leaves unpainted pixels as they are, because erasing would flicker.
         let _ = write!(out, "\x1bP9;1q\"1;1;{};{}", columns.len(), rows.len());
         write_palette(canvas, colors as u16, out);
-        for top in rows.clone().step_by(BAND) {
-            let band = top..rows.end.min(top + BAND);
+        for top in rows.clone().step_by(SIXEL_BAND_HEIGHT) {
+            let band = top..rows.end.min(top + SIXEL_BAND_HEIGHT);
             self.transpose_band(bitmap, band.clone(), scale);
             out.extend_from_slice(if top == rows.start { b"#0" } else { b"-#0" });
             write_run((1 << band.len()) - 1, columns.len(), out);

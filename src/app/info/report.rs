@@ -162,7 +162,7 @@ impl Report<'_> {
         }
         let Some((health, rounded)) = health.zip(self.health.as_ref()) else { return Ok(()) };
         row("health", &health.verdict())?;
-        for (count, kind) in health.faults().into_iter().filter(|&(count, _)| count > 0) {
+        for (count, kind) in health.defect_counts().into_iter().filter(|&(count, _)| count > 0) {
             row("", &format_args!("{kind}: {count}"))?;
         }
         row("shells", &health.shells)?;

@@ -9,7 +9,7 @@ use ratatui::style::Style;
 
 use crate::amiga::Beam;
 use crate::app::event::Event;
-use crate::app::export::{BAND, Canvas};
+use crate::app::export::{Canvas, SIXEL_BAND_HEIGHT};
 use crate::viewer::Viewer;
 
 /// A screen, and a beam whose waits are cut short by events.
@@ -67,7 +67,7 @@ impl Picture<'_> {
         let bitmap = self.viewer.display().front();
         let room = room_in(self.area.as_size(), cell);
         let width = bitmap.width() * self.image_scale(cell);
-        let height = (bitmap.height() * self.image_scale(cell)).next_multiple_of(BAND as u16);
+        let height = (bitmap.height() * self.image_scale(cell)).next_multiple_of(SIXEL_BAND_HEIGHT as u16);
         Rect::new(
             self.area.x + room.width.saturating_sub(width) / 2 / cell.width,
             self.area.y + room.height.saturating_sub(height) / 2 / cell.height,
@@ -80,7 +80,10 @@ impl Picture<'_> {
 /// The largest image that fits in `cells`. Its height is whole bands of sixels, as an overhang could scroll the screen.
 pub(crate) fn room_in(cells: Size, cell: Size) -> Size {
     let side = |cells: u16, cell: u16| cells.saturating_mul(cell).min(Canvas::MAX_PIXELS);
-    Size::new(side(cells.width, cell.width), side(cells.height, cell.height) / BAND as u16 * BAND as u16)
+    Size::new(
+        side(cells.width, cell.width),
+        side(cells.height, cell.height) / SIXEL_BAND_HEIGHT as u16 * SIXEL_BAND_HEIGHT as u16,
+    )
 }
 
 /// Whether a frame may be sent.

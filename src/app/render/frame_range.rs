@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::amiga::VideoStandard;
 use crate::app::arguments::{Format, PictureFlags};
-use crate::app::export::GIF_FRAMES_A_SECOND;
+use crate::app::export::GIF_FRAMES_PER_SECOND;
 use crate::formats::Completion;
 use crate::viewer::{Action, Viewer};
 
@@ -35,7 +35,7 @@ impl FrameRange {
         let fields = flags.frames.unwrap_or(default_fields as u64);
         // PAL is within 0.2% of a GIF's rate, and so keeps every frame.
         let is_resampled = format == Format::Gif && flags.standard() != VideoStandard::Pal;
-        let fields_per_frame = if is_resampled { fields_per_second / GIF_FRAMES_A_SECOND } else { 1.0 };
+        let fields_per_frame = if is_resampled { fields_per_second / GIF_FRAMES_PER_SECOND } else { 1.0 };
         let frames = (fields as f64 / fields_per_frame).round() as u64;
         Self { frames, fields_per_frame, frames_done: AtomicU64::new(0) }
     }

@@ -9,7 +9,7 @@ use ratatui::style::Color;
 use super::graphics::ImageFormat;
 use super::guard::{DELETE_KITTY_IMAGES, delete_kitty_images_on_restore};
 use crate::amiga::BitMap;
-use crate::app::export::{BAND, Canvas, SixelEncoder, write_kitty};
+use crate::app::export::{Canvas, SIXEL_BAND_HEIGHT, SixelEncoder, write_kitty};
 use crate::app::palette::rgb;
 use crate::app::player::Picture;
 
@@ -72,7 +72,8 @@ struct TileSpan {
 /// Splits `length` pixels into tiles. They begin on cell boundaries and, if possible, on those of sixel bands too.
 fn tile_spans(length: u16, cell_length: u16) -> impl Iterator<Item = TileSpan> {
     let max_length = MAX_TILE_PIXELS / cell_length * cell_length;
-    let is_aligned = |length: &u16| length.is_multiple_of(cell_length) && length.is_multiple_of(BAND as u16);
+    let is_aligned =
+        |length: &u16| length.is_multiple_of(cell_length) && length.is_multiple_of(SIXEL_BAND_HEIGHT as u16);
     let tile_length = (cell_length..=max_length).rev().find(is_aligned).unwrap_or(max_length);
     (0..length).step_by(tile_length.into()).map(move |start| TileSpan {
         first_cell: start / cell_length,

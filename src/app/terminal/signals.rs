@@ -59,7 +59,7 @@ fn force_exit(status: i32) {
 }
 
 /// Ends the process by SIGINT, as Ctrl-C does outside raw mode, so that a calling script stops too.
-pub(crate) fn die_of_interrupt() {
+pub(crate) fn exit_by_interrupt() {
     let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
 }
 

@@ -60,7 +60,7 @@ impl Motion {
             let is_last = self.frame_count + 1 == self.declared_frames;
             match read_row(scanner, width, &mut row) {
                 // The file stops early on this line, so its last number may have lost digits.
-                Ok(()) if scanner.is_on_unended_line() && !is_last && self.frame_count > 0 => break,
+                Ok(()) if scanner.is_on_unterminated_line() && !is_last && self.frame_count > 0 => break,
                 Ok(()) => {}
                 // The file stops in the middle of this frame.
                 Err(_) if row.len() < width && self.frame_count > 0 && !scanner.find_word()? => break,
@@ -144,7 +144,8 @@ fn labelled_number(scanner: &mut Scanner<impl Read>, label: &[&str]) -> Result<f
 fn read_row(scanner: &mut Scanner<impl Read>, width: usize, row: &mut Vec<f64>) -> Result<(), LoadError> {
     while row.len() < width {
         let channel = row.len() + 1;
-        let value = scanner.coordinate().map_err(|error| error.about(format_args!("channel {channel} of {width}")))?;
+        let value =
+            scanner.coordinate().map_err(|error| error.context(format_args!("channel {channel} of {width}")))?;
         row.push(value);
     }
     if scanner.at_line_end() {

@@ -44,7 +44,7 @@ fn find_input<'a>(parent: &'a Element, semantic: &str) -> Result<&'a Element, Lo
 fn index_stride(primitive: &Element) -> Result<usize, LoadError> {
     let mut max_offset = 0;
     for input in primitive.all("input") {
-        max_offset = max_offset.max(input.whole("offset")?.unwrap_or(0));
+        max_offset = max_offset.max(input.integer_attribute("offset")?.unwrap_or(0));
     }
     Ok((max_offset as usize).saturating_add(1))
 }
@@ -103,7 +103,7 @@ impl Geometries {
         let vertex = find_input(primitive, "VERTEX")?;
         let vertices = resolve(vertex, &["vertices"])?;
         let positions = self.positions(vertices, resolve)?;
-        let offset = vertex.whole("offset")?.unwrap_or(0) as usize;
+        let offset = vertex.integer_attribute("offset")?.unwrap_or(0) as usize;
         let stride = index_stride(primitive)?;
         let mut read_corners = |list: &Element, builder: &mut MeshBuilder| {
             let mut corners = Vec::new();
@@ -132,7 +132,7 @@ impl Geometries {
             self.has_holes |= kind == "hole";
             let added =
                 read_corners(list, builder).and_then(|corners| add_index_list(kind, &corners, &mut sizes, builder));
-            added.and_then(|()| builder.check_size()).map_err(|error| list.blame(error))?;
+            added.and_then(|()| builder.check_size()).map_err(|error| list.add_context(error))?;
         }
         Ok(())
     }
@@ -165,8 +165,8 @@ impl Geometries {
         let array =
             resolve(accessor, &["float_array", "int_array"]).or_else(|error| element.child("float_array").ok_or(error));
         let starts = coordinate_starts(accessor)?;
-        let count = accessor.whole("count")?.unwrap_or(u32::MAX);
-        let stride = accessor.whole("stride")?.unwrap_or(3);
+        let count = accessor.integer_attribute("count")?.unwrap_or(u32::MAX);
+        let stride = accessor.integer_attribute("stride")?.unwrap_or(3);
         Ok(Positions { array: self.array(array?)?, count, stride: stride.into(), starts })
     }
 
@@ -179,7 +179,7 @@ impl Geometries {
 ///
 /// A parameter with no name marks a value to skip. If fewer than two have names, the first three values are used.
 fn coordinate_starts(accessor: &Element) -> Result<[Option<u64>; 3], LoadError> {
-    let offset = u64::from(accessor.whole("offset")?.unwrap_or(0));
+    let offset = u64::from(accessor.integer_attribute("offset")?.unwrap_or(0));
     let named = accessor.all("param").zip(offset..).filter(|(param, _)| param.attribute("name").is_some());
     let mut starts = named.map(|(_, start)| start);
     Ok(match [starts.next(), starts.next(), starts.next()] {
@@ -191,11 +191,11 @@ fn coordinate_starts(accessor: &Element) -> Result<[Option<u64>; 3], LoadError> 
 fn read_array(array: &Element) -> Result<Vec<f64>, LoadError> {
     let text = array.text();
     let values: Result<Vec<f64>, _> = text.split_ascii_whitespace().map(number).collect();
-    let values = values.map_err(|error| array.blame(error))?;
+    let values = values.map_err(|error| array.add_context(error))?;
     if text.contains(',') {
         // `1,5` could also be two values. The array's count decides. If it has none, commas are taken as decimal
         // commas only when the text has no decimal points.
-        let are_decimal_commas = match array.whole("count")? {
+        let are_decimal_commas = match array.integer_attribute("count")? {
             Some(count) => count as usize == values.len(),
             None => !text.contains('.'),
         };

@@ -90,7 +90,7 @@ fn up_axis(axis: &Element) -> Result<UpAxis, LoadError> {
 fn metres_in(unit: &Element) -> Result<f64, LoadError> {
     let Some(metres) = unit.attribute("meter") else { return Ok(1.0) };
     // This is one number, so a comma anywhere in it is a decimal comma.
-    match numbers(&metres.replace(',', ".")).map_err(|error| unit.blame(error))? {
+    match numbers(&metres.replace(',', ".")).map_err(|error| unit.add_context(error))? {
         [metres] if metres > 0.0 => Ok(metres),
         _ => Err(unit.invalid("its length in metres is not above zero")),
     }
@@ -208,7 +208,7 @@ impl<'a, 'm> SceneReader<'a, 'm> {
             self.base_mesh(deformer, depth)?
         } else if let Some(mesh) = element.child("mesh").or(element.child("convex_mesh")) {
             let built = self.geometries.read(mesh, &self.library, &mut self.assembly.errors)?;
-            let shared = self.assembly.add_shared_mesh(built, self.model).map_err(|error| mesh.blame(error));
+            let shared = self.assembly.add_shared_mesh(built, self.model).map_err(|error| mesh.add_context(error));
             self.assembly.errors.recover(shared)?
         } else {
             self.has_curves = true;

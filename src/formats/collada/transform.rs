@@ -9,7 +9,7 @@ use crate::model::LoadError;
 pub(super) fn of_node(node: &Element) -> Result<DAffine3, LoadError> {
     let mut transform = DAffine3::IDENTITY;
     for child in node.children() {
-        transform *= of_element(child).map_err(|error| child.blame(error))?;
+        transform *= of_element(child).map_err(|error| child.add_context(error))?;
     }
     Ok(transform)
 }
@@ -17,7 +17,7 @@ pub(super) fn of_node(node: &Element) -> Result<DAffine3, LoadError> {
 /// The bind shape matrix of a `<skin>`, which moves its mesh to where the skeleton was bound to it.
 pub(super) fn bind_shape(skin: &Element) -> Result<DAffine3, LoadError> {
     match skin.child("bind_shape_matrix").filter(|element| !element.text().is_empty()) {
-        Some(element) => matrix(element.text()).map_err(|error| element.blame(error)),
+        Some(element) => matrix(element.text()).map_err(|error| element.add_context(error)),
         None => Ok(DAffine3::IDENTITY),
     }
 }

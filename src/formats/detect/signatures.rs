@@ -3,7 +3,7 @@
 //! A table or an OBJ file may quote another format's first line in a title or a comment, so each test also looks at
 //! what follows that line.
 
-use crate::formats::binary::unsigned;
+use crate::formats::binary::decode_unsigned;
 use crate::formats::source::Source;
 
 /// Returns the first line that is neither blank nor a `#` comment, in lower case, or an empty string if there is none.
@@ -23,15 +23,16 @@ pub(super) fn first_zip_entry_ends_with(source: &Source, extensions: &[&str]) ->
     const NAME_LENGTH_FIELD: std::ops::Range<usize> = 26..28;
 
     let Some((header, rest)) = source.head().split_at_checked(LOCAL_HEADER_BYTES) else { return false };
-    let name = rest.get(..unsigned(&header[NAME_LENGTH_FIELD]) as usize).unwrap_or_default().to_ascii_lowercase();
+    let name =
+        rest.get(..decode_unsigned(&header[NAME_LENGTH_FIELD]) as usize).unwrap_or_default().to_ascii_lowercase();
     header.starts_with(b"PK\x03\x04")
         && extensions.iter().any(|extension| name.ends_with(extension.as_bytes()))
-        && !source.opening().contains("3dmodel.model")
+        && !source.head_text().contains("3dmodel.model")
 }
 
 /// Returns whether this is XML whose root element has one of the lower-case `names`.
 pub(super) fn has_xml_root(source: &Source, names: &[&str]) -> bool {
-    xml_root(source.opening()).is_some_and(|root| names.contains(&root))
+    xml_root(source.head_text()).is_some_and(|root| names.contains(&root))
 }
 
 /// Returns the name of the first element, without its namespace prefix. The XML parser is not used because it is an
@@ -55,7 +56,7 @@ fn xml_root(mut text: &str) -> Option<&str> {
 /// data.
 pub(super) fn is_legacy_vtk(source: &Source) -> bool {
     let is_keyword = |line: &str| matches!(line, "ascii" | "binary") || line.starts_with("dataset ");
-    source.opening().split_whitespace().take(3).eq(["#", "vtk", "datafile"])
+    source.head_text().split_whitespace().take(3).eq(["#", "vtk", "datafile"])
         && source.statements().take(3).any(is_keyword)
 }
 
@@ -67,7 +68,7 @@ pub(super) fn is_gmsh(source: &Source) -> bool {
 }
 
 pub(super) fn is_step(source: &Source) -> bool {
-    let mut text = source.opening().trim_start();
+    let mut text = source.head_text().trim_start();
     while let Some((_, rest)) = text.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
         text = rest.trim_start();
     }
@@ -79,14 +80,14 @@ pub(super) fn is_step(source: &Source) -> bool {
 
 /// An IFC file is a STEP file whose schema name begins with `IFC`.
 pub(super) fn is_ifc(source: &Source) -> bool {
-    let schema = || source.opening().split_once("file_schema")?.1.split('\'').nth(1);
+    let schema = || source.head_text().split_once("file_schema")?.1.split('\'').nth(1);
     is_step(source) && schema().is_some_and(|schema| schema.starts_with("ifc"))
 }
 
 /// Each IGES line has 72 columns of data, a letter for its section, and 7 columns for its number within the section.
 pub(super) fn is_iges(source: &Source) -> bool {
     const FIRST_LINE_ENDS: [&str; 4] = ["s      1", "s0000001", "g      1", "g0000001"];
-    let line = source.opening().split(['\n', '\r']).find(|line| !line.is_empty()).unwrap_or("");
+    let line = source.head_text().split(['\n', '\r']).find(|line| !line.is_empty()).unwrap_or("");
     // A letter that is not ASCII shifts the columns, and some files have no line ends at all.
     let is_numbered = |end: &&str| line.len() >= 80 && line.ends_with(end) || line.get(72..80) == Some(end);
     FIRST_LINE_ENDS.iter().any(is_numbered)
@@ -105,7 +106,7 @@ pub(super) fn is_text_usd(source: &Source) -> bool {
     let first = first_statement(source);
     let is_metadata = first.strip_prefix('(').is_some_and(|rest| rest.is_empty() || rest.contains(['=', '"', ')']));
     let is_prim = matches!(first.split_whitespace().next(), None | Some("def" | "over" | "class"));
-    source.opening().trim_start().starts_with("#usda ") && (is_metadata || is_prim)
+    source.head_text().trim_start().starts_with("#usda ") && (is_metadata || is_prim)
 }
 
 /// A PTX header has the counts of columns and rows, the scanner's position and three axes, and a 4 x 4 transform.
@@ -126,7 +127,7 @@ pub(super) fn is_gcode(source: &Source) -> bool {
     let lines: Vec<_> = without_comments.filter(|line| !line.is_empty()).collect();
     if lines.is_empty() {
         // A slicer's thumbnails can fill the whole head of the file with comments.
-        return SLICER_COMMENTS.iter().any(|comment| source.opening().contains(comment));
+        return SLICER_COMMENTS.iter().any(|comment| source.head_text().contains(comment));
     }
     let blocks: Vec<_> = lines.iter().filter(|line| line.split_whitespace().all(is_gcode_word)).collect();
     let has_move = blocks.iter().any(|block| block.contains('g') && block.contains(['x', 'y', 'z']));

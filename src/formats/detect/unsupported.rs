@@ -84,7 +84,7 @@ const UNSUPPORTED_FORMATS: &[UnsupportedFormat] = &[
     UnsupportedFormat {
         name: "a VRML file",
         extensions: &["wrl", "vrml"],
-        has_signature: |source| source.opening().starts_with("#vrml v") && source.opening().contains('{'),
+        has_signature: |source| source.head_text().starts_with("#vrml v") && source.head_text().contains('{'),
     },
     UnsupportedFormat {
         name: "a DXF drawing",

@@ -140,7 +140,7 @@ impl Buffers<'_> {
         cast: impl Fn(f64) -> T + Copy,
     ) -> Result<Vec<T>, LoadError> {
         let accessor = index.look_up(&self.document.accessors, "accessor")?;
-        self.decode(accessor, shape, cast).map_err(|error| error.about(format_args!("accessor {}", index.0)))
+        self.decode(accessor, shape, cast).map_err(|error| error.context(format_args!("accessor {}", index.0)))
     }
 
     fn decode<T: Copy + Default>(

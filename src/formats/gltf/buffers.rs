@@ -163,7 +163,7 @@ impl<'a> Buffers<'a> {
         self.numbers_decoded.set(total);
         let bytes = self.file_length + self.bytes_loaded.get();
         check_limit(total, BASE_NUMBER_BUDGET + NUMBER_BUDGET_PER_BYTE * bytes, "numbers")
-            .map_err(|error| error.about(format_args!("the file asks for far more than its {bytes} bytes hold")))
+            .map_err(|error| error.context(format_args!("the file asks for far more than its {bytes} bytes hold")))
     }
 
     /// Counts bytes that will be kept in memory, and fails if the total exceeds the limit.

@@ -126,7 +126,7 @@ impl<'a> Binder<'a> {
         let joint_sets = if anchor.is_skin { self.read_joint_sets(primitive, vertex_count)? } else { Vec::new() };
         let targets = self.read_morph_targets(primitive, vertex_count, first_morph)?;
         if joint_sets.is_empty() && targets.is_empty() {
-            return Ok(vec![self.bindings.number(Binding::rigid(anchor.bones.start)); vertex_count]);
+            return Ok(vec![self.bindings.intern(Binding::rigid(anchor.bones.start)); vertex_count]);
         }
 
         let bind_vertex = |vertex: usize| {
@@ -141,7 +141,7 @@ impl<'a> Binder<'a> {
                 let displacement = (to_reference * displacement.as_dvec3()).as_vec3() + 0.0;
                 Some((target.weight_index, displacement.to_array().map(f32::to_bits)))
             });
-            Ok(self.bindings.number(Binding { weights, morphs: morphs.collect() }))
+            Ok(self.bindings.intern(Binding { weights, morphs: morphs.collect() }))
         };
         (0..vertex_count).map(bind_vertex).collect()
     }

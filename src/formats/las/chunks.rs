@@ -6,7 +6,7 @@ use laz::record::{LayeredPointRecordDecompressor, RecordDecompressor, Sequential
 use laz::{DecompressionSelection, LazItemType, LazVlr};
 
 use super::points::Points;
-use crate::formats::binary::unsigned;
+use crate::formats::binary::decode_unsigned;
 use crate::model::LoadError;
 
 /// The size of the item that has the position and the flags in point formats 6 to 10.
@@ -86,14 +86,14 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
         let mut chunk_header = vec![0; record_size + 4 + 4 * layers.sum::<usize>()];
         reader.read_exact(&mut chunk_header)?;
         let (count, sizes) = chunk_header[record_size..].split_at(4);
-        if unsigned(count) == 0 {
+        if decode_unsigned(count) == 0 {
             return Err(damaged("a chunk is empty").into());
         }
 
         // To save time, the `laz` crate is given a new chunk with only the first item, and with unneeded layers empty.
         let mut chunk = [&chunk_header[..POINT_14_BYTES], count, &[0; 4 * POINT_14_LAYERS]].concat();
         for (layer, size) in sizes.chunks(4).enumerate() {
-            let mut content = reader.by_ref().take(unsigned(size));
+            let mut content = reader.by_ref().take(decode_unsigned(size));
             if NEEDED_LAYERS.contains(&layer) {
                 chunk[POINT_14_BYTES + 4 + 4 * layer..][..4].copy_from_slice(size);
                 content.read_to_end(&mut chunk)?;
@@ -107,7 +107,7 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
         let mut decoder = LayeredPointRecordDecompressor::new(Cursor::new(chunk));
         decoder.set_fields_from(&vec![self.vlr.items()[0]]).map_err(damaged)?;
         decoder.set_selection(DecompressionSelection(DecompressionSelection::Z | DecompressionSelection::FLAGS));
-        self.decode(decoder, unsigned(count)).map_err(|_| damaged("a chunk holds fewer than it counts").into())
+        self.decode(decoder, decode_unsigned(count)).map_err(|_| damaged("a chunk holds fewer than it counts").into())
     }
 
     /// Counts the cost of one chunk's probability tables, and fails if the total is too high. The limit grows with the

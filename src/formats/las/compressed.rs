@@ -12,8 +12,8 @@ use laz::{LazItemType, LazVlr};
 use super::chunks::{ChunkDecoder, ChunkError, damaged};
 use super::header::Header;
 use super::points::Points;
-use crate::formats::binary::{bytes, cut_off_in, pass, unsigned};
-use crate::formats::records::{Found, cut_off};
+use crate::formats::binary::{decode_unsigned, read_bytes, skip_bytes, truncated_in};
+use crate::formats::records::{RecordsRead, truncated_points};
 use crate::model::limits::check_limit;
 use crate::model::{LoadError, ModelBuilder};
 
@@ -44,7 +44,7 @@ pub(super) fn read(source: impl Read, points: &mut Points, model: &mut ModelBuil
     }
     // The chunks are preceded by the file offset of the chunk table, which is where they end. A writer that cannot seek
     // leaves that offset at -1.
-    let table_start = if is_chunked { unsigned(&bytes(&mut reader, 8, "points")?) } else { u64::MAX };
+    let table_start = if is_chunked { decode_unsigned(&read_bytes(&mut reader, 8, "points")?) } else { u64::MAX };
     let length = table_start.checked_sub(header.points_start + 8).filter(|&length| length > 0).unwrap_or(u64::MAX);
     let is_layered = match vlr.items()[0].item_type() {
         LazItemType::Point14 => true,
@@ -78,7 +78,7 @@ pub(super) fn read(source: impl Read, points: &mut Points, model: &mut ModelBuil
         Ok(()) if !has_counts_in_table && length != u64::MAX && chunks.limit() > 0 && points.exceed_header_bounds() => {
             Err(damaged("they decode to positions far outside the header's bounds"))
         }
-        Ok(()) => header.count.check(Found::whole(points.records), model),
+        Ok(()) => header.count.check(RecordsRead::whole(points.records), model),
         Err(ChunkError::Other(error)) => Err(error),
         Err(ChunkError::OutOfBytes) if length == u64::MAX => {
             let cause = format!("the file is cut off or damaged: its data ends after {} points", points.records);
@@ -96,8 +96,8 @@ fn diagnose_early_end(chunk_count: Option<u64>, vlr: &LazVlr, points: &Points) -
         Some(chunk_count) if chunk_count * u64::from(vlr.chunk_size()) >= expected.0 => {
             damaged("the file has its full length, but its chunks end before their points do")
         }
-        _ if expected.is_missing() => cut_off_in("points"),
-        _ => cut_off(points.records, expected.0),
+        _ if expected.is_missing() => truncated_in("points"),
+        _ => truncated_points(points.records, expected.0),
     }
 }
 
@@ -106,20 +106,20 @@ fn read_chunk_count(mut chunks: Take<impl BufRead>) -> io::Result<Option<u64>> {
     io::copy(&mut chunks, &mut io::sink())?;
     let mut version_and_count = Vec::new();
     chunks.into_inner().take(8).read_to_end(&mut version_and_count)?;
-    Ok(version_and_count.get(4..8).map(unsigned))
+    Ok(version_and_count.get(4..8).map(decode_unsigned))
 }
 
 /// Returns the content of LASzip's variable-length record, and leaves the reader at the start of the points.
 fn read_laszip_record(reader: impl Read, header: &Header) -> Result<Vec<u8>, LoadError> {
     let mut reader = reader.take(header.points_start - header.length);
     while reader.limit() >= VLR_HEADER_BYTES {
-        let record_header = bytes(&mut reader, VLR_HEADER_BYTES, "header")?;
-        let record_id = unsigned(&record_header[18..20]);
-        let content_length = unsigned(&record_header[20..22]);
-        let content = bytes(&mut reader, content_length, "header")?;
+        let record_header = read_bytes(&mut reader, VLR_HEADER_BYTES, "header")?;
+        let record_id = decode_unsigned(&record_header[18..20]);
+        let content_length = decode_unsigned(&record_header[20..22]);
+        let content = read_bytes(&mut reader, content_length, "header")?;
         if record_header[2..].starts_with(LazVlr::USER_ID.as_bytes()) && record_id == u64::from(LazVlr::RECORD_ID) {
             let remaining = reader.limit();
-            pass(reader, remaining, "header")?;
+            skip_bytes(reader, remaining, "header")?;
             return Ok(content);
         }
     }
@@ -138,16 +138,16 @@ fn read_by_table(
     check_limit(rest.len() as u64 >> 20, MAX_MEGABYTES, "MB of chunks that vary in size")?;
     // A writer that cannot seek puts the table's offset in the last eight bytes of the file.
     let is_known = table_start as i64 > header.points_start as i64;
-    let table_start = if is_known { table_start } else { unsigned(&rest[rest.len().saturating_sub(8)..]) };
+    let table_start = if is_known { table_start } else { decode_unsigned(&rest[rest.len().saturating_sub(8)..]) };
     let split =
         table_start.checked_sub(header.points_start + 8).and_then(|at| rest.split_at_checked(at.try_into().ok()?));
-    let (mut chunks, table) = split.filter(|(_, table)| table.len() >= 8).ok_or_else(|| cut_off_in("points"))?;
+    let (mut chunks, table) = split.filter(|(_, table)| table.len() >= 8).ok_or_else(|| truncated_in("points"))?;
     // The crate allocates an entry for each chunk that the table claims, so the count is checked first. Even an empty
     // chunk takes four bytes.
-    if unsigned(&table[4..8]) > chunks.len() as u64 / 4 {
+    if decode_unsigned(&table[4..8]) > chunks.len() as u64 / 4 {
         return Err(damaged("their table counts more chunks than there is room for").into());
     }
-    for entry in &ChunkTable::read(&mut Cursor::new(table), true).map_err(|_| cut_off_in("table of chunks"))? {
+    for entry in &ChunkTable::read(&mut Cursor::new(table), true).map_err(|_| truncated_in("table of chunks"))? {
         let chunk = usize::try_from(entry.byte_count).ok().and_then(|length| chunks.split_off(..length));
         let chunk = chunk.ok_or_else(|| damaged("a chunk runs into their table"))?;
         if entry.point_count > 0 && decoder.remaining() > 0 {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3};
 
-use crate::formats::binary::{self, unsigned};
+use crate::formats::binary::{self, decode_unsigned};
 use crate::formats::records::HeaderCount;
 use crate::formats::source::Source;
 use crate::model::LoadError;
@@ -41,17 +41,17 @@ impl Header {
         if !source.head().starts_with(b"LASF") {
             return Err(LoadError::invalid("this is not a LAS file: it does not begin with `LASF`"));
         }
-        let mut bytes = binary::bytes(&mut *source, MIN_HEADER_BYTES, "header")?;
-        let length = unsigned(&bytes[94..96]);
-        let start = unsigned(&bytes[96..100]);
+        let mut bytes = binary::read_bytes(&mut *source, MIN_HEADER_BYTES, "header")?;
+        let length = decode_unsigned(&bytes[94..96]);
+        let start = decode_unsigned(&bytes[96..100]);
         if length < MIN_HEADER_BYTES || start < length {
             return Err(LoadError::invalid(format!("a header of {length} bytes with points at {start} is not valid")));
         }
-        bytes.extend(binary::bytes(source, length - MIN_HEADER_BYTES, "header")?);
+        bytes.extend(binary::read_bytes(source, length - MIN_HEADER_BYTES, "header")?);
 
         let minor_version = bytes[25];
         let format = bytes[104] & !COMPRESSED_BITS;
-        let record_size = unsigned(&bytes[105..107]);
+        let record_size = decode_unsigned(&bytes[105..107]);
         check_record_size(format, record_size)?;
         let count = point_count(&bytes, minor_version);
         check_limit(count, MAX_VERTICES, "points in the header")?;
@@ -111,19 +111,20 @@ fn check_record_size(format: u8, record_size: u64) -> Result<(), LoadError> {
 
 /// Returns the 64-bit count of version 1.4 if it is set, and otherwise the legacy 32-bit count.
 fn point_count(bytes: &[u8], minor_version: u8) -> u64 {
-    match bytes.get(247..255).map(unsigned) {
+    match bytes.get(247..255).map(decode_unsigned) {
         Some(count) if minor_version >= 4 && count > 0 => count,
-        _ => unsigned(&bytes[107..111]),
+        _ => decode_unsigned(&bytes[107..111]),
     }
 }
 
 /// Returns the file offset of the first section that follows the points, if the header names one.
 fn points_end(bytes: &[u8], minor_version: u8, points_start: u64) -> Option<u64> {
     let has_waveforms = minor_version >= 3 && bytes[6] & 2 != 0;
-    let has_extended_records = minor_version >= 4 && bytes.get(243..247).is_some_and(|count| unsigned(count) > 0);
+    let has_extended_records =
+        minor_version >= 4 && bytes.get(243..247).is_some_and(|count| decode_unsigned(count) > 0);
     let waveforms = bytes.get(227..235).filter(|_| has_waveforms);
     let extended_records = bytes.get(235..243).filter(|_| has_extended_records);
-    [waveforms, extended_records].into_iter().flatten().map(unsigned).filter(|&end| end >= points_start).min()
+    [waveforms, extended_records].into_iter().flatten().map(decode_unsigned).filter(|&end| end >= points_start).min()
 }
 
 fn withheld_mask(format: u8, minor_version: u8) -> u8 {

@@ -16,7 +16,7 @@ pub(super) fn parse(contents: Contents, text: impl Read, model: &mut ModelBuilde
     let scanner = Scanner::new(text, contents.line_count + 1);
     let mut parser = Parser { scanner, corners: Vec::new(), contents };
     while parser.scanner.next_line()? {
-        parser.statement(model).map_err(|error| error.at(parser.scanner.place()))?;
+        parser.statement(model).map_err(|error| error.at(parser.scanner.location()))?;
         parser.skip_rest_of_statement()?;
     }
     Ok(Contents { line_count: parser.scanner.line(), ..parser.contents })
@@ -32,7 +32,7 @@ struct Parser<R> {
 impl<R: Read> Parser<R> {
     #[inline]
     fn statement(&mut self, model: &mut ModelBuilder) -> Result<(), LoadError> {
-        let may_be_truncated = self.scanner.is_on_unended_line();
+        let may_be_truncated = self.scanner.is_on_unterminated_line();
         if self.scanner.peek()[0] == b'#' {
             return Ok(());
         }
@@ -157,7 +157,7 @@ impl<R: Read> Parser<R> {
     /// most recent vertex.
     #[inline]
     fn corner(&mut self) -> Result<u32, LoadError> {
-        let may_be_truncated = self.scanner.is_on_unended_line();
+        let may_be_truncated = self.scanner.is_on_unterminated_line();
         let text = self.scanner.peek();
         let negative = text[0] == b'-';
         let sign_length = usize::from(matches!(text[0], b'-' | b'+'));

@@ -35,7 +35,7 @@ impl Keyword {
         // case has a dimension if a single number follows the keyword.
         let original_text = encoding_rs::UTF_8.decode(source.head()).0;
         // `prefix` is a slice of the lower-case copy, in which the keyword has the same offset.
-        let start = prefix.as_ptr() as usize - source.opening().as_ptr() as usize;
+        let start = prefix.as_ptr() as usize - source.head_text().as_ptr() as usize;
         let as_written = &original_text[start..][..prefix.len() + "off".len()];
         let lines = || std::iter::once(rest).chain(source.statements().skip(1));
         let has_dimension = letters.ends_with('n')

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 
 use super::keyword::{Keyword, word_count};
-use crate::formats::binary::{ByteOrder, Scalar, ScalarReader, cut_off_in};
+use crate::formats::binary::{ByteOrder, Scalar, ScalarReader, truncated_in};
 use crate::formats::scanner::Scanner;
 use crate::formats::source::Source;
 use crate::model::limits::check_limit;
@@ -50,7 +50,7 @@ pub(super) trait Values {
 
 /// Opens a text file, and moves past its keyword.
 pub(super) fn open_text(source: Source, keyword: &Keyword) -> Result<impl Values, LoadError> {
-    let words_per_line = source.opening().replace("\r\n", "\n").split(['\n', '\r']).map(word_count).collect();
+    let words_per_line = source.head_text().replace("\r\n", "\n").split(['\n', '\r']).map(word_count).collect();
     let mut text = TextValues { scanner: Scanner::new(source.decoded(), 1), words_per_line };
     text.skip_to_word()?;
     let keyword_bytes = text.scanner.peek().iter().take(keyword.length);
@@ -68,7 +68,7 @@ pub(super) fn open_binary(source: Source) -> Result<impl Values, LoadError> {
         line.clear();
         offset += reader.by_ref().take(MAX_HEADER_LINE_BYTES).read_until(b'\n', &mut line)? as u64;
         if !line.ends_with(b"\n") {
-            return Err(cut_off_in("header"));
+            return Err(truncated_in("header"));
         }
     }
     Ok(ScalarReader { reader, order: ByteOrder::Big, offset })
@@ -95,7 +95,7 @@ impl<R: Read> TextValues<R> {
     /// alpha, so line ends are the better guide in files that use them regularly.
     fn has_one_vertex_per_line(&mut self, count: u64, format: VertexFormat) -> bool {
         let VertexFormat { coordinates, attributes } = format;
-        let Location::Line(line) = self.scanner.place() else { return false };
+        let Location::Line(line) = self.scanner.location() else { return false };
         if !self.scanner.at_line_end() && self.scanner.peek()[0] != b'#' {
             return false;
         }
@@ -148,7 +148,7 @@ impl<R: Read> Values for TextValues<R> {
     }
 
     fn location(&self) -> Location {
-        self.scanner.place()
+        self.scanner.location()
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use crate::formats::binary::{ByteOrder, Scalar};
 use crate::formats::header_lines::HeaderLines;
-use crate::formats::records::{Field, LONGEST_RECORD};
+use crate::formats::records::{Field, MAX_RECORD_BYTES};
 use crate::model::LoadError;
 use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::text::quoted;
@@ -103,7 +103,7 @@ impl Entries {
             });
         }
         let sizes = columns.iter().map(|column| column.size.max(1).saturating_mul(column.count));
-        check_limit(sizes.fold(0, u64::saturating_add), LONGEST_RECORD, "bytes in one point")?;
+        check_limit(sizes.fold(0, u64::saturating_add), MAX_RECORD_BYTES, "bytes in one point")?;
         Ok(Header { is_organised: self.height.is_some_and(|rows| rows > 1), columns, points, encoding, lines })
     }
 }
@@ -113,8 +113,8 @@ impl Header {
         let mut text = HeaderLines::new(reader);
         let mut entries = Entries::default();
         loop {
-            let line = text.next_before("DATA")?.to_lowercase();
-            let at_line = |error: LoadError| error.at(text.place());
+            let line = text.next_line_before("DATA")?.to_lowercase();
+            let at_line = |error: LoadError| error.at(text.location());
             if let Some(encoding) = entries.parse_line(&line).map_err(at_line)? {
                 return entries.into_header(encoding, text.lines).map_err(at_line);
             }
@@ -152,7 +152,7 @@ impl Header {
     pub fn fields(&self) -> Result<[Field; 3], LoadError> {
         let field = |name| {
             let (&Column { type_letter, size, .. }, before) = self.find(name)?;
-            let scalar = Scalar::lettered(type_letter, size).ok_or_else(|| {
+            let scalar = Scalar::from_type_code(type_letter, size).ok_or_else(|| {
                 LoadError::invalid(format!("{name} has TYPE {type_letter} and SIZE {size}: no such number"))
             })?;
             let offset = before.iter().map(|column| column.size * column.count).sum();

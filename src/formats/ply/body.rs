@@ -4,7 +4,7 @@ use super::header::{Element, Property};
 use super::roles::{Role, role};
 use super::values::Values;
 use crate::formats::binary::Scalar;
-use crate::formats::records::{Found, HeaderCount};
+use crate::formats::records::{HeaderCount, RecordsRead};
 use crate::model::limits::{MAX_TRIANGLES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, MeshBuilder, ModelBuilder};
 
@@ -51,7 +51,7 @@ impl BodyReader {
     /// Reads exactly as many records as the header declares for `element`.
     pub fn read_element(&mut self, element: &Element, values: &mut impl Values) -> Result<(), LoadError> {
         if element.name == "vertex"
-            && let Some(Found { records, .. }) =
+            && let Some(RecordsRead { records, .. }) =
                 values.read_fixed_size_vertices(element, element.count, &mut self.mesh.positions)?
         {
             if records < element.count {
@@ -80,7 +80,7 @@ impl BodyReader {
             return count.check(found, model);
         }
         let layout = RecordLayout::of(element);
-        let mut found = Found::whole(0);
+        let mut found = RecordsRead::whole(0);
         while found.records < count.max_records() && values.find_record()? {
             self.read_record(&layout, values)?;
             found.records += 1;

@@ -45,8 +45,8 @@ impl Header {
         let mut text = HeaderLines::new(reader);
         let mut has_signature = false;
         loop {
-            let line = text.next_before("end_header")?;
-            let location = text.place();
+            let line = text.next_line_before("end_header")?;
+            let location = text.location();
             let lower_case = line.to_ascii_lowercase();
             let words: Vec<_> = lower_case.split_whitespace().collect();
             match words[..] {

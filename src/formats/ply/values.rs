@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use super::header::Element;
 use super::roles::{Role, role};
 use crate::formats::binary::{Scalar, ScalarReader};
-use crate::formats::records::{Field, Found, add_rows_up_to};
+use crate::formats::records::{Field, RecordsRead, add_rows_up_to};
 use crate::formats::scanner::Scanner;
 use crate::mesh::Positions;
 use crate::model::{LoadError, Location};
@@ -40,7 +40,7 @@ pub(super) trait Values {
         _element: &Element,
         _max_records: u64,
         _positions: &mut Positions,
-    ) -> Result<Option<Found>, LoadError> {
+    ) -> Result<Option<RecordsRead>, LoadError> {
         Ok(None)
     }
 
@@ -58,7 +58,7 @@ impl<R: Read> Values for Scanner<R> {
     }
 
     fn may_end_mid_value(&self) -> bool {
-        self.is_on_unended_line()
+        self.is_on_unterminated_line()
     }
 
     fn expect_record_end(&mut self) -> Result<(), LoadError> {
@@ -79,7 +79,7 @@ impl<R: Read> Values for Scanner<R> {
     }
 
     fn location(&self) -> Location {
-        Scanner::place(self)
+        Scanner::location(self)
     }
 }
 
@@ -106,7 +106,7 @@ impl<R: Read> Values for ScalarReader<R> {
         element: &Element,
         max_records: u64,
         positions: &mut Positions,
-    ) -> Result<Option<Found>, LoadError> {
+    ) -> Result<Option<RecordsRead>, LoadError> {
         let mut axes = [None; 3];
         let mut size = 0;
         for property in &element.properties {

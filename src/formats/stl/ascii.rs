@@ -34,7 +34,7 @@ pub(super) fn read(mut scanner: Scanner<impl Read>, model: &mut ModelBuilder) ->
             }
             read_facet(&mut scanner, &mut vertices, &mut corners)?;
             mesh.add_polygon(&corners);
-            mesh.check_size().map_err(|error| error.at(scanner.place()))?;
+            mesh.check_size().map_err(|error| error.at(scanner.location()))?;
             continue;
         }
         // Only the start of the word is compared, because some writers omit the space before the name.
@@ -59,7 +59,7 @@ pub(super) fn read(mut scanner: Scanner<impl Read>, model: &mut ModelBuilder) ->
     }
     mesh.positions = vertices.into_positions().into();
     model.metadata.cut_short = state == State::InSolid;
-    model.add_file_mesh(mesh).map_err(|error| error.at(scanner.place()))
+    model.add_file_mesh(mesh).map_err(|error| error.at(scanner.location()))
 }
 
 /// Consumes the words up to the end of the line, or up to the next facet if the whole file is on one line.

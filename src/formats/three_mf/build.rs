@@ -205,7 +205,8 @@ impl<'m> BuildReader<'m> {
             self.leave_out(kind);
             return Ok(node);
         }
-        let added = self.add_meshes(&object, &volumes, &mut node).map_err(|error| error.about(format!("object {id}")));
+        let added =
+            self.add_meshes(&object, &volumes, &mut node).map_err(|error| error.context(format!("object {id}")));
         if self.assembly.errors.recover(added)?.is_none() {
             node.links.clear();
             return Ok(node);

@@ -169,7 +169,7 @@ impl Document {
 
 /// Adds the file and line to an error.
 fn locate(error: LoadError, path: &str, location: Location) -> LoadError {
-    error.about(format!("in {}", printable(&quoted(path)))).at(location)
+    error.context(format!("in {}", printable(&quoted(path)))).at(location)
 }
 
 impl Parser<'_> {

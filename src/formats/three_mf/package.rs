@@ -44,7 +44,7 @@ impl Package {
         if !has_signature(&source) {
             return Err(LoadError::invalid("a 3MF file is a ZIP archive, and this is not one"));
         }
-        let bytes = source.whole(MAX_MEGABYTES)?;
+        let bytes = source.read_all(MAX_MEGABYTES)?;
         let max_unpacked_bytes =
             ((BASE_MEGABYTES << 20) + MAX_COMPRESSION_RATIO * bytes.len() as u64).min(MAX_UNPACKED_MEGABYTES << 20);
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
@@ -73,7 +73,7 @@ impl Package {
             .as_ref()
             .and_then(|relationships| relationships.all("Relationship").find(is_model)?.attribute("Target"));
         let path = named.or(self.has(DEFAULT_PATH).then_some(DEFAULT_PATH)).map(str::to_owned);
-        path.ok_or_else(|| LoadError::unsupported(crate::formats::detect::ZIP_IS_NO_MODEL))
+        path.ok_or_else(|| LoadError::unsupported(crate::formats::detect::ZIP_IS_NOT_A_MODEL))
     }
 
     /// Reads an XML file into a tree, or returns `None` if the archive has no such file.
@@ -90,7 +90,7 @@ impl Package {
         path: &str,
         read: impl FnOnce(&mut dyn Read) -> Result<T, LoadError>,
     ) -> Result<T, LoadError> {
-        self.unpack_checked(path, read).map_err(|error| error.about(format!("in {}", printable(&quoted(path)))))
+        self.unpack_checked(path, read).map_err(|error| error.context(format!("in {}", printable(&quoted(path)))))
     }
 
     fn unpack_checked<T>(

@@ -59,7 +59,7 @@ fn read_file(
     let Some(config) = package.read_optional_xml(path)? else { return Ok(settings) };
     plates.read(&config);
     for object in config.all("object") {
-        add_object(object, &mut settings).map_err(|error| error.about(format!("in `{path}`")))?;
+        add_object(object, &mut settings).map_err(|error| error.context(format!("in `{path}`")))?;
     }
     Ok(settings)
 }
@@ -67,7 +67,7 @@ fn read_file(
 fn add_object(object: &Element, settings: &mut HashMap<u32, ObjectSettings>) -> Result<(), LoadError> {
     let volumes = object.all("volume").chain(object.all("part")).map(volume).collect::<Result<_, _>>()?;
     let name = metadata(object, "name").unwrap_or_default().into();
-    if let Some(id) = object.whole("id")? {
+    if let Some(id) = object.integer_attribute("id")? {
         settings.insert(id, ObjectSettings { name, volumes });
     }
     Ok(())
@@ -84,11 +84,11 @@ fn volume(element: &Element) -> Result<Volume, LoadError> {
         None if metadata(element, "modifier") == Some("1") => Some("modifier"),
         _ => None,
     };
-    let range = element.whole("firstid")?.zip(element.whole("lastid")?);
+    let range = element.integer_attribute("firstid")?.zip(element.integer_attribute("lastid")?);
     Ok(Volume {
         name: metadata(element, "name").unwrap_or_default().into(),
         non_solid_kind,
         triangles: range.map(|(first, last)| first as usize..=last as usize),
-        id: element.whole("id")?,
+        id: element.integer_attribute("id")?,
     })
 }

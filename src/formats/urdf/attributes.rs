@@ -12,7 +12,7 @@ use crate::text::quoted;
 /// number is accepted, because simulators accept it.
 pub(super) fn numbers<const N: usize>(element: &Element, name: &str) -> Result<Option<[f64; N]>, LoadError> {
     let Some(text) = element.attribute(name).filter(|text| !text.trim().is_empty()) else { return Ok(None) };
-    let add_context = |error: LoadError| element.blame(error.about(name));
+    let add_context = |error: LoadError| element.add_context(error.context(name));
     if text.contains("$(") {
         return Err(add_context(LoadError::invalid(format!("{} needs xacro to expand it", quoted(text)))));
     }

@@ -87,7 +87,7 @@ fn resolve_mimics(
         }
     }
     for &(index, mimic) in mimics {
-        collapse_mimic_chain(&mut model.joints, index).map_err(|error| mimic.blame(error))?;
+        collapse_mimic_chain(&mut model.joints, index).map_err(|error| mimic.add_context(error))?;
     }
     Ok(())
 }

@@ -232,7 +232,7 @@ fn read_solid(shape: &Element) -> Result<(Solid, DVec3), LoadError> {
             if radius <= 0.0 || length < 0.0 {
                 return Err(shape.invalid("its radius must be positive, and its length must not be negative"));
             }
-            let length_in_radii = coordinate(length / radius).map_err(|error| shape.blame(error))?;
+            let length_in_radii = coordinate(length / radius).map_err(|error| shape.add_context(error))?;
             Ok((Solid::Capsule(length_in_radii.to_bits()), DVec3::splat(radius)))
         }
         other => Err(shape.invalid(format!("{} is not one of URDF's shapes", quoted(other)))),

@@ -115,8 +115,8 @@ impl Element {
     }
 
     /// Parses an optional attribute as a count or an index.
-    pub fn whole(&self, name: &str) -> Result<Option<u32>, LoadError> {
-        self.attribute(name).map(whole_number).transpose().map_err(|error| self.blame(error))
+    pub fn integer_attribute(&self, name: &str) -> Result<Option<u32>, LoadError> {
+        self.attribute(name).map(whole_number).transpose().map_err(|error| self.add_context(error))
     }
 
     /// Returns the element's trimmed text, without that of its children.
@@ -140,12 +140,12 @@ impl Element {
     }
 
     /// Adds this element's name and line to an error.
-    pub fn blame(&self, error: LoadError) -> LoadError {
-        error.about(format!("<{}>", printable(&self.name))).at(Location::Line(self.line))
+    pub fn add_context(&self, error: LoadError) -> LoadError {
+        error.context(format!("<{}>", printable(&self.name))).at(Location::Line(self.line))
     }
 
     /// Creates an error about this element.
     pub fn invalid(&self, cause: impl std::fmt::Display) -> LoadError {
-        self.blame(LoadError::invalid(cause))
+        self.add_context(LoadError::invalid(cause))
     }
 }

@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::quotes::{Quote, leaves_quote_open, unclosed_quote};
 use super::summary::{Label, Summary};
 use crate::formats::columns::HOW_TO_CHOOSE;
-use crate::formats::records::{Found, HeaderCount, LONGEST_RECORD, cut_off};
+use crate::formats::records::{HeaderCount, MAX_RECORD_BYTES, RecordsRead, truncated_points};
 use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, Location, ModelBuilder};
 use crate::text::quoted;
@@ -111,7 +111,7 @@ impl RowReader {
         row.text.extend(text.strip_suffix(b"\x1a").unwrap_or(text));
         match Quote::after(text, |cells| leaves_quote_open(cells, self.layout.separator)) {
             Quote::Closes => self.read_row(&row.text, first_line, is_unterminated),
-            Quote::StaysOpen if row.text.len() as u64 <= LONGEST_RECORD => {
+            Quote::StaysOpen if row.text.len() as u64 <= MAX_RECORD_BYTES => {
                 self.unfinished = Some(row);
                 Ok(())
             }
@@ -126,7 +126,7 @@ impl RowReader {
         }
         let records = self.points.len() as u64;
         if let Some(expected_points) = self.expected_points.filter(|&expected_points| records < expected_points) {
-            HeaderCount(expected_points).check(Found { records, ends_mid_record: self.ends_mid_line }, model)?;
+            HeaderCount(expected_points).check(RecordsRead { records, ends_mid_record: self.ends_mid_line }, model)?;
         }
         if let Some((points, warning)) = self.summary.as_footer() {
             self.points.truncate(points);
@@ -236,7 +236,7 @@ impl RowReader {
     fn check_count(&self) -> Result<(), LoadError> {
         let read = self.points.len() as u64;
         match self.expected_points {
-            Some(expected) if read < expected => Err(cut_off(read, expected)),
+            Some(expected) if read < expected => Err(truncated_points(read, expected)),
             _ => Ok(()),
         }
     }

@@ -23,10 +23,10 @@ struct Line<'a> {
 
 /// Finds the layout from the start of `source`, using any columns that the user selected.
 pub(super) fn find_layout(source: &Source) -> Result<Layout, LoadError> {
-    let opening = source.opening().replace("\r\n", "\n").replace(UNICODE_MINUS, "-");
+    let opening = source.head_text().replace("\r\n", "\n").replace(UNICODE_MINUS, "-");
     let joined = joined_lines(&opening);
     let mut lines: Vec<Line> = joined.iter().map(|(number, text)| Line { number: *number, text }).collect();
-    let is_whole_file = source.is_opening_whole();
+    let is_whole_file = source.is_head_whole_file();
     if !is_whole_file && lines.len() > MAX_CONTEXT_LINES {
         // The text that was read ends within this line.
         lines.pop();

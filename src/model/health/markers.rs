@@ -30,7 +30,7 @@ pub(super) fn of(surface: &Surface, mut sides: Vec<Side>) -> Vec<Instance> {
 
         let shape = &placement.instance.shape;
         let marker = shapes.entry((Arc::as_ptr(shape), lines)).or_insert_with_key(|(_, lines)| {
-            let mesh = Mesh::of_marks(shape.file_vertices().to_vec(), shape.mesh.bindings.clone(), lines.clone());
+            let mesh = Mesh::from_markers(shape.file_vertices().to_vec(), shape.mesh.bindings.clone(), lines.clone());
             Arc::new(shape.with_mesh(mesh))
         });
         markers.push(Instance { shape: Arc::clone(marker), ..*placement.instance });

@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DVec2, DVec3};
 use super::hull::{self, HullBuilder};
 use super::outliers::INLIER_PADDING;
 use crate::math::Extent;
-use crate::model::{AnimationTime, Clip, Handedness, Instance, Model, PoseState, Travel, UpAxis};
+use crate::model::{AnimationTime, Clip, FollowPath, Handedness, Instance, Model, PoseState, UpAxis};
 use crate::render::subject::options::SubjectOptions;
 
 /// How many vertices and parts may be transformed to measure an animation. A longer one is sampled. This trades the
@@ -57,7 +57,7 @@ impl MotionBounds {
         instances: &[Instance],
         pose_state: &mut PoseState,
         options: &SubjectOptions,
-        travel: Option<&Travel>,
+        travel: Option<&FollowPath>,
         inlier_bounds: Option<Extent>,
     ) -> Self {
         if let Some(framed) = &options.framed {
@@ -121,7 +121,7 @@ impl MotionBounds {
         model: &Model,
         options: &SubjectOptions,
         count: usize,
-        travel: Option<&Travel>,
+        travel: Option<&FollowPath>,
         mut for_each_point: impl FnMut(&mut dyn FnMut(DVec3)),
     ) -> Self {
         let mut extent = Extent::EMPTY;

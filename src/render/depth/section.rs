@@ -80,7 +80,7 @@ impl SectionCuts {
             let mut winding = 0;
             for (left, right) in row.iter().zip(&row[1..]) {
                 winding += left.winding;
-                let is_outside = if closure == Closure::Wound { winding == 0 } else { winding % 2 == 0 };
+                let is_outside = if closure == Closure::Oriented { winding == 0 } else { winding % 2 == 0 };
                 if is_outside {
                     continue;
                 }

@@ -13,7 +13,7 @@ use super::level_of_detail::{self, BiasedLevel};
 use super::projection::Projector;
 use super::screen::ScreenVertex;
 use crate::math::{Point, largest_scale};
-use crate::mesh::{Edge, HALF_SIZE, List, Mesh, Sphere, Triangle};
+use crate::mesh::{Edge, ElementList, HALF_SIZE, Mesh, Sphere, Triangle};
 use crate::model::{Instance, Shape};
 use crate::render::camera::frame_camera::FrameCamera;
 use crate::render::depth::cloud;
@@ -68,7 +68,7 @@ pub(crate) struct Scale {
 }
 
 /// For each of a mesh's lists, the index of its first range in [`Batches::ranges`], and then the end of the last list's.
-type RangeOffsets = [usize; List::ALL.len() + 1];
+type RangeOffsets = [usize; ElementList::ALL.len() + 1];
 
 /// How much work a selection is to draw.
 #[derive(Default)]
@@ -218,8 +218,8 @@ impl Batches {
 
     /// Appends the ranges of each list that may be in view to `self.ranges`, and returns where they are.
     fn cull(&mut self, mesh: &Mesh, lists: &ElementLists, frustum: Option<&Frustum>) -> RangeOffsets {
-        let mut offsets = [self.ranges.len(); List::ALL.len() + 1];
-        for list in List::ALL {
+        let mut offsets = [self.ranges.len(); ElementList::ALL.len() + 1];
+        for list in ElementList::ALL {
             let bounds = frustum.map(|frustum| (mesh.spheres().of(list), frustum));
             culling::cull(lists.count(list), bounds, &mut self.ranges);
             offsets[list as usize + 1] = self.ranges.len();
@@ -231,8 +231,8 @@ impl Batches {
     fn cost(&self, lists: &ElementLists, offsets: &RangeOffsets) -> usize {
         let edge_cost = if lists.triangles.is_empty() { 1 } else { HIDDEN_EDGE_COST };
         let mut cost = 0;
-        for list in List::ALL {
-            let element_cost = if matches!(list, List::Triangles | List::Points) { 1 } else { edge_cost };
+        for list in ElementList::ALL {
+            let element_cost = if matches!(list, ElementList::Triangles | ElementList::Points) { 1 } else { edge_cost };
             let ranges = &self.ranges[offsets[list as usize]..offsets[list as usize + 1]];
             cost += element_cost * ranges.iter().map(Range::len).sum::<usize>();
         }
@@ -296,7 +296,7 @@ impl Batches {
                 let projected = ProjectedMesh::new(projector, vertices, &self.screen_vertices[*base_vertex..]);
                 let CulledLists { triangles, features, thin_edges, smooth, points } =
                     selection.culled(mesh, self.style, &self.ranges);
-                let sampling = shape.sampling().map(|spacing| spacing * scale.steady);
+                let sampling = shape.surface_spacing().map(|spacing| spacing * scale.steady);
                 let sampling =
                     sampling.filter(|&spacing| self.style.has_contours() && cloud::can_form_surface(spacing));
                 // Lines can sink into faces by the error of a simplified level, or else by the rounding of vertices.
@@ -326,13 +326,13 @@ impl Batches {
 impl Selection {
     fn culled<'a>(&self, mesh: &'a Mesh, style: LineStyle, ranges: &'a [Range<usize>]) -> CulledLists<'a> {
         let lists = ElementLists::of(mesh, style, self.is_cut, self.scale.steady);
-        let ranges = |list: List| &ranges[self.ranges[list as usize]..self.ranges[list as usize + 1]];
+        let ranges = |list: ElementList| &ranges[self.ranges[list as usize]..self.ranges[list as usize + 1]];
         CulledLists {
-            triangles: Culled { all: lists.triangles, ranges: ranges(List::Triangles) },
-            features: Culled { all: lists.features, ranges: ranges(List::Features) },
-            thin_edges: Culled { all: lists.thin_edges, ranges: ranges(List::Tight) },
-            smooth: CulledPacked { all: &mesh.smooth, ranges: ranges(List::Smooth) },
-            points: Culled { all: lists.points, ranges: ranges(List::Points) },
+            triangles: Culled { all: lists.triangles, ranges: ranges(ElementList::Triangles) },
+            features: Culled { all: lists.features, ranges: ranges(ElementList::Features) },
+            thin_edges: Culled { all: lists.thin_edges, ranges: ranges(ElementList::ThinEdges) },
+            smooth: CulledPacked { all: &mesh.smooth, ranges: ranges(ElementList::Smooth) },
+            points: Culled { all: lists.points, ranges: ranges(ElementList::Points) },
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::frustum::Frustum;
-use crate::mesh::{Edge, PackedEdges, RUN, Sphere};
+use crate::mesh::{Edge, PackedEdges, RUN_LENGTH, Sphere};
 
 /// One of a mesh's lists, and the ranges of it that may be in view.
 #[derive(Clone, Copy)]
@@ -45,6 +45,6 @@ pub(crate) fn cull(count: usize, bounds: Option<(&[Sphere], &Frustum)>, ranges: 
         return;
     };
     ranges.reserve(spheres.len());
-    let runs = (0..count).step_by(RUN).zip(spheres).filter(|(_, sphere)| frustum.touches(sphere));
-    ranges.extend(runs.map(|(start, _)| start..count.min(start + RUN)));
+    let runs = (0..count).step_by(RUN_LENGTH).zip(spheres).filter(|(_, sphere)| frustum.touches(sphere));
+    ranges.extend(runs.map(|(start, _)| start..count.min(start + RUN_LENGTH)));
 }

@@ -1,7 +1,7 @@
 //! Decides which lists of a mesh's elements a style draws. The choice depends on the scale and never on the angle of
 //! view, so nothing flickers as the model turns.
 
-use crate::mesh::{Edge, List, Mesh, PackedEdges, Triangle};
+use crate::mesh::{Edge, ElementList, Mesh, PackedEdges, Triangle};
 use crate::render::style::LineStyle;
 
 /// An outline leaves out creases that are fewer dots across than this, as they would only flicker. A small hole still
@@ -38,13 +38,13 @@ impl<'a> ElementLists<'a> {
         Self { triangles, features, thin_edges, smooth, points: &mesh.elements.points }
     }
 
-    pub fn count(&self, list: List) -> usize {
+    pub fn count(&self, list: ElementList) -> usize {
         match list {
-            List::Triangles => self.triangles.len(),
-            List::Features => self.features.len(),
-            List::Tight => self.thin_edges.len(),
-            List::Smooth => self.smooth.map_or(0, PackedEdges::len),
-            List::Points => self.points.len(),
+            ElementList::Triangles => self.triangles.len(),
+            ElementList::Features => self.features.len(),
+            ElementList::ThinEdges => self.thin_edges.len(),
+            ElementList::Smooth => self.smooth.map_or(0, PackedEdges::len),
+            ElementList::Points => self.points.len(),
         }
     }
 }

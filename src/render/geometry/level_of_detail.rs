@@ -21,7 +21,7 @@ const MAX_MINIATURE_ERROR: f64 = 1.2;
 /// Returns the level to draw at a scale of at most `scale` dots per unit, or `None` for the file's own mesh.
 fn level(shape: &Shape, style: LineStyle, scale: f64) -> Option<usize> {
     let has_faces = !shape.mesh.elements.triangles.is_empty();
-    let is_dense_scan = || shape.sampling().is_some_and(|spacing| spacing * scale < 1.0);
+    let is_dense_scan = || shape.surface_spacing().is_some_and(|spacing| spacing * scale < 1.0);
     let (error_of, max_error): (fn(&Level) -> f64, _) = match (has_faces, style.has_contours()) {
         (true, false) => (|level| level.cell, MAX_CELL_SIZE),
         (true, true) => (|level| level.simplification_error, MAX_SURFACE_ERROR),

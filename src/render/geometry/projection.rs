@@ -71,7 +71,7 @@ impl Projector {
             pixels.to_array().map(|value| (value * SUBPIXELS as f64).round().clamp(-limit, limit) as i64)
         };
         Self {
-            to_camera: FixedTransform::narrow(to_camera),
+            to_camera: FixedTransform::from_affine(to_camera),
             near_bits,
             radius_bits,
             focal: subpixels(focal, f64::from(u32::MAX)),

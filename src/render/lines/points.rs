@@ -2,7 +2,7 @@
 
 use super::strokes::{BLOCK, LinePainter, draw_dot};
 use crate::amiga::RastPort;
-use crate::mesh::{HALF_SIZE, RUN};
+use crate::mesh::{HALF_SIZE, RUN_LENGTH};
 use crate::render::context::FrameContext;
 use crate::render::geometry::culling::Culled;
 use crate::render::geometry::elements::MIN_FEATURE_SIZE;
@@ -72,11 +72,11 @@ pub(crate) fn draw(frame: &FrameContext, port: &mut RastPort) {
 
 /// Picks about `fraction` of the points of each run. A larger fraction only adds points, so zooming does not flicker.
 fn subsample(points: Culled<'_, u32>, fraction: f64) -> impl Iterator<Item = u32> {
-    points.ranges.iter().flat_map(|range| range.clone().step_by(RUN)).flat_map(move |start| {
-        let phase = (start as f64 / RUN as f64 * GOLDEN_RATIO_FRACTION).fract();
-        let steps = 0..(fraction * RUN as f64 + phase) as usize;
+    points.ranges.iter().flat_map(|range| range.clone().step_by(RUN_LENGTH)).flat_map(move |start| {
+        let phase = (start as f64 / RUN_LENGTH as f64 * GOLDEN_RATIO_FRACTION).fract();
+        let steps = 0..(fraction * RUN_LENGTH as f64 + phase) as usize;
         steps.filter_map(move |step| {
-            points.all.get(start + (SUBSAMPLE_STRIDE * step + (phase * PHASE_TO_OFFSET) as usize) % RUN).copied()
+            points.all.get(start + (SUBSAMPLE_STRIDE * step + (phase * PHASE_TO_OFFSET) as usize) % RUN_LENGTH).copied()
         })
     })
 }

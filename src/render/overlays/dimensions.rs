@@ -56,7 +56,7 @@ struct Edge {
 
 /// The pixels that must be free on each side of the model.
 pub(crate) fn margin(viewport: Viewport) -> DVec2 {
-    viewport.lettering.cell() * MARGIN
+    viewport.text_mode.cell() * MARGIN
 }
 
 /// Draws the dimensions of `extent` and replaces `labels` with theirs. With no `extent` it only clears `labels`.
@@ -65,7 +65,7 @@ pub(crate) fn draw(frame: &FrameContext, extent: Option<Extent>, labels: &mut La
     let Some(extent) = extent else { return };
     let camera = frame.camera;
     let viewport = frame.params.viewport;
-    let text_height = viewport.lettering.cell().y;
+    let text_height = viewport.text_mode.cell().y;
 
     // All lines are drawn before any label, because a label clears the picture under it.
     let corners = extent.corners().map(|corner| camera.locate(corner));
@@ -122,7 +122,7 @@ fn draw_leader(corners: &Corners, viewport: Viewport, port: &mut RastPort) -> DV
     let Some(corner) = top_right else {
         return DVec2::new(viewport.window.right().into(), viewport.window.top.into());
     };
-    let end = corner + DVec2::new(LEADER_LENGTH, -LEADER_LENGTH) * viewport.lettering.cell().y;
+    let end = corner + DVec2::new(LEADER_LENGTH, -LEADER_LENGTH) * viewport.text_mode.cell().y;
     draw_line(corner, end, port);
     end
 }
@@ -130,7 +130,7 @@ fn draw_leader(corners: &Corners, viewport: Viewport, port: &mut RastPort) -> DV
 /// Places the triad in the bottom left corner. If the box is in the way, it moves as far left as its axes allow.
 fn triad_origin(directions: &[DVec2; 3], corners: &Corners, viewport: Viewport) -> DVec2 {
     let window = viewport.window;
-    let text_height = viewport.lettering.cell().y;
+    let text_height = viewport.text_mode.cell().y;
     let lettered_length = |fraction: f64| fraction * (AXIS_LENGTH + LETTER_GAP) * text_height;
     let width_toward =
         |sign: f64| lettered_length(directions.iter().map(|direction| sign * direction.x).fold(0.0, f64::max));

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::font::draw_text;
 use crate::amiga::{Pen, Pixel, RastPort};
-use crate::render::params::{Lettering, Viewport};
+use crate::render::params::{TextMode, Viewport};
 
 /// There is a dimension and a letter for each of the three axes.
 const MAX_LABELS: usize = 6;
@@ -47,7 +47,7 @@ struct CellGrid {
 impl CellGrid {
     fn new(viewport: Viewport) -> Self {
         let window = viewport.window;
-        let cell_size = viewport.lettering.cell();
+        let cell_size = viewport.text_mode.cell();
         Self {
             origin: DVec2::new(window.left.into(), window.top.into()),
             cell_size,
@@ -121,8 +121,8 @@ impl Labels {
             }
         }
         port.set_pen(Pen::Foreground);
-        self.are_in_bitmap = matches!(viewport.lettering, Lettering::Drawn(_));
-        if let Lettering::Drawn(scale) = viewport.lettering {
+        self.are_in_bitmap = matches!(viewport.text_mode, TextMode::Drawn(_));
+        if let TextMode::Drawn(scale) = viewport.text_mode {
             draw_text(&label.text, start, scale, port);
         }
         self.count += 1;

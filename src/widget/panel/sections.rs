@@ -95,7 +95,7 @@ impl<'a> Content<'a> {
             health.shells,
             if health.shells == 1 { "" } else { "s" }
         ));
-        for (count, kind) in health.faults().into_iter().chain([(health.cavities, "cavities")]) {
+        for (count, kind) in health.defect_counts().into_iter().chain([(health.cavities, "cavities")]) {
             if count > 0 {
                 rows.fact(kind, count);
             }

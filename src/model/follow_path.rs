@@ -14,12 +14,12 @@ const KEYS_PER_SECOND: f64 = 20.0;
 const MAX_PART_POSES: usize = 2_000_000;
 
 /// The smoothed horizontal displacement of a part since the start of its clip.
-pub(crate) struct Travel {
+pub(crate) struct FollowPath {
     path: Keys,
     clip: Clip,
 }
 
-impl Travel {
+impl FollowPath {
     /// Returns the part to follow. It is the model's follow target if there is one. Otherwise it is the first part in
     /// depth-first order that `clip` moves more than half as far as any other.
     pub fn leader(model: &Model, pose_state: &PoseState, clip: Clip) -> Option<usize> {
