@@ -13,6 +13,7 @@
 //! assert!(bitmap.is_lit((319, 40)));
 //! ```
 
+#[cfg(feature = "cli")]
 mod beam;
 mod bitmap;
 mod clip;
@@ -23,6 +24,7 @@ mod rast_port;
 mod timing;
 mod window;
 
+#[cfg(feature = "cli")]
 pub(crate) use beam::Beam;
 pub use bitmap::BitMap;
 #[cfg(feature = "cli")]

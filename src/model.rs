@@ -7,6 +7,7 @@ mod bounds;
 mod builder;
 mod clips;
 mod defaults;
+#[cfg(feature = "urdf")]
 mod embedding;
 mod error;
 mod figure;
@@ -25,6 +26,7 @@ mod shape;
 mod skeleton;
 mod skin;
 mod space;
+#[cfg(feature = "cli")]
 mod together;
 mod tree;
 
@@ -49,15 +51,19 @@ pub(crate) use metadata::Metadata;
 pub use metadata::{Counts, Format};
 pub(crate) use pose_state::{AnimationTime, PoseState};
 pub(crate) use proportions::Limb;
+#[cfg(feature = "urdf")]
 pub(crate) use robot::Mimic;
 pub use robot::{JointKind, RobotJoint};
 pub(crate) use selection::PartName;
 pub(crate) use shape::{Connectivity, Deformer, Shape};
 pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
 pub use space::{Axis, Bounds, Transform, UpAxis};
+#[cfg(feature = "cli")]
 pub(crate) use together::TotalSize;
 pub use tree::PartId;
-pub(crate) use tree::{Joint, Part, PartKind, Pose, Row, Tree};
+#[cfg(feature = "cli")]
+pub(crate) use tree::Row;
+pub(crate) use tree::{Joint, Part, PartKind, Pose, Tree};
 
 use crate::cores::Cores;
 use crate::math::Extent;
@@ -162,6 +168,11 @@ impl Model {
         let leader = self.leader_of(joint);
         let value = self.joints[leader].swept(values[leader], sweep_of(leader));
         self.joints[joint].mimic.map_or(value, |mimic| value * mimic.multiplier + mimic.offset)
+    }
+
+    /// Returns whether the model was made from several that are shown [together](Self::together).
+    pub(crate) fn has_several_files(&self) -> bool {
+        self.instances.last().is_some_and(|instance| instance.origin.file > 0)
     }
 
     /// Whether it has faces, or points that sample a surface. Without either, all the styles draw it alike.

@@ -59,7 +59,7 @@ pub(super) fn run(Render { models, input, several, picture: flags, output }: Ren
         start_seconds: flags.start_seconds(),
     };
     let (mut viewer, sequence) = open(catalog, options, &flags, Glyphs::default())?;
-    destination.check_is_none_of(&viewer.model().metadata.side_files)?;
+    destination.check_is_not_part_of(viewer.model())?;
     let style = flags.colors(flags.view, &Environment::of_process());
     let screen = TextScreen::new(&flags, &viewer, output.size, style)?;
     let range = FrameRange::new(&mut viewer, &flags, format);
@@ -170,7 +170,7 @@ impl Export<'_> {
         self.range.play(&mut self.viewer, |viewer, field| {
             match self.sequence.as_mut().and_then(|frames| frames.next_for(viewer)) {
                 Some(Ok(model)) => {
-                    self.destination.check_is_none_of(&model.metadata.side_files).map_err(io::Error::other)?;
+                    self.destination.check_is_not_part_of(&model).map_err(io::Error::other)?;
                     viewer.set_model(model);
                 }
                 // The frame before stays.

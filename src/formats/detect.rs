@@ -80,5 +80,8 @@ fn not_a_model_error(source: &Source) -> Option<LoadError> {
 #[cfg(feature = "cli")]
 pub(crate) fn is_model_name(name: &str) -> bool {
     let extension = super::gzip::inner_name(name).rsplit_once('.').map(|(_, extension)| extension);
-    super::table::has_known_extension(name) || extension.and_then(unsupported::error_from_extension).is_some()
+    let is_material_library = extension.is_some_and(|extension| extension.eq_ignore_ascii_case("mtl"));
+    super::table::has_known_extension(name)
+        || is_material_library
+        || extension.and_then(unsupported::error_from_extension).is_some()
 }

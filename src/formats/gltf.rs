@@ -51,6 +51,10 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
             (0..document.meshes.len()).map(|mesh| Node { mesh: Some(Unsigned(mesh)), ..Node::default() }).collect();
         document.scenes.clear();
     }
+    for image in document.images.iter().flatten() {
+        let name = percent_encoding::percent_decode_str(&image.file_uri).decode_utf8_lossy();
+        model.metadata.unread_files.extend(side_files.path_of(&name));
+    }
     let mut warnings = Warnings::default();
     draco::redirect_accessors(&mut document, &mut warnings);
     model.metadata.unit = Some("m");

@@ -12,7 +12,7 @@ pub(super) fn needs(what: &str, feature: &str) -> LoadError {
 /// Returns whether the file looks like XML and has `tag` near its start.
 #[cfg(not(all(feature = "collada", feature = "urdf")))]
 fn is_xml_with(source: &crate::formats::source::Source, tag: &str) -> bool {
-    source.opening().trim_start().starts_with('<') && source.opening().contains(tag)
+    source.head_text().trim_start().starts_with('<') && source.head_text().contains(tag)
 }
 
 #[cfg(not(feature = "3mf"))]

@@ -66,6 +66,11 @@ impl SideFiles {
         Ok(Self { folder: Some(folder), allowed, ..Self::default() })
     }
 
+    /// Returns the path that the model means by `name`, without opening it or checking that it is allowed.
+    pub fn path_of(&self, name: &str) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(name.replace('\\', "/")))
+    }
+
     /// Opens the side file `name`, which is a path as the model spells it, with either kind of slash.
     pub fn open(&self, name: &str) -> Result<SideFile, LoadError> {
         let name = name.replace('\\', "/");

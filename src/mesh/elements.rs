@@ -81,9 +81,8 @@ impl Elements {
         let first = [self.triangles.len(), self.lines.len(), self.points.len()];
         // A group that is still empty is replaced.
         self.groups.pop_if(|last| last.first == first);
-        if self.groups.last().is_none_or(|last| last.part != part) {
-            self.groups.push(Group { part, first });
-        }
+        // Two objects with the same name are one part, but each is a group, so that its health is judged by itself.
+        self.groups.push(Group { part, first });
     }
 
     /// Copies elements from these groups, which are numbered as in [`ranges`](Self::ranges). An element is copied if

@@ -86,6 +86,7 @@ pub(crate) enum Target {
         first: usize,
     },
     /// How far the robot joint with this index has moved toward an end of its range, from -1 to 1.
+    #[cfg_attr(not(feature = "urdf"), expect(dead_code, reason = "only robots have joints"))]
     Sweep(usize),
 }
 

@@ -80,6 +80,8 @@ pub(crate) struct Metadata {
     pub warning: Option<String>,
     /// The other files that were read, or were looked for and may yet appear.
     pub side_files: Vec<PathBuf>,
+    /// The files that belong to the model but are not read, such as its textures.
+    pub unread_files: Vec<PathBuf>,
 }
 
 impl Metadata {
@@ -92,6 +94,7 @@ impl Metadata {
             is_known_whole: false,
             warning: None,
             side_files: Vec::new(),
+            unread_files: Vec::new(),
         }
     }
 }

@@ -5,9 +5,12 @@ use std::ops::RangeInclusive;
 
 use glam::{DAffine3, DVec3};
 
-use super::{Animation, Channel, Interpolation, Keys, Target};
+use super::Animation;
+#[cfg(feature = "urdf")]
+use super::{Channel, Interpolation, Keys, Target};
 
 /// How long the sweep spends on each joint. Longer is easier to follow, but delays the later joints.
+#[cfg(feature = "urdf")]
 const SWEEP_SECONDS: f32 = 4.0;
 /// How far a prismatic joint without limits slides each way, in metres. It must be visible on a large robot without
 /// taking a small one apart.
@@ -108,6 +111,7 @@ impl RobotJoint {
 impl Animation {
     /// Makes an animation that takes each joint in turn to one end of its range, to the other, and back. Returns `None`
     /// if no joint can move.
+    #[cfg(feature = "urdf")]
     pub(crate) fn sweep(joints: &[RobotJoint]) -> Option<Self> {
         let can_move = |joint: &RobotJoint| !joint.is_mimic() && joint.limits.is_none_or(|[low, high]| low < high);
         let mut channels = Vec::new();

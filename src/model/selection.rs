@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::shape::triangle_ranges;
-use super::{Instance, LoadError, Model, PartKind, Shape, Tree};
+use super::{Instance, Model, Shape};
+#[cfg(feature = "cli")]
+use super::{LoadError, PartKind, Tree};
 
 /// A reference to parts by name. Unlike an index, it stays valid when the file is edited and reloaded.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +45,7 @@ impl Instance {
     }
 
     /// Does what [`select`](Self::select) does, but also keeps what is needed to count, measure and check the result.
+    #[cfg(feature = "cli")]
     fn select_for_inspection(&self, is_wanted: &[bool]) -> Option<Self> {
         if self.is_within(is_wanted) {
             return Some(self.clone());
@@ -121,6 +124,7 @@ impl Model {
     }
 
     /// Makes a model of only `parts` and their descendants. The other parts still position them, but are not listed.
+    #[cfg(feature = "cli")]
     pub(crate) fn with_only(&self, parts: &[usize]) -> Result<Self, LoadError> {
         let is_wanted = self.with_descendants(parts);
         let instances =

@@ -137,6 +137,7 @@ impl Shape {
 
     /// Makes a shape from the groups with these ascending indices, or returns `None` if they are empty. Unlike an
     /// [`excerpt`](Self::excerpt), it keeps all that is needed to count, measure and check them.
+    #[cfg(feature = "cli")]
     pub(super) fn with_only_groups(&self, groups: &[usize]) -> Option<Self> {
         let mut shape = self.excerpt(copy_groups(&self.mesh.elements, groups))?;
         shape.connectivity = self.connectivity;
@@ -179,6 +180,7 @@ pub(super) fn triangle_ranges(elements: &Elements) -> impl Iterator<Item = Range
 }
 
 /// Copies the groups with these ascending indices, keeping each element in its group.
+#[cfg(feature = "cli")]
 fn copy_groups(elements: &Elements, groups: &[usize]) -> Elements {
     let mut copy = Elements::default();
     for &group in groups {

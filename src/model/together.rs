@@ -38,11 +38,6 @@ impl TotalSize {
 }
 
 impl Model {
-    /// Returns whether the model was made from several that are shown [together](Self::together).
-    pub(crate) fn has_several_files(&self) -> bool {
-        self.instances.last().is_some_and(|instance| instance.origin.file > 0)
-    }
-
     /// Combines `models`. Each becomes a part with the model's name, and plays its default clip.
     ///
     /// The meshes are shared, not copied.
@@ -133,6 +128,7 @@ fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
     Metadata {
         format: first.format(),
         unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
+        unread_files: models.iter().flat_map(|model| model.metadata.unread_files.iter().cloned()).collect(),
         side_files: models.iter().flat_map(|model| model.metadata.side_files.iter().cloned()).collect(),
         warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
         ..Metadata::new(name)

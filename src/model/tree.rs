@@ -40,6 +40,7 @@ pub(crate) enum Joint {
     /// A transform that no animation changes.
     Fixed(DAffine3),
     /// The transform comes from the value of the model's [`RobotJoint`](super::RobotJoint) with this index.
+    #[cfg_attr(not(feature = "urdf"), expect(dead_code, reason = "only robots have joints"))]
     Driven(usize),
     /// A hinge, whose angles are added to its parent's as in the Amiga program.
     Hinged(Box<Hinge>),
@@ -95,6 +96,7 @@ pub(crate) struct Tree {
 pub(crate) struct Row {
     pub part: usize,
     /// The index of the parent's row.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reports the tree"))]
     pub parent: Option<usize>,
     pub depth: usize,
 }

@@ -174,6 +174,7 @@ impl Subject {
     }
 
     /// The outermost points of the framed geometry, in model space.
+    #[cfg(feature = "cli")]
     pub fn hull(&self) -> impl Iterator<Item = DVec3> {
         let uncentring = self.bounds.centring.inverse();
         self.bounds.hull.iter().map(move |&point| uncentring.transform_point3(point))

@@ -239,3 +239,10 @@ fn info_only_gives_the_facts_of_a_part_and_those_below_it() {
     let arm = json!({"parts": 1, "triangles": 12, "bounds": {"min": [10.0, 0.0, 0.0], "max": [12.0, 2.0, 2.0]}});
     assert_has(&Folder::with("a.glb", gltf.glb()).info("a.glb --only arm"), arm);
 }
+
+#[test]
+fn touching_solids_with_one_name_are_judged_each_by_itself() {
+    let stl = block([0.0; 3], [1.0; 3]).text_stl() + &block([0.0, 0.0, 1.0], [1.0, 1.0, 2.0]).text_stl();
+    let health = &Folder::with("a.stl", stl).info("--check a.stl")["health"];
+    assert_eq!((health["nonmanifold_edges"].as_u64(), health["shells"].as_u64()), (Some(0), Some(2)));
+}

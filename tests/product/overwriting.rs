@@ -39,6 +39,7 @@ fn an_input_is_not_overwritten_under_any_of_its_names() {
 fn a_side_file_is_not_overwritten_even_in_a_late_frame_of_a_sequence() {
     let model = |buffer: &str| {
         json!({
+            "images": [{"uri": "my%20skin.png"}, {"uri": "data:,"}, {"bufferView": 0}],
             "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
             "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
@@ -54,13 +55,18 @@ fn a_side_file_is_not_overwritten_even_in_a_late_frame_of_a_sequence() {
     for line in ["2.gltf", "--together .", "--sequence . --frames 15"] {
         assert_refused(folder.run(&format!("render {line} -o late.bin")), "is an input");
     }
+    let texture = folder.write("my skin.png", "a texture");
+    assert_refused(
+        wirebird().arg("render").arg(folder.path("1.gltf")).arg("-o").arg(texture).output().unwrap(),
+        "is an input",
+    );
     assert_eq!(std::fs::read(folder.path("late.bin")).unwrap(), triangle);
 }
 
 #[test]
 fn an_output_that_is_named_like_a_model_is_refused() {
     let folder = Folder::with("a.obj", Shape::cube().obj());
-    for name in ["b.stl", "b.OBJ", "b.ply.gz", "b.glb --format png", "b.step", "b.fbx"] {
+    for name in ["b.stl", "b.OBJ", "b.ply.gz", "b.glb --format png", "b.step", "b.fbx", "a.mtl"] {
         assert_refused(folder.run(&format!("render a.obj -o {name}")), "not a converter");
     }
     assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 1);

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use crate::app::failure::Failure;
 use crate::formats;
+use crate::model::Model;
 
 /// Identifies a regular file, whichever name or link leads to it.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +61,11 @@ impl<'a> Destination<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Fails if the destination is one of the other files that belong to `model`.
+    pub fn check_is_not_part_of(&self, model: &Model) -> Result<(), Failure> {
+        self.check_is_none_of(model.metadata.side_files.iter().chain(&model.metadata.unread_files))
     }
 
     /// Fails if the destination, or the file that it links to, is named like a model.

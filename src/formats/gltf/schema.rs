@@ -75,6 +75,8 @@ pub(super) fn malformed() -> LoadError {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
+    #[serde(deserialize_with = "lenient_list")]
+    pub images: Vec<Option<Image>>,
     pub extensions_required: Vec<String>,
     pub scene: Option<Unsigned>,
     pub scenes: Vec<Scene>,
@@ -297,4 +299,17 @@ pub(super) struct Meshopt {
 pub(super) struct Buffer {
     pub uri: Option<String>,
     pub byte_length: Option<f64>,
+}
+
+/// A texture. It is not drawn, but an export must not overwrite its file.
+#[derive(Deserialize)]
+pub(super) struct Image {
+    #[serde(rename = "uri", deserialize_with = "file_uri")]
+    pub file_uri: String,
+}
+
+/// Fails on a data URI, so that a large embedded image is not kept in memory.
+fn file_uri<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let uri = String::deserialize(deserializer)?;
+    if uri.starts_with("data:") { Err(serde::de::Error::custom("the image is embedded")) } else { Ok(uri) }
 }

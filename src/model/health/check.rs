@@ -44,6 +44,7 @@ impl Model {
     }
 
     /// Returns true to at most one caller, which must then call [`health`](Self::health) on a background thread.
+    #[cfg(feature = "cli")]
     pub(crate) fn claim_health_check(&self) -> bool {
         self.health.get().is_none() && !self.is_being_checked.swap(true, Relaxed)
     }

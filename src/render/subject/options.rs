@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::model::{Clip, Model, PartName, UpAxis};
+use crate::model::{Clip, PartName, UpAxis};
 use crate::render::camera::Fit;
 
 /// The settings that a subject is measured for. A change to them costs more than a frame.
@@ -24,7 +24,8 @@ pub(crate) struct SubjectOptions {
 }
 
 impl SubjectOptions {
-    pub fn default_for(model: &Model) -> Self {
+    #[cfg(any(test, feature = "cli"))]
+    pub fn default_for(model: &crate::model::Model) -> Self {
         let clip = model.default_clip();
         Self {
             clip,
