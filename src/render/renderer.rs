@@ -20,7 +20,7 @@ use super::params::FrameParams;
 use super::style::LineStyle;
 use super::subject::{Layer, Subject};
 use super::target::Target;
-use crate::amiga::RastPort;
+use crate::amiga::{BitMap, RastPort};
 
 /// The layers that are drawn over the body, each with the style that decides which of its edges are drawn.
 const OVERLAYS: [(Layer, LineStyle); 3] =
@@ -41,6 +41,8 @@ pub(crate) struct Renderer {
     shading: Shading,
     overlays: [Batches; OVERLAYS.len()],
     selection_depth: DepthBuffer,
+    /// The pixels that the selected part covers. It is allocated when labels first have to avoid one.
+    selection_mask: Option<BitMap>,
     /// The labels of the last picture.
     pub labels: Labels,
 }
@@ -126,6 +128,16 @@ impl Renderer {
         selection::draw(frame, selected, &mut self.selection_depth, port);
         defects::draw(frame, defects, port);
         bones::draw(frame, bones, port);
+
+        self.labels.clear();
+        let Some(dimension_bounds) = dimension_bounds else { return };
+        if subject.overlays.selected.is_some() {
+            let bitmap = port.bitmap();
+            self.selection_mask.take_if(|mask| mask.window() != bitmap.window());
+            let mask = self.selection_mask.get_or_insert_with(|| BitMap::new(bitmap.width(), bitmap.height()));
+            selection::draw_mask(frame, selected, &self.selection_depth, mask);
+            self.labels.avoid(mask, params.viewport);
+        }
         dimensions::draw(frame, dimension_bounds, &mut self.labels, port);
     }
 }

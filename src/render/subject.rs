@@ -147,9 +147,14 @@ impl Subject {
         let instances = without_repeats(&instances, Repeats::WithinParts);
         self.pose_state.pose(&self.model, AnimationTime::default());
         self.selected_extent = (!instances.is_empty()).then(|| self.pose_state.extent(&self.model, &instances));
-        // A part that is shown alone needs no highlight.
-        let is_alone = part.is_some_and(|part| *self.options.only == [self.model.name_of(part)]);
-        self.layers[Layer::Selected as usize] = if is_alone { Vec::new() } else { instances };
+        // A part that is shown alone has no highlight, so it is projected only if labels must avoid it.
+        let is_needed = !self.is_selection_alone() || self.options.dimensions;
+        self.layers[Layer::Selected as usize] = if is_needed { instances } else { Vec::new() };
+    }
+
+    /// Whether the selected part is the only one that is shown.
+    pub(super) fn is_selection_alone(&self) -> bool {
+        self.overlays.selected.is_some_and(|part| *self.options.only == [self.model.name_of(part)])
     }
 
     /// Sets the transform of `part` relative to its parent. It takes effect at the next [`pose`](Self::pose).

@@ -12,6 +12,7 @@ mod form;
 mod gltf;
 mod health;
 mod inspection;
+mod label_placement;
 mod manual;
 mod many_files;
 mod mesh_files;

@@ -59,10 +59,8 @@ pub(crate) fn margin(viewport: Viewport) -> DVec2 {
     viewport.text_mode.cell() * MARGIN
 }
 
-/// Draws the dimensions of `extent` and replaces `labels` with theirs. With no `extent` it only clears `labels`.
-pub(crate) fn draw(frame: &FrameContext, extent: Option<Extent>, labels: &mut Labels, port: &mut RastPort) {
-    labels.clear();
-    let Some(extent) = extent else { return };
+/// Draws the dimensions of `extent`, and adds their text to `labels`.
+pub(crate) fn draw(frame: &FrameContext, extent: Extent, labels: &mut Labels, port: &mut RastPort) {
     let camera = frame.camera;
     let viewport = frame.params.viewport;
     let text_height = viewport.text_mode.cell().y;

@@ -1,11 +1,12 @@
-//! Places short texts on a grid of character cells, so that none touches another or leaves the window.
+//! Places short texts on a grid of character cells, so that none touches another, leaves the window or covers the
+//! selected part.
 
 use std::fmt::{Display, Write};
 
 use glam::{DVec2, IVec2};
 
 use super::font::draw_text;
-use crate::amiga::{Pen, Pixel, RastPort};
+use crate::amiga::{BitMap, Pen, Pixel, RastPort};
 use crate::render::params::{TextMode, Viewport};
 
 /// There is a dimension and a letter for each of the three axes.
@@ -60,9 +61,20 @@ impl CellGrid {
         (self.origin + cell.as_dvec2() * self.cell_size).ceil().as_ivec2()
     }
 
+    /// The cell that contains a position in pixels. It may be outside the grid.
+    fn cell_at(&self, position: DVec2) -> IVec2 {
+        ((position - self.origin) / self.cell_size).floor().as_ivec2()
+    }
+
+    /// The position of `cell`, which must be in the grid, in a list that goes row by row.
+    fn index_of(&self, cell: IVec2) -> usize {
+        cell.y as usize * self.size.x as usize + cell.x as usize
+    }
+
     /// Finds the first cell for a text of `length` characters, so that it is centred as near to the pixel `centre` as
-    /// the window and the `placed` labels allow.
-    fn find_place(&self, centre: DVec2, length: i32, placed: &[Label]) -> Option<IVec2> {
+    /// the window, the `placed` labels and the `avoided` cells allow. If every free place has an avoided cell, those
+    /// are ignored, because covering a little of a part that fills the picture is better than losing the label.
+    fn find_place(&self, centre: DVec2, length: i32, placed: &[Label], avoided: &[bool]) -> Option<IVec2> {
         let last = self.size - IVec2::new(length, 1);
         let centred = (centre - self.origin) / self.cell_size - DVec2::new(f64::from(length - 1) / 2.0, 0.0);
         let preferred = centred.floor().as_ivec2().min(last).max(IVec2::ZERO);
@@ -70,11 +82,26 @@ impl CellGrid {
             let is_inside = cell.cmpge(IVec2::ZERO).all() && cell.cmple(last).all();
             is_inside && placed.iter().all(|label| label.is_clear_of(cell, length))
         };
-        (-MAX_SHIFT.y..=MAX_SHIFT.y)
-            .flat_map(|down| (-MAX_SHIFT.x..=MAX_SHIFT.x).map(move |right| preferred + IVec2::new(right, down)))
-            .filter(is_free)
-            .min_by_key(|cell| ((cell - preferred) * CELL_PROPORTIONS).length_squared())
+        let distance = |cell: &IVec2| ((cell - preferred) * CELL_PROPORTIONS).as_dvec2().length_squared() as u64;
+        let covers_avoided = |cell: IVec2| {
+            let start = self.index_of(cell);
+            avoided.get(start..start + length as usize).is_some_and(|cells| cells.contains(&true))
+        };
+
+        let nearest =
+            cells_between(preferred - MAX_SHIFT, preferred + MAX_SHIFT).filter(is_free).min_by_key(distance)?;
+        if !covers_avoided(nearest) {
+            return Some(nearest);
+        }
+        // The part may be of any size, so the whole window is searched.
+        let clear_places = cells_between(IVec2::ZERO, last).filter(is_free).filter(|&cell| !covers_avoided(cell));
+        Some(clear_places.min_by_key(distance).unwrap_or(nearest))
     }
+}
+
+/// The cells of the rectangle from `first` to `last` inclusive, row by row.
+fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
+    (first.y..=last.y).flat_map(move |row| (first.x..=last.x).map(move |column| IVec2::new(column, row)))
 }
 
 /// The labels of one picture. Their memory is reused from frame to frame.
@@ -85,6 +112,8 @@ pub(crate) struct Labels {
     count: usize,
     /// Whether the text has been drawn into the bitmap, so that a widget need not show it.
     are_in_bitmap: bool,
+    /// For each cell, row by row, whether labels should keep off it. It is empty if there is nothing to avoid.
+    avoided: Vec<bool>,
 }
 
 impl Labels {
@@ -94,8 +123,28 @@ impl Labels {
         self.slots[..count].iter().map(|label| (label.pixel, label.text.as_str()))
     }
 
+    /// Removes the labels, and forgets what they had to avoid.
     pub(crate) fn clear(&mut self) {
         self.count = 0;
+        self.avoided.clear();
+    }
+
+    /// Keeps the labels that are added from now on off the lit pixels of `mask`.
+    pub(crate) fn avoid(&mut self, mask: &BitMap, viewport: Viewport) {
+        let grid = CellGrid::new(viewport);
+        self.avoided.resize(grid.size.x as usize * grid.size.y as usize, false);
+        // A picture that the widget shrinks and centres is out of step with the terminal's cells by up to half a cell.
+        let clearance = if viewport.shown_height.is_some() { grid.cell_size / 2.0 } else { DVec2::ZERO };
+        for y in 0..usize::from(mask.height()) {
+            for x in mask.lit_in_row(y) {
+                let pixel = DVec2::new(x as f64, y as f64);
+                let first = grid.cell_at(pixel - clearance).max(IVec2::ZERO);
+                let last = grid.cell_at(pixel + clearance).min(grid.size - 1);
+                for cell in cells_between(first, last) {
+                    self.avoided[grid.index_of(cell)] = true;
+                }
+            }
+        }
     }
 
     /// Puts ASCII `text` in the free place nearest to `centre`, if there is one, and clears the picture under it.
@@ -107,7 +156,7 @@ impl Labels {
         let _ = write!(label.text, "{text}");
         let length = label.text.len() as i32;
         let grid = CellGrid::new(viewport);
-        let Some(cell) = grid.find_place(centre, length, placed) else { return };
+        let Some(cell) = grid.find_place(centre, length, placed, &self.avoided) else { return };
 
         let start = grid.corner_of(cell);
         let end = grid.corner_of(cell + IVec2::new(length, 1));

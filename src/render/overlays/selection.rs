@@ -1,14 +1,14 @@
-//! The pass that highlights the selected part.
+//! The pass that highlights the selected part, and the mask of the pixels that the part covers.
 
 use super::markers::{RING_RADIUS, draw_lines, draw_points, draw_ring};
-use crate::amiga::{Pen, Pixel, RastPort};
+use crate::amiga::{BitMap, Pen, Pixel, RastPort};
 use crate::render::context::FrameContext;
 use crate::render::depth::DepthBuffer;
 use crate::render::depth::section::SectionCuts;
 use crate::render::depth::surface::Surface;
-use crate::render::geometry::batches::Batches;
+use crate::render::geometry::batches::{Batch, Batches};
 use crate::render::geometry::screen::{SUBPIXELS, WideScreenVertex};
-use crate::render::lines::strokes::BLOCK;
+use crate::render::lines::strokes::{BLOCK, draw_dot};
 use crate::render::style::LineStyle;
 
 /// The distance in pixels between stipple dots where the part is visible, and where it is hidden. Both are powers of
@@ -24,11 +24,15 @@ const DEPTH_TOLERANCE: i64 = 2 * SUBPIXELS;
 pub(crate) fn draw(frame: &FrameContext, batches: &Batches, depth: &mut DepthBuffer, port: &mut RastPort) {
     let Some(part) = frame.subject.overlays.selected else { return };
     depth.draw(batches, frame.subject, &mut SectionCuts::default(), frame.camera, LineStyle::Outline);
+    if frame.subject.is_selection_alone() && frame.subject.selected_extent.is_some() {
+        // There is nothing else in the picture to tell the part from.
+        return;
+    }
     if let Some(surface) = depth.surface(batches) {
         outline_and_stipple(frame, &surface, port);
     }
     for batch in batches.iter(frame.subject) {
-        if batch.triangles.all.is_empty() && batch.sampling.is_none() {
+        if has_no_surface(&batch) {
             draw_lines(&batch, &BLOCK, port);
             draw_points(&batch, port);
         }
@@ -36,6 +40,40 @@ pub(crate) fn draw(frame: &FrameContext, batches: &Batches, depth: &mut DepthBuf
     if let Some(centre) = ring_centre(frame, batches, part) {
         draw_ring(centre, port);
     }
+}
+
+/// Lights the pixels of `mask` that the selected part covers, whether or not it is hidden there, and clears the rest.
+/// [`draw`] must have filled `depth` for this frame.
+pub(crate) fn draw_mask(frame: &FrameContext, batches: &Batches, depth: &DepthBuffer, mask: &mut BitMap) {
+    let port = &mut RastPort::new(mask);
+    port.clear();
+    port.set_window(frame.params.viewport.window);
+    let Some(part) = frame.subject.overlays.selected else { return };
+    // The ring comes first, because its halo clears pixels.
+    if let Some(centre) = ring_centre(frame, batches, part) {
+        draw_ring(centre, port);
+    }
+    if let Some(surface) = depth.surface(batches) {
+        for index in 0..surface.grid.width * surface.grid.height {
+            if surface.inverse_depth[index] != 0 {
+                port.write_pixel(surface.grid.pixel(index));
+            }
+        }
+    }
+    for batch in batches.iter(frame.subject) {
+        // Edges count even where there are faces, because a face that is seen edge on covers no pixel.
+        let offsets: &[_] = if has_no_surface(&batch) { &BLOCK } else { &[(0, 0)] };
+        draw_lines(&batch, offsets, port);
+        draw_points(&batch, port);
+    }
+    for &screen_vertex in &batches.tiny_instances {
+        draw_dot(screen_vertex, None, &[(0, 0)], port);
+    }
+}
+
+/// Whether `batch` has only lines, or points that do not sample a surface.
+fn has_no_surface(batch: &Batch) -> bool {
+    batch.triangles.all.is_empty() && batch.sampling.is_none()
 }
 
 /// Stipples the pixels that `selected` covers, and draws their boundary lit on the inside and dark on the outside.
