@@ -16,6 +16,10 @@ mod options;
 mod panes;
 mod screen_edge;
 #[cfg(test)]
+mod screen_tests;
+#[cfg(test)]
+mod script;
+#[cfg(test)]
 mod tests;
 
 use std::io;

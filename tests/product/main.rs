@@ -9,6 +9,7 @@ mod collada;
 mod costly_files;
 mod export;
 mod form;
+mod front_door;
 mod gltf;
 mod health;
 mod inspection;

@@ -1,122 +1,14 @@
 //! The frame loop on a scripted clock.
 
-use std::collections::VecDeque;
-
-use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::widgets::Widget;
 
+use super::script::{Script, bird, text};
 use super::*;
-use crate::amiga::{Beam, VideoStandard};
+use crate::amiga::VideoStandard;
 use crate::app::event::Command;
-use crate::app::export;
-use crate::model::Model;
 use crate::render::View;
 use crate::viewer::{Action, Resolution};
-
-struct Script {
-    now: Duration,
-    size: Size,
-    events: VecDeque<(Duration, Event)>,
-    /// How long presenting a frame takes.
-    cost: Duration,
-    /// Only every so many frames are admitted.
-    admit_every: usize,
-    asked: usize,
-    waits: usize,
-    shown: Vec<(Duration, String)>,
-    /// Where each picture went, and the rows that were offered ahead of frames.
-    areas: Vec<Rect>,
-    rows: Vec<(Duration, String)>,
-    cell: Option<Size>,
-}
-
-impl Script {
-    fn new(width: u16, height: u16, events: impl IntoIterator<Item = (u64, Command)>) -> Self {
-        let events = events.into_iter().map(|(at, key)| (Duration::from_millis(at), Event::Key(key.into()))).collect();
-        let (now, cost, asked, waits, shown, areas, rows, cell) = Default::default();
-        Self {
-            now,
-            size: Size::new(width, height),
-            events,
-            cost,
-            admit_every: 1,
-            asked,
-            waits,
-            shown,
-            areas,
-            rows,
-            cell,
-        }
-    }
-
-    fn play(mut self, options: Options) -> Self {
-        assert_eq!(Player::new(bird(), options).run(&mut self).unwrap(), Ending::Quit);
-        self
-    }
-
-    fn last(&self) -> &str {
-        &self.shown.last().unwrap().1
-    }
-}
-
-impl Beam for Script {
-    type Interrupt = Event;
-
-    fn now(&self) -> Duration {
-        self.now
-    }
-
-    fn wait(&mut self, until: Option<Duration>) -> io::Result<Option<Event>> {
-        self.waits += 1;
-        let due = self.events.front().is_some_and(|event| until.is_none_or(|until| event.0 <= until));
-        let event = due.then(|| self.events.pop_front()).flatten();
-        self.now = self.now.max(event.as_ref().map(|event| event.0).or(until).expect("the script has an end"));
-        Ok(event.map(|event| event.1))
-    }
-}
-
-impl Host for Script {
-    fn size(&self) -> Size {
-        self.size
-    }
-
-    fn admit(&mut self, _: Duration) -> io::Result<Admission> {
-        self.asked += 1;
-        Ok(if self.asked.is_multiple_of(self.admit_every) { Admission::Send } else { Admission::LinkBusy })
-    }
-
-    fn cell_in_pixels(&self) -> Option<Result<Size, &'static str>> {
-        self.cell.map(Ok)
-    }
-
-    fn present_row(&mut self, row: u16, words: impl FnOnce(&mut Buffer)) -> io::Result<()> {
-        self.rows.push((self.now, text(self.size, words).lines().nth(row.into()).unwrap().into()));
-        Ok(())
-    }
-
-    fn present(&mut self, picture: Picture, words: impl FnOnce(&mut Buffer)) -> io::Result<()> {
-        self.areas.push(picture.area);
-        let paint = |buffer: &mut Buffer| {
-            picture.paint(buffer);
-            words(buffer);
-        };
-        self.shown.push((self.now, text(self.size, paint)));
-        self.now += self.cost;
-        Ok(())
-    }
-}
-
-fn text(size: Size, paint: impl FnOnce(&mut Buffer)) -> String {
-    let (mut buffer, mut bytes) = (Buffer::empty(size.into()), Vec::new());
-    paint(&mut buffer);
-    export::write_text(&buffer, &mut bytes).unwrap();
-    String::from_utf8(bytes).unwrap()
-}
-
-fn bird() -> Viewer {
-    Viewer::new(Model::built_in("bird").unwrap())
-}
 
 fn frame(number: u64) -> String {
     let mut viewer = bird();
@@ -161,7 +53,7 @@ fn a_busy_link_gets_the_newest_frame_and_is_named() {
 fn a_paused_loop_sleeps_and_resumes_where_it_was() {
     let script = Script::new(80, 24, [(90, PAUSE), (60_000, PAUSE), (60_025, Command::Quit)]).play(Options::default());
     assert!(script.waits < 12, "{} waits", script.waits);
-    assert!(script.shown[4].1.starts_with(&frame(4)) && script.shown[4].1.contains("paused at 4"));
+    assert!(script.shown[4].1.starts_with(&frame(4)) && script.shown[4].1.contains("paused at frame 4"));
     assert!(script.shown[5].1.starts_with(&frame(5)));
 }
 
@@ -200,32 +92,6 @@ fn a_screensaver_ends_on_any_key_and_a_duration_ends_a_pause() {
     assert!(saver.now == Duration::from_millis(100) && !saver.last().contains("help"));
     let duration = Some(Duration::from_secs(3));
     assert_eq!(Some(Script::new(80, 24, [(1, PAUSE)]).play(Options { duration, ..Options::default() }).now), duration);
-}
-
-#[test]
-fn status_bar_and_help() {
-    insta::assert_snapshot!("status_80x24", Script::new(80, 24, []).play(frames(60)).last());
-    for (width, height) in [(80, 24), (40, 12), (1, 1), (9, 3)] {
-        let script = Script::new(width, height, [(1, PAUSE), (50, Command::Help), (200, Command::Quit)]);
-        insta::assert_snapshot!(format!("help_{width}x{height}"), script.play(Options::default()).last());
-    }
-}
-
-#[test]
-fn the_help_turns_through_every_row_and_then_closes() {
-    for (width, height, pages) in [(80, 24, 1), (80, 20, 2), (40, 12, 5), (44, 7, 9)] {
-        let keys = (1..=pages + 1).map(|press| (100 * press, Command::Help));
-        let script = Script::new(width, height, [(1, PAUSE)].into_iter().chain(keys).chain([(9000, Command::Quit)]));
-        let script = script.play(Options::default());
-        let screens = Vec::from_iter(script.shown.iter().map(|shown| shown.1.as_str()));
-        assert_eq!(screens.iter().filter(|screen| screen.contains("Keys")).count() as u64, pages, "{width}x{height}");
-        assert_eq!(screens.iter().filter(|screen| screen.contains("? more")).count() as u64, pages - 1);
-        assert_eq!(script.last(), screens[0]);
-        let words = Vec::from_iter(screens.iter().flat_map(|screen| screen.split_whitespace())).join(" ");
-        for (keys, meaning) in crate::app::keys::help_rows(|_| true) {
-            assert!(words.contains(&format!("{keys} {meaning}")), "{width}x{height}: {keys} {meaning}");
-        }
-    }
 }
 
 #[test]

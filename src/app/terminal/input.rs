@@ -255,7 +255,7 @@ mod tests {
         ];
         for (noise, cut) in noises.into_iter().flat_map(|noise| (0..=noise.len()).map(move |cut| (noise, cut))) {
             let (mut inputs, replies) = decode(&[&noise[..cut], &[&noise[cut..], b"q"].concat()], true);
-            inputs.retain(|&input| input != Input::Key(Command::Unbound.into()));
+            inputs.retain(|input| !matches!(input, Input::Key(key) if key.command == Command::Unbound));
             assert_eq!((inputs, replies), (vec![QUIT], vec![]), "{} cut at {cut}", noise.escape_ascii());
         }
     }
