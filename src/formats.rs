@@ -118,7 +118,7 @@ impl Model {
             let length = metadata.is_file().then_some(metadata.len());
             let mut source = Source::new(file, length, progress, NESTED_READER)?;
             source.side_files = SideFiles::beside(path, options.root.as_deref())?;
-            source.columns = options.columns.clone();
+            source.options = options.clone();
             read(source, options.format, name)
         };
         load().map_err(|error| error.in_file(path))
@@ -135,7 +135,7 @@ impl Model {
         let load = || {
             let mut source = Source::new(reader, None, progress, NESTED_READER)?;
             source.side_files = SideFiles::in_folder(".".into(), options.root.as_deref())?;
-            source.columns = options.columns.clone();
+            source.options = options.clone();
             read(source, options.format, name)
         };
         load().map_err(|error| error.in_file(name.as_ref()))
@@ -185,7 +185,9 @@ fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, Loa
     model.metadata.format = reader.format;
     model.defaults = reader.defaults;
     model.metadata.is_known_whole = reader.detects_truncation;
-    if source.columns.is_some() && !matches!(reader.format, Format::Xyz | Format::Npy) {
+    model.field_request = source.options.field.clone();
+    model.summarises_fields = source.options.summarises_fields;
+    if source.options.columns.is_some() && !matches!(reader.format, Format::Xyz | Format::Npy) {
         // This is only a warning, because a table may be shown together with a mesh.
         model.warn(format_args!("--columns is ignored: it is for tables and NPY arrays, not {}", reader.name));
     }

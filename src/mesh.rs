@@ -15,9 +15,11 @@ mod polygons;
 mod positions;
 mod primitives;
 mod sampling;
+mod seams;
 mod simplify;
 mod spheres;
 mod union_find;
+mod value;
 mod weld;
 
 pub(crate) use density::EdgeDensityCounter;
@@ -28,10 +30,12 @@ pub(crate) use packed::PackedEdges;
 pub(crate) use positions::Positions;
 pub(crate) use primitives::{Edge, HALF_SIZE, RUN_LENGTH, Triangle};
 pub(crate) use sampling::surface_spacing;
+pub(crate) use seams::levels_with_seams;
 pub(crate) use simplify::{Level, levels};
 pub(crate) use spheres::{ElementList, Sphere};
 pub(crate) use union_find::UnionFind;
-pub(crate) use weld::{Unwelded, WeldOptions, cloud, weld};
+pub(crate) use value::Value;
+pub(crate) use weld::{Unwelded, VertexData, WeldOptions, cloud, weld};
 
 use crate::cores::Cores;
 use crate::math::Point;
@@ -66,7 +70,8 @@ impl Mesh {
         }
         let bindings = used.iter().filter_map(|&index| self.bindings.get(index as usize)).copied().collect();
         let vertices = used.iter().map(|&index| self.vertices[index as usize]).collect();
-        Self::from_triangulated(vertices, bindings, elements, Cores::ONE)
+        let values = used.iter().filter_map(|&index| self.values.get(index as usize)).copied().collect();
+        Self::from_triangulated(vertices, bindings, elements, Cores::ONE).with_values(values)
     }
 
     fn from_triangulated(vertices: Vec<Point>, bindings: Vec<u32>, elements: Elements, cores: Cores) -> Self {

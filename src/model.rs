@@ -7,9 +7,11 @@ mod bounds;
 mod builder;
 mod clips;
 mod defaults;
+mod distribution;
 #[cfg(feature = "urdf")]
 mod embedding;
 mod error;
+mod field;
 mod figure;
 mod follow_path;
 mod health;
@@ -37,8 +39,10 @@ pub use animation::Animation;
 pub(crate) use animation::{Channel, Clip, Interpolation, Keys, Target};
 pub use builder::{MeshId, ModelBuilder};
 pub(crate) use defaults::{Handedness, ViewDefaults};
+pub(crate) use distribution::{Distribution, PERCENTILE_SAMPLE_SIZE, range_without_outliers};
 pub(crate) use error::Location;
 pub use error::{LoadError, LoadErrorKind};
+pub(crate) use field::{Field, FieldKind, FieldRequest, FieldSummary, Fields, RGB, ValueRange};
 pub(crate) use follow_path::FollowPath;
 pub use health::Health;
 #[cfg(feature = "cli")]

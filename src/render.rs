@@ -11,6 +11,7 @@
 
 mod auto_style;
 mod camera;
+mod color_layer;
 mod context;
 mod depth;
 mod geometry;
@@ -33,6 +34,7 @@ mod target;
 mod trace;
 
 pub use camera::{Camera, Fit, Projection, Side, View};
+pub(crate) use color_layer::{ColorLayer, Paint, Rgb12, Role};
 #[cfg(feature = "cli")]
 pub(crate) use geometry::projection::trace::ProjectionTrace;
 pub(crate) use line_patterns::line_pattern;

@@ -5,6 +5,7 @@ mod help;
 mod key_names;
 pub(crate) mod line_writer;
 mod panel;
+mod role_colors;
 mod size;
 mod status_bar;
 pub(crate) mod style;
@@ -16,6 +17,8 @@ pub use help::Help;
 #[cfg(feature = "cli")]
 pub(crate) use key_names::KeyNames;
 pub use panel::Panel;
+#[cfg(feature = "cli")]
+pub(crate) use role_colors::role_color;
 pub use status_bar::StatusBar;
 #[cfg(feature = "cli")]
 pub(crate) use status_bar::{FrameRate, Message, PlaceInList, PlayerStatus};

@@ -103,7 +103,12 @@ pub(super) struct Input {
 
 impl Input {
     pub fn options(&self) -> LoadOptions {
-        LoadOptions { format: self.input_format, root: self.root.clone(), columns: self.columns.clone() }
+        LoadOptions {
+            format: self.input_format,
+            root: self.root.clone(),
+            columns: self.columns.clone(),
+            ..LoadOptions::default()
+        }
     }
 }
 

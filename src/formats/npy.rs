@@ -41,7 +41,7 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
     let shape = entry("shape")?.shape()?;
     let is_fortran_order = *entry("fortran_order")? == Literal::Word("True".into());
     model.is_organised_cloud = shape.iter().filter(|&&length| length > 1).count() > 2;
-    let selected = source.columns.take();
+    let selected = source.options.columns.take();
     let layout = match entry("descr")? {
         Literal::String(code) => {
             let mut layout = plain_layout(code, &shape, selected.as_ref(), model)?;

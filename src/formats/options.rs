@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::columns::Columns;
-use crate::model::Format;
+use crate::model::{FieldRequest, Format};
 
 /// Options for [`Model::load_with`](crate::Model::load_with).
 ///
@@ -22,6 +22,11 @@ pub struct LoadOptions {
     pub(crate) root: Option<PathBuf>,
     /// The columns of a table or an array that hold the coordinates.
     pub(crate) columns: Option<Columns>,
+    pub(crate) field: FieldRequest,
+    /// Whether to find the range of every field, which means decoding them all.
+    pub(crate) summarises_fields: bool,
+    /// Whether to work out from a scan's points how it is best seen, in place of the format's defaults.
+    pub(crate) finds_view: bool,
 }
 
 impl LoadOptions {
@@ -29,6 +34,16 @@ impl LoadOptions {
     #[must_use]
     pub fn with_format(mut self, format: Format) -> Self {
         self.format = Some(format);
+        self
+    }
+
+    /// Keeps the file's field of this name, in any letter case, so that a viewer can
+    /// [colour the model by it](crate::Viewer::set_color_by). The file's own colours are the field `rgb`.
+    ///
+    /// By default no field is kept. A file that lacks the field loads without it.
+    #[must_use]
+    pub fn with_field(mut self, name: impl Into<String>) -> Self {
+        self.field = FieldRequest::Named(name.into());
         self
     }
 

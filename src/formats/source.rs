@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use super::columns::Columns;
+use super::options::LoadOptions;
 use super::progress::Progress;
 use super::side_files::SideFiles;
 use crate::model::{Format, LoadError, Model};
@@ -30,8 +30,7 @@ pub(super) struct Source<'a> {
     /// The length in bytes. It is unknown for a pipe, unless the pipe ended within the bytes that were read ahead.
     pub length: Option<u64>,
     pub side_files: SideFiles,
-    /// The columns that the user selected as the coordinates.
-    pub columns: Option<Columns>,
+    pub options: LoadOptions,
     #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only a robot names other model files"))]
     pub progress: &'a Progress,
     #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only a robot names other model files"))]
@@ -57,7 +56,7 @@ impl<'a> Source<'a> {
             rest: Box::new(reader),
             length,
             side_files: SideFiles::default(),
-            columns: None,
+            options: LoadOptions::default(),
             progress,
             nested_reader,
         })
@@ -68,10 +67,10 @@ impl<'a> Source<'a> {
     pub fn filtered<R: Read + 'a>(self, filter: impl FnOnce(Self) -> R) -> io::Result<Self> {
         static UNUSED_PROGRESS: std::sync::LazyLock<Progress> = std::sync::LazyLock::new(Progress::default);
         let side_files = self.side_files.clone();
-        let columns = self.columns.clone();
+        let options = self.options.clone();
         let nested_reader = self.nested_reader;
         let filtered = Self::new(filter(self), None, &UNUSED_PROGRESS, nested_reader)?;
-        Ok(Self { side_files, columns, ..filtered })
+        Ok(Self { side_files, options, ..filtered })
     }
 
     /// Returns the first bytes of the file, up to [`HEAD_BYTES`] of them.

@@ -34,7 +34,7 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
     if source.head_text().contains('\0') || source.head_text().trim_start().starts_with(['<', '{', '[']) {
         return false;
     }
-    if source.columns.is_some() {
+    if source.options.columns.is_some() {
         return source.statements().any(|line| selection::row_width(line).is_some());
     }
     search::find_layout(source)

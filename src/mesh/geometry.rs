@@ -8,6 +8,7 @@ use super::elements::Elements;
 use super::packed::PackedEdges;
 use super::primitives::RUN_LENGTH;
 use super::spheres::{self, ElementList, Sphere, Spheres};
+use super::value::Value;
 use crate::math::Point;
 
 /// Whether a mesh's faces enclose a volume. Each variant promises more than the one before it.
@@ -26,6 +27,8 @@ pub(crate) struct Mesh {
     pub vertices: Vec<Point>,
     /// What moves each vertex: the index of its part in a scene, or of its binding in a skin. A rigid mesh has none.
     pub bindings: Vec<u32>,
+    /// The value of the model's kept field at each vertex. It is empty if the mesh has none.
+    pub values: Vec<Value>,
     /// The triangles, lines and points. Triangles hide what is behind them, whatever their winding.
     pub elements: Elements,
     /// The file's loose lines in their original order, and then the boundary and crease edges. Each of the latter is
@@ -55,8 +58,12 @@ impl Mesh {
         Self { vertices, elements, closure: Closure::Oriented, ..Self::default() }
     }
 
+    pub fn with_values(self, values: Vec<Value>) -> Self {
+        Self { values, ..self }
+    }
+
     /// Whether the mesh is rigid and has only points.
-    pub(super) fn is_cloud(&self) -> bool {
+    pub fn is_cloud(&self) -> bool {
         self.elements.triangles.is_empty() && self.edge_count() == 0 && self.bindings.is_empty()
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::math::{Extent, Point};
+use crate::math::Extent;
 
 /// Positions are converted in batches, and each batch's memory is freed before the next. Smaller batches would lower
 /// the peak memory a little, but reallocate more often.
@@ -73,19 +73,25 @@ impl Positions {
 
     /// Converts the positions from the last to the first, leaving out those for which `convert` returns `None`. Going
     /// backwards lets this list shrink while the result grows, so the two are never both held in full.
-    pub(super) fn into_reversed(self, convert: impl Fn(DVec3) -> Option<Point>) -> Vec<Point> {
-        fn drain<T: Copy>(mut from: Vec<T>, to: &mut Vec<Point>, convert: impl Fn(T) -> Option<Point>) {
-            while !from.is_empty() {
-                let start = from.len().saturating_sub(MIN_BATCH_SIZE.max(from.len() / BATCH_DIVISOR));
-                to.extend(from[start..].iter().rev().filter_map(|&position| convert(position)));
-                from.truncate(start);
-                from.shrink_to_fit();
-            }
-        }
-        let mut points = Vec::with_capacity(self.len());
-        drain(self.double, &mut points, &convert);
-        drain(self.single, &mut points, |position| convert(position.as_dvec3()));
-        points
+    pub(super) fn into_reversed<T>(self, mut convert: impl FnMut(DVec3) -> Option<T>) -> Vec<T> {
+        let mut converted = Vec::with_capacity(self.len());
+        drain_reversed(self.double, |batch| {
+            converted.extend(batch.iter().rev().filter_map(|&position| convert(position)));
+        });
+        drain_reversed(self.single, |batch| {
+            converted.extend(batch.iter().rev().filter_map(|position| convert(position.as_dvec3())));
+        });
+        converted
+    }
+}
+
+/// Visits `items` in batches from the last batch to the first, and frees each one afterwards.
+pub(super) fn drain_reversed<T>(mut items: Vec<T>, mut visit: impl FnMut(&[T])) {
+    while !items.is_empty() {
+        let start = items.len().saturating_sub(MIN_BATCH_SIZE.max(items.len() / BATCH_DIVISOR));
+        visit(&items[start..]);
+        items.truncate(start);
+        items.shrink_to_fit();
     }
 }
 

@@ -19,15 +19,15 @@ use super::primitives::{Edge, Triangle};
 use crate::cores::Cores;
 
 /// A mesh with fewer elements than this is cheap enough to draw as it is.
-const MIN_ELEMENTS: usize = 1500;
+pub(super) const MIN_ELEMENTS: usize = 1500;
 /// Cells with a side of more than 2 to this power, an eighth of the model, are too coarse for any picture of it.
-const MAX_CELL_BITS: u32 = 24;
+pub(super) const MAX_CELL_BITS: u32 = 24;
 /// A mesh that is one of many small instances is simplified further, as far as these limits.
 const MIN_MINIATURE_ELEMENTS: usize = 24;
 const MAX_MINIATURE_CELL_BITS: u32 = 30;
 /// A level is kept if it has less than this many tenths of the previous level's elements. Keeping levels that are more
 /// alike would cost memory and save little drawing.
-const MAX_REMAINING_TENTHS: usize = 7;
+pub(super) const MAX_REMAINING_TENTHS: usize = 7;
 /// Above this many vertices, the first level aims for a third of them and not a half. It is the most costly to make.
 const LARGE_MESH_VERTICES: usize = 100_000;
 /// A surface has about two triangles for each vertex, or four if it is double-sided. A level with twice as many again
@@ -110,8 +110,16 @@ fn first_cell_bits(mesh: &Mesh) -> u32 {
 
 /// Keeps one point in each cell whose side is 2 to the power `bits`.
 fn downsample_cloud(finer: &Mesh, bits: u32) -> Mesh {
-    let cells = finer.vertices.chunk_by(|&a, &b| shared_cell_bits(a, b) <= bits);
-    Mesh::from_points(cells.map(|cell| cell[cell.len() / 2]).collect())
+    let mut vertices = Vec::new();
+    let mut values = Vec::new();
+    let mut start = 0;
+    for cell in finer.vertices.chunk_by(|&a, &b| shared_cell_bits(a, b) <= bits) {
+        let middle = start + cell.len() / 2;
+        vertices.push(finer.vertices[middle]);
+        values.extend(finer.values.get(middle));
+        start += cell.len();
+    }
+    Mesh::from_points(vertices).with_values(values)
 }
 
 /// Makes the mesh in which each cluster has become one vertex.
@@ -125,6 +133,7 @@ fn merge_clusters(finer: &Mesh, clusters: &Clusters, cores: Cores) -> Mesh {
     let mut mesh = Mesh {
         vertices: representatives.iter().map(|&vertex| finer.vertices[vertex as usize]).collect(),
         bindings: representatives.iter().filter_map(|&vertex| finer.bindings.get(vertex as usize).copied()).collect(),
+        values: representatives.iter().filter_map(|&vertex| finer.values.get(vertex as usize).copied()).collect(),
         elements: Elements { triangles, ..Elements::default() },
         features: merge_ranked_edges(&finer.features, clusters),
         thin_edges: merge_ranked_edges(&finer.thin_edges, clusters),

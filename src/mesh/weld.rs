@@ -1,12 +1,16 @@
 //! Converts a file's positions to fixed-point vertices in Morton order, and merges those that coincide.
 
+use std::cmp::Reverse;
+
 use glam::{DAffine3, DVec3};
 
 use super::elements::Elements;
 use super::geometry::Mesh;
 use super::morton::{self, MIN_CELL_BITS, cell_code};
-use super::positions::Positions;
+use super::positions::{Positions, drain_reversed};
 use super::primitives::HALF_SIZE;
+use super::seams::{self, Corner};
+use super::value::Value;
 use super::{polygons, sampling};
 use crate::cores::Cores;
 use crate::math::{Extent, Point};
@@ -33,11 +37,21 @@ pub(crate) struct WeldOptions {
     pub keeps_indices: bool,
 }
 
+/// What a mesh has for each position besides its coordinates. Either list may be empty.
+#[derive(Clone, Copy)]
+pub(crate) struct VertexData<'a> {
+    pub bindings: &'a [u32],
+    pub values: &'a [Value],
+}
+
 pub(crate) struct Welded {
     /// This is kept only if welding closed a gap that the file really has, or merged indices that must stay available.
     pub unwelded: Option<Unwelded>,
     pub vertices: Vec<Point>,
     pub bindings: Vec<u32>,
+    pub values: Vec<Value>,
+    /// The faces with their own values, if vertices were merged whose values differ.
+    pub with_seams: Option<Mesh>,
     /// The transform from fixed-point vertices back to the file's coordinates.
     pub to_file: DAffine3,
     /// The bounding box of the positions that are used.
@@ -83,9 +97,18 @@ impl Quantizer {
 
 /// Returns a point cloud of the finite positions, and the transform back to the file's coordinates. There are no
 /// indices to renumber, so the points are sorted in place.
-pub(crate) fn cloud(positions: Positions, bounds: Extent, cores: Cores) -> (Mesh, DAffine3) {
+pub(crate) fn cloud(positions: Positions, values: Vec<Value>, bounds: Extent, cores: Cores) -> (Mesh, DAffine3) {
     let quantizer = Quantizer::around(bounds, 0.0);
     let is_trajectory = sampling::is_smooth_path(positions.iter().filter(|position| position.is_finite()));
+    let mesh = if values.is_empty() {
+        sort_points(positions, &quantizer, cores)
+    } else {
+        sort_points_with_values(positions, values, &quantizer, cores)
+    };
+    (Mesh { is_trajectory, ..mesh }, quantizer.to_file())
+}
+
+fn sort_points(positions: Positions, quantizer: &Quantizer, cores: Cores) -> Mesh {
     let mut vertices = positions.into_reversed(|position| position.is_finite().then(|| quantizer.quantize(position)));
     cores.for_each_mut(&mut vertices, |vertex| *vertex = morton::encode(*vertex));
     cores.sort(&mut vertices, morton::code_of);
@@ -99,7 +122,33 @@ pub(crate) fn cloud(positions: Positions, bounds: Extent, cores: Cores) -> (Mesh
         is_same_cell
     });
     cores.for_each_mut(&mut vertices, |vertex| *vertex = morton::decode(*vertex));
-    (Mesh { is_trajectory, ..Mesh::from_points(vertices) }, quantizer.to_file())
+    Mesh::from_points(vertices)
+}
+
+/// Does what [`sort_points`] does, and moves each value with its point.
+fn sort_points_with_values(positions: Positions, mut values: Vec<Value>, quantizer: &Quantizer, cores: Cores) -> Mesh {
+    let mut points = positions.into_reversed(move |position| {
+        let value = values.pop()?;
+        position.is_finite().then(|| (quantizer.quantize(position), value))
+    });
+    cores.for_each_mut(&mut points, |(point, _)| *point = morton::encode(*point));
+    // The order is descending, because the list is taken apart from its end.
+    cores.sort(&mut points, |(point, _)| Reverse(morton::code_of(point)));
+    points.dedup_by(|next, kept| {
+        let is_same_cell = morton::code_of(&next.0) == morton::code_of(&kept.0);
+        if is_same_cell && (next.0.z, next.1) < (kept.0.z, kept.1) {
+            *kept = *next;
+        }
+        is_same_cell
+    });
+    cores.for_each_mut(&mut points, |(point, _)| *point = morton::decode(*point));
+    let mut vertices = Vec::with_capacity(points.len());
+    let mut values = Vec::with_capacity(points.len());
+    drain_reversed(points, |batch| {
+        vertices.extend(batch.iter().rev().map(|&(point, _)| point));
+        values.extend(batch.iter().rev().map(|&(_, value)| value));
+    });
+    Mesh::from_points(vertices).with_values(values)
 }
 
 /// Recentres and rescales the positions that `elements` use, merges those that coincide, and renumbers `elements`.
@@ -110,7 +159,7 @@ pub(crate) fn weld(
     positions: Positions,
     finite_bounds: Extent,
     is_used: Vec<bool>,
-    bindings: &[u32],
+    VertexData { bindings, values }: VertexData,
     elements: &mut Elements,
     options: WeldOptions,
     cores: Cores,
@@ -136,19 +185,36 @@ pub(crate) fn weld(
         count += u32::from(index & DUPLICATE_BIT == 0);
         new_indices[(index & !DUPLICATE_BIT) as usize] = count - 1;
     }
+    let seam_corners =
+        corners_if_values_differ(&order, &new_indices, values).filter(|_| !elements.triangles.is_empty());
+    let seam_input = seam_corners.map(|corners| (corners, elements.clone()));
     elements.renumber(&new_indices, cores);
     // Freeing this before the vertices are allocated lowers the peak memory.
     drop(new_indices);
     let kept = || order.iter().filter(|&index| index & DUPLICATE_BIT == 0).map(|&index| index as usize);
     let mut vertices = Vec::with_capacity(count as usize);
     vertices.extend(kept().map(|index| fixed[index]));
+    let bindings: Vec<u32> = kept().map_while(|index| bindings.get(index).copied()).collect();
     Welded {
+        with_seams: seam_input
+            .map(|(corners, elements)| seams::split(corners, fixed.len(), elements, &vertices, &bindings, cores)),
         vertices,
-        bindings: kept().map_while(|index| bindings.get(index).copied()).collect(),
+        bindings,
+        values: kept().map_while(|index| values.get(index).copied()).collect(),
         to_file: quantizer.to_file(),
         bounds,
         unwelded: unwelded.map(|elements| Unwelded { vertices: fixed, elements }),
     }
+}
+
+/// Lists the used vertices with their values, unless all the vertices that merge have equal ones.
+fn corners_if_values_differ(order: &[u32], new_indices: &[u32], values: &[Value]) -> Option<Vec<Corner>> {
+    let corner = |index: u32| {
+        let file_index = index & !DUPLICATE_BIT;
+        Corner { welded_index: new_indices[file_index as usize], value: values[file_index as usize], file_index }
+    };
+    let is_seam = |pair: &[u32]| pair[1] & DUPLICATE_BIT != 0 && corner(pair[0]).value != corner(pair[1]).value;
+    (!values.is_empty() && order.windows(2).any(is_seam)).then(|| order.iter().copied().map(corner).collect())
 }
 
 /// The order of the welded vertices, and which of them merge.

@@ -10,11 +10,11 @@ use glam::DAffine3;
 use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use super::mesh_builder::Skipped;
 use super::{
-    Animation, Instance, Joint, LoadError, MeshBuilder, Metadata, Model, Origin, Part, PartId, PartKind, Pose,
-    PoseState, RobotJoint, Shape, Transform, Tree, ViewDefaults, tree,
+    Animation, Distribution, Field, FieldRequest, Instance, Joint, LoadError, MeshBuilder, Metadata, Model, Origin,
+    Part, PartId, PartKind, Pose, PoseState, RobotJoint, Shape, Transform, Tree, ViewDefaults, tree,
 };
 use crate::cores::Cores;
-use crate::mesh::Positions;
+use crate::mesh::{Positions, Value};
 use crate::text::printable;
 
 /// The list of attachments is shrunk each time this many have been converted. A smaller number reallocates more often,
@@ -58,6 +58,10 @@ pub struct ModelBuilder {
     pub(crate) joints: Vec<RobotJoint>,
     /// Whether the points are the pixels of a depth image, in which NaN is the normal mark of a pixel with no depth.
     pub(crate) is_organised_cloud: bool,
+    /// Which field the reader should keep.
+    pub(crate) field_request: FieldRequest,
+    /// Whether the reader should summarise every field.
+    pub(crate) summarises_fields: bool,
     /// The shape for each [`MeshId`]. It is `None` for a mesh that has no finite vertex.
     pub(super) shapes: Vec<Option<Shape>>,
     attachments: Vec<Attachment>,
@@ -72,6 +76,7 @@ struct Attachment {
     mesh: MeshId,
     /// The transform from the mesh to the part's space.
     offset: DAffine3,
+    value: Value,
 }
 
 impl ModelBuilder {
@@ -89,13 +94,18 @@ impl ModelBuilder {
             has_foreign_id: false,
             skipped: Skipped::default(),
             is_organised_cloud: false,
+            field_request: FieldRequest::None,
+            summarises_fields: false,
         }
     }
 
     /// Adds a mesh, which can then be [attached](Self::attach) to parts.
     ///
-    /// It fails if an index is out of range or the mesh exceeds a limit.
-    pub fn add_mesh(&mut self, mesh: MeshBuilder) -> Result<MeshId, LoadError> {
+    /// It fails if an index is out of range, the mesh exceeds a limit, or it has colours and another mesh has values.
+    pub fn add_mesh(&mut self, mut mesh: MeshBuilder) -> Result<MeshId, LoadError> {
+        if let Some(field) = mesh.field.take() {
+            self.keep_field(field)?;
+        }
         self.shapes.push(mesh.into_shape(&mut self.skipped, Cores::all())?);
         Ok(MeshId(self.shapes.len() - 1))
     }
@@ -127,6 +137,7 @@ impl ModelBuilder {
     pub fn build(mut self) -> Result<Model, LoadError> {
         self.warn_of_unusable_geometry();
         self.check_ids_and_counts()?;
+        self.describe_fields();
         let Self {
             mut metadata,
             defaults,
@@ -164,6 +175,31 @@ impl ModelBuilder {
         Ok(model)
     }
 
+    fn keep_field(&mut self, field: Field) -> Result<(), LoadError> {
+        let fields = &mut self.metadata.fields;
+        if fields.kept_field().is_some_and(|kept| *kept != field) {
+            return Err(LoadError::invalid("the meshes of a model can have colours or values, but not both"));
+        }
+        fields.list = vec![field];
+        fields.kept = Some(0);
+        Ok(())
+    }
+
+    fn describe_fields(&mut self) {
+        let fields = &mut self.metadata.fields;
+        for field in &mut fields.list {
+            field.name = printable(&field.name);
+        }
+        let shapes = || self.shapes.iter().flatten();
+        let mut values: Vec<&[Value]> =
+            shapes().map(|shape| &shape.with_seams.as_deref().unwrap_or(shape).mesh.values[..]).collect();
+        if fields.kept.is_some() {
+            values.extend(self.attachments.iter().map(|attachment| std::slice::from_ref(&attachment.value)));
+        }
+        let is_cloud = shapes().all(|shape| shape.mesh.is_cloud());
+        self.metadata.distribution = Distribution::of(fields, &values, is_cloud);
+    }
+
     fn warn_of_unusable_geometry(&mut self) {
         if self.skipped.vertices > 0 && !self.is_organised_cloud {
             self.warn(self.skipped.to_string());
@@ -198,7 +234,12 @@ impl ModelBuilder {
     }
 
     pub(crate) fn attach_at(&mut self, part: PartId, mesh: MeshId, offset: DAffine3) {
-        self.attachments.push(Attachment { part, mesh, offset });
+        self.attach_with_value(part, mesh, offset, Value::MISSING);
+    }
+
+    /// See [`Instance::value`].
+    pub(crate) fn attach_with_value(&mut self, part: PartId, mesh: MeshId, offset: DAffine3, value: Value) {
+        self.attachments.push(Attachment { part, mesh, offset, value });
     }
 
     /// Adds a mesh that is in the model's own space, such as the only mesh of a file or one that its bindings move.
@@ -251,9 +292,9 @@ fn into_instances(mut attachments: Vec<Attachment>, shapes: Vec<Option<Shape>>) 
     let shapes: Vec<Option<Arc<Shape>>> = shapes.into_iter().map(|shape| shape.map(share)).collect();
 
     let mut instances = Vec::with_capacity(attachments.len());
-    while let Some(Attachment { part: PartId(part), mesh: MeshId(mesh), offset }) = attachments.pop() {
+    while let Some(Attachment { part: PartId(part), mesh: MeshId(mesh), offset, value }) = attachments.pop() {
         if let Some(shape) = shapes[mesh].clone() {
-            instances.push(Instance { shape, part, offset, origin: Origin::default() });
+            instances.push(Instance { shape, part, offset, origin: Origin::default(), value });
         }
         if attachments.len().is_multiple_of(ATTACHMENTS_PER_SHRINK) {
             attachments.shrink_to_fit();

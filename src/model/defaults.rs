@@ -13,6 +13,8 @@ pub(crate) struct ViewDefaults {
     pub pitch: f64,
     /// The position of the eye in the model's space, looking along z, if the model was made for one viewpoint.
     pub eye: Option<DVec3>,
+    /// Whether it is a terrain, a room or a street, which is best coloured by height if it has no colours.
+    pub is_survey: bool,
     /// The speed of the turntable, in degrees a second.
     pub spin: f64,
     /// The clip that plays unless the user selects another, if the model has animations.
@@ -46,6 +48,7 @@ impl ViewDefaults {
         yaw: -30.0,
         pitch: 20.0,
         eye: None,
+        is_survey: false,
         spin: Self::SPIN,
         clip: Clip::One(0),
         follow_target: None,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::Shape;
+use crate::mesh::Value;
 
 /// One placement of a shape in a model.
 #[derive(Clone)]
@@ -14,14 +15,25 @@ pub(crate) struct Instance {
     /// The transform from the shape's file units to the part's space.
     pub offset: DAffine3,
     pub origin: Origin,
+    /// The value of the kept field all over the instance, such as a part's colour, for a shape with none of its own.
+    pub value: Value,
 }
 
 /// Which of several files an instance came from, and where that file's parts and morph weights begin in the model.
 ///
 /// A shape refers to parts and morph weights by their indices in its own file, so these offsets must be added.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Origin {
     pub file: usize,
     pub first_part: usize,
     pub first_weight: usize,
+    /// This is added to the instance's values to make them relative to the model's offset. It is `None` if its file
+    /// kept another field than the model did.
+    pub value_shift: Option<f32>,
+}
+
+impl Default for Origin {
+    fn default() -> Self {
+        Self { file: 0, first_part: 0, first_weight: 0, value_shift: Some(0.0) }
+    }
 }

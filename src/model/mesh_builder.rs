@@ -5,10 +5,10 @@ use glam::DAffine3;
 use super::limits::{MAX_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit, coordinate_or_gap};
 use super::shape::triangle_ranges;
 use super::skin::ShiftBits;
-use super::{Connectivity, Deformer, LoadError, Shape, Skin};
+use super::{Connectivity, Deformer, Field, FieldKind, LoadError, RGB, Shape, Skin};
 use crate::cores::Cores;
 use crate::math::{Extent, Point};
-use crate::mesh::{Elements, Mesh, Positions, WeldOptions, cloud, weld};
+use crate::mesh::{Elements, Mesh, Positions, Value, VertexData, WeldOptions, cloud, weld};
 
 /// Collects vertices, points, lines and faces for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
 ///
@@ -21,6 +21,10 @@ pub struct MeshBuilder {
     pub(crate) elements: Elements,
     /// The binding of each position. It is empty for a rigid mesh.
     pub(crate) bindings: Vec<u32>,
+    /// The value of the model's kept field at each position. Positions beyond its end have none.
+    pub(crate) values: Vec<Value>,
+    /// The field that the public setters have put values in.
+    pub(super) field: Option<Field>,
     pub(crate) motion: VertexMotion,
     pub(crate) connectivity: Connectivity,
     /// The number of corners of the largest polygon that has been added.
@@ -72,6 +76,32 @@ impl MeshBuilder {
         (self.positions.len() - 1) as u32
     }
 
+    /// Gives a vertex its red, green and blue. The model then has the field `rgb`, which a viewer can
+    /// [colour it by](crate::Viewer::set_color_by).
+    ///
+    /// A model holds either colours or [values](Self::set_value). Giving a mesh one kind discards the other, and a
+    /// vertex that has not been added is ignored.
+    pub fn set_color(&mut self, vertex: u32, color: [u8; 3]) {
+        self.set_in_field(vertex, Value::of_color(color), RGB, FieldKind::Color);
+    }
+
+    /// Gives a vertex a number, such as its temperature, which is kept in single precision. The model then has the
+    /// field `value`. See [`set_color`](Self::set_color).
+    pub fn set_value(&mut self, vertex: u32, value: f64) {
+        self.set_in_field(vertex, Value::of_number(value as f32), "value", FieldKind::Quantity);
+    }
+
+    fn set_in_field(&mut self, vertex: u32, value: Value, name: &str, kind: FieldKind) {
+        if self.field.as_ref().is_none_or(|field| field.kind != kind) {
+            self.field = Some(Field::new(name, kind));
+            self.values.clear();
+        }
+        self.values.resize(self.positions.len(), Value::MISSING);
+        if let Some(slot) = self.values.get_mut(vertex as usize) {
+            *slot = value;
+        }
+    }
+
     /// Shows a vertex as a point of its own.
     pub fn add_point(&mut self, vertex: u32) {
         self.elements.points.push(vertex);
@@ -99,6 +129,10 @@ impl MeshBuilder {
 
     /// Appends the contents of `other`, which must have no groups. Its indices are not adjusted.
     pub(crate) fn append(&mut self, other: Self) {
+        if !other.values.is_empty() {
+            self.values.resize(self.positions.len(), Value::MISSING);
+            self.values.extend(other.values);
+        }
         self.positions.append(other.positions);
         self.elements.append(other.elements);
         self.max_corners = self.max_corners.max(other.max_corners);
@@ -117,7 +151,10 @@ impl MeshBuilder {
     /// finite are counted in `skipped`.
     pub(super) fn into_shape(self, skipped: &mut Skipped, cores: Cores) -> Result<Option<Shape>, LoadError> {
         self.check_size()?;
-        let Self { positions, bindings, mut elements, motion, connectivity, max_corners } = self;
+        let Self { positions, bindings, mut values, field, mut elements, motion, connectivity, max_corners } = self;
+        if !values.is_empty() {
+            values.resize(positions.len(), Value::MISSING);
+        }
         let triangle_count = elements.triangles.len();
         let is_finite = |vertex: u32| positions.get(vertex as usize).is_finite();
         let (is_used, (finite_extent, non_finite_count)) = cores
@@ -135,7 +172,7 @@ impl MeshBuilder {
 
         if elements.is_empty() && elements.groups.is_empty() && matches!(motion, VertexMotion::Rigid) {
             let point_count = positions.len() - non_finite_count;
-            let (mesh, to_file) = cloud(positions, finite_extent, cores);
+            let (mesh, to_file) = cloud(positions, values, finite_extent, cores);
             let mut shape = Shape::with_extent(finite_extent, mesh, to_file, None);
             shape.counts.triangles = triangle_count;
             shape.counts.points = point_count;
@@ -150,7 +187,7 @@ impl MeshBuilder {
 
         let point_count = elements.points.len();
         let group_sizes: Vec<usize> = triangle_ranges(&elements).map(|range| range.len()).collect();
-        let checked = Self { positions, bindings, elements, motion, connectivity, max_corners };
+        let checked = Self { positions, bindings, values, field, elements, motion, connectivity, max_corners };
         let mut shape = checked.quantize(finite_extent, is_used, cores);
         shape.connectivity = connectivity;
         shape.counts.triangles = triangle_count;
@@ -164,7 +201,7 @@ impl MeshBuilder {
 
     /// Converts checked vertices to fixed point. They are also welded, unless they are hinged and so must stay exact.
     fn quantize(self, extent: Extent, is_used: Vec<bool>, cores: Cores) -> Shape {
-        let Self { positions, bindings, mut elements, motion, connectivity, .. } = self;
+        let Self { positions, bindings, values, mut elements, motion, connectivity, .. } = self;
         let skin = match motion {
             VertexMotion::Rigid => None,
             VertexMotion::Skin(skin) => Some(skin),
@@ -176,10 +213,19 @@ impl MeshBuilder {
         };
         let min_size = skin.as_ref().map_or(0.0, Skin::min_mesh_size);
         let options = WeldOptions { min_size, keeps_indices: connectivity == Connectivity::ByIndex };
-        let welded = weld(positions, extent, is_used, &bindings, &mut elements, options, cores);
+        let welded = weld(
+            positions,
+            extent,
+            is_used,
+            VertexData { bindings: &bindings, values: &values },
+            &mut elements,
+            options,
+            cores,
+        );
         let deformer = skin.map(|skin| Deformer::Skin(skin.in_mesh_units(welded.to_file.inverse()).into()));
-        let mesh = Mesh::new(welded.vertices, welded.bindings, elements, cores);
+        let mesh = Mesh::new(welded.vertices, welded.bindings, elements, cores).with_values(welded.values);
         let mut shape = Shape::with_extent(welded.bounds, mesh, welded.to_file, deformer);
+        shape.with_seams = welded.with_seams.map(|mesh| shape.seam_shape(mesh));
         shape.unwelded = welded.unwelded.map(Box::new);
         shape
     }

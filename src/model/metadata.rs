@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::distribution::Distribution;
+use super::field::Fields;
+
 /// A kind of model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -82,6 +85,9 @@ pub(crate) struct Metadata {
     pub side_files: Vec<PathBuf>,
     /// The files that belong to the model but are not read, such as its textures.
     pub unread_files: Vec<PathBuf>,
+    pub fields: Fields,
+    /// How the values of the kept field are distributed, if they are numbers.
+    pub distribution: Option<Distribution>,
 }
 
 impl Metadata {
@@ -95,6 +101,8 @@ impl Metadata {
             warning: None,
             side_files: Vec::new(),
             unread_files: Vec::new(),
+            fields: Fields::default(),
+            distribution: None,
         }
     }
 }

@@ -64,12 +64,13 @@ impl Instance {
 
     /// Makes a shape of the elements that belong to wanted parts or are mainly moved by them, if there are any.
     fn wanted_elements(&self, is_wanted: &[bool]) -> Option<Shape> {
-        let shape = &self.shape;
         let parts: Vec<usize> = self.group_parts().collect();
-        let groups = (0..parts.len()).filter(|&group| is_wanted[parts[group]] || shape.deformer.is_some());
-        let is_moved = |vertex: u32| shape.part_of(vertex).is_some_and(|part| is_wanted[self.origin.first_part + part]);
-        let subset = shape.mesh.elements.subset(groups, |group, vertex| is_wanted[parts[group]] || is_moved(vertex));
-        shape.excerpt(subset)
+        self.shape.excerpt(|shape| {
+            let groups = (0..parts.len()).filter(|&group| is_wanted[parts[group]] || shape.deformer.is_some());
+            let is_moved =
+                |vertex: u32| shape.part_of(vertex).is_some_and(|part| is_wanted[self.origin.first_part + part]);
+            shape.mesh.elements.subset(groups, |group, vertex| is_wanted[parts[group]] || is_moved(vertex))
+        })
     }
 }
 
@@ -164,8 +165,9 @@ impl Model {
                 groups_by_part.entry(part).or_default().push(group);
             }
             for (part, groups) in groups_by_part {
-                let elements = shape.mesh.elements.subset(groups.into_iter(), |_, _| true);
-                if let Some(shape) = shape.excerpt(elements) {
+                if let Some(shape) =
+                    shape.excerpt(|shape| shape.mesh.elements.subset(groups.iter().copied(), |_, _| true))
+                {
                     instances.push(Instance { shape: shape.into(), part, ..*instance });
                 }
             }

@@ -23,6 +23,10 @@ pub(crate) struct Shape {
     /// What moves the vertices individually. It is `None` for a rigid shape.
     pub deformer: Option<Deformer>,
     pub counts: Counts,
+    /// The shape to draw the values from, if they change abruptly at some vertices of `mesh`.
+    pub with_seams: Option<Arc<Self>>,
+    /// Whether this is such a shape.
+    pub(super) has_seams: bool,
     /// The file's own vertices and elements, if welding changed what the health check would find.
     pub(super) unwelded: Option<Box<Unwelded>>,
     pub(super) connectivity: Connectivity,
@@ -70,6 +74,8 @@ impl Shape {
             extent,
             deformer,
             counts,
+            with_seams: None,
+            has_seams: false,
             unwelded: None,
             connectivity: Connectivity::default(),
             collapsed_by_group: Vec::new(),
@@ -95,6 +101,12 @@ impl Shape {
         Self { is_one_of_many: self.is_one_of_many, ..Self::new(mesh, self.to_file, self.deformer.clone()) }
     }
 
+    /// Makes the value of [`with_seams`](Self::with_seams) from a mesh in the same space.
+    pub(super) fn seam_shape(&self, mut mesh: Mesh) -> Arc<Self> {
+        mesh.closure = self.mesh.closure;
+        Arc::new(Self { has_seams: true, ..self.with_mesh(mesh) })
+    }
+
     /// Returns the levels of detail, from fine to coarse. A hinged shape has none because it must be drawn exactly, and
     /// a generated body has none either.
     pub fn levels(&self) -> &[Level] {
@@ -111,7 +123,11 @@ impl Shape {
 
     /// Returns the levels of detail, building them on `cores` if they do not exist yet.
     pub(super) fn build_levels(&self, cores: Cores) -> &[Level] {
+        if let Some(with_seams) = self.with_seams.as_ref().filter(|_| self.levels.get().is_none()) {
+            with_seams.build_levels(cores);
+        }
         self.levels.get_or_init(|| match &self.deformer {
+            _ if self.has_seams => mesh::levels_with_seams(&self.mesh),
             None => mesh::levels(&self.mesh, self.is_one_of_many, cores, |_| 0),
             Some(Deformer::Skin(skin)) if !self.is_generated_body() => {
                 mesh::levels(&self.mesh, false, cores, |binding| skin.bindings[binding as usize].strongest_bone())
@@ -130,16 +146,19 @@ impl Shape {
         level.map_or(&self.mesh, |level| &self.levels()[level].mesh)
     }
 
-    /// Makes a separate shape from some of the elements. Returns `None` if `elements` is empty.
-    pub(super) fn excerpt(&self, elements: Elements) -> Option<Self> {
-        (!elements.is_empty()).then(|| self.with_mesh(self.mesh.excerpt(elements)))
+    /// Makes a separate shape from the elements that `pick` returns, unless there are none.
+    pub(super) fn excerpt(&self, pick: impl Fn(&Self) -> Elements) -> Option<Self> {
+        let elements = Some(pick(self)).filter(|elements| !elements.is_empty())?;
+        let mut shape = self.with_mesh(self.mesh.excerpt(elements));
+        shape.with_seams = self.with_seams.as_ref().map(|whole| shape.seam_shape(whole.mesh.excerpt(pick(whole))));
+        Some(shape)
     }
 
     /// Makes a shape from the groups with these ascending indices, or returns `None` if they are empty. Unlike an
     /// [`excerpt`](Self::excerpt), it keeps all that is needed to count, measure and check them.
     #[cfg(feature = "cli")]
     pub(super) fn with_only_groups(&self, groups: &[usize]) -> Option<Self> {
-        let mut shape = self.excerpt(copy_groups(&self.mesh.elements, groups))?;
+        let mut shape = self.excerpt(|shape| copy_groups(&shape.mesh.elements, groups))?;
         shape.connectivity = self.connectivity;
         shape.unwelded = self.unwelded.as_ref().map(|whole| {
             Box::new(Unwelded { vertices: whole.vertices.clone(), elements: copy_groups(&whole.elements, groups) })
@@ -155,7 +174,12 @@ impl Shape {
 
     /// Returns the part that has the most influence on a vertex, or `None` if the shape is rigid.
     pub(super) fn part_of(&self, vertex: u32) -> Option<usize> {
-        let binding = *self.mesh.bindings.get(vertex as usize)? as usize;
+        self.part_of_binding(*self.mesh.bindings.get(vertex as usize)?)
+    }
+
+    /// Returns the part that has the most influence on the vertices with this binding, in any level of detail.
+    pub fn part_of_binding(&self, binding: u32) -> Option<usize> {
+        let binding = binding as usize;
         Some(match self.deformer.as_ref()? {
             Deformer::Hinges => binding,
             Deformer::Skin(skin) => skin.bones[skin.bindings[binding].strongest_bone() as usize].part,

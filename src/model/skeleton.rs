@@ -10,6 +10,7 @@ use super::{
     Skin, Target, VertexMotion, tree,
 };
 use crate::cores::Cores;
+use crate::mesh::Value;
 
 /// Exporters write a translation for every joint, although few change. A joint counts as translated only if it moves by
 /// more than this fraction of its distance from its parent, which is well above the rounding error of the keys.
@@ -61,7 +62,13 @@ impl Model {
         let bindings = (0..bones.len()).map(Binding::rigid).collect();
         mesh.motion = VertexMotion::Skin(Skin { bones, bindings });
         let Ok(Some(shape)) = mesh.into_shape(&mut Skipped::default(), Cores::ONE) else { return None };
-        Some(Instance { shape: Arc::new(shape), part: 0, offset: DAffine3::IDENTITY, origin: Origin::default() })
+        Some(Instance {
+            shape: Arc::new(shape),
+            part: 0,
+            offset: DAffine3::IDENTITY,
+            origin: Origin::default(),
+            value: Value::MISSING,
+        })
     }
 }
 

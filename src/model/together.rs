@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec3};
 
 use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use super::{
-    Animation, Clip, Instance, Joint, LoadError, Metadata, Model, Origin, Part, PartKind, RobotJoint, Target, Tree,
-    ViewDefaults,
+    Animation, Clip, Fields, Instance, Joint, LoadError, Metadata, Model, Origin, Part, PartKind, RobotJoint, Target,
+    Tree, ViewDefaults,
 };
 
 /// The running size of models that share a space. Together they have the limits of a single model.
@@ -43,12 +43,12 @@ impl Model {
     /// The meshes are shared, not copied.
     pub(crate) fn together(models: &[Arc<Self>]) -> Result<Self, LoadError> {
         let Some(first) = models.first() else { return Err(LoadError::invalid("there is no model to show")) };
+        let metadata = combined_metadata(models);
         let mut combined = Combined::default();
         for (file, model) in models.iter().enumerate() {
-            combined.append(file, model);
+            combined.append(file, model, value_shift(&model.metadata.fields, &metadata.fields));
         }
         let Combined { parts, instances, morph_weights, animations, joints } = combined;
-        let metadata = combined_metadata(models);
         let defaults = ViewDefaults { up: first.defaults.up, clip: Clip::All, ..ViewDefaults::OBJECT };
         Ok(Self::new(Tree::new(parts)?, instances, morph_weights, animations, joints, metadata, defaults))
     }
@@ -65,9 +65,10 @@ struct Combined {
 }
 
 impl Combined {
-    fn append(&mut self, file: usize, model: &Model) {
+    fn append(&mut self, file: usize, model: &Model, value_shift: Option<f32>) {
         // The model's own parts come after the root that `append_parts` adds for it.
-        let origin = Origin { file, first_part: self.parts.len() + 1, first_weight: self.morph_weights.len() };
+        let origin =
+            Origin { file, first_part: self.parts.len() + 1, first_weight: self.morph_weights.len(), value_shift };
         let first_joint = self.joints.len();
 
         self.append_parts(model, first_joint);
@@ -125,7 +126,12 @@ fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
     let name = if others.is_empty() { first.name().into() } else { format!("{} +{}", first.name(), others.len()) };
     let warnings: Vec<String> =
         models.iter().filter_map(|model| Some(format!("{}: {}", model.name(), model.warning()?))).collect();
+    let fields = combined_fields(models);
+    let sharing_the_field = models.iter().filter(|model| value_shift(&model.metadata.fields, &fields).is_some());
+    let distributions = sharing_the_field.filter_map(|model| model.metadata.distribution.clone());
     Metadata {
+        distribution: distributions.reduce(|all, next| all.union(&next)),
+        fields,
         format: first.format(),
         unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
         unread_files: models.iter().flat_map(|model| model.metadata.unread_files.iter().cloned()).collect(),
@@ -133,4 +139,26 @@ fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
         warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
         ..Metadata::new(name)
     }
+}
+
+/// Lists each name once. The kept field is that of the first model that has one.
+fn combined_fields(models: &[Arc<Model>]) -> Fields {
+    let mut combined = Fields::default();
+    for fields in models.iter().map(|model| &model.metadata.fields) {
+        for field in &fields.list {
+            if combined.find(&field.name).is_none() {
+                combined.list.push(field.clone());
+            }
+        }
+        if let (None, Some(kept)) = (combined.kept, fields.kept_field()) {
+            combined.kept = combined.find(&kept.name);
+            combined.offset = fields.offset;
+        }
+    }
+    combined
+}
+
+/// See [`Origin::value_shift`].
+fn value_shift(own: &Fields, combined: &Fields) -> Option<f32> {
+    (combined.find(&own.kept_field()?.name) == combined.kept).then_some((own.offset - combined.offset) as f32)
 }

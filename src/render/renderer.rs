@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::auto_style;
 use super::camera::frame_camera::FrameCamera;
+use super::color_layer::ColorLayer;
 use super::context::FrameContext;
 use super::depth::DepthBuffer;
 use super::depth::section::SectionCuts;
@@ -45,6 +46,8 @@ pub(crate) struct Renderer {
     selection_mask: Option<BitMap>,
     /// The labels of the last picture.
     pub labels: Labels,
+    /// The colour of the last picture.
+    pub colors: ColorLayer,
 }
 
 impl Renderer {

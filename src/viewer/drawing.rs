@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::{Output, Screen, Viewer};
 use crate::amiga::{BitMap, Display, Window};
-use crate::render::{FrameParams, Labels, LineStyle};
+use crate::render::{ColorLayer, FrameParams, Labels, LineStyle};
 
 impl Viewer {
     /// Draws the present frame to fill the whole bitmap, with square pixels.
@@ -69,6 +69,11 @@ impl Viewer {
     /// The style of the last picture, which is never `Auto`. It is `None` until this model has been drawn.
     pub(crate) fn drawn_style(&self) -> Option<LineStyle> {
         self.screen.drawn_style
+    }
+
+    /// The colour of the last picture.
+    pub(crate) fn colors(&self) -> &ColorLayer {
+        &self.screen.renderer.colors
     }
 
     /// The text that belongs to the last picture.

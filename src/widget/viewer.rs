@@ -32,8 +32,9 @@ impl Viewer {
         self.front().with_unclipped_window(window).cell_of((pixel.x as i32, pixel.y as i32).into(), area)
     }
 
-    /// Puts the front bitmap and its labels into `area`.
-    pub(crate) fn paint(&self, style: Style, area: Rect, buffer: &mut Buffer) {
+    /// Puts the front bitmap and its labels into `area`. Without `shows_fill`, a model that is coloured by data is
+    /// shown as its line drawing.
+    pub(crate) fn paint(&self, style: Style, shows_fill: bool, area: Rect, buffer: &mut Buffer) {
         // The window may have shrunk since the picture was drawn.
         let area = area.intersection(buffer.area);
         self.front().style(style).render(area, buffer);
@@ -77,7 +78,7 @@ impl Widget for ViewerWidget<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let area = area.intersection(buffer.area);
         self.viewer.draw_and_show(Output::Cells(area.as_size()));
-        self.viewer.paint(self.style, area, buffer);
+        self.viewer.paint(self.style, true, area, buffer);
     }
 }
 
@@ -93,7 +94,7 @@ mod tests {
         viewer.apply(Action::ToggleDimensions);
         viewer.draw_and_show(Output::Cells(before.as_size()));
         let mut buffer = Buffer::empty(Rect::new(0, 0, 40, 10));
-        viewer.paint(Style::new(), before, &mut buffer);
+        viewer.paint(Style::new(), true, before, &mut buffer);
         assert!(buffer.content.iter().any(|cell| cell.symbol().parse::<u8>().is_ok()));
     }
 }

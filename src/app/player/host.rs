@@ -51,7 +51,7 @@ pub(crate) struct Picture<'a> {
 impl Picture<'_> {
     /// Draws the picture as glyphs.
     pub fn paint(self, buffer: &mut Buffer) {
-        self.viewer.paint(self.style, self.area, buffer);
+        self.viewer.paint(self.style, true, self.area, buffer);
     }
 
     /// The whole number by which an image is enlarged to fill its area.

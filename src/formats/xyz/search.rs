@@ -32,9 +32,9 @@ pub(super) fn find_layout(source: &Source) -> Result<Layout, LoadError> {
         lines.pop();
     }
     lines.retain(|line| !line.text.trim().is_empty());
-    let search = Search { selected: source.columns.as_ref(), is_whole_file, ..Search::default() };
+    let search = Search { selected: source.options.columns.as_ref(), is_whole_file, ..Search::default() };
     let layout = search.run(&lines);
-    let Some(columns) = &source.columns else { return layout };
+    let Some(columns) = &source.options.columns else { return layout };
     if layout.as_ref().is_ok_and(|layout| layout.axes.iter().all(|&axis| axis < layout.width)) {
         return layout;
     }

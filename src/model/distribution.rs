@@ -1,0 +1,128 @@
+//! Examines the values of a model's kept field, to choose the classes or the range that colours stand for.
+
+use std::collections::BTreeSet;
+
+use super::field::{FieldKind, Fields, ValueRange};
+use crate::mesh::Value;
+
+/// Whole numbers are taken for classes if a word of their field's name starts with one of these.
+const CLASS_WORDS: [&str; 8] = ["class", "label", "segment", "cluster", "instance", "semantic", "categor", "material"];
+/// Under any other name, whole numbers are taken for classes if there are at most this many different ones. More
+/// colours than this cannot be told apart in a legend.
+const MAX_UNNAMED_CLASSES: usize = 12;
+/// Such classes must have this many vertices each on average. A few distinct numbers on a tiny mesh prove nothing.
+const MIN_VERTICES_PER_CLASS: usize = 4;
+/// With more different values than this, even a field of labels is shown on a ramp.
+const MAX_CLASSES: usize = 1 << 16;
+/// This share of a cloud's values is left beyond each end of the ramp, so that a few stray ones do not flatten it.
+const OUTLIER_SHARE: f64 = 0.02;
+/// Percentiles are estimated from about this many values, and a cloud with fewer than the minimum keeps its extremes.
+pub(crate) const PERCENTILE_SAMPLE_SIZE: usize = 20_000;
+const MIN_PERCENTILE_SAMPLE_SIZE: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Distribution {
+    pub range: ValueRange,
+    /// The range without outliers.
+    pub typical_range: ValueRange,
+    /// The different values in ascending order, if they stand for classes.
+    pub classes: Option<Vec<i64>>,
+}
+
+impl Distribution {
+    /// Returns `None` for colours, and for a field that has no finite value.
+    pub(super) fn of(fields: &Fields, meshes: &[&[Value]], may_have_outliers: bool) -> Option<Self> {
+        let field = fields.kept_field().filter(|field| field.kind != FieldKind::Color)?;
+        let numbers_at_intervals = |step: usize| {
+            let values = meshes.iter().flat_map(move |values| values.iter().step_by(step));
+            values.map(|&value| fields.number(value)).filter(|number| number.is_finite())
+        };
+        let count: usize = meshes.iter().map(|values| values.len()).sum();
+        let mut range = fields.whole_range.unwrap_or(ValueRange::EMPTY);
+        numbers_at_intervals(1).for_each(|number| range.include(number));
+        if range.is_empty() {
+            return None;
+        }
+        let max_classes = match field.kind {
+            FieldKind::Class(_) => MAX_CLASSES,
+            FieldKind::Number if is_class_name(&field.name) => MAX_CLASSES,
+            FieldKind::Number if fields.whole_range.is_none() => {
+                MAX_UNNAMED_CLASSES.min(count / MIN_VERTICES_PER_CLASS)
+            }
+            _ => 0,
+        };
+        let sample = || numbers_at_intervals(count.div_ceil(PERCENTILE_SAMPLE_SIZE).max(1)).collect();
+        let typical_range = may_have_outliers.then(sample).and_then(range_without_outliers).unwrap_or(range);
+        Some(Self { range, typical_range, classes: distinct_whole_numbers(numbers_at_intervals(1), max_classes) })
+    }
+
+    /// The distribution of the values of both.
+    #[cfg(feature = "cli")]
+    pub fn union(&self, other: &Self) -> Self {
+        let classes = self.classes.as_ref().zip(other.classes.as_ref());
+        Self {
+            range: self.range.union(other.range),
+            typical_range: self.typical_range.union(other.typical_range),
+            classes: classes
+                .map(|(these, those)| BTreeSet::from_iter(these.iter().chain(those).copied()).into_iter().collect()),
+        }
+    }
+}
+
+/// The range from the 2nd to the 98th percentile, unless there are too few numbers or it would be a single one.
+pub(crate) fn range_without_outliers(mut sample: Vec<f64>) -> Option<ValueRange> {
+    if sample.len() < MIN_PERCENTILE_SAMPLE_SIZE {
+        return None;
+    }
+    sample.sort_unstable_by(f64::total_cmp);
+    let outliers = (sample.len() as f64 * OUTLIER_SHARE) as usize;
+    Some(ValueRange { low: sample[outliers], high: sample[sample.len() - 1 - outliers] }).filter(|it| it.low < it.high)
+}
+
+fn is_class_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_class_word = |word: &str| word == "id" || CLASS_WORDS.iter().any(|start| word.starts_with(start));
+    name.split(|letter: char| !letter.is_alphabetic()).any(is_class_word)
+}
+
+/// Returns `None` if a number has a fraction, or there are more than `max_count` different ones.
+fn distinct_whole_numbers(numbers: impl Iterator<Item = f64>, max_count: usize) -> Option<Vec<i64>> {
+    let mut distinct = BTreeSet::new();
+    let mut previous = f64::NAN;
+    for number in numbers {
+        // Neighbours are mostly of one class, so this skips nearly all the searches.
+        if number != std::mem::replace(&mut previous, number) {
+            distinct.insert(number as i64);
+            if number.fract() != 0.0 || distinct.len() > max_count {
+                return None;
+            }
+        }
+    }
+    Some(distinct.into_iter().collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Field;
+
+    fn distribution(name: &str, numbers: impl Iterator<Item = u32>) -> Distribution {
+        let fields = Fields { list: vec![Field::new(name, FieldKind::Number)], kept: Some(0), ..Fields::default() };
+        let values: Vec<_> = numbers.map(|number| Value::of_number(number as f32)).collect();
+        Distribution::of(&fields, &[&values], true).unwrap()
+    }
+
+    #[test]
+    fn whole_numbers_are_classes_if_they_are_few_or_their_name_says_so() {
+        assert_eq!(distribution("column 4", (0..100).map(|n| n % 3 * 5)).classes, Some(vec![0, 5, 10]));
+        assert_eq!(distribution("intensity", 0..100).classes, None);
+        assert_eq!(distribution("scalar_Label", 0..100).classes, Some((0..100).collect()));
+    }
+
+    #[test]
+    fn a_few_extreme_values_do_not_stretch_the_typical_range() {
+        let found = distribution("intensity", (0..999).chain([1_000_000]));
+        assert_eq!(found.range, ValueRange { low: 0.0, high: 1e6 });
+        assert_eq!(found.typical_range, ValueRange { low: 20.0, high: 979.0 });
+    }
+}

@@ -1,0 +1,23 @@
+//! Gives each role one of the terminal's own 16 colours, so that the picture suits light and dark themes alike.
+
+use ratatui::style::Color;
+
+use crate::render::Role;
+
+/// Returns `None` for the body, which has the colour of the widget's style unless it is dimmed.
+pub(crate) fn role_color(role: Role, dims_body: bool) -> Option<Color> {
+    Some(match role {
+        _ if role.is_body() && dims_body => Color::DarkGray,
+        Role::Body => return None,
+        Role::SecondFile | Role::Hatching => Color::Magenta,
+        Role::ThirdFile | Role::Dimension => Color::Cyan,
+        Role::FourthFile | Role::Bone => Color::Yellow,
+        Role::FifthFile | Role::AxisZ => Color::LightBlue,
+        Role::SixthFile | Role::AxisX => Color::Red,
+        Role::Ground => Color::Blue,
+        Role::AxisY => Color::LightGreen,
+        Role::Legend => Color::Reset,
+        Role::Selected => Color::LightMagenta,
+        Role::Defect => Color::LightRed,
+    })
+}
