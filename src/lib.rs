@@ -52,7 +52,7 @@ pub use model::{
     ModelBuilder, PartId, RobotJoint, Transform, UpAxis,
 };
 pub use render::{Camera, Fit, LineStyle, Projection, Section, Side, View};
-pub use viewer::{Action, Glyphs, Resolution, Viewer};
+pub use viewer::{Action, ColorBy, Glyphs, Resolution, Viewer};
 pub use widget::{BitMapWidget, Help, Panel, StatusBar, Timeline, ViewerWidget};
 
 /// Compiles the README's example.

@@ -39,7 +39,7 @@ pub use animation::Animation;
 pub(crate) use animation::{Channel, Clip, Interpolation, Keys, Target};
 pub use builder::{MeshId, ModelBuilder};
 pub(crate) use defaults::{Handedness, ViewDefaults};
-pub(crate) use distribution::{Distribution, PERCENTILE_SAMPLE_SIZE, range_without_outliers};
+pub(crate) use distribution::{Distribution, PERCENTILE_SAMPLE_SIZE, SharedDistribution, range_without_outliers};
 pub(crate) use error::Location;
 pub use error::{LoadError, LoadErrorKind};
 pub(crate) use field::{Field, FieldKind, FieldRequest, FieldSummary, Fields, RGB, ValueRange};

@@ -7,13 +7,16 @@
 //! 3. [`geometry`] chooses levels of detail, culls, and projects vertices to the screen.
 //! 4. [`depth`] rasterises faces into a depth buffer.
 //! 5. [`lines`] draws points, edges, contours, valleys and shading into the [`target`].
-//! 6. [`overlays`] draws the selection, defects, bones and dimensions on top.
+//! 6. [`fill`] colours the model by data, if that is wanted, in the [`color_layer`] beside the bitmap.
+//! 7. [`overlays`] draws the selection, defects, bones, dimensions and the legend on top.
 
 mod auto_style;
 mod camera;
 mod color_layer;
+mod color_map;
 mod context;
 mod depth;
+mod fill;
 mod geometry;
 #[cfg(test)]
 mod level_of_detail_tests;
@@ -44,4 +47,5 @@ pub(crate) use renderer::Renderer;
 pub use section::Section;
 pub use style::LineStyle;
 pub(crate) use subject::Subject;
+pub(crate) use subject::coloring::{ColorSource, FillOptions};
 pub(crate) use subject::options::{Overlays, SubjectOptions};

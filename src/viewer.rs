@@ -6,6 +6,7 @@ mod action;
 #[cfg(feature = "cli")]
 mod availability;
 mod camera;
+mod color;
 mod drawing;
 mod glyphs;
 mod inspection;
@@ -28,6 +29,7 @@ use std::sync::{Arc, Mutex};
 pub use action::Action;
 #[cfg(feature = "cli")]
 pub(crate) use availability::Unavailable;
+pub use color::ColorBy;
 pub use glyphs::Glyphs;
 pub(crate) use glyphs::ascii_tone;
 pub(crate) use measurements::{MeasuredPose, Measurements};

@@ -20,6 +20,9 @@ pub struct RastPort<'a> {
     pen: Pen,
     line_pattern: u16,
     position: Pixel,
+    /// A byte for each pixel of the bitmap, which receives `tag` when the pixel is drawn. It is normally empty.
+    tags: Vec<u8>,
+    tag: u8,
 }
 
 impl<'a> RastPort<'a> {
@@ -31,6 +34,8 @@ impl<'a> RastPort<'a> {
             pen: Pen::default(),
             line_pattern: u16::MAX,
             position: Pixel::default(),
+            tags: Vec::new(),
+            tag: 0,
         }
     }
 
@@ -89,7 +94,7 @@ impl<'a> RastPort<'a> {
         let is_steep = line.is_steep();
         for pixel in line {
             if self.pattern_has(pixel, is_steep) {
-                self.bitmap.set(pixel, self.pen == Pen::Foreground);
+                self.plot(pixel);
             }
         }
         self.position = to;
@@ -100,8 +105,26 @@ impl<'a> RastPort<'a> {
     pub fn write_pixel(&mut self, pixel: impl Into<Pixel>) {
         let pixel = pixel.into();
         if self.window.contains(pixel) {
-            self.bitmap.set(pixel, self.pen == Pen::Foreground);
+            self.plot(pixel);
         }
+    }
+
+    #[inline]
+    fn plot(&mut self, pixel: Pixel) {
+        self.bitmap.set(pixel, self.pen == Pen::Foreground);
+        if !self.tags.is_empty() {
+            self.tags[pixel.y as usize * usize::from(self.bitmap.width()) + pixel.x as usize] = self.tag;
+        }
+    }
+
+    /// Exchanges the port's plane of tags with `tags`, which must be empty or have a byte for each pixel.
+    pub(crate) fn swap_tags(&mut self, tags: &mut Vec<u8>) {
+        std::mem::swap(&mut self.tags, tags);
+    }
+
+    /// Sets the tag that is recorded for the pixels that are drawn from now on.
+    pub(crate) fn set_tag(&mut self, tag: u8) {
+        self.tag = tag;
     }
 
     /// Lights up to eight pixels at once, by setting the bits of `pixels` in byte number `byte` of row `y`. They must

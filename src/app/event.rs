@@ -48,6 +48,8 @@ pub(crate) enum Command {
     Explain,
     /// Opens the prompt that finds things by name.
     Find,
+    /// Colours the model by the next thing that it can be coloured by.
+    NextColor,
     TogglePanel,
     /// Switches between glyphs and pixels.
     TogglePixels,

@@ -108,6 +108,10 @@ impl Feed {
                 Duration::MAX
             };
             for request in self.requests.recv_timeout(timeout).into_iter().chain(self.requests.try_iter()) {
+                if let Request::Field(field) = &request {
+                    self.context.options.load.field = field.clone();
+                    next_poll = Instant::now();
+                }
                 policy.handle(request, &self.catalog, &mut self.context);
             }
         }

@@ -62,6 +62,7 @@ const GROUPS: &[(&str, &[Row])] = &[
     ]),
     ("Picture", &[
         row("s", "Change the drawing style", &[(Char('s'), Act(NextLineStyle))]),
+        row("#", "Colour by the next field", &[(Char('#'), Command::NextColor)]),
         row("v", "Show the Amiga's screen", &[(Char('v'), Act(NextView))]),
         row("w", "Include outliers in the fit", &[(Char('w'), Act(NextFit))]),
         row("g", "Change the glyphs", &[(Char('g'), Act(NextGlyphs))]),
@@ -109,7 +110,7 @@ pub(super) const EXPLAIN_HINTS: &[&str] = &[
 
 /// The keys that the widgets mention.
 pub(super) const KEY_NAMES: KeyNames =
-    KeyNames { fit: "w", select_part: "Tab", show_alone: "Enter", next_clip: "a", move_joint: "( )" };
+    KeyNames { fit: "w", select_part: "Tab", show_alone: "Enter", next_clip: "a", next_field: "#", move_joint: "( )" };
 
 /// Says why a key did nothing, in few enough words for a narrow status bar.
 pub(super) fn reason_in_words(reason: Unavailable) -> &'static str {

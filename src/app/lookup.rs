@@ -106,3 +106,14 @@ fn listed(mut names: impl Iterator<Item = String>, max: usize) -> String {
 fn not_found(model: &Model, cause: String) -> LoadError {
     LoadError::new(LoadErrorKind::NotFound, cause).in_file(model.name().as_ref())
 }
+
+/// Fails, with the list of what the model can be coloured by, if it has no field of this name.
+pub(super) fn check_field(model: &Model, name: &str) -> Result<(), LoadError> {
+    let fields = &model.metadata.fields;
+    if fields.find(name).is_some() {
+        return Ok(());
+    }
+    let own = fields.list.iter().map(|field| field.name.as_str());
+    let known = listed(own.chain(["height", "part", "overhang"]).map(quoted), usize::MAX);
+    Err(not_found(model, format!("there is no field {}: the model has {known}", quoted(name))))
+}

@@ -19,8 +19,9 @@ use super::player::{Host, Options, Player};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
 use super::{export, loading, output, render};
 use crate::amiga::Beam;
+use crate::formats::LoadOptions;
 use crate::render::View;
-use crate::viewer::{Action, Viewer};
+use crate::viewer::{Action, ColorBy, Viewer};
 
 /// A model that loads or fails within this time does so before the terminal is taken over, so an error does not flash.
 const QUICK_LOAD: Duration = Duration::from_millis(180);
@@ -66,8 +67,9 @@ pub(super) fn run(play: Play) -> Result<ExitCode, Failure> {
 
 fn print_one_frame(play: &Play, catalog: Catalog, environment: &Environment) -> Result<ExitCode, Failure> {
     let is_unnamed = catalog.is_unnamed();
-    let options = FeedOptions { mode: Mode::Export, ..feed_options(play) };
+    let options = FeedOptions { mode: Mode::Export, load: play.input.options(), ..feed_options(play) };
     let (mut viewer, _) = render::open(catalog, options, &play.picture, environment.glyphs())?;
+    viewer.set_color_by(ColorBy::None);
     let mut screen = render::TextScreen::new(&play.picture, &viewer, environment.size(Size::ZERO), Style::new())?;
     output::write_to(None, |mut out| export::write_text(screen.draw(&mut viewer), &mut out))?;
     say("this is one frame, as playing needs a terminal; over SSH, use ssh -t");
@@ -79,7 +81,7 @@ fn print_one_frame(play: &Play, catalog: Catalog, environment: &Environment) -> 
 
 fn feed_options(play: &Play) -> FeedOptions {
     FeedOptions {
-        load: play.input.options(),
+        load: LoadOptions { field: play.picture.color_by().field_request(), ..play.input.options() },
         mode: if play.player.watch { Mode::Watch } else { Mode::Play },
         arrangement: play.several.arrangement(),
         slide_duration: play.player.screensaver.then_some(SCREENSAVER_SLIDE),
@@ -177,6 +179,9 @@ fn prepare(
         outcome => outcome.err().map(|error| error.to_string()),
     };
     viewer.set_paused(play.player.paused);
+    if !play.player.screensaver {
+        viewer.rest_if_colored();
+    }
     if play.player.watch && viewer.sequence().is_some() {
         viewer.apply(Action::SeekTo(1.0));
     }

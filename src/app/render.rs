@@ -25,7 +25,9 @@ use super::output::Destination;
 use super::terminal::Environment;
 use super::{ansi, loading, output, progress};
 use crate::amiga::{ColorMap, Pen};
-use crate::viewer::{Glyphs, Viewer};
+use crate::formats::LoadOptions;
+use crate::model::FieldRequest;
+use crate::viewer::{ColorBy, Glyphs, Viewer};
 
 /// APNG numbers its chunks in 31 bits, and a frame has two.
 const MAX_PNG_FRAMES: u64 = 1 << 30;
@@ -50,8 +52,10 @@ pub(super) fn run(Render { models, input, several, picture: flags, output }: Ren
     }
 
     let is_unnamed = catalog.is_unnamed();
+    let has_color = !matches!(format, Format::Text | Format::Pbm);
+    let field = if has_color { flags.color_by().field_request() } else { FieldRequest::None };
     let options = FeedOptions {
-        load: input.options(),
+        load: LoadOptions { field, ..input.options() },
         mode: Mode::Export,
         arrangement: several.arrangement(),
         slide_duration: None,
@@ -60,6 +64,9 @@ pub(super) fn run(Render { models, input, several, picture: flags, output }: Ren
     };
     let (mut viewer, sequence) = open(catalog, options, &flags, Glyphs::default())?;
     destination.check_is_not_part_of(viewer.model())?;
+    if !has_color {
+        viewer.set_color_by(ColorBy::None);
+    }
     let style = flags.colors(flags.view, &Environment::of_process());
     let screen = TextScreen::new(&flags, &viewer, output.size, style)?;
     let range = FrameRange::new(&mut viewer, &flags, format);

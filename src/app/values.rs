@@ -11,7 +11,7 @@ use crate::app::terminal::Environment;
 use crate::formats;
 use crate::model::{Axis, Format};
 use crate::render::Section;
-use crate::viewer::Resolution;
+use crate::viewer::{ColorBy, Resolution};
 
 /// The largest magnitude of a joint's value. It is beyond any real value, yet leaves room to multiply without overflow.
 const MAX_JOINT_VALUE: f64 = 1e100;
@@ -43,6 +43,25 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub(super) fn color(text: &str) -> Result<Color, &'static str> {
     text.trim().parse().map_err(|_| "expected #rrggbb, or a name such as red, yellow, cyan, white or lightblue")
+}
+
+/// Any name but the few that are built in is that of a field.
+pub(super) fn color_by(text: &str) -> Result<ColorBy, &'static str> {
+    Ok(match text.trim().to_ascii_lowercase().as_str() {
+        "" => return Err("expected auto, none, rgb, height, part, overhang or the name of a field"),
+        "auto" => ColorBy::Auto,
+        "none" => ColorBy::None,
+        "height" => ColorBy::Height,
+        "part" => ColorBy::Part,
+        "overhang" => ColorBy::Overhang,
+        _ => ColorBy::Field(text.trim().into()),
+    })
+}
+
+/// Parses `LOW,HIGH`.
+pub(super) fn range(text: &str) -> Result<[f64; 2], &'static str> {
+    let ends = text.split_once(',').and_then(|(low, high)| Some([finite(low.trim()).ok()?, finite(high.trim()).ok()?]));
+    ends.filter(|[low, high]| low < high).ok_or("expected LOW,HIGH with LOW below HIGH, such as 0,2.5")
 }
 
 pub(super) fn cells(text: &str) -> Result<Size, String> {

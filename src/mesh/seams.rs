@@ -1,8 +1,9 @@
 //! Keeps the values of a mesh right along its seams, where vertices coincide but their values differ.
 //!
 //! A mesh with a colour for each face has such a seam at every edge. Lines and health need those vertices welded, so
-//! the colours are drawn from a second mesh in which they stay apart. That mesh has faces but no edges.
+//! the colours are drawn from a second mesh in which they stay apart. That mesh has no creases or smooth edges.
 
+use super::edges_by_size::{EdgesBySize, RankedEdge};
 use super::elements::Elements;
 use super::geometry::Mesh;
 use super::morton::{MIN_CELL_BITS, shared_cell_bits};
@@ -44,7 +45,13 @@ pub(super) fn split(
     }
     elements.renumber(&new_indices, cores);
     polygons::triangulate_concave(&mesh.vertices, &mut elements);
-    Mesh { elements, ..mesh }
+    with_elements(mesh, elements)
+}
+
+/// The loose lines are the only edges.
+fn with_elements(mesh: Mesh, elements: Elements) -> Mesh {
+    let features = EdgesBySize::new(elements.lines.iter().copied().map(RankedEdge::highest).collect());
+    Mesh { elements, features, ..mesh }
 }
 
 /// Builds the levels of detail of a mesh with seams, from the finest to the coarsest.
@@ -83,7 +90,9 @@ fn snap_to_cells(finer: &Mesh, bits: u32) -> Mesh {
         a != b && b != c && a != c
     };
     let triangles = finer.elements.triangles.iter().copied().filter(has_area).collect();
-    let mut elements = Elements { triangles, points: finer.elements.points.clone(), ..Elements::default() };
+    let lines = finer.elements.lines.clone();
+    let points = finer.elements.points.clone();
+    let mut elements = Elements { triangles, lines, points, ..Elements::default() };
 
     let is_used = elements.used_vertices(snapped.len()).expect("the indices are those of the finer mesh");
     let mut mesh = Mesh::default();
@@ -95,5 +104,5 @@ fn snap_to_cells(finer: &Mesh, bits: u32) -> Mesh {
         mesh.values.push(finer.values[vertex]);
     }
     elements.renumber(&new_indices, Cores::ONE);
-    Mesh { elements, ..mesh }
+    with_elements(mesh, elements)
 }

@@ -29,6 +29,14 @@ pub(crate) struct Distribution {
     pub classes: Option<Vec<i64>>,
 }
 
+/// The distribution of one field over all the frames of a sequence.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command plays sequences"))]
+pub(crate) struct SharedDistribution {
+    pub field: String,
+    pub distribution: std::sync::Arc<Distribution>,
+}
+
 impl Distribution {
     /// Returns `None` for colours, and for a field that has no finite value.
     pub(super) fn of(fields: &Fields, meshes: &[&[Value]], may_have_outliers: bool) -> Option<Self> {

@@ -68,6 +68,11 @@ impl Field {
         Self { name: name.into(), kind, summary: None }
     }
 
+    /// Compares names without regard to letter case.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name.chars().flat_map(char::to_lowercase).eq(name.chars().flat_map(char::to_lowercase))
+    }
+
     pub fn rgb() -> Self {
         Self::new(RGB, FieldKind::Color)
     }
@@ -76,9 +81,8 @@ impl Field {
 impl Fields {
     /// The index of the field with this name. Letter case is ignored unless there is an exact match.
     pub fn find(&self, name: &str) -> Option<usize> {
-        let lowercase = name.to_lowercase();
         let exact = self.list.iter().position(|field| field.name == name);
-        exact.or_else(|| self.list.iter().position(|field| field.name.to_lowercase() == lowercase))
+        exact.or_else(|| self.list.iter().position(|field| field.is_named(name)))
     }
 
     pub fn kept_field(&self) -> Option<&Field> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::Shape;
-use crate::mesh::Value;
+use crate::mesh::{Mesh, Value};
 
 /// One placement of a shape in a model.
 #[derive(Clone)]
@@ -17,6 +17,24 @@ pub(crate) struct Instance {
     pub origin: Origin,
     /// The value of the kept field all over the instance, such as a part's colour, for a shape with none of its own.
     pub value: Value,
+}
+
+impl Instance {
+    /// The value of the model's kept field at a vertex of `mesh`, which is one of the shape's levels of detail.
+    #[inline]
+    pub fn value_at(&self, mesh: &Mesh, vertex: usize) -> Value {
+        let value = mesh.values.get(vertex).copied().unwrap_or(self.value);
+        match self.origin.value_shift {
+            Some(0.0) => value,
+            Some(shift) => Value::of_number(value.number() + shift),
+            None => Value::MISSING,
+        }
+    }
+
+    /// The same instance with the shape whose values are right along its seams.
+    pub fn with_seams(&self) -> Self {
+        Self { shape: self.shape.with_seams.as_ref().unwrap_or(&self.shape).clone(), ..*self }
+    }
 }
 
 /// Which of several files an instance came from, and where that file's parts and morph weights begin in the model.

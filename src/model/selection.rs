@@ -9,6 +9,7 @@ use super::shape::triangle_ranges;
 use super::{Instance, Model, Shape};
 #[cfg(feature = "cli")]
 use super::{LoadError, PartKind, Tree};
+use crate::mesh::Mesh;
 
 /// A reference to parts by name. Unlike an index, it stays valid when the file is edited and reloaded.
 #[derive(Clone, Debug, PartialEq)]
@@ -151,10 +152,25 @@ impl Model {
         ))
     }
 
-    /// Returns all instances, with each group of a rigid mesh split into its own instance so that its part can move it.
-    pub(crate) fn instances_by_group(&self) -> Vec<Instance> {
+    /// Returns the listed part that a vertex of `mesh` moves with. The mesh is one of the instance's levels of detail.
+    pub(crate) fn listed_part_at(&self, instance: &Instance, mesh: &Mesh, vertex: usize) -> usize {
+        let bound_part = mesh.bindings.get(vertex).and_then(|&binding| instance.shape.part_of_binding(binding));
+        self.listed_ancestor(bound_part.map_or(instance.part, |part| instance.origin.first_part + part))
+    }
+
+    /// Returns `part` if the user can see it in the tree, and otherwise the nearest such part above it.
+    pub(crate) fn listed_ancestor(&self, part: usize) -> usize {
+        let parts = self.tree.parts();
+        let mut lineage = std::iter::successors(Some(part), |&part| parts[part].parent);
+        lineage.find(|&part| parts[part].is_listed()).unwrap_or(part)
+    }
+}
+
+impl Instance {
+    /// Returns `whole`, with each group of a rigid mesh split into its own instance so that it has its own part.
+    pub(crate) fn split_by_group(whole: &[Self]) -> Vec<Self> {
         let mut instances = Vec::new();
-        for instance in &self.instances {
+        for instance in whole {
             let shape = &instance.shape;
             if shape.deformer.is_some() || shape.mesh.elements.groups.is_empty() {
                 instances.push(instance.clone());

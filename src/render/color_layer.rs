@@ -3,7 +3,7 @@
 //! There are two planes, and each is empty unless the picture needs it. The roles say what each lit pixel of the bitmap
 //! stands for. The fill gives a colour to each pixel of a model that is coloured by data.
 
-use crate::amiga::{BitMap, Pixel};
+use crate::amiga::{BitMap, Pixel, RastPort};
 
 /// What a line stands for. Where several meet in one character cell, the last in this order gives the cell its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +54,11 @@ impl Role {
     /// The role of the file with this index. The roles repeat as the line patterns do.
     pub fn of_file(file: usize) -> Self {
         Self::FILES[file % Self::FILES.len()]
+    }
+
+    /// Gives this role to what `port` draws from now on.
+    pub(super) fn apply_to(self, port: &mut RastPort) {
+        port.set_tag(self as u8);
     }
 
     /// Whether it is a line of the model itself, which a fill replaces.
@@ -111,6 +116,21 @@ pub(crate) struct ColorLayer {
 }
 
 impl ColorLayer {
+    /// Empties both planes. If `has_roles`, `port` records them until [`end`](Self::end).
+    pub(super) fn begin(&mut self, has_roles: bool, port: &mut RastPort) {
+        self.width = port.bitmap().width().into();
+        self.roles.clear();
+        self.fill.clear();
+        if has_roles {
+            self.roles.resize(self.width * usize::from(port.bitmap().height()), Role::Body as u8);
+        }
+        port.swap_tags(&mut self.roles);
+    }
+
+    pub(super) fn end(&mut self, port: &mut RastPort) {
+        port.swap_tags(&mut self.roles);
+    }
+
     pub fn is_in_use(&self) -> bool {
         !self.roles.is_empty()
     }

@@ -50,6 +50,8 @@ pub(super) struct DepthBuffer {
     faces: Vec<Triangle>,
     /// The vertices of the triangles that clipping produced.
     clipped_vertices: Vec<ScreenVertex>,
+    /// The triangle that each of those came from.
+    clipped_sources: Vec<Triangle>,
     rasteriser: Rasteriser,
     cloud: CloudSurface,
     /// This is `None` if the last pass drew nothing.
@@ -69,6 +71,7 @@ impl DepthBuffer {
             triangles: &self.faces,
             screen_vertices: &batches.screen_vertices,
             clipped_vertices: &self.clipped_vertices,
+            clipped_sources: &self.clipped_sources,
             tolerance: tolerance_in_subpixels(tolerance),
             roughness,
             scale,
@@ -130,7 +133,7 @@ impl DepthBuffer {
 
     /// Rasterises a batch's triangles, clipping those that need it.
     fn fill(&mut self, Batch { triangles, projected, base_vertex, .. }: &Batch, cuts: &mut SectionCuts) {
-        let Self { rasteriser, samples, faces, clipped_vertices, .. } = self;
+        let Self { rasteriser, samples, faces, clipped_vertices, clipped_sources, .. } = self;
         // Packets that are nearer than the mean go first, so that many of the others can be skipped as hidden.
         // A packet's first vertex stands for its depth.
         let packets = || triangles.slices().flat_map(|slice| slice.chunks(PACKET_SIZE));
@@ -145,6 +148,7 @@ impl DepthBuffer {
                     let first_vertex = FIRST_CLIPPED_VERTEX + clipped_vertices.len() as u32;
                     rasteriser.fill(&[[0, 1, 2]], &piece, first_vertex, samples, faces);
                     clipped_vertices.extend(piece);
+                    clipped_sources.push(packet[index].map(|corner| base_vertex + corner));
                 });
                 if let Some(line) = line {
                     cuts.add(self.grid, line);
@@ -162,6 +166,8 @@ impl DepthBuffer {
         self.faces.reserve(RESERVED_FACES);
         self.clipped_vertices.clear();
         self.clipped_vertices.reserve(RESERVED_FACES);
+        self.clipped_sources.clear();
+        self.clipped_sources.reserve(RESERVED_FACES / 3);
         self.rasteriser.begin(grid);
     }
 }

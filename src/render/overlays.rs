@@ -5,5 +5,6 @@ pub(super) mod defects;
 pub(super) mod dimensions;
 mod font;
 pub(super) mod labels;
+pub(super) mod legend;
 mod markers;
 pub(super) mod selection;

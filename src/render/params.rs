@@ -15,6 +15,8 @@ pub(crate) struct DrawOptions {
     pub projection: Projection,
     pub style: LineStyle,
     pub section: Option<Section>,
+    /// Whether overlays and files are told apart by colour.
+    pub colors_roles: bool,
 }
 
 /// The area of the bitmap that a picture is drawn in, and how it will be shown.

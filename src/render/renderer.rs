@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use super::auto_style;
 use super::camera::frame_camera::FrameCamera;
-use super::color_layer::ColorLayer;
+use super::color_layer::{ColorLayer, Role};
 use super::context::FrameContext;
 use super::depth::DepthBuffer;
 use super::depth::section::SectionCuts;
+use super::fill::Fill;
 use super::geometry::batches::Batches;
+use super::geometry::elements::Purpose;
 use super::line_patterns::line_pattern;
 use super::lines::contours::Contours;
 use super::lines::ground::Ground;
@@ -16,9 +18,11 @@ use super::lines::shading::Shading;
 use super::lines::valleys::Valleys;
 use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
-use super::overlays::{bones, defects, dimensions, selection};
+use super::overlays::{bones, defects, dimensions, legend, selection};
 use super::params::FrameParams;
 use super::style::LineStyle;
+use super::subject::coloring::Coloring;
+use super::subject::options::Overlays;
 use super::subject::{Layer, Subject};
 use super::target::Target;
 use crate::amiga::{BitMap, RastPort};
@@ -40,6 +44,7 @@ pub(crate) struct Renderer {
     valleys: Valleys,
     ground: Ground,
     shading: Shading,
+    fill: Fill,
     overlays: [Batches; OVERLAYS.len()],
     selection_depth: DepthBuffer,
     /// The pixels that the selected part covers. It is allocated when labels first have to avoid one.
@@ -65,11 +70,14 @@ impl Renderer {
         subject.pose(params.time);
         port.clear();
         port.set_window(params.viewport.window);
+        self.colors.begin(has_roles(subject, params), port);
+        self.colors.dims_body = params.options.colors_roles && subject.has_overlay_in_front();
         for group in 0..group_count(subject, style) {
             let instances = group_instances(subject, style, group);
             let file = subject.layers[Layer::Body as usize][instances.start].origin.file;
             port.set_line_pattern(line_pattern(file));
-            self.body.select(subject, Layer::Body, instances, camera, style);
+            Role::of_file(file).apply_to(port);
+            self.body.select(subject, Layer::Body, instances, camera, Purpose::Lines(style));
             self.body.project(subject, camera);
             on_stage_end("pose");
             self.depth.draw(&self.body, subject, &mut self.cuts, camera, style);
@@ -77,7 +85,13 @@ impl Renderer {
             self.draw_lines(subject, params, camera, style, Target::new(port));
         }
         port.set_line_pattern(SOLID_LINE);
+        let shows_lines = !matches!(params.options.style, LineStyle::Auto | LineStyle::Solid);
+        self.fill.draw(subject, camera, port.bitmap(), shows_lines, &mut self.colors);
         self.draw_overlays(subject, params, camera, style, port);
+        if let Some(coloring) = &subject.coloring {
+            legend::draw(coloring, params.viewport, &mut self.labels, &mut self.colors, port);
+        }
+        self.colors.end(port);
         on_stage_end("lines");
         style
     }
@@ -100,7 +114,9 @@ impl Renderer {
         self.valleys.draw(frame, &mut target);
         points::draw_openings(frame, target.port());
         points::draw_speckles(frame, target.port());
+        Role::Ground.apply_to(target.port());
         self.ground.draw(frame, target.port());
+        Role::Hatching.apply_to(target.port());
         section::draw_hatching(frame, target.port());
         self.shading.draw(frame, target);
     }
@@ -115,7 +131,7 @@ impl Renderer {
         port: &mut RastPort,
     ) {
         for (batches, (layer, style)) in self.overlays.iter_mut().zip(OVERLAYS) {
-            batches.select(subject, layer, 0..subject.layers[layer as usize].len(), camera, style);
+            batches.select(subject, layer, 0..subject.layers[layer as usize].len(), camera, Purpose::Lines(style));
             batches.project(subject, camera);
         }
         let dimension_bounds = subject.options.dimensions.then(|| subject.dimension_bounds());
@@ -128,11 +144,14 @@ impl Renderer {
             surface: self.depth.surface(&self.body),
         };
         let [selected, defects, bones] = &self.overlays;
+        Role::Selected.apply_to(port);
         selection::draw(frame, selected, &mut self.selection_depth, port);
+        Role::Defect.apply_to(port);
         defects::draw(frame, defects, port);
+        Role::Bone.apply_to(port);
         bones::draw(frame, bones, port);
 
-        self.labels.clear();
+        self.labels.clear(subject.coloring.as_ref().is_some_and(Coloring::has_legend));
         let Some(dimension_bounds) = dimension_bounds else { return };
         if subject.overlays.selected.is_some() {
             let bitmap = port.bitmap();
@@ -143,6 +162,16 @@ impl Renderer {
         }
         dimensions::draw(frame, dimension_bounds, &mut self.labels, port);
     }
+}
+
+/// Whether the picture has anything to tell apart from the body.
+fn has_roles(subject: &Subject, params: &FrameParams) -> bool {
+    let has_other_lines = subject.overlays != Overlays::default()
+        || subject.options.dimensions
+        || subject.file_groups.len() > 1
+        || subject.bounds.ground.is_some()
+        || params.options.section.is_some();
+    subject.coloring.is_some() || (params.options.colors_roles && has_other_lines)
 }
 
 /// How many times the body's stages run. Files that are shown together get separate depth buffers, as otherwise a model
@@ -182,7 +211,7 @@ mod tests {
         let mut drawn = vec!["frame\tx0\ty0\tx1\ty1".to_owned()];
         for frame in 0..200 {
             subject.pose(AnimationTime { frame, ..AnimationTime::default() });
-            batches.select(&subject, Layer::Body, 0..1, &camera, LineStyle::Wire);
+            batches.select(&subject, Layer::Body, 0..1, &camera, Purpose::Lines(LineStyle::Wire));
             batches.project(&mut subject, &camera);
             let bird = batches.iter(&subject).next().unwrap();
             for edge in bird.features.iter() {

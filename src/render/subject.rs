@@ -1,5 +1,6 @@
 //! Prepares a model for drawing: decides which instances are drawn, and measures the space that they take.
 
+pub(super) mod coloring;
 mod edge_spacing;
 mod instances;
 pub(super) mod options;
@@ -15,6 +16,7 @@ use super::camera::motion_bounds::MotionBounds;
 use super::camera::{Fit, outliers};
 use crate::math::Extent;
 use crate::model::{AnimationTime, FollowPath, Instance, Model, PartKind, PoseState};
+use coloring::{ColorSource, Coloring, FillOptions, Geometry};
 use instances::{Repeats, group_by_file, without_repeats};
 use options::{Overlays, SubjectOptions};
 
@@ -22,6 +24,8 @@ use options::{Overlays, SubjectOptions};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {
     Body,
+    /// The body again, in the form that is coloured by data.
+    Fill,
     Selected,
     Defects,
     Bones,
@@ -35,6 +39,8 @@ pub(crate) struct Subject {
     pub pose_state: PoseState,
     pub(super) options: SubjectOptions,
     pub(super) overlays: Overlays,
+    fill_options: Option<FillOptions>,
+    pub(super) coloring: Option<Coloring>,
     pub(super) layers: [Vec<Instance>; LAYER_COUNT],
     /// The ranges of the body that are drawn separately, so that they do not hide each other. Each is usually one file.
     pub(super) file_groups: Vec<Range<usize>>,
@@ -98,6 +104,8 @@ impl Subject {
             pose_state,
             options,
             overlays: Overlays::default(),
+            fill_options: None,
+            coloring: None,
             layers,
             bounds,
             fit_cache: FitCache::default(),
@@ -140,6 +148,35 @@ impl Subject {
         }
     }
 
+    /// Sets what the body is coloured by, if anything.
+    pub fn set_fill(&mut self, options: Option<FillOptions>) {
+        if self.fill_options != options {
+            self.fill_options = options;
+            self.rebuild_fill();
+        }
+    }
+
+    fn rebuild_fill(&mut self) {
+        let body = &self.layers[Layer::Body as usize];
+        let instances = match self.fill_options.as_ref().map(|options| options.source) {
+            None => Vec::new(),
+            Some(ColorSource::Field) => body.iter().map(Instance::with_seams).collect(),
+            Some(ColorSource::Part) => Instance::split_by_group(body),
+            Some(ColorSource::Height | ColorSource::Overhang) => body.clone(),
+        };
+        let geometry = Geometry {
+            model: &self.model,
+            instances: &instances,
+            pose_state: &self.pose_state,
+            up: self.options.up.right_and_up().1,
+            extent: self.extent,
+            framed_extent: self.framed_extent(),
+            is_framing_shared: self.options.framed.is_some(),
+        };
+        self.coloring = self.fill_options.as_ref().map(|options| Coloring::new(options, &geometry));
+        self.layers[Layer::Fill as usize] = instances;
+    }
+
     /// Collects and measures the instances of the selected part.
     fn rebuild_selection(&mut self) {
         let part = self.overlays.selected;
@@ -150,6 +187,12 @@ impl Subject {
         // A part that is shown alone has no highlight, so it is projected only if labels must avoid it.
         let is_needed = !self.is_selection_alone() || self.options.dimensions;
         self.layers[Layer::Selected as usize] = if is_needed { instances } else { Vec::new() };
+    }
+
+    /// Whether bones or a highlighted part are drawn over the body.
+    pub(super) fn has_overlay_in_front(&self) -> bool {
+        !self.layers[Layer::Bones as usize].is_empty()
+            || (self.overlays.selected.is_some() && !self.is_selection_alone())
     }
 
     /// Whether the selected part is the only one that is shown.
@@ -171,6 +214,7 @@ impl Subject {
             let mut body = body_instances(&self.model, &self.options, &self.pose_state, self.has_split_groups);
             self.file_groups = group_by_file(&mut body);
             self.layers[Layer::Body as usize] = body;
+            self.rebuild_fill();
         }
     }
 
@@ -227,7 +271,7 @@ fn body_instances(
     if !selected.is_empty() {
         without_repeats(&selected, repeats)
     } else if has_split_groups {
-        without_repeats(&model.instances_by_group(), repeats)
+        without_repeats(&Instance::split_by_group(&model.instances), repeats)
     } else {
         without_repeats(&model.instances, repeats)
     }

@@ -20,7 +20,7 @@
 
 use crate::amiga::{BitMap, Pixel, RastPort};
 
-/// Owns the output while the line passes run. Any further output layer, such as colour, belongs here beside the port.
+/// Owns the output while the line passes run.
 pub(super) struct Target<'a, 'bitmap> {
     port: &'a mut RastPort<'bitmap>,
 }

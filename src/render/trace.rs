@@ -3,6 +3,7 @@
 use glam::DAffine3;
 
 use super::geometry::batches::Batches;
+use super::geometry::elements::Purpose;
 use super::geometry::projection::Projector;
 use super::geometry::projection::trace::ProjectionTrace;
 use super::params::FrameParams;
@@ -22,7 +23,13 @@ impl Subject {
         let camera = self.frame_camera(params);
         self.pose(params.time);
         let mut batches = Batches::default();
-        batches.select(self, Layer::Body, 0..self.layers[Layer::Body as usize].len(), &camera, LineStyle::Wire);
+        batches.select(
+            self,
+            Layer::Body,
+            0..self.layers[Layer::Body as usize].len(),
+            &camera,
+            Purpose::Lines(LineStyle::Wire),
+        );
         batches.project(self, &camera);
         let mut lines = Vec::new();
         for batch in batches.iter(self) {

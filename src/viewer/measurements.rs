@@ -77,6 +77,7 @@ impl Viewer {
         let overlays =
             Overlays { defects: self.settings.defects, bones: self.settings.bones, selected: self.selection.part };
         subject.update(&options, overlays);
+        subject.set_fill(self.fill_options());
         use_subject(subject)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::model::{Clip, Model, PartName, RobotJoint};
+use crate::model::{Clip, Model, PartName, RobotJoint, SharedDistribution};
 
 pub(super) struct Selection {
     pub clip: Clip,
@@ -15,6 +15,7 @@ pub(super) struct Selection {
     pub only: Arc<[PartName]>,
     /// Points to keep in view in place of the model.
     pub framed: Option<Arc<[DVec3]>>,
+    pub shared_distribution: Option<SharedDistribution>,
     /// The value of each of a robot's joints.
     pub joint_values: Vec<f64>,
     /// Whether a program has moved a joint or a part since the model was measured.
@@ -30,6 +31,7 @@ impl Selection {
             part: None,
             only: Arc::default(),
             framed: None,
+            shared_distribution: None,
             joint_values: vec![0.0; model.joints().len()],
             is_moved_by_program: false,
             default_spin: model.defaults.spin,

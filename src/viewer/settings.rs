@@ -1,8 +1,8 @@
 //! What the user has chosen, whether by a key, a flag or a call. It all outlives the model.
 
-use super::{Glyphs, Resolution};
+use super::{ColorBy, Glyphs, Resolution};
 use crate::amiga::Copper;
-use crate::model::UpAxis;
+use crate::model::{UpAxis, ValueRange};
 use crate::render::{DrawOptions, Fit, Projection, Side};
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub(super) struct Settings {
     pub glyphs: Glyphs,
     pub resolution: Resolution,
     pub copper: Option<Copper>,
+    pub color_by: ColorBy,
+    pub color_range: Option<ValueRange>,
     pub fit: Fit,
     pub dimensions: bool,
     pub defects: bool,

@@ -2,6 +2,8 @@
 //!
 //! Pixels of the bitmap map to dots, and a cell's character shows a small grid of dots, such as 2 by 4 in Braille.
 
+mod color;
+
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
@@ -10,6 +12,7 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use crate::amiga::{BitMap, Copper, Pixel, Window};
+use crate::render::ColorLayer;
 use crate::viewer::{Glyphs, ascii_tone};
 
 /// A row is converted in batches of this many cells, so that their dot patterns fit in an array on the stack. One batch
@@ -198,6 +201,13 @@ impl AxisMapping {
 
 impl Widget for BitMapWidget<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
+        self.render_in_color(&ColorLayer::default(), false, area, buffer);
+    }
+}
+
+impl BitMapWidget<'_> {
+    /// Draws the lines in the colours of their roles or, if there is one and it `shows_fill`, the fill.
+    pub(super) fn render_in_color(self, colors: &ColorLayer, shows_fill: bool, area: Rect, buffer: &mut Buffer) {
         let area = area.intersection(buffer.area);
         let area_style = Style { fg: None, ..self.style };
         if area_style != Style::new() {
@@ -208,6 +218,9 @@ impl Widget for BitMapWidget<'_> {
         }
         let as_tones = self.is_dithered && self.glyphs == Glyphs::Ascii;
         let layout = &self.layout(area);
+        if shows_fill && !colors.fill().is_empty() {
+            return self.render_fill(colors, layout, buffer);
+        }
         let CellLayout { across, down } = layout;
         for row in 0..down.cells {
             let style = self
@@ -221,6 +234,9 @@ impl Widget for BitMapWidget<'_> {
                     let cell = &mut buffer[(across.first_cell + column as u16, down.first_cell + row as u16)];
                     let symbol = if as_tones { ascii_tone(pattern) } else { self.glyphs.symbol(pattern) };
                     cell.set_char(symbol).set_style(style);
+                    if let Some(color) = self.role_color_of_cell(colors, layout, column, row) {
+                        cell.set_fg(color);
+                    }
                 }
             }
         }

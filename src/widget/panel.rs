@@ -41,22 +41,22 @@ impl<'a> Panel<'a> {
         Self { keys: Some(keys), ..self }
     }
 
-    fn order(self) -> [Section; 5] {
-        use Section::{Clips, Health, Joints, Parts, Summary};
+    fn order(self) -> [Section; Section::COUNT] {
+        use Section::{Clips, Fields, Health, Joints, Parts, Summary};
         let model = self.viewer.model();
         if model.joints().is_empty() && model.animations().is_empty() && !model.tree.has_hinges() {
-            [Summary, Health, Parts, Joints, Clips]
+            [Summary, Fields, Health, Parts, Joints, Clips]
         } else {
             // A robot or a character is made of open shells as a rule, so its health matters least.
-            [Summary, Joints, Clips, Parts, Health]
+            [Summary, Joints, Clips, Parts, Fields, Health]
         }
     }
 
     /// The number of rows for each section of `order`.
-    fn share_rows(self, order: [Section; 5], content: &Content, area: Rect) -> [usize; 5] {
+    fn share_rows(self, order: [Section; Section::COUNT], content: &Content, area: Rect) -> [usize; Section::COUNT] {
         let wanted = order.map(|section| content.wanted_rows(section, area.width));
         let gap = gap(area);
-        let mut given = [0; 5];
+        let mut given = [0; Section::COUNT];
         let mut free = usize::from(area.height) + gap;
         let mut grow = |index: usize, up_to: usize| {
             let cost_of_gap = if given[index] == 0 { gap } else { 0 };

@@ -2,10 +2,11 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 use ratatui::widgets::Widget;
 
 use super::BitMapWidget;
+use super::role_colors::role_color;
 use crate::render::{LineStyle, View};
 use crate::viewer::{Output, Viewer};
 
@@ -37,11 +38,18 @@ impl Viewer {
     pub(crate) fn paint(&self, style: Style, shows_fill: bool, area: Rect, buffer: &mut Buffer) {
         // The window may have shrunk since the picture was drawn.
         let area = area.intersection(buffer.area);
-        self.front().style(style).render(area, buffer);
-        for (pixel, text) in self.labels().for_cells() {
-            if let Some(at) = self.front().cell_of(pixel, area) {
-                let x = at.x.min(area.right().saturating_sub(text.len() as u16)).max(area.x);
-                buffer.set_stringn(x, at.y, text, (area.right() - x).into(), style);
+        self.front().style(style).render_in_color(self.colors(), shows_fill, area, buffer);
+        for label in self.labels().for_cells() {
+            if let Some(at) = self.front().cell_of(label.pixel, area) {
+                let x = at.x.min(area.right().saturating_sub(label.length() as u16)).max(area.x);
+                let color = role_color(label.role, false).filter(|_| self.colors().is_in_use());
+                // A label hides any fill under it.
+                let style = Style {
+                    fg: color.or(style.fg),
+                    bg: style.bg.or(self.colors().is_in_use().then_some(Color::Reset)),
+                    ..style
+                };
+                buffer.set_stringn(x, at.y, &label.text, (area.right() - x).into(), style);
             }
         }
     }

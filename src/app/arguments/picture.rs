@@ -12,7 +12,7 @@ use crate::app::terminal::Environment;
 use crate::app::{lookup, palette, values};
 use crate::model::{LoadError, Model, UpAxis};
 use crate::render::{Camera, Fit, LineStyle, Projection, Section, Side, View};
-use crate::viewer::{Glyphs, Resolution, Viewer};
+use crate::viewer::{ColorBy, Glyphs, Resolution, Viewer};
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Picture")]
@@ -32,6 +32,12 @@ pub(crate) struct PictureFlags {
     /// A gradient down the screen in place of one colour, such as red,yellow,#00ffff
     #[arg(long, value_name = "COLOR,COLOR...", value_delimiter = ',', value_parser = values::color, conflicts_with = "color")]
     copper: Vec<Color>,
+    /// Colour by the file's colours (rgb), height, part, overhang or a field that `info` lists, or not at all (none) [default: auto, which colours scans]
+    #[arg(long, value_name = "NAME", value_parser = values::color_by)]
+    color_by: Option<ColorBy>,
+    /// The values at the two ends of the colour ramp
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = values::range)]
+    range: Option<[f64; 2]>,
     /// The size of the bitmap; native matches the window's dots [default: 320x256, or larger for a model in a larger window]
     #[arg(long, value_name = "WxH|native", value_parser = values::resolution)]
     resolution: Option<Resolution>,
@@ -131,6 +137,13 @@ impl PictureFlags {
         self.color.map_or(default, |color| default.fg(color))
     }
 
+    /// A flag that asks for a certain line drawing turns the automatic colouring off, as `NO_COLOR` does.
+    pub fn color_by(&self) -> ColorBy {
+        let wants_lines = self.style != LineStyle::Auto || self.color.is_some() || !self.copper.is_empty();
+        let allows_auto = !wants_lines && Environment::of_process().wants_color();
+        self.color_by.clone().unwrap_or(if allows_auto { ColorBy::Auto } else { ColorBy::None })
+    }
+
     /// Where in a clip or a sequence play starts.
     pub fn start_seconds(&self) -> f64 {
         self.time.map_or(self.start as f64 / self.standard().fields_per_second(), |time| time.as_secs_f64())
@@ -164,7 +177,10 @@ impl PictureFlags {
             lookup::check_part(viewer.model(), name)?;
         }
         viewer.set_only(&self.only.iter().map(String::as_str).collect::<Vec<_>>());
-        Ok(())
+        match viewer.color_by() {
+            ColorBy::Field(name) => lookup::check_field(viewer.model(), name),
+            _ => Ok(()),
+        }
     }
 
     /// What is doubtful about these flags for `model`, although it can be shown.
@@ -198,6 +214,9 @@ impl PictureFlags {
         viewer.set_glyphs(self.glyphs.unwrap_or(default_glyphs));
         viewer.set_resolution(self.resolution());
         viewer.set_copper(self.copper());
+        viewer.set_color_by(self.color_by());
+        viewer.set_color_range(self.range);
+        viewer.set_overlay_colors(Environment::of_process().wants_color());
         viewer.set_standard(self.standard());
         viewer.set_dimensions(self.dimensions);
         viewer.set_section(self.section);
@@ -205,6 +224,7 @@ impl PictureFlags {
         viewer.set_bones(self.bones);
         if let Some(sequence) = &opening.sequence {
             viewer.set_sequence(sequence.frames, sequence.framed.clone());
+            viewer.share_distribution(sequence.distribution.clone());
         }
         viewer
     }

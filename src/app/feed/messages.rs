@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::formats::Completion;
-use crate::model::{LoadError, Model};
+use crate::model::{FieldRequest, LoadError, Model, SharedDistribution};
 use crate::viewer::FrameSequence;
 
 /// How several models are shown.
@@ -31,6 +31,8 @@ pub(crate) enum Request {
     FollowNewest(bool),
     /// Start or stop checking the health of a sequence's frames before they are sent.
     CheckHealth(bool),
+    /// Keep this field from now on, and read the files on show again if they lack it.
+    Field(FieldRequest),
     /// A load has ended.
     Wake,
 }
@@ -98,6 +100,7 @@ pub(crate) struct SequenceInfo {
     pub frames: FrameSequence,
     /// The points that the camera must keep in view, whichever frame is shown.
     pub framed: Arc<[DVec3]>,
+    pub distribution: Option<SharedDistribution>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

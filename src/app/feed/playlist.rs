@@ -161,7 +161,7 @@ impl Policy for Playlist {
             Request::Open(index) if index < catalog.entries().len() => self.go_to(index, 1, catalog, context),
             Request::FollowNewest(true) => self.start_following(catalog),
             Request::FollowNewest(false) => self.following = None,
-            Request::Open(_) | Request::Frame { .. } | Request::CheckHealth(_) | Request::Wake => {}
+            Request::Open(_) | Request::Frame { .. } | Request::CheckHealth(_) | Request::Field(_) | Request::Wake => {}
         }
     }
 

@@ -14,7 +14,7 @@ use super::job::Outcome;
 use super::messages::{Activity, News, Opening, Request, SequenceInfo};
 use super::newest::{Arrival, Newest};
 use crate::app::catalog::{Catalog, Entry};
-use crate::model::{LoadError, Model};
+use crate::model::{FieldRequest, LoadError, Model};
 use crate::viewer::FrameSequence;
 
 /// This many files at the end of the sequence are tried, before the end is left out of the camera's fit.
@@ -86,7 +86,7 @@ impl Sequence {
 
     fn info(&self) -> SequenceInfo {
         let frames = FrameSequence { count: self.frames.len().max(1), frames_per_second: self.frames_per_second };
-        SequenceInfo { frames, framed: self.framing.points() }
+        SequenceInfo { frames, framed: self.framing.points(), distribution: self.framing.distribution() }
     }
 
     /// Makes the sequence the catalog's entries up to `last`, or all of them if that has gone.
@@ -173,6 +173,18 @@ impl Sequence {
         self.poll_wanted(context);
     }
 
+    /// Reads the first and the last frame with the field that is now wanted, so that its range covers both.
+    fn measure_ends_again(&mut self, context: &mut Context) {
+        self.cache = Cache::default();
+        self.loading = None;
+        let first = self.cache.first_good(self.frames.iter().take(MAX_TRIES_AT_END), context);
+        let last = self.cache.first_good(self.frames.iter().rev().take(MAX_TRIES_AT_END), context);
+        for model in [first, last].into_iter().flatten().flatten() {
+            self.framing.include_values(&model);
+        }
+        context.post(News::SequenceChanged(self.info()));
+    }
+
     fn poll_wanted(&mut self, context: &mut Context) {
         if let Some(file) = self.frames.get(self.wanted).and_then(|entry| self.cache.get_mut(&entry.path)) {
             file.poll(context);
@@ -185,7 +197,8 @@ impl Policy for Sequence {
         match request {
             Request::Frame { index, is_playing } => self.want(index, is_playing, context),
             Request::CheckHealth(is_wanted) => self.checks_health = is_wanted,
-            Request::Step(_) | Request::Open(_) | Request::FollowNewest(_) | Request::Wake => {}
+            Request::Field(FieldRequest::Named(_)) => self.measure_ends_again(context),
+            Request::Field(_) | Request::Step(_) | Request::Open(_) | Request::FollowNewest(_) | Request::Wake => {}
         }
     }
 

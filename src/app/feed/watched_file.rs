@@ -13,7 +13,7 @@ use super::file_version::FileVersion;
 use super::job::{Job, Outcome};
 use super::messages::Activity;
 use crate::app::catalog::Entry;
-use crate::model::{LoadError, Model};
+use crate::model::{FieldRequest, LoadError, Model};
 
 /// A file that has not changed for this long is taken to be whole.
 const SETTLE_TIME: Duration = Duration::from_secs(1);
@@ -27,6 +27,8 @@ pub(super) struct WatchedFile {
     own: Observation,
     side_files: Vec<Observation>,
     state: State,
+    /// The field that was asked for when the file was last read.
+    field: FieldRequest,
     /// The last version that could be shown.
     model: Option<Arc<Model>>,
     /// Why the newest version could not be.
@@ -97,7 +99,15 @@ impl WatchedFile {
             }
         }
         let state = State::Outdated(Instant::now());
-        Self { entry: entry.clone(), own, side_files: Vec::new(), state, model: None, error: None }
+        Self {
+            entry: entry.clone(),
+            own,
+            side_files: Vec::new(),
+            state,
+            field: FieldRequest::None,
+            model: None,
+            error: None,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -152,6 +162,9 @@ impl WatchedFile {
         if context.options.mode == Mode::Export || FileVersion::of(self.path()).is_none() {
             return;
         }
+        if self.lacks_wanted_field(context) {
+            self.state = State::Outdated(Instant::now());
+        }
         let before = self.own.version;
         let was_whole = self.all_have_settled();
         let mut has_changed = self.own.refresh(context);
@@ -196,6 +209,7 @@ impl WatchedFile {
             return None;
         }
         if matches!(self.state, State::Outdated(time) if Instant::now() >= time) {
+            self.field = context.options.load.field.clone();
             self.state = State::Loading { job: Job::start(&self.entry, context), is_superseded: false };
         }
         let outcome = if let State::Loading { job, .. } = &self.state { job.outcome(timeout) } else { None };
@@ -245,6 +259,15 @@ impl WatchedFile {
             return Err(LoadError::invalid("the file is cut off, or still being written").in_file(self.path()));
         }
         Ok(model)
+    }
+
+    /// Whether the file must be read again because the user now wants a field that it has, and that was not kept.
+    fn lacks_wanted_field(&self, context: &Context) -> bool {
+        let wanted = &context.options.load.field;
+        let (FieldRequest::Named(name), Some(model)) = (wanted, &self.model) else { return false };
+        let fields = &model.metadata.fields;
+        let is_missing = fields.find(name).is_some_and(|index| fields.kept != Some(index) || self.is_loading());
+        self.field != *wanted && is_missing && !self.entry.is_pipe()
     }
 
     fn all_have_settled(&self) -> bool {

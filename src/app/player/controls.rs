@@ -103,6 +103,10 @@ impl Controls {
             Command::Act(action) => self.act(action, viewer),
             Command::TogglePanel => self.pane = (!self.shows_panel()).then_some(Pane::Panel),
             Command::Explain => self.next_explanation(viewer),
+            Command::NextColor => {
+                viewer.next_color_by();
+                viewer.rest_if_colored();
+            }
             Command::Help => {
                 let help = HelpPopup::new(self.messages.problem(), |command| self.applies(command, viewer));
                 self.popup = Some(Popup::Help(help));

@@ -10,7 +10,7 @@ use crate::app::arguments::PictureFlags;
 use crate::app::feed::{News, Opening, Position, Request, SequenceInfo};
 use crate::app::loading::without_folder;
 use crate::model::Model;
-use crate::viewer::{Action, Viewer};
+use crate::viewer::{Action, ColorBy, Viewer};
 
 pub(super) struct FeedLink {
     requests: Option<Sender<Request>>,
@@ -19,10 +19,13 @@ pub(super) struct FeedLink {
     /// The names of the models in the list, or of the frames in the sequence.
     pub names: Arc<[String]>,
     watch: Watch,
+    is_screensaver: bool,
     /// The frame of a sequence that was last asked for.
     requested_frame: Option<usize>,
     /// Whether the feed was last told that health is on show.
     requested_health: bool,
+    /// What the feed was last told that the picture is coloured by.
+    requested_color: ColorBy,
 }
 
 /// The state of `--watch`.
@@ -41,8 +44,10 @@ impl FeedLink {
             position: options.position,
             names: options.names.clone(),
             watch: if options.watch { Watch::Following } else { Watch::NotAskedFor },
+            is_screensaver: options.screensaver,
             requested_frame: None,
             requested_health: false,
+            requested_color: options.flags.as_ref().map_or(ColorBy::None, PictureFlags::color_by),
         }
     }
 
@@ -121,6 +126,10 @@ impl FeedLink {
             self.requested_health = shows_health;
             self.send(Request::CheckHealth(shows_health));
         }
+        if self.requested_color != *viewer.color_by() {
+            self.requested_color = viewer.color_by().clone();
+            self.send(Request::Field(self.requested_color.field_request()));
+        }
         if let Some(index) = viewer.sequence_frame().filter(|&index| Some(index) != self.requested_frame) {
             self.requested_frame = Some(index);
             self.send(Request::Frame { index, is_playing: !viewer.is_paused() });
@@ -171,6 +180,9 @@ impl FeedLink {
             Some(flags) if !self.is_watching() => {
                 let camera = flags.start_camera(&model);
                 viewer.switch_model(model, camera);
+                if !self.is_screensaver {
+                    viewer.rest_if_colored();
+                }
                 missing_name = flags.apply_to_model(viewer).err().map(|error| error.to_string());
             }
             _ => viewer.set_model(model),
@@ -179,13 +191,14 @@ impl FeedLink {
         messages.set_problem(skipped.map(without_folder).or(missing_name).or(warning));
     }
 
-    fn resize_sequence(&mut self, SequenceInfo { frames, framed }: SequenceInfo, viewer: &mut Viewer) {
+    fn resize_sequence(&mut self, SequenceInfo { frames, framed, distribution }: SequenceInfo, viewer: &mut Viewer) {
         let last_frame = viewer.sequence().map(|before| before.count - 1);
         let follows_the_end = match self.watch {
             Watch::NotAskedFor => viewer.is_paused() && viewer.sequence_frame() == last_frame,
             watch => watch == Watch::Following,
         };
         viewer.set_sequence(frames, framed);
+        viewer.share_distribution(distribution);
         if follows_the_end {
             viewer.apply(Action::SeekTo(1.0));
         }

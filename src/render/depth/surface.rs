@@ -41,6 +41,7 @@ pub(crate) struct Surface<'a> {
     pub(super) triangles: &'a [Triangle],
     pub(super) screen_vertices: &'a [ScreenVertex],
     pub(super) clipped_vertices: &'a [ScreenVertex],
+    pub(super) clipped_sources: &'a [Triangle],
     /// How far behind a face a line may be and still show, in subpixels.
     pub(super) tolerance: i64,
     /// The height of the steps that a point cloud's surface may have, in subpixels.
@@ -108,6 +109,14 @@ impl Surface<'_> {
     #[inline]
     pub fn is_cap(&self, at: usize) -> bool {
         self.inverse_depth[at] != 0 && self.faces[at] == CAP
+    }
+
+    /// The triangle at a covered sample as it was before any clipping, by the indices of the frame's screen vertices.
+    #[inline]
+    pub fn triangle_at(&self, at: usize) -> Option<Triangle> {
+        let triangle = self.triangles[usize::try_from(self.faces[at]).ok()?];
+        let clipped_vertex = triangle[0].checked_sub(FIRST_CLIPPED_VERTEX);
+        Some(clipped_vertex.map_or(triangle, |vertex| self.clipped_sources[vertex as usize / 3]))
     }
 
     /// Computes [`is_cap`](Self::is_cap) for eight samples, all of which must have faces.

@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::clipping::ProjectedMesh;
 use super::culling::{self, Culled, CulledPacked};
-use super::elements::ElementLists;
+use super::elements::{ElementLists, Purpose};
 use super::frustum::Frustum;
 use super::level_of_detail::{self, BiasedLevel};
 use super::projection::Projector;
@@ -18,7 +18,6 @@ use crate::model::{Instance, Shape};
 use crate::render::camera::frame_camera::FrameCamera;
 use crate::render::depth::cloud;
 use crate::render::shape_properties::ShapeProperties;
-use crate::render::style::LineStyle;
 use crate::render::subject::{Layer, Subject};
 
 /// A frame with more elements than this is drawn at coarser levels of detail, so that keys still get a quick response.
@@ -44,6 +43,8 @@ pub(crate) struct Batch<'a> {
     /// The mesh of the selected level of detail.
     pub mesh: &'a Mesh,
     pub projected: ProjectedMesh<'a>,
+    /// The transform from the projected vertices to the model's space.
+    pub to_world: &'a DAffine3,
     /// The index of its first vertex among the frame's screen vertices.
     pub base_vertex: u32,
     pub triangles: Culled<'a, Triangle>,
@@ -104,6 +105,7 @@ struct CulledLists<'a> {
 /// How a selection was projected, and where its vertices are in the frame's buffers.
 struct ProjectedRange {
     projector: Projector,
+    to_world: DAffine3,
     base_vertex: usize,
     /// The range of its deformed vertices in [`Batches::placed`], or `None` if it uses the mesh's own.
     placed: Option<Range<usize>>,
@@ -115,7 +117,7 @@ pub(crate) struct Batches {
     layer: usize,
     /// The range of the layer's instances that is drawn.
     instances: Range<usize>,
-    style: LineStyle,
+    purpose: Purpose,
     selections: Vec<Selection>,
     ranges: Vec<Range<usize>>,
     projections: Vec<ProjectedRange>,
@@ -136,11 +138,11 @@ impl Batches {
         layer: Layer,
         instances: Range<usize>,
         camera: &FrameCamera,
-        style: LineStyle,
+        purpose: Purpose,
     ) {
         self.layer = layer as usize;
         self.instances = instances;
-        self.style = style;
+        self.purpose = purpose;
         for bias in 0.. {
             let workload = self.select_with_bias(subject, camera, bias);
             if workload.cost <= MAX_ELEMENTS || !workload.has_coarser_levels {
@@ -194,10 +196,10 @@ impl Batches {
                 continue;
             }
             let BiasedLevel { level, has_coarser_level } =
-                level_of_detail::biased_level(shape, self.style, scale.max, bias);
+                level_of_detail::biased_level(shape, self.purpose, scale.max, bias);
             let mesh = shape.mesh_at(level);
             let is_cut = camera.section.is_some();
-            let lists = ElementLists::of(mesh, self.style, is_cut, scale.steady);
+            let lists = ElementLists::of(mesh, self.purpose, is_cut, scale.steady);
             let ranges = self.cull(mesh, &lists, frustum.as_ref());
             workload.cost += self.cost(&lists, &ranges);
             workload.has_coarser_levels |= has_coarser_level;
@@ -211,6 +213,7 @@ impl Batches {
     fn is_tiny(&self, shape: &Shape, scale: Scale, instances_in_layer: usize) -> bool {
         shape.deformer.is_none()
             && self.layer != Layer::Defects as usize
+            && self.layer != Layer::Fill as usize
             && instances_in_layer > 1
             && shape.mesh.vertices.len() > 1
             && scale.max * HALF_SIZE < TINY_INSTANCE_RADIUS
@@ -249,7 +252,8 @@ impl Batches {
             let instance = &subject.layers[self.layer][selection.instance];
             let mesh = instance.shape.mesh_at(selection.level);
             let first_placed = self.placed.len();
-            let projector = Projector::new(camera, subject.pose_state.place(instance, mesh, &mut self.placed));
+            let to_world = subject.pose_state.place(instance, mesh, &mut self.placed);
+            let projector = Projector::new(camera, to_world);
             let placed = instance.shape.deformer.as_ref().map(|_| first_placed..self.placed.len());
             let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
             self.screen_vertices
@@ -258,7 +262,7 @@ impl Batches {
             if selection.is_partial {
                 // Only the blocks in use are projected. The screen vertices of the others keep stale values.
                 let CulledLists { triangles, features, thin_edges, smooth, .. } =
-                    selection.culled(mesh, self.style, &self.ranges);
+                    selection.culled(mesh, self.purpose, &self.ranges);
                 let edges = features.iter().chain(thin_edges.iter()).chain(smooth.iter());
                 self.needed_blocks.clear();
                 self.needed_blocks.resize(vertices.len().div_ceil(PROJECTION_BLOCK_SIZE), false);
@@ -279,7 +283,7 @@ impl Batches {
             } else {
                 projector.project_all(vertices, screen_vertices);
             }
-            self.projections.push(ProjectedRange { projector, base_vertex, placed });
+            self.projections.push(ProjectedRange { projector, to_world, base_vertex, placed });
             base_vertex += vertices.len();
         }
     }
@@ -287,7 +291,7 @@ impl Batches {
     /// Returns a batch for each selected instance. [`project`](Self::project) must have been called first.
     pub fn iter<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = Batch<'a>> {
         self.selections.iter().zip(&self.projections).map(
-            |(selection, ProjectedRange { projector, base_vertex, placed })| {
+            |(selection, ProjectedRange { projector, to_world, base_vertex, placed })| {
                 let instance = &subject.layers[self.layer][selection.instance];
                 let scale = selection.scale;
                 let shape = &instance.shape;
@@ -295,10 +299,12 @@ impl Batches {
                 let vertices = placed.clone().map_or(&mesh.vertices[..], |placed| &self.placed[placed]);
                 let projected = ProjectedMesh::new(projector, vertices, &self.screen_vertices[*base_vertex..]);
                 let CulledLists { triangles, features, thin_edges, smooth, points } =
-                    selection.culled(mesh, self.style, &self.ranges);
+                    selection.culled(mesh, self.purpose, &self.ranges);
                 let sampling = shape.surface_spacing().map(|spacing| spacing * scale.steady);
-                let sampling =
-                    sampling.filter(|&spacing| self.style.has_contours() && cloud::can_form_surface(spacing));
+                let sampling = sampling.filter(|&spacing| {
+                    matches!(self.purpose, Purpose::Lines(style) if style.has_contours())
+                        && cloud::can_form_surface(spacing)
+                });
                 // Lines can sink into faces by the error of a simplified level, or else by the rounding of vertices.
                 let rounding = ShapeProperties::of(shape).rounding_margin;
                 let depth_tolerance =
@@ -308,6 +314,7 @@ impl Batches {
                     instance,
                     mesh,
                     projected,
+                    to_world,
                     base_vertex,
                     triangles,
                     features,
@@ -324,8 +331,8 @@ impl Batches {
 }
 
 impl Selection {
-    fn culled<'a>(&self, mesh: &'a Mesh, style: LineStyle, ranges: &'a [Range<usize>]) -> CulledLists<'a> {
-        let lists = ElementLists::of(mesh, style, self.is_cut, self.scale.steady);
+    fn culled<'a>(&self, mesh: &'a Mesh, purpose: Purpose, ranges: &'a [Range<usize>]) -> CulledLists<'a> {
+        let lists = ElementLists::of(mesh, purpose, self.is_cut, self.scale.steady);
         let ranges = |list: ElementList| &ranges[self.ranges[list as usize]..self.ranges[list as usize + 1]];
         CulledLists {
             triangles: Culled { all: lists.triangles, ranges: ranges(ElementList::Triangles) },

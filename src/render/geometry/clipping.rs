@@ -23,7 +23,7 @@ pub(crate) struct ClippedLine {
 #[derive(Clone, Copy)]
 pub(crate) struct ProjectedMesh<'a> {
     pub projector: &'a Projector,
-    vertices: &'a [Point],
+    pub vertices: &'a [Point],
     pub screen_vertices: &'a [ScreenVertex],
 }
 
@@ -58,6 +58,27 @@ impl<'a> ProjectedMesh<'a> {
             (Some(from), Some(to)) => Some([from.into(), to.into()]),
             _ => self.clip_segment(edge),
         }
+    }
+
+    /// Returns how far along `edge`, from 0 to 1, the two ends of its [`segment`](Self::segment) are.
+    #[inline]
+    pub fn kept_shares(&self, edge: Edge) -> [f32; 2] {
+        let mut shares = [0.0f32, 1.0];
+        if edge.iter().all(|&vertex| self.screen_vertex(vertex).is_some()) {
+            return shares;
+        }
+        let ends = edge.map(|vertex| self.view(vertex));
+        for distances in
+            [ends.map(|end| self.projector.beyond_section(end)), ends.map(|end| self.projector.near() - end[2])]
+        {
+            let [from, to] = distances.map(|distance| distance as f32);
+            if from > 0.0 {
+                shares[0] = shares[0].max(from / (from - to));
+            } else if to > 0.0 {
+                shares[1] = shares[1].min(from / (from - to));
+            }
+        }
+        shares
     }
 
     fn clip_segment(&self, edge: Edge) -> Option<[WideScreenVertex; 2]> {

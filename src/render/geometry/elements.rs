@@ -11,6 +11,17 @@ pub(crate) const MIN_FEATURE_SIZE: f64 = 4.0;
 /// a little over half the diagonal of a pixel.
 const MIN_SAMPLED_RADIUS: f64 = 0.8;
 
+/// What elements are selected for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Purpose {
+    Lines(LineStyle),
+    /// Colouring by values, which may change anywhere on a surface.
+    #[default]
+    Fill,
+    /// Colouring by the direction of faces, which only the file's own faces have exactly.
+    ExactFill,
+}
+
 /// The elements of a mesh that a style draws.
 pub(crate) struct ElementLists<'a> {
     pub triangles: &'a [Triangle],
@@ -24,7 +35,9 @@ pub(crate) struct ElementLists<'a> {
 impl<'a> ElementLists<'a> {
     /// Selects the lists for a `scale` in dots per unit. A wireframe needs its triangles only if it `is_cut` by a
     /// section.
-    pub fn of(mesh: &'a Mesh, style: LineStyle, is_cut: bool, scale: f64) -> Self {
+    pub fn of(mesh: &'a Mesh, purpose: Purpose, is_cut: bool, scale: f64) -> Self {
+        // A fill needs the same edges as an outline, to show what is too thin to cover a pixel.
+        let style = if let Purpose::Lines(style) = purpose { style } else { LineStyle::Outline };
         let (features, thin_edges, smooth) = match style {
             LineStyle::Outline | LineStyle::Solid => (
                 mesh.features.at_least(MIN_FEATURE_SIZE / scale),

@@ -9,7 +9,7 @@ pub(crate) const SUBPIXELS: i64 = 1 << SUBPIXEL_BITS;
 pub(super) const GUARD_BAND: i64 = 1 << 22;
 
 /// How inverse depth changes with depth.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct DepthScale {
     /// In perspective this is 2³² divided by the focal length in subpixels. Otherwise it is zero.
     pub(super) per_focal: i64,

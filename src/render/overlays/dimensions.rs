@@ -9,6 +9,7 @@ use super::labels::Labels;
 use crate::amiga::RastPort;
 use crate::math::Extent;
 use crate::model::Axis;
+use crate::render::color_layer::Role;
 use crate::render::context::FrameContext;
 use crate::render::params::Viewport;
 use crate::text::Rounded;
@@ -18,7 +19,7 @@ const LINE_OFFSET: f64 = 1.2;
 /// The distances from the box at which an extension line starts and ends. It crosses the end of the dimension line.
 const EXTENSION_START: f64 = 0.5;
 const EXTENSION_END: f64 = LINE_OFFSET + 0.4;
-/// The space kept free beside the model, in character widths, and above and below it. It holds a line and its label.
+/// The space kept free around the model for a line and its label: x in character widths, and y in character heights.
 const MARGIN: DVec2 = DVec2::new(7.0, LINE_OFFSET + 0.7);
 /// How far up and to the right a leader line goes. It labels an axis that is seen end on.
 const LEADER_LENGTH: f64 = 1.8;
@@ -32,8 +33,8 @@ const TRIAD_INSET: f64 = AXIS_LENGTH + 0.8;
 const MIN_WINDOW_FOR_TRIAD: f64 = 10.0;
 /// An axis that is foreshortened to this fraction or less has no letter, since the letter would cover the origin.
 const MIN_LETTERED_AXIS: f64 = 0.2;
-/// A corner of the box pushes the triad this many pixels less for each pixel that it is above it. The gradual change
-/// keeps the triad from jumping as the model turns.
+/// A nearby corner of the box pushes the triad to the left. The push shrinks by this much for each pixel of vertical
+/// clearance, which keeps the triad from jumping as the model turns.
 const PUSH_FALLOFF: f64 = 4.0;
 /// Dimension lines go on the side of the box that best faces this direction: below it, or otherwise to its right.
 const PREFERRED_SIDE: DVec2 = DVec2::new(0.3, 1.0);
@@ -66,6 +67,7 @@ pub(crate) fn draw(frame: &FrameContext, extent: Extent, labels: &mut Labels, po
     let text_height = viewport.text_mode.cell().y;
 
     // All lines are drawn before any label, because a label clears the picture under it.
+    Role::Dimension.apply_to(port);
     let corners = extent.corners().map(|corner| camera.locate(corner));
     let label_centres = [0, 1, 2].map(|axis| match outer_edge(&corners, axis) {
         Some(edge) => draw_dimension_line(&edge, text_height, port),
@@ -77,7 +79,8 @@ pub(crate) fn draw(frame: &FrameContext, extent: Extent, labels: &mut Labels, po
     let axis_end = |direction: DVec2| origin + direction * (AXIS_LENGTH * text_height);
     let shows_triad = f64::from(viewport.window.width.min(viewport.window.height)) > MIN_WINDOW_FOR_TRIAD * text_height;
     if shows_triad {
-        for direction in directions {
+        for (direction, role) in directions.into_iter().zip(Role::AXES) {
+            role.apply_to(port);
             draw_line(origin, axis_end(direction), port);
         }
     }
@@ -87,12 +90,12 @@ pub(crate) fn draw(frame: &FrameContext, extent: Extent, labels: &mut Labels, po
     let unit = unit.unwrap_or("");
     for (axis, centre) in Axis::ALL.into_iter().zip(label_centres) {
         let length = Rounded(extent.size()[axis as usize]);
-        labels.add(format_args!("{} {length}{space}{unit}", axis.name()), centre, viewport, port);
+        labels.add(format_args!("{} {length}{space}{unit}", axis.name()), Role::Dimension, centre, viewport, port);
     }
     for (axis, direction) in Axis::ALL.into_iter().zip(directions) {
         if shows_triad && direction.length() > MIN_LETTERED_AXIS {
             let centre = axis_end(direction) + direction.normalize() * (LETTER_GAP * text_height);
-            labels.add(axis.name(), centre, viewport, port);
+            labels.add(axis.name(), Role::AXES[axis as usize], centre, viewport, port);
         }
     }
 }
@@ -129,9 +132,9 @@ fn draw_leader(corners: &Corners, viewport: Viewport, port: &mut RastPort) -> DV
 fn triad_origin(directions: &[DVec2; 3], corners: &Corners, viewport: Viewport) -> DVec2 {
     let window = viewport.window;
     let text_height = viewport.text_mode.cell().y;
-    let lettered_length = |fraction: f64| fraction * (AXIS_LENGTH + LETTER_GAP) * text_height;
+    let length_with_letter = |fraction: f64| fraction * (AXIS_LENGTH + LETTER_GAP) * text_height;
     let width_toward =
-        |sign: f64| lettered_length(directions.iter().map(|direction| sign * direction.x).fold(0.0, f64::max));
+        |sign: f64| length_with_letter(directions.iter().map(|direction| sign * direction.x).fold(0.0, f64::max));
     let left_width = width_toward(-1.0);
     let right_width = width_toward(1.0);
     let bottom_left = DVec2::new(window.left.into(), window.bottom().into());
@@ -139,7 +142,7 @@ fn triad_origin(directions: &[DVec2; 3], corners: &Corners, viewport: Viewport) 
 
     let mut x = preferred.x;
     for corner in corners.iter().flatten() {
-        let height_above = (preferred.y - lettered_length(1.0) - corner.y - EXTENSION_END * text_height).max(0.0);
+        let height_above = (preferred.y - length_with_letter(1.0) - corner.y - EXTENSION_END * text_height).max(0.0);
         x = x.min(corner.x - right_width - text_height + PUSH_FALLOFF * height_above);
     }
     preferred.with_x(x.max(f64::from(window.left) + left_width))

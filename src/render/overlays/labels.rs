@@ -7,10 +7,9 @@ use glam::{DVec2, IVec2};
 
 use super::font::draw_text;
 use crate::amiga::{BitMap, Pen, Pixel, RastPort};
+use crate::render::color_layer::Role;
 use crate::render::params::{TextMode, Viewport};
 
-/// There is a dimension and a letter for each of the three axes.
-const MAX_LABELS: usize = 6;
 /// Each label reserves more bytes than a dimension needs, so that later frames do not allocate.
 const TEXT_CAPACITY: usize = 32;
 /// How many columns and rows a label may move to avoid another. From further away it would not seem to belong to its
@@ -19,34 +18,39 @@ const MAX_SHIFT: IVec2 = IVec2::new(16, 4);
 /// A cell is about twice as high as it is wide, so a move of one row counts as two columns.
 const CELL_PROPORTIONS: IVec2 = IVec2::new(1, 2);
 
-#[derive(Default)]
-struct Label {
+pub(crate) struct Label {
     /// The column and row of its first character, counted from the window's top left corner.
     cell: IVec2,
     /// The pixel in the middle of that cell.
-    pixel: Pixel,
-    text: String,
+    pub pixel: Pixel,
+    pub text: String,
+    pub role: Role,
 }
 
 impl Label {
+    /// The number of characters.
+    pub fn length(&self) -> i32 {
+        self.text.chars().count() as i32
+    }
+
     /// Whether a text of `length` characters at `cell` would be on another row, or at least one space away.
     fn is_clear_of(&self, cell: IVec2, length: i32) -> bool {
-        self.cell.y != cell.y || cell.x > self.cell.x + self.text.len() as i32 || self.cell.x > cell.x + length
+        self.cell.y != cell.y || cell.x > self.cell.x + self.length() || self.cell.x > cell.x + length
     }
 }
 
 /// The character cells that fit in a window.
-struct CellGrid {
+pub(super) struct CellGrid {
     /// The window's top left pixel.
     origin: DVec2,
     /// The size of a cell in pixels.
     cell_size: DVec2,
     /// The number of whole columns and rows.
-    size: IVec2,
+    pub size: IVec2,
 }
 
 impl CellGrid {
-    fn new(viewport: Viewport) -> Self {
+    pub fn new(viewport: Viewport) -> Self {
         let window = viewport.window;
         let cell_size = viewport.text_mode.cell();
         Self {
@@ -57,8 +61,13 @@ impl CellGrid {
     }
 
     /// The top left pixel of `cell`.
-    fn corner_of(&self, cell: IVec2) -> IVec2 {
+    pub fn corner_of(&self, cell: IVec2) -> IVec2 {
         (self.origin + cell.as_dvec2() * self.cell_size).ceil().as_ivec2()
+    }
+
+    /// The pixels of `length` cells from `cell` on.
+    pub fn pixels_of(&self, cell: IVec2, length: i32) -> impl Iterator<Item = IVec2> + use<> {
+        cells_between(self.corner_of(cell), self.corner_of(cell + IVec2::new(length, 1)) - 1)
     }
 
     /// The cell that contains a position in pixels. It may be outside the grid.
@@ -107,26 +116,28 @@ fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
 /// The labels of one picture. Their memory is reused from frame to frame.
 #[derive(Default)]
 pub(crate) struct Labels {
-    slots: [Label; MAX_LABELS],
+    slots: Vec<Label>,
     /// How many of the slots are in use.
     count: usize,
     /// Whether the text has been drawn into the bitmap, so that a widget need not show it.
     are_in_bitmap: bool,
     /// For each cell, row by row, whether labels should keep off it. It is empty if there is nothing to avoid.
     avoided: Vec<bool>,
+    /// Whether the last row is kept for the legend.
+    has_legend: bool,
 }
 
 impl Labels {
-    /// The labels that a widget must show, each with a pixel in its first cell.
-    pub fn for_cells(&self) -> impl Iterator<Item = (Pixel, &str)> {
-        let count = if self.are_in_bitmap { 0 } else { self.count };
-        self.slots[..count].iter().map(|label| (label.pixel, label.text.as_str()))
+    /// The labels that a widget must show.
+    pub fn for_cells(&self) -> &[Label] {
+        if self.are_in_bitmap { &[] } else { &self.slots[..self.count] }
     }
 
     /// Removes the labels, and forgets what they had to avoid.
-    pub(crate) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self, has_legend: bool) {
         self.count = 0;
         self.avoided.clear();
+        self.has_legend = has_legend;
     }
 
     /// Keeps the labels that are added from now on off the lit pixels of `mask`.
@@ -147,31 +158,57 @@ impl Labels {
         }
     }
 
-    /// Puts ASCII `text` in the free place nearest to `centre`, if there is one, and clears the picture under it.
-    pub(crate) fn add(&mut self, text: impl Display, centre: DVec2, viewport: Viewport, port: &mut RastPort) {
-        let (placed, [label, ..]) = self.slots.split_at_mut(self.count) else { return };
+    /// Puts `text` in the free place nearest to `centre`, if there is one, and clears the picture under it.
+    pub(crate) fn add(
+        &mut self,
+        text: impl Display,
+        role: Role,
+        centre: DVec2,
+        viewport: Viewport,
+        port: &mut RastPort,
+    ) {
+        let length = self.prepare(text, role);
+        let mut grid = CellGrid::new(viewport);
+        grid.size.y -= i32::from(self.has_legend);
+        if let Some(cell) = grid.find_place(centre, length, &self.slots[..self.count], &self.avoided) {
+            self.place(cell, viewport, port);
+        }
+    }
+
+    /// Writes the text of the next label, and returns its length. The label shows only if it is then placed.
+    pub(super) fn prepare(&mut self, text: impl Display, role: Role) -> i32 {
+        if self.slots.len() == self.count {
+            let text = String::with_capacity(TEXT_CAPACITY);
+            self.slots.push(Label { cell: IVec2::ZERO, pixel: Pixel::default(), text, role });
+        }
+        let label = &mut self.slots[self.count];
+        label.role = role;
         label.text.clear();
-        label.text.reserve(TEXT_CAPACITY);
         // Writing to a string cannot fail.
         let _ = write!(label.text, "{text}");
-        let length = label.text.len() as i32;
-        let grid = CellGrid::new(viewport);
-        let Some(cell) = grid.find_place(centre, length, placed, &self.avoided) else { return };
+        label.length()
+    }
 
+    /// Shows the prepared label from `cell` on, and clears the picture under it.
+    pub(super) fn place(&mut self, cell: IVec2, viewport: Viewport, port: &mut RastPort) {
+        let label = &mut self.slots[self.count];
+        let grid = CellGrid::new(viewport);
         let start = grid.corner_of(cell);
-        let end = grid.corner_of(cell + IVec2::new(length, 1));
         let middle = start + (grid.cell_size / 2.0).as_ivec2();
         label.cell = cell;
         label.pixel = Pixel { x: middle.x, y: middle.y };
         port.set_pen(Pen::Background);
-        for y in start.y..end.y {
-            for x in start.x..end.x {
-                port.write_pixel((x, y));
-            }
+        for pixel in grid.pixels_of(cell, label.length()) {
+            port.write_pixel((pixel.x, pixel.y));
         }
         port.set_pen(Pen::Foreground);
         self.are_in_bitmap = matches!(viewport.text_mode, TextMode::Drawn(_));
         if let TextMode::Drawn(scale) = viewport.text_mode {
+            // The font has few small letters, which are enough for a dimension but not for a name.
+            if label.role == Role::Legend {
+                label.text.make_ascii_uppercase();
+            }
+            label.role.apply_to(port);
             draw_text(&label.text, start, scale, port);
         }
         self.count += 1;

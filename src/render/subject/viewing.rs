@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, DVec4};
 
 use super::Subject;
+use super::coloring::Coloring;
 use crate::render::camera::Camera;
 use crate::render::camera::fit::rotation;
 use crate::render::camera::frame_camera::FrameCamera;
@@ -26,7 +27,10 @@ impl Subject {
     /// Returns the fitted camera for one frame, with its section plane.
     pub(in crate::render) fn frame_camera(&mut self, params: &FrameParams) -> FrameCamera {
         let follow_offset = self.follow_offset(params.time);
-        let inset = if self.options.dimensions { dimensions::margin(params.viewport) } else { DVec2::ZERO };
+        let mut inset = if self.options.dimensions { dimensions::margin(params.viewport) } else { DVec2::ZERO };
+        if self.coloring.as_ref().is_some_and(Coloring::has_legend) {
+            inset.y += params.viewport.text_mode.cell().y;
+        }
         let camera = self.fit_cache.frame_camera(&self.bounds, params, follow_offset, inset);
         FrameCamera { section: params.options.section.map(|section| section.plane(self, params.home)), ..camera }
     }

@@ -2,13 +2,16 @@
 
 use std::fmt::{self, Display};
 
+use ratatui::style::Style;
+
 use super::rows::Rows;
 use crate::model::{Clip, JointKind, RobotJoint};
-use crate::render::line_pattern;
+use crate::render::{ColorSource, Role, line_pattern};
 use crate::text::Rounded;
 use crate::viewer::{Measurements, Viewer};
 use crate::widget::key_names::KeyNames;
 use crate::widget::line_writer::{LineWriter, width_of};
+use crate::widget::role_colors::role_color;
 use crate::widget::size::SizeText;
 use crate::widget::style::{QUIET, SELECTED};
 
@@ -24,6 +27,11 @@ pub(super) enum Section {
     Joints,
     Clips,
     Parts,
+    Fields,
+}
+
+impl Section {
+    pub const COUNT: usize = Self::Fields as usize + 1;
 }
 
 pub(super) struct Content<'a> {
@@ -49,6 +57,7 @@ impl<'a> Content<'a> {
             // A robot's only clip is the sweep of its joints, which is not worth a section.
             Section::Clips if !model.joints().is_empty() && model.animations().len() == 1 => 0,
             Section::Clips => with_heading(model.animations().len()),
+            Section::Fields => with_heading(model.metadata.fields.list.len()),
             Section::Parts => with_heading(model.tree.rows().len()) + usize::from(self.selected_size().is_some()),
             Section::Summary | Section::Health => {
                 let mut rows = Rows::counting(width);
@@ -65,6 +74,7 @@ impl<'a> Content<'a> {
             Section::Joints => self.joints(rows),
             Section::Clips => self.clips(rows),
             Section::Parts => self.parts(rows),
+            Section::Fields => self.fields(rows),
         }
     }
 
@@ -134,6 +144,16 @@ impl<'a> Content<'a> {
         }
     }
 
+    fn fields(&self, rows: &mut Rows) {
+        let fields = &self.viewer.model().metadata.fields;
+        let shown = fields.kept.filter(|_| self.viewer.color_source() == Some(ColorSource::Field));
+        let hint = self.keys.map(|keys| KeyHint(keys.next_field, "colours"));
+        rows.heading(format_args!("Fields: {}", fields.list.len()), hint);
+        for index in rows.visible_range(fields.list.len(), shown, 0) {
+            rows.row(|line| list_item(line, &fields.list[index].name, "", Some(index) == shown));
+        }
+    }
+
     fn parts(&self, rows: &mut Rows) {
         let model = self.viewer.model();
         let tree = model.tree.rows();
@@ -161,7 +181,8 @@ impl<'a> Content<'a> {
                 start_item(line, is_selected);
                 line.put(format_args!("{:1$}", "", row.depth.min(max_indent)));
                 if let Some(file) = file {
-                    line.put(PatternSample(line_pattern(file)));
+                    let color = role_color(Role::of_file(file), false).filter(|_| self.viewer.colors().is_in_use());
+                    line.put_styled(PatternSample(line_pattern(file)), Style { fg: color, ..line.style });
                 }
                 line.put_name(&model.tree.parts()[row.part].name, u16::MAX);
                 line.fill();

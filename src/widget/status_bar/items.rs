@@ -7,14 +7,14 @@ use ratatui::style::Style;
 use crate::model::{Axis, UpAxis};
 use crate::render::{LineStyle, Projection, View};
 use crate::text::Rounded;
-use crate::viewer::{Glyphs, Measurements, Viewer};
+use crate::viewer::{ColorBy, Glyphs, Measurements, Viewer};
 use crate::widget::key_names::KeyNames;
 use crate::widget::size::SizeText;
 use crate::widget::style::SELECTED;
 
 /// A section's coordinate within this share of the model's size is a rounding error, and is shown as zero.
 const ZERO_TOLERANCE: f64 = 1e-7;
-pub(super) const ITEM_COUNT: usize = 20;
+pub(super) const ITEM_COUNT: usize = 21;
 
 /// What the player knows and the viewer does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,6 +69,9 @@ pub(super) enum Item<'a> {
     Message(Message<'a>),
     PlaceInList(PlaceInList),
     AutoStyle(LineStyle),
+    ColoredBy(&'a str),
+    /// The model does not hold the field that it should be coloured by.
+    FieldNotLoaded(&'a str),
     StyleWithoutEffect(LineStyle),
     Section {
         axis: Axis,
@@ -109,6 +112,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         player.message.map(Item::Message),
         word(player.is_watching, "watching", Importance::Essential),
         word(player.was_just_reloaded, "reloaded", Importance::High),
+        color(viewer),
         style(viewer),
         word(viewer.view() == View::Amiga, "amiga view", Importance::High),
         section(viewer, &measurements),
@@ -133,9 +137,20 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
     ]
 }
 
+fn color(viewer: &Viewer) -> Option<Item<'_>> {
+    match (viewer.color_name(), viewer.color_by()) {
+        (Some(name), _) => Some(Item::ColoredBy(name)),
+        (None, ColorBy::Field(name)) => {
+            let fields = &viewer.model().metadata.fields;
+            fields.find(name).map(|index| Item::FieldNotLoaded(&fields.list[index].name))
+        }
+        (None, _) => None,
+    }
+}
+
 fn style<'a>(viewer: &Viewer) -> Option<Item<'a>> {
     match viewer.line_style() {
-        LineStyle::Auto if !viewer.model().has_surfaces() => None,
+        LineStyle::Auto if !viewer.model().has_surfaces() || viewer.color_name().is_some() => None,
         LineStyle::Auto => viewer.drawn_style().map(Item::AutoStyle),
         style if !viewer.model().has_surfaces() => Some(Item::StyleWithoutEffect(style)),
         style => Some(Item::Text(style.name(), Importance::High)),
@@ -173,6 +188,7 @@ impl Item<'_> {
             Self::Selected(_) | Self::Size { .. } | Self::Up(_) | Self::Speed(_) | Self::AtFrame(_) => {
                 Importance::Normal
             }
+            Self::ColoredBy(_) | Self::FieldNotLoaded(_) => Importance::High,
             Self::AutoStyle(_) | Self::FrameRate(_) | Self::Glyphs(_) => Importance::Low,
         }
     }
@@ -194,6 +210,8 @@ impl fmt::Display for Item<'_> {
             Self::Text(text, _) => f.write_str(text),
             Self::Message(message) => f.write_str(message.text),
             Self::PlaceInList(PlaceInList { noun, number, count }) => write!(f, "({noun} {number}/{count})"),
+            Self::ColoredBy(name) => write!(f, "colour: {name}"),
+            Self::FieldNotLoaded(name) => write!(f, "{name}: not loaded"),
             Self::AutoStyle(style) => write!(f, "auto: {}", style.name()),
             Self::StyleWithoutEffect(style) => write!(f, "{}: no effect without faces", style.name()),
             Self::Section { axis, at, unit: Some(unit) } => write!(f, "cut {}={} {unit}", axis.name(), Rounded(at)),

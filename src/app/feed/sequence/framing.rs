@@ -1,11 +1,11 @@
-//! The one camera fit that all the frames of a sequence share.
+//! The one camera fit, and the one range of colours, that all the frames of a sequence share.
 
 use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 
 use crate::app::feed::context::Context;
-use crate::model::Model;
+use crate::model::{Model, SharedDistribution};
 use crate::render::{Fit, Subject, SubjectOptions};
 
 /// Directions go through the points of a grid that reaches this far on each axis. That gives 342 of them, enough for
@@ -15,12 +15,19 @@ const GRID_REACH: i32 = 3;
 pub(super) struct Framing {
     fit: Fit,
     points: Arc<[DVec3]>,
+    distribution: Option<SharedDistribution>,
 }
 
 impl Framing {
     pub fn around<'a>(models: impl Iterator<Item = &'a Arc<Model>>, context: &Context) -> Self {
         let fit = context.options.fit;
-        Self { fit, points: models.flat_map(|model| hull(model, fit)).collect() }
+        let models: Vec<_> = models.collect();
+        let points = models.iter().flat_map(|model| hull(model, fit)).collect();
+        let mut framing = Self { fit, points, distribution: None };
+        for model in models {
+            framing.include_values(model);
+        }
+        framing
     }
 
     /// The points that the camera must keep in view.
@@ -28,8 +35,23 @@ impl Framing {
         self.points.clone()
     }
 
+    pub fn distribution(&self) -> Option<SharedDistribution> {
+        self.distribution.clone()
+    }
+
+    /// Widens the distribution to hold the values of `model`, or starts again if it keeps another field.
+    pub fn include_values(&mut self, model: &Model) {
+        let Some((field, own)) = model.metadata.fields.kept_field().zip(model.metadata.distribution.as_ref()) else {
+            return;
+        };
+        let earlier = self.distribution.take().filter(|shared| field.is_named(&shared.field));
+        let distribution = earlier.map_or_else(|| own.clone(), |shared| shared.distribution.union(own));
+        self.distribution = Some(SharedDistribution { field: field.name.clone(), distribution: distribution.into() });
+    }
+
     /// Grows to hold `model` too. Only the outermost points are kept, so that a long job does not pile them up.
     pub fn include(&mut self, model: &Arc<Model>) {
+        self.include_values(model);
         let all = [&self.points[..], &hull(model, self.fit)].concat();
         let farthest =
             |direction: DVec3| all.iter().copied().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));

@@ -1,0 +1,71 @@
+//! The stage that colours a model by data. It has its own geometry and depth passes, and leaves the bitmap alone.
+
+mod faces;
+mod samples;
+mod strokes;
+
+use faces::Faces;
+use samples::FillSamples;
+
+use super::camera::frame_camera::FrameCamera;
+use super::color_layer::ColorLayer;
+use super::color_map::ColorMap;
+use super::depth::DepthBuffer;
+use super::depth::section::SectionCuts;
+use super::geometry::batches::Batches;
+use super::geometry::elements::Purpose;
+use super::geometry::projection::Projector;
+use super::style::LineStyle;
+use super::subject::coloring::ColorSource;
+use super::subject::{Layer, Subject};
+use crate::amiga::BitMap;
+
+/// The brightness of the fill behind bones or a selection, and under the lines of a style that the user has chosen.
+const DIMMED_BRIGHTNESS: f32 = 0.55;
+
+/// It keeps its working memory from frame to frame.
+#[derive(Default)]
+pub(super) struct Fill {
+    batches: Batches,
+    depth: DepthBuffer,
+    cuts: SectionCuts,
+    faces: Faces,
+    samples: FillSamples,
+}
+
+impl Fill {
+    /// Fills `colors`, if the subject has a coloring. `bitmap` holds the body's lines, which darken the fill if
+    /// `shows_lines`.
+    pub fn draw(
+        &mut self,
+        subject: &mut Subject,
+        camera: &FrameCamera,
+        bitmap: &BitMap,
+        shows_lines: bool,
+        colors: &mut ColorLayer,
+    ) {
+        let Some(source) = subject.coloring.as_ref().map(|coloring| coloring.source) else { return };
+        let purpose = if source == ColorSource::Overhang { Purpose::ExactFill } else { Purpose::Fill };
+        self.batches.select(subject, Layer::Fill, 0..subject.layers[Layer::Fill as usize].len(), camera, purpose);
+        self.batches.project(subject, camera);
+        self.depth.draw(&self.batches, subject, &mut self.cuts, camera, LineStyle::Hidden);
+
+        let Some(coloring) = &subject.coloring else { return };
+        self.samples.begin(camera.window, Projector::new(camera, glam::DAffine3::IDENTITY).depth_scale());
+        if let Some(surface) = self.depth.surface(&self.batches) {
+            self.faces.draw(subject, coloring, &self.batches, &surface, camera, &mut self.samples);
+        }
+        for batch in self.batches.iter(subject) {
+            strokes::draw(&batch, &subject.model, coloring, &mut self.samples);
+        }
+        // A scan's own colours have the light of the scene in them already.
+        self.samples.finish_points(!matches!(coloring.map, ColorMap::Rgb));
+
+        colors.may_blend = !matches!(coloring.map, ColorMap::Classes(_));
+        colors.fill.resize(colors.width * usize::from(bitmap.height()), None);
+        let dims_body = colors.dims_body;
+        let brightness =
+            |pixel| if dims_body || (shows_lines && bitmap.is_lit(pixel)) { DIMMED_BRIGHTNESS } else { 1.0 };
+        self.samples.write_to(colors, brightness);
+    }
+}

@@ -1,0 +1,181 @@
+//! Decides what the colours of a fill stand for: the value of each vertex, and the colour map for those values.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::math::Extent;
+use crate::mesh::{Mesh, Value};
+use crate::model::{
+    Distribution, FieldKind, Instance, Model, PERCENTILE_SAMPLE_SIZE, PoseState, ValueRange, range_without_outliers,
+};
+use crate::render::color_map::{Class, ColorMap, Ramp, class_color};
+
+/// A legend has room for fewer classes than this, so the others need no label.
+const MAX_LABELLED_CLASSES: usize = 64;
+/// Classes with numbers below this have the same colour in every file, as those of a LAS file do.
+const MAX_FIXED_CLASS: i64 = 32;
+
+/// What a model is coloured by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ColorSource {
+    /// The values of the model's kept field.
+    Field,
+    Height,
+    Part,
+    Overhang,
+}
+
+/// The classes of [`ColorSource::Overhang`].
+#[derive(Clone, Copy)]
+pub(crate) enum Support {
+    Overhang,
+    OnBed,
+    Supported,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FillOptions {
+    pub source: ColorSource,
+    /// The values at the ends of the ramp, if the user has fixed them.
+    pub range: Option<ValueRange>,
+    /// The distribution to use in place of the model's own, so that the frames of a sequence share one.
+    pub distribution: Option<Arc<Distribution>>,
+}
+
+/// The geometry that a coloring is made for.
+pub(super) struct Geometry<'a> {
+    pub model: &'a Model,
+    pub instances: &'a [Instance],
+    pub pose_state: &'a PoseState,
+    pub up: DVec3,
+    /// The box around all of it, and the box around the part that is kept in view.
+    pub extent: Extent,
+    pub framed_extent: Extent,
+    /// Whether other models will be shown in the same frame, and so must get the same colours.
+    pub is_framing_shared: bool,
+}
+
+pub(crate) struct Coloring {
+    pub source: ColorSource,
+    pub map: ColorMap,
+    /// The name that the legend gives.
+    pub title: String,
+    pub up: DVec3,
+    /// The height of the model's lowest point. The values of heights are relative to it.
+    pub base_height: f64,
+}
+
+impl Coloring {
+    pub(super) fn new(options: &FillOptions, geometry: &Geometry) -> Self {
+        let base_height = heights(geometry.extent, geometry.up).low;
+        let (title, map) = match options.source {
+            ColorSource::Field => {
+                let field = geometry.model.metadata.fields.kept_field();
+                (field.map_or("", |field| &field.name), field_map(options, geometry.model))
+            }
+            ColorSource::Height => ("height", height_map(options, geometry, base_height)),
+            ColorSource::Part => ("part", part_map(geometry)),
+            ColorSource::Overhang => ("", overhang_map()),
+        };
+        Self { source: options.source, map, title: title.into(), up: geometry.up, base_height }
+    }
+
+    pub fn has_legend(&self) -> bool {
+        !matches!(self.map, ColorMap::Rgb)
+    }
+
+    /// The value of a vertex of `mesh`, which is a level of the instance's shape. `position` gives it in model space.
+    #[inline]
+    pub fn value(
+        &self,
+        model: &Model,
+        instance: &Instance,
+        mesh: &Mesh,
+        vertex: usize,
+        position: impl FnOnce() -> DVec3,
+    ) -> Value {
+        match self.source {
+            ColorSource::Field => instance.value_at(mesh, vertex),
+            ColorSource::Height | ColorSource::Overhang => {
+                Value::of_number((position().dot(self.up) - self.base_height) as f32)
+            }
+            ColorSource::Part => Value::of_number(model.listed_part_at(instance, mesh, vertex) as f32),
+        }
+    }
+}
+
+fn heights(extent: Extent, up: DVec3) -> ValueRange {
+    let [a, b] = [extent.low.dot(up), extent.high.dot(up)];
+    ValueRange { low: a.min(b), high: a.max(b) }
+}
+
+fn field_map(options: &FillOptions, model: &Model) -> ColorMap {
+    let fields = &model.metadata.fields;
+    let kind = fields.kept_field().map(|field| &field.kind);
+    let distribution = options.distribution.as_deref().or(model.metadata.distribution.as_ref());
+    let Some(distribution) = distribution.filter(|_| kind != Some(&FieldKind::Color)) else { return ColorMap::Rgb };
+    let Some(numbers) = distribution.classes.as_ref().filter(|_| options.range.is_none()) else {
+        let range = options.range.unwrap_or(distribution.typical_range);
+        return ColorMap::Ramp(Ramp::new(range, distribution.range, fields.offset, None));
+    };
+    let names = if let Some(FieldKind::Class(names)) = kind { &names[..] } else { &[] };
+    let has_fixed_colors = numbers.iter().all(|number| (0..MAX_FIXED_CLASS).contains(number));
+    let class = |(rank, &number): (usize, &i64)| {
+        let name = usize::try_from(number).ok().and_then(|index| names.get(index)).filter(|name| !name.is_empty());
+        Class {
+            value: (number as f64 - fields.offset) as f32,
+            color: class_color(if has_fixed_colors { number as usize } else { rank }),
+            label: (rank < MAX_LABELLED_CLASSES).then(|| name.cloned().unwrap_or_else(|| number.to_string())),
+        }
+    };
+    ColorMap::Classes(numbers.iter().enumerate().map(class).collect())
+}
+
+fn height_map(options: &FillOptions, geometry: &Geometry, base_height: f64) -> ColorMap {
+    let is_cloud = geometry.instances.iter().all(|instance| instance.shape.mesh.is_cloud());
+    let typical_range = || range_without_outliers(sample_heights(geometry));
+    let own_range = (is_cloud && !geometry.is_framing_shared).then(typical_range).flatten();
+    let range = options.range.or(own_range).unwrap_or(heights(geometry.framed_extent, geometry.up));
+    let whole_range = if geometry.is_framing_shared { range } else { heights(geometry.extent, geometry.up) };
+    ColorMap::Ramp(Ramp::new(range, whole_range, base_height, geometry.model.metadata.unit))
+}
+
+fn sample_heights(geometry: &Geometry) -> Vec<f64> {
+    let count: usize = geometry.instances.iter().map(|instance| instance.shape.mesh.vertices.len()).sum();
+    let mut heights = Vec::new();
+    for instance in geometry.instances {
+        let to_world = geometry.pose_state.world_of(instance) * instance.shape.to_file;
+        let sample = instance.shape.mesh.vertices.iter().step_by(count.div_ceil(PERCENTILE_SAMPLE_SIZE).max(1));
+        heights.extend(sample.map(|vertex| to_world.transform_point3(vertex.to_float()).dot(geometry.up)));
+    }
+    heights
+}
+
+fn part_map(Geometry { model, instances, .. }: &Geometry) -> ColorMap {
+    let mut parts = BTreeSet::new();
+    for instance in *instances {
+        let mesh = &instance.shape.mesh;
+        parts.extend((0..mesh.bindings.len().max(1)).map(|vertex| model.listed_part_at(instance, mesh, vertex)));
+    }
+    let class = |(rank, part): (usize, usize)| Class {
+        value: part as f32,
+        color: class_color(rank),
+        label: (rank < MAX_LABELLED_CLASSES).then(|| model.tree.parts()[part].name.clone()),
+    };
+    ColorMap::Classes(parts.into_iter().enumerate().map(class).collect())
+}
+
+fn overhang_map() -> ColorMap {
+    let class = |support: Support, color, label: &str| Class {
+        value: f32::from(support as u8),
+        color,
+        label: Some(label.into()),
+    };
+    ColorMap::Classes(vec![
+        class(Support::Overhang, [0xff, 0x44, 0x22], "overhang"),
+        class(Support::OnBed, [0x44, 0x88, 0xee], "bed"),
+        class(Support::Supported, [0xbb, 0xbb, 0xbb], "other"),
+    ])
+}
