@@ -6,6 +6,7 @@ mod bvh;
 mod clipping;
 mod clouds;
 mod collada;
+mod color;
 mod costly_files;
 mod export;
 mod form;

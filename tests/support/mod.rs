@@ -2,6 +2,7 @@
 
 pub mod capped;
 pub mod clouds;
+pub mod colors;
 pub mod gltf;
 pub mod meshes;
 pub mod mutation;

@@ -55,8 +55,8 @@ struct Row<'a, 'port> {
 impl Row<'_, '_> {
     fn ramp(&mut self, title: &str, ramp: &Ramp) {
         let Ramp { range, whole_range, unit, .. } = *ramp;
-        let low = End { mark: if whole_range.low < range.low { "<" } else { "" }, number: range.low, unit: None };
-        let high = End { mark: if whole_range.high > range.high { ">" } else { "" }, number: range.high, unit };
+        let low = End { mark: if whole_range.low < range.low { "< " } else { "" }, number: range.low, unit: None };
+        let high = End { mark: if whole_range.high > range.high { "> " } else { "" }, number: range.high, unit };
         let high_length = self.length_of(&high);
         let ends_length = self.length_of(&low) + high_length;
         // The title and the three items after it each need a space.
