@@ -1,6 +1,7 @@
 //! Everything on screen, as ratatui widgets.
 
 mod bitmap;
+pub(crate) mod frame_number;
 mod help;
 mod key_names;
 pub(crate) mod line_writer;

@@ -32,6 +32,11 @@ impl Entry {
         Self { name: printable(&name.to_string_lossy()), path, appeared_at: None }
     }
 
+    /// Whether files with its extension are often logs or settings, and not models.
+    pub fn has_ambiguous_extension(&self) -> bool {
+        listing::has_ambiguous_extension(&self.path)
+    }
+
     /// Whether it is standard input, a FIFO or a device, which can be read only once.
     pub fn is_pipe(&self) -> bool {
         self.path.as_os_str() == "-" || self.path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
@@ -149,7 +154,8 @@ impl Catalog {
                 if can_be_folder && !path.exists() {
                     self.watched.push((path.clone(), None));
                 }
-                entries.push(Entry::new(path.clone(), path.file_name().map_or(path, Path::new)));
+                let name = if path.as_os_str() == "-" { Some("standard input".as_ref()) } else { path.file_name() };
+                entries.push(Entry::new(path.clone(), name.map_or(path, Path::new)));
             }
         }
         entries

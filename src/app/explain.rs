@@ -13,14 +13,17 @@ mod tree;
 use diagram::Diagram;
 use focus::Focus;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 use termina::event::KeyCode;
 
 use super::frame_log::FrameLog;
 use crate::viewer::Viewer;
 use crate::widget::style::TitledBox;
 
-pub(crate) const ONLY_FOR_SCENES: &str = "only scenes, such as the bird, can be explained";
+pub(crate) const KEY_NEEDS_A_SCENE: &str = "E needs a scene, such as the bird";
+pub(crate) const FLAG_NEEDS_A_SCENE: &str = "--explain needs a scene, such as the bird";
+/// Where a page leaves no room for the picture, it still needs one to explain. This is the picture's size at 80x24.
+pub(crate) const HIDDEN_PICTURE_SIZE: Size = Size::new(32, 23);
 
 // The diagrams are made for the narrower pane, which leaves 32 columns of picture at 80x24. A wide screen gets a wider one.
 const MIN_WIDTH: u16 = 48;

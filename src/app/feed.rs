@@ -9,6 +9,7 @@ mod job;
 mod messages;
 mod newest;
 mod playlist;
+mod recency;
 mod renames;
 mod sequence;
 mod together;

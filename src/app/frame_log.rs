@@ -45,12 +45,12 @@ impl Timing {
 
 impl FrameLog {
     /// A frame has been drawn into the back bitmap.
-    pub fn drawn(&mut self, drawing: Drawing) {
+    pub fn record_drawing(&mut self, drawing: Drawing) {
         self.pending = Some(drawing);
     }
 
     /// The bitmaps have swapped.
-    pub fn shown(&mut self) {
+    pub fn record_swap(&mut self) {
         self.back = std::mem::replace(&mut self.front, self.pending.take());
         let field = self.front.and_then(|drawing| drawing.timing).map(|timing| timing.field);
         let dropped = field.zip(self.last_field).map_or(0, |(field, last)| field.saturating_sub(last + 1));

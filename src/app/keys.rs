@@ -90,26 +90,34 @@ const GROUPS: &[(&str, &[Row])] = &[
     ]),
 ];
 
-/// For the status bar, from the fullest to the barest.
-pub(super) const HINTS: &[&str] = &[
-    "arrows rotate  +/- zoom  space pause  ? help  q quit",
-    "space pause  ? help  q quit",
-    "? help  q quit",
-    "? help",
-];
-
-/// The same for a model that can be explained.
-pub(super) const EXPLAIN_HINTS: &[&str] = &[
-    "E explain  arrows rotate  space pause  ? help  q quit",
-    "E explain  space pause  ? help  q quit",
-    "E explain  ? help  q quit",
-    "E explain  ? help",
-    "? help",
-];
+/// The status bar's hints, from the fullest to the barest.
+pub(super) fn hints(offers_explanation: bool, is_paused: bool) -> &'static [&'static str] {
+    macro_rules! with_space_key {
+        ($space:literal) => {
+            if offers_explanation {
+                &[
+                    concat!("E explain  arrows rotate  ", $space, "  ? help  q quit"),
+                    concat!("E explain  ", $space, "  ? help  q quit"),
+                    "E explain  ? help  q quit",
+                    "E explain  ? help",
+                    "? help",
+                ]
+            } else {
+                &[
+                    concat!("arrows rotate  +/- zoom  ", $space, "  ? help  q quit"),
+                    concat!($space, "  ? help  q quit"),
+                    "? help  q quit",
+                    "? help",
+                ]
+            }
+        };
+    }
+    if is_paused { with_space_key!("space play") } else { with_space_key!("space pause") }
+}
 
 /// The keys that the widgets mention.
 pub(super) const KEY_NAMES: KeyNames =
-    KeyNames { fit: "w", select_part: "Tab", show_alone: "Enter", next_clip: "a", move_joint: "( )" };
+    KeyNames { fit: "w", select_part: "Tab", show_alone: "Enter", next_clip: "a", move_joint: "( and )" };
 
 /// Says why a key did nothing, in few enough words for a narrow status bar.
 pub(super) fn reason_in_words(reason: Unavailable) -> &'static str {

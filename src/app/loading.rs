@@ -50,5 +50,5 @@ pub(super) fn unread_input_hint() -> Option<&'static str> {
     }
     let _ = poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&PIPE_PATIENCE));
     let has_data = rustix::io::ioctl_fionread(&input).is_ok_and(|bytes| bytes > 0);
-    has_data.then_some("to show the data that is piped in, name it with a dash: wirebird -")
+    has_data.then_some("to show piped data, name it with a dash: wirebird -")
 }

@@ -115,7 +115,7 @@ impl Player {
         self.viewer.draw(output, &mut |_| {});
         self.needs_drawing = false;
         let timing = Some(Timing::at(host.now(), self.viewer.standard()));
-        self.interface.log.drawn(Drawing { frame: self.viewer.animation_time().frame, timing });
+        self.interface.log.record_drawing(Drawing { frame: self.viewer.animation_time().frame, timing });
     }
 
     /// Waits for the top of the next field, where a loaded view comes to the front, and handles events until then.
@@ -140,7 +140,7 @@ impl Player {
     /// Sends the front bitmap and the text around it to the screen.
     fn present(&mut self, host: &mut impl Host) -> Result<(), Stop> {
         self.interface.count_field(host.now(), Admission::Send);
-        self.interface.log.shown();
+        self.interface.log.record_swap();
         self.interface.present(&self.viewer, host)?;
         let is_finished = self.is_at_last_frame() && self.last_frame == Some(self.viewer.animation_time().frame);
         if is_finished { Err(Stop::Ended(Ending::Quit)) } else { Ok(()) }

@@ -19,7 +19,12 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    if is_binary(&source) { binary::read(source, model) } else { ascii::read(Scanner::new(source.decoded(), 1), model) }
+    if is_binary(&source) {
+        return binary::read(source, model);
+    }
+    // Another solid may follow any `endsolid`, so a text file never shows that it is whole.
+    model.metadata.is_known_whole = false;
+    ascii::read(Scanner::new(source.decoded(), 1), model)
 }
 
 /// Returns whether the file is binary. A leading `solid` is no evidence, because binary headers often begin with it

@@ -17,6 +17,8 @@ const BORDER_WIDTH: u16 = 4;
 const BORDER_HEIGHT: u16 = 2;
 /// More columns than this are hard to scan.
 const MAX_COLUMNS: u16 = 3;
+/// In a box that scrolls, the notes come first only if they take at most its height divided by this.
+const MAX_NOTES_SHARE: usize = 3;
 
 /// A box that lists keys, in the middle of its area and in as many columns as that needs.
 ///
@@ -26,7 +28,9 @@ const MAX_COLUMNS: u16 = 3;
 #[must_use]
 pub struct Help<'a> {
     rows: &'a [(&'a str, &'a str)],
-    /// Paragraphs that stand above the rows.
+    /// A paragraph that always comes first.
+    message: Option<&'a str>,
+    /// Paragraphs that stand above the rows, or below them in a box where they would crowd out the keys.
     notes: &'a [&'a str],
     glyphs: Glyphs,
     scroll: u16,
@@ -42,7 +46,9 @@ enum Line<'a> {
 
 /// The content, laid out for an area.
 struct Page<'a> {
-    notes: Vec<&'a str>,
+    /// The lines of text above the columns, and below them.
+    header: Vec<&'a str>,
+    footer: Vec<&'a str>,
     columns: Vec<Vec<Line<'a>>>,
     key_width: u16,
     column_width: u16,
@@ -51,7 +57,7 @@ struct Page<'a> {
 impl<'a> Help<'a> {
     /// Lists `rows` in their order.
     pub fn new(rows: &'a [(&'a str, &'a str)]) -> Self {
-        Self { rows, notes: &[], glyphs: Glyphs::default(), scroll: 0 }
+        Self { rows, message: None, notes: &[], glyphs: Glyphs::default(), scroll: 0 }
     }
 
     /// With [`Glyphs::Ascii`], the border and the text keep to ASCII.
@@ -67,6 +73,11 @@ impl<'a> Help<'a> {
     #[cfg(feature = "cli")]
     pub(crate) fn notes(self, notes: &'a [&'a str]) -> Self {
         Self { notes, ..self }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn message(self, message: Option<&'a str>) -> Self {
+        Self { message, ..self }
     }
 
     /// The number of lines that do not fit in `area`.
@@ -87,15 +98,33 @@ impl<'a> Help<'a> {
         let groups = self.groups(column_width.saturating_sub(indent));
         let mut count = 1;
         loop {
-            let mut page = Page { notes: Vec::new(), columns: balance(&groups, count), key_width, column_width };
-            let width = page.width();
-            page.notes = self.notes.iter().flat_map(|note| wrap(note, width)).collect();
-            page.notes.extend((!page.notes.is_empty()).then_some(""));
+            let mut page = Page {
+                header: Vec::new(),
+                footer: Vec::new(),
+                columns: balance(&groups, count),
+                key_width,
+                column_width,
+            };
+            self.add_text(&mut page, area.height);
             if count == max_columns || page.height().saturating_add(BORDER_HEIGHT) <= area.height {
                 return page;
             }
             count += 1;
         }
+    }
+
+    fn add_text(self, page: &mut Page<'a>, height: u16) {
+        let width = page.width();
+        page.header.extend(self.message.into_iter().flat_map(|message| wrap(message, width)));
+        let notes: Vec<_> = self.notes.iter().flat_map(|note| wrap(note, width)).collect();
+        // A blank line stands between the text and the keys.
+        let all_fits = usize::from(page.height()) + notes.len() + 1 + usize::from(BORDER_HEIGHT) <= height.into();
+        if all_fits || notes.len() <= usize::from(height) / MAX_NOTES_SHARE {
+            page.header.extend(notes);
+        } else {
+            page.footer = [""].into_iter().chain(notes).collect();
+        }
+        page.header.extend((!page.header.is_empty()).then_some(""));
     }
 
     /// Each heading with its rows, whose meanings are wrapped to `meaning_width`.
@@ -146,26 +175,30 @@ impl Page<'_> {
     }
 
     fn height(&self) -> u16 {
-        let tallest = self.columns.iter().map(Vec::len).max().unwrap_or(0);
-        (self.notes.len() + tallest).try_into().unwrap_or(u16::MAX)
+        (self.footer_start() + self.footer.len()).try_into().unwrap_or(u16::MAX)
     }
 
-    fn draw_line(&self, index: usize, row: Rect, glyphs: Glyphs, buffer: &mut Buffer) {
-        if let Some(note) = self.notes.get(index) {
+    fn footer_start(&self) -> usize {
+        self.header.len() + self.columns.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    fn draw_line(&self, index: usize, row: Rect, shows_headings: bool, glyphs: Glyphs, buffer: &mut Buffer) {
+        let footer_line = index.checked_sub(self.footer_start()).and_then(|index| self.footer.get(index));
+        if let Some(note) = self.header.get(index).or(footer_line) {
             return LineWriter::new(row, buffer, glyphs).put(note);
         }
         for (number, column) in (0..).zip(&self.columns) {
             let x = row.x + number * (self.column_width + COLUMN_GAP);
             let mut line =
                 LineWriter::new(Rect { x, width: self.column_width, ..row }.intersection(row), buffer, glyphs);
-            match column.get(index - self.notes.len()) {
-                Some(Line::Heading(heading)) => line.put_styled(heading, HEADING.underlined()),
+            match column.get(index - self.header.len()) {
+                Some(Line::Heading(heading)) if shows_headings => line.put_styled(heading, HEADING.underlined()),
                 Some(Line::Row { keys, meaning }) => {
                     line.put_styled(keys, Style::new().bold());
                     line.skip_to_last(self.column_width.saturating_sub(self.key_width + KEY_GAP));
                     line.put(meaning);
                 }
-                Some(Line::Blank) | None => {}
+                Some(Line::Heading(_) | Line::Blank) | None => {}
             }
         }
     }
@@ -182,7 +215,9 @@ impl Widget for Help<'_> {
         let max_scroll = page.height().saturating_sub(inner.height);
         let first = self.scroll.min(max_scroll);
         for (index, row) in (usize::from(first)..).zip(inner.rows()) {
-            page.draw_line(index, row, self.glyphs, buffer);
+            // A heading in the last row would stand alone, so it waits until its first key scrolls into view.
+            let is_cut_off_below = first < max_scroll && inner.height > 1 && row.bottom() == inner.bottom();
+            page.draw_line(index, row, !is_cut_off_below, self.glyphs, buffer);
         }
         match (first > 0, first < max_scroll) {
             (false, false) => {}

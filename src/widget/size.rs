@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::math::Extent;
-use crate::text::Dimensions;
+use crate::text::{Dimensions, Rounded};
 use crate::viewer::{MeasuredPose, Viewer};
 
 /// Such as `120 × 80 × 3 mm at rest`.
@@ -23,13 +23,18 @@ impl SizeText {
         Dimensions(self.size, self.unit)
     }
 
+    /// The three lengths, for a place that is too narrow to have them in one row.
+    pub fn lengths(self) -> [Rounded; 3] {
+        self.size.map(Rounded)
+    }
+
     /// It is `None` for a model that has only one pose.
     pub fn pose(self) -> Option<&'static str> {
         match self.pose {
             MeasuredPose::OnlyPose => None,
             MeasuredPose::Rest => Some("at rest"),
             MeasuredPose::AsShown => Some("as posed"),
-            MeasuredPose::BeforeClip => Some("as posed before the sweep"),
+            MeasuredPose::BeforeClip => Some("ignoring the sweep"),
         }
     }
 }

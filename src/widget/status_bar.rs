@@ -56,6 +56,17 @@ impl<'a> StatusBar<'a> {
     }
 }
 
+#[cfg(feature = "cli")]
+impl Message<'_> {
+    /// Writes the message on a row of its own, with the same margins as the bar.
+    pub(crate) fn render(self, area: Rect, glyphs: crate::viewer::Glyphs, buffer: &mut Buffer) {
+        let mut line = LineWriter::new(area, buffer, glyphs);
+        line.skip_to_last(line.rest.width.saturating_sub(1));
+        line.style = items::Item::Message(self).style();
+        line.put_shortened(self.text, line.rest.width.saturating_sub(1));
+    }
+}
+
 impl Widget for StatusBar<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let mut line = LineWriter::new(area, buffer, self.viewer.glyphs());

@@ -28,6 +28,8 @@ fn with_no_model_named_the_next_and_previous_keys_go_through_the_built_in_scenes
 #[test]
 fn a_style_that_changes_nothing_says_so() {
     let mut terminal = play("--style solid");
+    terminal.until_shown("--style solid has no effect");
+    terminal.press("+");
     terminal.until_shown("solid: no effect");
 }
 
@@ -35,10 +37,18 @@ fn a_style_that_changes_nothing_says_so() {
 fn every_page_of_the_explanation_is_printed_for_every_scene() {
     for scene in ["bird", "walker", "windmill", "ball"] {
         for page in ["tree", "arithmetic", "clipping", "dots", "buffers"] {
-            let screen = text(&format!("render {scene} --explain={page} --frame 7"));
+            let screen = text(&format!("render {scene} --explain={page} --start 7"));
             assert_eq!(screen.lines().count(), 24, "{screen}");
             assert!(screen.to_lowercase().contains(page) && !braille_dots(&screen).is_empty(), "{screen}");
         }
+    }
+}
+
+#[test]
+fn pages_that_show_the_bitmap_have_one_even_where_the_picture_is_hidden() {
+    for page in ["dots", "buffers"] {
+        let screen = text(&format!("render --explain={page} --size 59x24 --start 12"));
+        assert!(!braille_dots(&screen).is_empty(), "{screen}");
     }
 }
 

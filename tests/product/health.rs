@@ -186,8 +186,8 @@ fn thousands_of_shells_are_told_apart() {
 fn the_text_and_the_panel_name_cavities_and_inverted_shells() {
     let inverted = format!("{MISREAD}/one-inside-out.stl");
     for (path, status, in_text, in_panel) in [
-        ("tests/data/hidden-cavity.stl", 0, ["a closed solid", "cavities   1"], "cavities: 1"),
-        (&inverted, 3, ["partly inside out", "inverted shells: 1"], "inverted shells: 1"),
+        ("tests/data/hidden-cavity.stl", 0, ["a closed solid", "cavities   1"], "│ cavities 1 │"),
+        (&inverted, 3, ["partly inside out", "inverted shells: 1"], "│ inverted shells 1 │"),
     ] {
         let output = crate::support::run(&format!("info --check {path}"));
         let text = String::from_utf8(output.stdout).unwrap();
@@ -197,7 +197,8 @@ fn the_text_and_the_panel_name_cavities_and_inverted_shells() {
         let mut buffer = Buffer::empty(Rect::new(0, 0, 30, 20));
         Panel::new(&Viewer::new(Model::load(path).unwrap())).render(buffer.area, &mut buffer);
         let panel = String::from_iter(buffer.content.iter().map(|cell| cell.symbol()));
-        assert!(panel.contains(in_panel), "{panel}");
+        let words = Vec::from_iter(panel.split_whitespace()).join(" ");
+        assert!(words.contains(in_panel), "{panel}");
     }
     let hollow = reversed(cube(0.0, 9.0)).and(cube(1.0, 8.0));
     let output = Folder::with("a.obj", hollow.obj()).run("info --check a.obj");

@@ -44,13 +44,13 @@ fn files_join_and_leave_a_folders_list() {
     folder.write("e1.obj", square(1));
     folder.write("e3.obj", "f 1 2 3");
     folder.write("e10.obj", square(10));
-    terminal.until_shown("e2.obj (2/4)");
+    terminal.until_shown("e2.obj (file 2/4)");
     terminal.press("n");
     terminal.until_shown("e3.obj: line 1");
     terminal.press("\x1b");
-    terminal.until_shown("e10.obj (4/4)");
+    terminal.until_shown("e10.obj (file 4/4)");
     ["e3.obj", "e10.obj"].into_iter().for_each(|name| std::fs::remove_file(folder.path(name)).unwrap());
-    terminal.until_shown("e2.obj (2/2)");
+    terminal.until_shown("e2.obj (file 2/2)");
 }
 
 #[test]

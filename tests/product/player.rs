@@ -282,7 +282,7 @@ fn a_key_that_cannot_act_says_why_until_the_next_key() {
         ("b", "no bones"),
         ("f", "nothing to follow"),
         ("}", "no section"),
-        ("\r", "no part is chosen"),
+        ("\r", "no part is selected"),
         ("a", "no clips"),
         ("n", "no other model"),
         ("\x1b[F", "no motion"),

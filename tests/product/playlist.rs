@@ -13,14 +13,14 @@ fn n_and_p_go_round_the_models_and_past_a_broken_one() {
     let folder = Folder::with("bad.obj", "f 1 2 3");
     let (cube, bad) = (folder.write("cube.obj", Shape::cube().obj()), folder.path("bad.obj"));
     let mut terminal = play(&format!("--paused {} {} ball", cube.display(), bad.display()));
-    terminal.until_shown("cube.obj (1/3)");
+    terminal.until_shown("cube.obj (file 1/3)");
     terminal.press("n");
     until_picture(&mut terminal, "ball");
     terminal.until_shown("bad.obj: line 1: index 3 is out of range");
     terminal.press("nss");
     until_picture(&mut terminal, &format!("{} --style hidden", cube.display()));
     terminal.press("p");
-    terminal.until_shown("ball (3/3)");
+    terminal.until_shown("ball (file 3/3)");
     terminal.press("q");
     assert!(terminal.until_exit().success());
     assert!(terminal.screen().contains("bad.obj"), "the error is left on the screen");
@@ -86,7 +86,7 @@ fn a_load_that_never_ends_yields_to_q_and_to_n() {
     terminal.assert_restored();
 
     let mut terminal = play(&format!("--paused {} ball {} walker", fifo(&folder, "b.obj"), fifo(&folder, "c.obj")));
-    for shown in ["loading b.obj", "ball (2/4)", "loading c.obj", "walker (4/4)"] {
+    for shown in ["loading b.obj", "ball (file 2/4)", "loading c.obj", "walker (file 4/4)"] {
         terminal.until_shown(shown);
         terminal.press("n");
     }
@@ -109,7 +109,9 @@ fn a_list_plays_models_that_lack_the_animation_and_help_has_the_whole_of_a_long_
     let name = "Quite-a-long-name-for-an-animation-that-neither-of-them-has";
     let mut terminal = play(&format!("--paused --animation {name} ball walker"));
     until_picture(&mut terminal, "ball");
-    terminal.until_shown("? more");
+    terminal.until_shown("…  paused  ? help");
     terminal.press("?");
-    terminal.until_shown("has`: the model has");
+    for wrapped_line in ["ball: there is no animation", &format!("`{name}`: the model"), "has none"] {
+        terminal.until_shown(wrapped_line);
+    }
 }

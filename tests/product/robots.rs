@@ -162,7 +162,7 @@ fn keys_keep_within_the_limits_and_the_value_shows_and_outlasts_a_reload() {
     let mut buffer = Buffer::empty(Rect::new(0, 0, 30, 22));
     Panel::new(&viewer).render(buffer.area, &mut buffer);
     let panel = String::from_iter(buffer.content.iter().map(|cell| cell.symbol()));
-    assert!(panel.contains("épaule") && panel.contains(" 15 deg"), "{panel}");
+    assert!(panel.contains("épaule") && panel.contains(" 15.0 deg"), "{panel}");
     viewer.apply(Action::MoveJoint(100));
     viewer.choose_part(viewer.model().part("right"));
     viewer.apply(Action::MoveJoint(100));

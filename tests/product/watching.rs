@@ -38,7 +38,9 @@ fn write_slowly(terminal: &mut Terminal, folder: &Folder, name: &str) {
     };
     terminal.until("word of the writing", |terminal| {
         keep_writing(terminal);
-        terminal.screen().contains(&format!("{name} is being written"))
+        let screen = terminal.screen();
+        assert!(screen.matches(name).count() <= 1, "the name is repeated:\n{screen}");
+        screen.contains(&format!("{name} is being written")) || screen.contains(&format!("{name}  being written"))
     });
     for _ in 0..12 {
         keep_writing(terminal);
@@ -154,6 +156,68 @@ fn a_folder_without_models_lists_those_of_its_subfolders() {
     assert!(String::from_utf8(folder.run("info .").stderr).unwrap().contains("the limits are 4 levels"));
     folder.write("own.obj", square(1));
     assert_eq!(names(), ["own.obj"]);
+}
+
+#[test]
+fn a_log_in_the_top_folder_neither_hides_the_subfolders_nor_stops_watch() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("meshes")).unwrap();
+    folder.write("meshes/e1.obj", square(1));
+    folder.write("config.toml", "rate = 0.1\n");
+    folder.write("loss.csv", "step,loss\n1,0.5\n");
+    let mut terminal = play(&format!("--watch --spin 0 {}", path(&folder, "")));
+    terminal.until_shown(&size(1));
+    save_by_rename(&folder, "meshes/e2.obj", square(2));
+    folder.write("loss.csv", "step,loss\n1,0.5\n2,0.4\n");
+    terminal.until_shown(&size(2));
+}
+
+#[test]
+fn watch_goes_to_an_older_file_that_is_overwritten_in_place() {
+    let folder = Folder::with("a.obj", square(1));
+    folder.write("b.obj", square(2));
+    let mut terminal = play(&format!("--watch --spin 0 {}", path(&folder, "")));
+    terminal.until_shown(&size(2));
+    folder.write("a.obj", square(3));
+    terminal.until_shown(&size(3));
+
+    terminal.press(" ");
+    terminal.until_shown("paused");
+    folder.write("b.obj", square(4));
+    terminal.press(END);
+    terminal.until_shown(&size(4));
+}
+
+#[test]
+fn a_cloud_that_is_known_to_be_complete_replaces_a_mesh() {
+    let folder = Folder::with("a.obj", square(1));
+    let mut terminal = play(&format!("--paused {}", path(&folder, "a.obj")));
+    terminal.until_shown(&size(1));
+    save_by_rename(&folder, "a.obj", "v 0 0 0\nv 5 0 0\nv 5 5 1\n");
+    terminal.until_shown(&size(5));
+
+    folder.write("a.ply", block([0.0; 3], [1.0; 3]).text_ply());
+    let mut terminal = play(&format!("--paused {}", path(&folder, "a.ply")));
+    terminal.until_shown(&size(1));
+    let header = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n";
+    folder.write("a.ply", format!("{header}end_header\n0 0 0\n5 0 0\n5 5 1\n"));
+    terminal.until_shown(&size(5));
+}
+
+#[test]
+fn a_text_stl_is_not_shown_between_its_solids() {
+    let solid = |side: f64| block([0.0; 3], [side, side, 1.0]).text_stl() + "\n";
+    let folder = Folder::with("a.stl", solid(1.0));
+    let mut terminal = play(&format!("--paused {}", path(&folder, "a.stl")));
+    terminal.until_shown(&size(1));
+    let mut file = File::create(folder.path("a.stl")).unwrap();
+    for _ in 0..6 {
+        file.write_all(solid(77.0).as_bytes()).unwrap();
+        terminal.watch(Duration::from_millis(300));
+        assert!(!terminal.screen().contains(&size(77)), "half a file is on show:\n{}", terminal.screen());
+    }
+    file.write_all(solid(99.0).as_bytes()).unwrap();
+    terminal.until_shown(&size(99));
 }
 
 #[test]

@@ -13,6 +13,8 @@ use crate::formats;
 const MAX_DEPTH: usize = 4;
 const MAX_FOLDERS: usize = 2000;
 const MAX_FILES: usize = 50_000;
+/// A job keeps logs and settings with these extensions beside the subfolders that hold its models.
+const AMBIGUOUS_EXTENSIONS: [&str; 4] = ["csv", "tsv", "toml", "npy"];
 
 #[derive(Default)]
 pub(super) struct Listing {
@@ -28,7 +30,7 @@ impl Listing {
     pub fn of(root: &Path) -> Self {
         let mut listing = Self::default();
         let subfolders = listing.read_folder(root, Path::new(""), usize::MAX);
-        if listing.models.is_empty() {
+        if listing.models.iter().all(|path| has_ambiguous_extension(path)) {
             listing.search(root, subfolders.into());
         }
         listing.models = sorted(listing.models);
@@ -81,6 +83,13 @@ impl Listing {
         }
         sorted(subfolders)
     }
+}
+
+pub(super) fn has_ambiguous_extension(path: &Path) -> bool {
+    let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let name = if is_gzip { path.file_stem().map_or(path, Path::new) } else { path };
+    name.extension()
+        .is_some_and(|extension| AMBIGUOUS_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 pub(super) fn modified(path: &Path) -> Option<SystemTime> {

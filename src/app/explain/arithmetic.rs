@@ -5,12 +5,14 @@ use ratatui::text::{Line, Span};
 use super::diagram::Diagram;
 use super::focus::Focus;
 use crate::math::{Angle, Point};
-use crate::render::ProjectionTrace;
+use crate::render::{Projection, ProjectionTrace, View};
 use crate::viewer::Viewer;
 use crate::widget::style::{HEADING, QUIET};
 
-const CAPTION: &str = "There are no fractions: cosines come from a table, times 256, and >> 8 divides by 256 again. \
-                       Dividing by the depth makes far things small.";
+const ORIGINAL_CAPTION: &str =
+    "There are no fractions: cosines come from a table, times 256, and >> 8 divides by 256, rounding down.";
+const CAMERA_CAPTION: &str =
+    "Cosines are times 256; >> 8 divides by 256, rounding down. The last / 256 rounds to the nearest.";
 const AXES: [char; 3] = ['x', 'y', 'z'];
 /// The rotations in their order. Each has its axis, and then the two coordinates that it mixes.
 const ROTATIONS: [[usize; 3]; 3] = [[2, 0, 1], [0, 1, 2], [1, 2, 0]];
@@ -18,7 +20,6 @@ const ROTATIONS: [[usize; 3]; 3] = [[2, 0, 1], [0, 1, 2], [1, 2, 0]];
 const ORIGINAL_CAMERA_UNITS: i64 = 64;
 
 pub(super) fn draw(viewer: &Viewer, focus: &Focus, diagram: &mut Diagram) {
-    diagram.caption(CAPTION);
     let name = &viewer.model().tree.parts()[focus.part].name;
     diagram.spans([
         Span::styled(format!("Start at {} ", triple(focus.vertex.wide())), HEADING),
@@ -35,9 +36,14 @@ pub(super) fn draw(viewer: &Viewer, focus: &Focus, diagram: &mut Diagram) {
     diagram.line(Line::styled(format!("Add the part's origin, {}", triple(pose.origin.wide())), HEADING));
     diagram.line(format!(" = {}", triple(placed.wide())));
 
-    match viewer.drawn_projection(placed) {
-        Some(trace) => draw_projection(&trace, diagram),
-        None => diagram.line("The vertex is behind the eye."),
+    let Some(trace) = viewer.drawn_projection(placed) else {
+        diagram.caption(ORIGINAL_CAPTION);
+        return diagram.line("The vertex is behind the eye.");
+    };
+    if has_original_units(&trace) {
+        draw_original_projection(&trace, placed, diagram);
+    } else {
+        draw_camera_projection(&trace, viewer, diagram);
     }
 }
 
@@ -52,34 +58,59 @@ fn draw_rotation([axis, u, v]: [usize; 3], angle: Angle, before: Point, after: P
     diagram.line(format!(" {} = ({}×{cos} - {}×{sin}) >> 8 = {}", AXES[v], before[v], before[u], after[v]));
 }
 
-fn draw_projection(trace: &ProjectionTrace, diagram: &mut Diagram) {
-    // Where the numbers are the original's own, they are shown in its units and in whole pixels.
-    let is_whole = |numbers: &[i64], unit: i64| numbers.iter().all(|number| number % unit == 0);
-    let is_classic = trace.is_original
-        && is_whole(&trace.in_camera, ORIGINAL_CAMERA_UNITS)
-        && is_whole(&[trace.focal_length, trace.centre].concat(), ProjectionTrace::SUBPIXELS);
-    let (space_unit, screen_unit) =
-        if is_classic { (ORIGINAL_CAMERA_UNITS, ProjectionTrace::SUBPIXELS) } else { (1, 1) };
-    let in_camera = trace.in_camera.map(|coordinate| coordinate / space_unit);
-    let offset = trace.offset.map(|offset| offset / screen_unit);
-    let centre = trace.centre.map(|centre| centre / screen_unit);
+/// Whether the numbers are the original's own, and so can be shown in the scene's units and in whole pixels.
+fn has_original_units(trace: &ProjectionTrace) -> bool {
+    let are_multiples = |numbers: &[i64], unit: i64| numbers.iter().all(|number| number % unit == 0);
+    trace.is_original
+        && are_multiples(&trace.in_camera, ORIGINAL_CAMERA_UNITS)
+        && are_multiples(&[trace.focal_length, trace.centre].concat(), ProjectionTrace::SUBPIXELS)
+}
 
-    let heading = if is_classic {
-        "Move to the eye, and divide by the depth"
+fn draw_original_projection(trace: &ProjectionTrace, placed: Point, diagram: &mut Diagram) {
+    diagram.caption(ORIGINAL_CAPTION);
+    diagram.line(Line::styled("Divide by the depth, rounding toward zero", HEADING));
+    let z = placed.wide()[2];
+    let depth = trace.divisor / ORIGINAL_CAMERA_UNITS;
+    diagram.line(format!(" depth = {z} + {} to the eye = {depth}", depth - z));
+    draw_divisions(trace, ORIGINAL_CAMERA_UNITS, ProjectionTrace::SUBPIXELS, diagram);
+    let [x, y] = trace.centre.map(|centre| centre / ProjectionTrace::SUBPIXELS);
+    diagram.spans([format!(" + ({x}, {y}) ").into(), pixel(trace)]);
+}
+
+fn draw_camera_projection(trace: &ProjectionTrace, viewer: &Viewer, diagram: &mut Diagram) {
+    let source = match viewer.view() {
+        View::Amiga => "After the turns the numbers come from a camera that was moved; r resets it.",
+        _ => "After the turns the numbers are the fitted camera's; v shows the original's.",
+    };
+    diagram.caption(&format!("{CAMERA_CAPTION} {source}"));
+    let heading = if trace.is_original {
+        "Camera: divide by depth, round toward zero"
+    } else if viewer.projection() == Projection::Perspective {
+        "Camera: divide by the depth, rounding down"
     } else {
-        "Apply the camera, and divide by the depth"
+        "Camera: scale, rounding down"
     };
     diagram.line(Line::styled(heading, HEADING));
-    for axis in 0..2 {
+    draw_divisions(trace, 1, 1, diagram);
+    let [x, y] = trace.centre;
+    diagram.spans([format!(" + ({x}, {y}), / {} ", ProjectionTrace::SUBPIXELS).into(), pixel(trace)]);
+}
+
+/// Lengths in space are shown in multiples of `space_unit`, and those on the screen in multiples of `screen_unit`.
+fn draw_divisions(trace: &ProjectionTrace, space_unit: i64, screen_unit: i64, diagram: &mut Diagram) {
+    let divisor = trace.divisor / space_unit;
+    for (axis, name) in AXES[..2].iter().enumerate() {
+        let coordinate = trace.in_camera[axis] / space_unit;
         let focal_length = trace.focal_length[axis] / screen_unit;
-        let divisor = trace.divisor / space_unit;
-        diagram.line(format!(" {} = {}×{focal_length} / {divisor} = {}", AXES[axis], in_camera[axis], offset[axis]));
+        diagram.spans([
+            format!(" {name} = {coordinate}×{focal_length} / {divisor} ").into(),
+            format!("= {}", trace.offset[axis] / screen_unit).into(),
+        ]);
     }
-    let to_pixels = if is_classic { String::new() } else { format!(", / {}", ProjectionTrace::SUBPIXELS) };
-    diagram.spans([
-        format!(" + ({}, {}){to_pixels} = ", centre[0], centre[1]).into(),
-        Span::styled(format!("pixel ({}, {})", trace.pixel.x, trace.pixel.y), HEADING),
-    ]);
+}
+
+fn pixel(trace: &ProjectionTrace) -> Span<'static> {
+    Span::styled(format!("= pixel ({}, {})", trace.pixel.x, trace.pixel.y), HEADING)
 }
 
 fn triple([x, y, z]: [i64; 3]) -> String {

@@ -5,10 +5,11 @@ use std::time::Duration;
 use ratatui::layout::Size;
 use ratatui::text::{Line, Span};
 
-use super::diagram::{Diagram, column};
+use super::diagram::{Diagram, fit_to_width};
 use crate::app::frame_log::{Drawing, FrameLog};
 use crate::viewer::Viewer;
 use crate::widget::BitMapWidget;
+use crate::widget::frame_number::frame_number;
 use crate::widget::style::{HEADING, QUIET};
 
 const CAPTION: &str = "One bitmap is shown while the other is drawn. LoadView asks for a swap, and WaitTOF waits for \
@@ -41,8 +42,8 @@ pub(super) fn draw(viewer: &Viewer, log: &FrameLog, diagram: &mut Diagram) {
 fn draw_bitmaps(viewer: &Viewer, log: &FrameLog, diagram: &mut Diagram) {
     let width = diagram.width().saturating_sub(BITMAP_GAP) / 2;
     let label = |name: &str, drawing: Option<Drawing>| match drawing {
-        Some(drawing) => column(&format!("{name}: frame {}", drawing.frame), width),
-        None => column(&format!("{name}: empty"), width),
+        Some(drawing) => fit_to_width(&format!("{name}: frame {}", frame_number(viewer.model(), drawing.frame)), width),
+        None => fit_to_width(&format!("{name}: empty"), width),
     };
     diagram.line(Line::styled(format!("{}  {}", label("Front", log.front), label("Back", log.back)), HEADING));
     // More rows than half the columns would only be empty.
@@ -65,7 +66,7 @@ fn draw_field(drawing_ended: Duration, field: Duration, diagram: &mut Diagram) {
     ]);
     diagram.line(format!("{}{}│", "█".repeat(busy), "─".repeat(width - busy)));
     let load_view = format!("LoadView after {:.1} ms", milliseconds(drawing_ended));
-    diagram.line(column(&load_view, diagram.width().saturating_sub("swap".len())) + "swap");
+    diagram.line(fit_to_width(&load_view, diagram.width().saturating_sub("swap".len())) + "swap");
 }
 
 fn milliseconds(duration: Duration) -> f64 {

@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use ratatui::style::Style;
-use ratatui::text::Line as Text;
+use ratatui::text::{Line as Text, Span};
 
 use super::diagram::Diagram;
 use crate::amiga::{BitMap, Crossing, Halving, Line, Pixel, Window};
 use crate::viewer::Viewer;
 use crate::widget::style::{HEADING, QUIET, SELECTED};
 
-const CAPTION: &str = "No slope is divided. The clipper tests the middle of the line, keeps the half that holds the \
-                       crossing, and repeats. The step keys go through the halvings; zoom in to clip a line of the scene.";
+const CAPTION: &str = "Clipping needs no division. The clipper tests the middle of the line, keeps the half that holds \
+                       the crossing, and repeats. The , and . keys step through the halvings.";
 /// The example in Jérôme Étienne's article.
 const ARTICLE_LINE: [Pixel; 2] = [Pixel { x: 150, y: 20 }, Pixel { x: 400, y: 50 }];
 /// The cells of a row that are not its bar: a mark, the pixel and the verdict.
@@ -43,22 +43,28 @@ impl Example {
 
 /// `step` counts up as time passes, and says which halving stands out.
 pub(super) fn draw(viewer: &Viewer, step: i128, diagram: &mut Diagram) {
-    diagram.caption(CAPTION);
-    let of_scene = viewer.drawn_edges().into_iter().find_map(|ends| Example::of(ends, viewer.drawn_window()));
-    let source = if of_scene.is_some() { "A line of this frame" } else { "The article's line" };
+    let scene_example = viewer.drawn_edges().into_iter().find_map(|ends| Example::of(ends, viewer.drawn_window()));
+    let (source, advice) = match scene_example {
+        Some(_) => ("A line of this frame", "Pause to stay on one line."),
+        None => ("Étienne's example", "Zoom in to clip a line of the scene."),
+    };
+    diagram.caption(&format!("{CAPTION} {advice}"));
     let screen = Window::new(0, 0, BitMap::SCREEN.0, BitMap::SCREEN.1);
-    let Some(example) = of_scene.or_else(|| Example::of(ARTICLE_LINE, screen)) else { return };
+    let Some(example) = scene_example.or_else(|| Example::of(ARTICLE_LINE, screen)) else { return };
     let Example { ends: [from, to], window, halvings, inside } = example;
     let line = Line::new(from, to);
     let step_count = line.size_hint().0 as i64;
 
-    diagram.line(Text::styled(format!("{source}: {} to {}", pair(from), pair(to)), HEADING));
+    diagram.spans(
+        [format!("{source}: "), format!("{} to {}", pair(from), pair(to))].map(|text| Span::styled(text, HEADING)),
+    );
     let corners = [(window.left.into(), window.top.into()), (window.right() - 1, window.bottom() - 1)].map(Pixel::from);
     diagram.line(format!("The window: {} to {}", pair(corners[0]), pair(corners[1])));
     diagram.blank();
+    diagram.line(Text::styled("  █ inside, · outside", QUIET));
     let bar_width = diagram.width().saturating_sub(TEXT_WIDTH);
     let bar = |steps: &Range<i64>, filled, empty| bar(steps, step_count, bar_width, filled, empty);
-    diagram.line(format!("  {} █ in, · out", bar(&inside, '█', '·')));
+    diagram.line(format!("  {}", bar(&inside, '█', '·')));
 
     let current = step.rem_euclid(halvings.len() as i128) as usize;
     for index in diagram.visible_range(halvings.len(), current, RESULT_ROWS) {
@@ -76,7 +82,7 @@ pub(super) fn draw(viewer: &Viewer, step: i128, diagram: &mut Diagram) {
         Crossing::Entry => ("first", inside.start),
         Crossing::Exit => ("last", inside.end - 1),
     };
-    let result = format!("{} halvings: {which} pixel in is {}", halvings.len(), pair(line.pixel_at(found)));
+    let result = format!("{} halvings: {which} pixel inside: {}", halvings.len(), pair(line.pixel_at(found)));
     diagram.line(Text::styled(result, HEADING));
 }
 

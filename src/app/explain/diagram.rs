@@ -13,6 +13,7 @@ use crate::widget::line_writer::{LineWriter, width_of, wrap};
 
 /// However small the pane, a list shows this many of its rows. The rest of the page can be reached by scrolling.
 const MIN_LIST_ROWS: usize = 5;
+const CONTINUATION_INDENT: &str = " ";
 
 pub(super) struct Diagram {
     size: Size,
@@ -36,12 +37,31 @@ impl Diagram {
         self.caption = [""].into_iter().chain(wrap(text, self.size.width)).map(|line| line.to_owned().into()).collect();
     }
 
+    /// A line that is too wide is wrapped, between its spans if that is enough and otherwise between words.
     pub fn line(&mut self, line: impl Into<Line<'static>>) {
-        self.lines.push(line.into());
+        let line = line.into();
+        let mut row = Line::default().style(line.style);
+        for span in &line.spans {
+            let pieces = if span.width() < self.width() || line.width() <= self.width() {
+                vec![&*span.content]
+            } else {
+                span.content.split_inclusive(' ').collect()
+            };
+            for mut piece in pieces {
+                let has_text = row.spans.iter().any(|span| !span.content.trim().is_empty());
+                if has_text && row.width() + usize::from(width_of(piece.trim_end())) > self.width() {
+                    let continuation = Line::from(CONTINUATION_INDENT).style(line.style);
+                    self.lines.push(std::mem::replace(&mut row, continuation));
+                    piece = piece.trim_start();
+                }
+                row.push_span(Span::styled(piece.to_owned(), span.style));
+            }
+        }
+        self.lines.push(row);
     }
 
     pub fn spans(&mut self, spans: impl IntoIterator<Item = Span<'static>>) {
-        self.lines.push(Line::from_iter(spans));
+        self.line(Line::from_iter(spans));
     }
 
     pub fn blank(&mut self) {
@@ -76,21 +96,27 @@ impl Diagram {
     pub fn render(&self, first_line: usize, area: Rect, buffer: &mut Buffer) {
         for (line, row) in self.lines.iter().chain(&self.caption).skip(first_line).zip(area.rows()) {
             let mut writer = LineWriter::new(row, buffer, self.glyphs);
-            writer.style = line.style;
             for span in &line.spans {
-                writer.put_styled(&span.content, span.style);
+                writer.style = line.style.patch(span.style);
+                let text = span.content.trim_end();
+                writer.put_shortened(text, u16::MAX);
+                writer.put(&span.content[text.len()..]);
             }
         }
     }
 }
 
-/// As much of `name` as fits in `width` cells, padded to that width.
-pub(super) fn column(name: &str, width: usize) -> String {
-    let mut shown = name.to_owned();
-    shown.truncate(name.char_indices().nth(width).map_or(name.len(), |(index, _)| index));
-    while usize::from(width_of(&shown)) > width {
-        shown.pop();
+/// Makes `text` take exactly `width` cells, by padding it or by ending it with an ellipsis.
+pub(super) fn fit_to_width(text: &str, width: usize) -> String {
+    let cells = |text: &str| usize::from(width_of(text));
+    let mut fitted = text.to_owned();
+    if cells(text) > width {
+        fitted = text.chars().take(width).collect();
+        while !fitted.is_empty() && cells(&fitted) >= width {
+            fitted.pop();
+        }
+        fitted.extend((width > 0).then_some('…'));
     }
-    let padding = width - usize::from(width_of(&shown));
-    shown + &" ".repeat(padding)
+    let padding = width.saturating_sub(cells(&fitted));
+    fitted + &" ".repeat(padding)
 }

@@ -12,7 +12,7 @@ use crate::widget::style::{HEADING, QUIET};
 
 const CAPTION: &str = "The bitmap has one bit for each pixel, so a byte holds eight, with the leftmost in its top bit. \
                        A Braille character has a dot for each pixel of a block that is 2 wide and 4 tall.";
-// The piece is two bytes wide and two cells tall.
+// The magnified piece is two bytes wide and two cells tall. These sizes are in pixels.
 const PIECE_WIDTH: u16 = 16;
 const PIECE_HEIGHT: u16 = 8;
 const CELL_WIDTH: u16 = 2;
@@ -22,8 +22,9 @@ pub(super) fn draw(viewer: &Viewer, focus: &Focus, diagram: &mut Diagram) {
     diagram.caption(CAPTION);
     let bitmap = viewer.display().front();
     let window = viewer.drawn_window();
-    let vertex = viewer.drawn_projection(focus.placed_vertex()).map(|trace| trace.pixel);
-    let centre = vertex.filter(|&pixel| bitmap.is_lit(pixel)).or_else(|| first_lit_pixel(bitmap)).unwrap_or_default();
+    let vertex_pixel = viewer.drawn_projection(focus.placed_vertex()).map(|trace| trace.pixel);
+    let centre =
+        vertex_pixel.filter(|&pixel| bitmap.is_lit(pixel)).or_else(|| first_lit_pixel(bitmap)).unwrap_or_default();
     let piece = piece_around(centre, window, bitmap);
     let cell_count = Size::new(piece.width.div_ceil(CELL_WIDTH), piece.height.div_ceil(CELL_HEIGHT));
     let cells = diagram.cells_of(BitMapWidget::new(bitmap).window(piece), cell_count);
@@ -46,8 +47,8 @@ pub(super) fn draw(viewer: &Viewer, focus: &Focus, diagram: &mut Diagram) {
         let rows_done = y + 1 - piece.top;
         if rows_done.is_multiple_of(CELL_HEIGHT) || rows_done == piece.height {
             let row = &cells[usize::from((rows_done - 1) / CELL_HEIGHT)];
-            let spread: String = row.chars().map(|cell| format!("{cell}  ")).collect();
-            diagram.spans([Span::styled("    as cells ", HEADING), spread.into()]);
+            let spaced_cells: String = row.chars().map(|cell| format!("{cell}  ")).collect();
+            diagram.spans([Span::styled("     Braille ", HEADING), spaced_cells.into()]);
             if rows_done < piece.height {
                 diagram.blank();
             }
@@ -56,11 +57,11 @@ pub(super) fn draw(viewer: &Viewer, focus: &Focus, diagram: &mut Diagram) {
 }
 
 fn first_lit_pixel(bitmap: &BitMap) -> Option<Pixel> {
-    let lit_in = |y: u16| bitmap.lit_in_row(y.into()).min().map(|x| Pixel { x: x as i32, y: y.into() });
-    (0..bitmap.height()).find_map(lit_in)
+    let first_lit_in_row = |y: u16| bitmap.lit_in_row(y.into()).min().map(|x| Pixel { x: x as i32, y: y.into() });
+    (0..bitmap.height()).find_map(first_lit_in_row)
 }
 
-/// The piece starts on a whole byte, and on a row of the picture's own cells.
+/// The piece starts at a byte boundary and at the top of a row of cells, so its Braille matches that of the picture.
 fn piece_around(centre: Pixel, window: Window, bitmap: &BitMap) -> Window {
     let start = |centre: i32, size: u16, limit: u16| {
         (centre - i32::from(size / 4)).clamp(0, limit.saturating_sub(size).into()) as u16

@@ -9,7 +9,7 @@ pub(super) struct Focus {
     pub row: usize,
     /// The index of that row's part.
     pub part: usize,
-    /// The part's first vertex, in its own space. A part with no points has its origin.
+    /// The vertex that is farthest from the part's origin, and so moves most. A part with no points has its origin.
     pub vertex: Point,
     /// The state of every part's hinge, in the frame on show.
     pub poses: Vec<HingePose>,
@@ -24,8 +24,10 @@ impl Focus {
         let row = viewer.selected_row().unwrap_or_else(deepest);
         let part = rows[row].part;
         let mesh = &model.instances[0].shape.mesh;
-        let first_vertex = mesh.bindings.iter().position(|&binding| binding as usize == part);
-        let vertex = first_vertex.map_or(Point::default(), |index| mesh.vertices[index]);
+        let indices = (0..mesh.bindings.len()).filter(|&index| mesh.bindings[index] as usize == part);
+        let squared_distance =
+            |vertex: &Point| vertex.wide().map(|value| i128::from(value).pow(2)).iter().sum::<i128>();
+        let vertex = indices.rev().map(|index| mesh.vertices[index]).max_by_key(squared_distance).unwrap_or_default();
         Self { row, part, vertex, poses: viewer.drawn_hinge_poses() }
     }
 

@@ -27,11 +27,12 @@ impl FileVersion {
         })
     }
 
-    /// Whether the file was renamed, or had its attributes set, after the last write. A write sets both times at once.
+    /// Whether the file seems to have been renamed after its last write. A write sets both times at once.
     ///
+    /// A `chmod` has the same effect on the times, so the file must also be another than the `previous` one, if any.
     /// This misses a rename in the same clock tick as the write, which `Renames` makes up for.
-    pub fn was_renamed(self) -> bool {
-        self.changed > self.modified
+    pub fn was_renamed_over(self, previous: Option<Self>) -> bool {
+        self.changed > self.modified && previous.is_none_or(|previous| self.replaces(previous))
     }
 
     /// Whether this is another file than `earlier`, so that whoever has that one open can still read it whole.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::context::{Context, Mode, Policy};
-use super::file_version::FileVersion;
 use super::messages::{Activity, News, Opening, Position, Request};
 use super::newest::{Arrival, Newest};
+use super::recency::Recency;
 use super::watched_file::WatchedFile;
 use crate::app::catalog::{Catalog, Entry};
 use crate::model::LoadError;
@@ -20,6 +20,7 @@ pub(super) struct Playlist {
     wanted: Option<Wanted>,
     /// While the list follows its newest file: that file, and its loader.
     following: Option<(Option<Entry>, Newest)>,
+    recency: Recency,
     /// The models that came from pipes, which cannot be read twice.
     piped: HashMap<PathBuf, WatchedFile>,
 }
@@ -44,7 +45,7 @@ impl Playlist {
         let mut playlist = Self::default();
         if context.options.mode == Mode::Watch {
             // If the newest file is broken, the ones before it are tried.
-            let newest = newest_index(catalog).unwrap_or(0);
+            let newest = playlist.recency.newest_index(catalog.entries()).unwrap_or(0);
             playlist.want(newest, -1, Vec::new(), catalog, context);
             playlist.start_following(catalog);
         } else {
@@ -100,7 +101,14 @@ impl Playlist {
 
     fn start_following(&mut self, catalog: &Catalog) {
         let loader = Newest::after(self.present().map(|slot| slot.file.path().to_owned()));
-        self.following = Some((newest_entry(catalog), loader));
+        self.following = Some((None, loader));
+        self.find_newest(catalog);
+    }
+
+    fn find_newest(&mut self, catalog: &Catalog) {
+        if let Some((newest, _)) = &mut self.following {
+            *newest = self.recency.newest_index(catalog.entries()).map(|index| catalog.entries()[index].clone());
+        }
     }
 
     fn show(&mut self, slot: Slot, skipped: Option<LoadError>, catalog: &Catalog, context: &mut Context) {
@@ -159,7 +167,10 @@ impl Policy for Playlist {
         match request {
             Request::Step(steps) => self.step(steps, catalog, context),
             Request::Open(index) if index < catalog.entries().len() => self.go_to(index, 1, catalog, context),
-            Request::FollowNewest(true) => self.start_following(catalog),
+            Request::FollowNewest(true) => {
+                self.recency.check(catalog.entries());
+                self.start_following(catalog);
+            }
             Request::FollowNewest(false) => self.following = None,
             Request::Open(_) | Request::Frame { .. } | Request::CheckHealth(_) | Request::Wake => {}
         }
@@ -170,9 +181,7 @@ impl Policy for Playlist {
         for slot in self.shown.iter_mut().chain(self.wanted.iter_mut().map(|wanted| &mut wanted.slot)) {
             slot.index = index_of(slot.file.path(), catalog).unwrap_or(slot.index.min(count));
         }
-        if let Some((newest, _)) = &mut self.following {
-            *newest = newest_entry(catalog);
-        }
+        self.find_newest(catalog);
         let Some(shown) = &self.shown else { return };
         context.post(News::Listed(catalog.names()));
         context.post(News::Moved(Position { index: shown.index.min(count.saturating_sub(1)), count }));
@@ -189,6 +198,9 @@ impl Policy for Playlist {
         }
         if let Some((_, loader)) = &mut self.following {
             loader.poll(context);
+            if self.recency.poll(catalog.entries()) {
+                self.find_newest(catalog);
+            }
         }
         let slide = self.shown_at.zip(context.options.slide_duration);
         if slide.is_some_and(|(shown_at, duration)| shown_at.elapsed() >= duration) && self.wanted.is_none() {
@@ -240,16 +252,4 @@ impl Slot {
 
 fn index_of(path: &Path, catalog: &Catalog) -> Option<usize> {
     catalog.entries().iter().position(|entry| entry.path == path)
-}
-
-/// The file that appeared last, or else the one that was modified last. Of equals, it is the last in the list.
-fn newest_index(catalog: &Catalog) -> Option<usize> {
-    let entries = catalog.entries();
-    let last_arrival = entries.iter().filter_map(|entry| entry.appeared_at).max();
-    let candidates = (0..entries.len()).filter(|&index| entries[index].appeared_at == last_arrival);
-    candidates.max_by_key(|&index| FileVersion::of(&entries[index].path).map(|version| version.modified))
-}
-
-fn newest_entry(catalog: &Catalog) -> Option<Entry> {
-    newest_index(catalog).map(|index| catalog.entries()[index].clone())
 }

@@ -8,6 +8,7 @@ use super::messages::{Activity, News, Opening, Request};
 use super::watched_file::WatchedFile;
 use crate::app::catalog::Catalog;
 use crate::formats::Completion;
+use crate::model::LoadErrorKind::NotFound;
 use crate::model::{LoadError, Model, TotalSize};
 
 pub(super) struct Together {
@@ -27,6 +28,11 @@ impl Together {
                 Ok(model) => total.add(&model)?,
                 // A script must not get a picture that lacks a file which it named.
                 Err(error) if context.options.mode == Mode::Export && !catalog.has_folders() => return Err(error),
+                Err(error)
+                    if context.options.mode == Mode::Watch && !entry.path.exists() && error.kind() == NotFound =>
+                {
+                    errors.push(LoadError::new(NotFound, "the file does not exist yet").in_file(&entry.path));
+                }
                 Err(error) => errors.push(error),
             }
             files.push(file);

@@ -24,12 +24,12 @@ const WAIT_STEP: Duration = Duration::from_millis(30);
 
 pub(super) struct WatchedFile {
     pub entry: Entry,
-    own: Observation,
+    main_file: Observation,
     side_files: Vec<Observation>,
     state: State,
     /// The last version that could be shown.
     model: Option<Arc<Model>>,
-    /// Why the newest version could not be.
+    /// Why the newest version could not be shown.
     error: Option<LoadError>,
 }
 
@@ -50,6 +50,8 @@ struct Observation {
     version: Option<FileVersion>,
     /// When the file will count as whole if it does not change again, or `None` if it needs no wait.
     settles_at: Option<Instant>,
+    /// Whether this version arrived by a rename, and so was whole from the start.
+    was_renamed: bool,
 }
 
 impl Observation {
@@ -58,13 +60,14 @@ impl Observation {
         if version.is_some() && context.options.mode != Mode::Export {
             context.renames.watch_folder_of(&path);
         }
-        Self { path, version, settles_at: None }
+        Self { path, version, settles_at: None, was_renamed: false }
     }
 
-    /// Takes note that the file was last changed at `time`.
-    fn changed_at(&mut self, time: Instant, context: &mut Context) {
-        let was_renamed = self.version.is_some_and(FileVersion::was_renamed) || context.renames.was_renamed(&self.path);
-        self.settles_at = (!was_renamed).then_some(time + SETTLE_TIME);
+    /// Takes note that the file was last changed at `time`, from the `previous` version if one was seen.
+    fn note_change(&mut self, time: Instant, previous: Option<FileVersion>, context: &mut Context) {
+        self.was_renamed = self.version.is_some_and(|version| version.was_renamed_over(previous))
+            || context.renames.was_renamed(&self.path);
+        self.settles_at = (!self.was_renamed).then_some(time + SETTLE_TIME);
     }
 
     /// Returns whether the file has changed.
@@ -73,9 +76,9 @@ impl Observation {
         if version == self.version {
             return false;
         }
-        self.version = version;
+        let previous = std::mem::replace(&mut self.version, version);
         context.renames.watch_folder_of(&self.path);
-        self.changed_at(Instant::now(), context);
+        self.note_change(Instant::now(), previous, context);
         true
     }
 
@@ -87,17 +90,18 @@ impl Observation {
 impl WatchedFile {
     /// The file is first read by [`update`](Self::update) or [`wait`](Self::wait).
     pub fn new(entry: &Entry, context: &mut Context) -> Self {
-        let mut own = Observation::new(entry.path.clone(), context);
+        let mut main_file = Observation::new(entry.path.clone(), context);
         if context.options.mode != Mode::Export && !context.is_first_open {
             // A file server's clock can differ from ours, so the time at which the file appeared counts too.
-            let age = own.version.filter(|it| it.changed > context.started).and_then(|it| it.changed.elapsed().ok());
+            let changed = main_file.version.map(|version| version.changed).filter(|&changed| changed > context.started);
+            let age = changed.and_then(|changed| changed.elapsed().ok());
             let last_change = age.and_then(|age| Instant::now().checked_sub(age)).max(entry.appeared_at);
             if let Some(time) = last_change {
-                own.changed_at(time, context);
+                main_file.note_change(time, None, context);
             }
         }
         let state = State::Outdated(Instant::now());
-        Self { entry: entry.clone(), own, side_files: Vec::new(), state, model: None, error: None }
+        Self { entry: entry.clone(), main_file, side_files: Vec::new(), state, model: None, error: None }
     }
 
     pub fn path(&self) -> &Path {
@@ -109,7 +113,7 @@ impl WatchedFile {
         self.model.as_ref()
     }
 
-    /// What came of reading the version that is on disk, or `None` while that is still under way.
+    /// The result of loading the version that is on disk, or `None` while the load is still under way.
     pub fn outcome(&self) -> Option<Outcome> {
         if self.is_busy() {
             return None;
@@ -117,14 +121,14 @@ impl WatchedFile {
         self.error.clone().map(Err).or(self.model.clone().map(Ok))
     }
 
-    /// The model's warning, after the file's path.
+    /// The model's warning, prefixed with the file's path.
     pub fn warning(&self) -> Option<String> {
         Some(format!("{}: {}", self.path().display(), self.model()?.warning()?))
     }
 
     /// False for a pipe or a built-in scene, which never change.
     pub fn is_regular_file(&self) -> bool {
-        self.own.version.is_some()
+        self.main_file.version.is_some()
     }
 
     pub fn is_busy(&self) -> bool {
@@ -152,9 +156,9 @@ impl WatchedFile {
         if context.options.mode == Mode::Export || FileVersion::of(self.path()).is_none() {
             return;
         }
-        let before = self.own.version;
+        let previous = self.main_file.version;
         let was_whole = self.all_have_settled();
-        let mut has_changed = self.own.refresh(context);
+        let mut has_changed = self.main_file.refresh(context);
         for side_file in &mut self.side_files {
             has_changed |= side_file.refresh(context);
         }
@@ -162,10 +166,11 @@ impl WatchedFile {
             return;
         }
         // Cancelling a good load for each new version would never show the output of a job that saves often.
-        let is_replaced = self.own.version.zip(before).is_some_and(|(now, before)| now.replaces(before));
+        let is_replaced =
+            self.main_file.version.zip(previous).is_some_and(|(current, previous)| current.replaces(previous));
         let delay = if self.all_have_settled() { Duration::ZERO } else { LOAD_DELAY };
         match &mut self.state {
-            State::Loading { is_superseded, .. } if context.is_first_open || was_whole && is_replaced => {
+            State::Loading { is_superseded, .. } if context.is_first_open || (was_whole && is_replaced) => {
                 *is_superseded = true;
             }
             State::Loading { is_superseded: true, .. } if is_replaced => {}
@@ -210,7 +215,8 @@ impl WatchedFile {
             _ => {}
         }
         let State::Loaded(outcome) = &self.state else { return None };
-        let is_whole = self.own.has_settled() || outcome.as_ref().is_ok_and(|model| model.metadata.is_known_whole);
+        let is_whole =
+            self.main_file.has_settled() || outcome.as_ref().is_ok_and(|model| model.metadata.is_known_whole);
         if !is_whole || !self.side_files.iter().all(Observation::has_settled) {
             return None;
         }
@@ -229,7 +235,7 @@ impl WatchedFile {
         outcome
     }
 
-    /// Those that are known already keep their versions, so that a change since the load is still noticed.
+    /// If the list of side files is the same, their recorded versions are kept, so that a change since the load is still noticed.
     fn watch_side_files(&mut self, paths: &[PathBuf], context: &mut Context) {
         if !self.side_files.iter().map(|known| &known.path).eq(paths) {
             self.side_files = paths.iter().map(|path| Observation::new(path.clone(), context)).collect();
@@ -239,7 +245,9 @@ impl WatchedFile {
     /// A writer that has stalled or died leaves a file that is valid as far as it goes, but lacks its faces or its end.
     fn check_is_not_truncated(&self, model: Arc<Model>) -> Outcome {
         let Some(previous) = &self.model else { return Ok(model) };
-        let lost_its_faces = previous.counts().edges > 0 && model.counts().edges == 0;
+        // A point cloud may take the place of a mesh, if there is evidence that it is complete.
+        let is_complete = self.main_file.was_renamed || model.metadata.is_known_whole;
+        let lost_its_faces = !is_complete && previous.counts().edges > 0 && model.counts().edges == 0;
         let lost_its_end = !previous.metadata.cut_short && model.metadata.cut_short;
         if lost_its_faces || lost_its_end {
             return Err(LoadError::invalid("the file is cut off, or still being written").in_file(self.path()));
@@ -248,6 +256,6 @@ impl WatchedFile {
     }
 
     fn all_have_settled(&self) -> bool {
-        self.own.has_settled() && self.side_files.iter().all(Observation::has_settled)
+        self.main_file.has_settled() && self.side_files.iter().all(Observation::has_settled)
     }
 }

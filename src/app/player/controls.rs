@@ -44,7 +44,7 @@ impl Controls {
         };
         controls.messages.set_problem(options.message.clone());
         if let Some(page) = options.explain {
-            controls.explain(page, viewer);
+            controls.explain(page, explain::FLAG_NEEDS_A_SCENE, viewer);
         }
         controls
     }
@@ -109,7 +109,7 @@ impl Controls {
             }
             Command::Find => {
                 let current_file = viewer.sequence_frame().unwrap_or(self.feed.position.index);
-                self.popup = Some(Popup::Finder(Finder::new(&self.feed.names, current_file, viewer)));
+                self.popup = Some(Popup::Finder(Finder::new(&self.feed.names, self.feed.noun, current_file, viewer)));
             }
             Command::Dismiss if had_feedback => {}
             Command::Dismiss if self.messages.problem().is_some() => self.messages.set_problem(None),
@@ -140,6 +140,7 @@ impl Controls {
         match command {
             Command::Browse(_) => self.feed.has_other_models(viewer),
             Command::Explain => explain::is_available(viewer),
+            // This is the End key, which also resumes `--watch`, even for a model with no motion.
             Command::Act(Action::SeekTo(1.0)) if self.feed.can_watch() => true,
             Command::Act(Action::NextLineStyle) => viewer.model().has_surfaces(),
             Command::Act(Action::ToggleDefects) => viewer.model().has_faces(),
@@ -194,21 +195,21 @@ impl Controls {
             _ => Some(Page::Tree),
         };
         match next {
-            Some(page) => self.explain(page, viewer),
+            Some(page) => self.explain(page, explain::KEY_NEEDS_A_SCENE, viewer),
             None => self.pane = None,
         }
     }
 
-    fn explain(&mut self, page: Page, viewer: &Viewer) {
+    fn explain(&mut self, page: Page, refusal: &'static str, viewer: &Viewer) {
         if explain::is_available(viewer) {
             self.pane = Some(Pane::Explanation(Explainer::new(page)));
         } else {
-            self.messages.key_feedback = Some(explain::ONLY_FOR_SCENES);
+            self.messages.key_feedback = Some(refusal);
         }
     }
 
     /// Closes an explanation if the model has been replaced by one that cannot be explained.
-    pub fn check_pane(&mut self, viewer: &Viewer) {
+    pub fn close_unavailable_explanation(&mut self, viewer: &Viewer) {
         self.pane.take_if(|pane| matches!(pane, Pane::Explanation(_)) && !explain::is_available(viewer));
     }
 }

@@ -18,6 +18,8 @@ pub(super) struct FeedLink {
     pub position: Position,
     /// The names of the models in the list, or of the frames in the sequence.
     pub names: Arc<[String]>,
+    /// What the list is of: `file` or `scene`.
+    pub noun: &'static str,
     watch: Watch,
     /// The frame of a sequence that was last asked for.
     requested_frame: Option<usize>,
@@ -40,6 +42,7 @@ impl FeedLink {
             flags: options.flags.clone(),
             position: options.position,
             names: options.names.clone(),
+            noun: if options.lists_built_in_scenes { "scene" } else { "file" },
             watch: if options.watch { Watch::Following } else { Watch::NotAskedFor },
             requested_frame: None,
             requested_health: false,

@@ -26,8 +26,8 @@ pub(super) struct Finder {
 
 impl Finder {
     /// With nothing typed it lists everything, starting at the file on show.
-    pub fn new(files: &[String], current_file: usize, viewer: &Viewer) -> Self {
-        let index = Index::new(files, viewer);
+    pub fn new(files: &[String], file_noun: &'static str, current_file: usize, viewer: &Viewer) -> Self {
+        let index = Index::new(files, file_noun, viewer);
         let selected = if index.has_files() { current_file } else { 0 };
         Self { matches: index.search(""), index, query: String::new(), selected }
     }

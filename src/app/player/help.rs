@@ -27,8 +27,8 @@ impl HelpPopup {
     }
 
     pub fn with_widget<T>(&self, glyphs: Glyphs, use_widget: impl FnOnce(Help) -> T) -> T {
-        let notes: Vec<_> = self.message.as_deref().into_iter().chain([HOW_TO_OPEN, CREDITS]).collect();
-        use_widget(Help::new(&self.rows).notes(&notes).glyphs(glyphs).scroll(self.scroll))
+        let help = Help::new(&self.rows).message(self.message.as_deref()).notes(&[HOW_TO_OPEN, CREDITS]);
+        use_widget(help.glyphs(glyphs).scroll(self.scroll))
     }
 
     /// Scrolls if `key` is for that and there is more than fits in `area`. Returns whether it took the key.

@@ -51,7 +51,7 @@ impl Interface {
 
     pub fn receive(&mut self, news: News, viewer: &mut Viewer, now: Duration) {
         self.controls.feed.receive(news, viewer, &mut self.controls.messages, now);
-        self.controls.check_pane(viewer);
+        self.controls.close_unavailable_explanation(viewer);
     }
 
     /// Lets messages expire, and asks other threads for what the viewer needs now.
@@ -99,33 +99,40 @@ impl Interface {
             self.scale = AdaptiveScale::default();
         }
         let has_bars = !self.options.screensaver;
-        let pane_width = self.controls.pane.as_ref().map_or(0, |pane| pane.width(host.size().width));
-        self.layout = Layout::new(host.size(), has_bars, has_bars && viewer.timeline().is_some(), pane_width);
+        let size = host.size();
+        // The help covers nearly all of a pane, whose border would show beside its own.
+        let pane = self.controls.pane.as_ref().filter(|_| !matches!(self.controls.popup, Some(Popup::Help(_))));
+        let pane_width = pane.map_or(0, |pane| pane.width(size.width));
+        let has_message = has_bars && self.message_above_bar(viewer, size.width).is_some();
+        self.layout = Layout::new(size, has_bars, has_message, has_bars && viewer.timeline().is_some(), pane_width);
         // Text cannot lie over an image, so a popup is shown over glyphs.
         let cell = host.cell_in_pixels().filter(|_| self.controls.popup.is_none());
-        self.layout.place_picture(viewer, &self.scale, cell)
+        let output = self.layout.place_picture(viewer, &self.scale, cell);
+        let is_hidden = matches!(pane, Some(Pane::Explanation(_))) && pane_width == size.width;
+        if is_hidden { Output::Cells(explain::HIDDEN_PICTURE_SIZE) } else { output }
+    }
+
+    fn message_above_bar(&self, viewer: &Viewer, width: u16) -> Option<Message<'_>> {
+        self.controls.messages.too_wide_for_the_bar(viewer.model().name(), width)
     }
 
     fn status_bar<'a>(&'a self, viewer: &'a Viewer) -> StatusBar<'a> {
         let Controls { feed, messages, pane, .. } = &self.controls;
         let no_pixels = self.layout.cell.and_then(Result::err).map(|text| Message { text, is_problem: false });
-        let place = PlaceInList {
-            noun: if self.options.lists_built_in_scenes { "scene" } else { "file" },
-            number: feed.position.index + 1,
-            count: feed.position.count,
-        };
+        let place = PlaceInList { noun: feed.noun, number: feed.position.index + 1, count: feed.position.count };
+        let is_above_bar = !self.layout.message.is_empty();
         let status = PlayerStatus {
-            message: messages.current(viewer.model().name()).or(no_pixels),
+            message: messages.current(viewer.model().name()).filter(|_| !is_above_bar).or(no_pixels),
             place_in_list: (place.count > 1).then_some(place),
             frame_rate: self.meter.reading(),
             is_watching: feed.is_watching(),
             was_just_reloaded: messages.was_just_reloaded(),
-            names_selection: pane.is_none(),
+            shows_selected_part: pane.is_none(),
             keys: Some(&keys::KEY_NAMES),
         };
         let offers_explanation = explain::is_available(viewer) && !matches!(pane, Some(Pane::Explanation(_)));
         StatusBar::new(viewer)
-            .hints(if offers_explanation { keys::EXPLAIN_HINTS } else { keys::HINTS })
+            .hints(keys::hints(offers_explanation, viewer.is_paused() && !feed.is_watching()))
             .player_status(status)
     }
 
@@ -154,7 +161,10 @@ impl Interface {
         let layout = self.layout;
         self.status_bar(viewer).render(layout.status, buffer);
         Timeline::new(viewer).render(layout.timeline, buffer);
-        match &mut self.controls.pane {
+        if let Some(message) = self.message_above_bar(viewer, layout.message.width) {
+            message.render(layout.message, viewer.glyphs(), buffer);
+        }
+        match self.controls.pane.as_mut().filter(|_| !layout.pane.is_empty()) {
             Some(Pane::Panel) => Panel::new(viewer).keys(&keys::KEY_NAMES).render(layout.pane, buffer),
             Some(Pane::Explanation(explainer)) => explainer.render(viewer, &self.log, layout.pane, buffer),
             None => {}

@@ -14,6 +14,8 @@ pub(super) struct Layout {
     /// The panel or an explanation, beside the picture.
     pub pane: Rect,
     pub timeline: Rect,
+    /// A row above the status bar, for a message that the bar is too narrow for.
+    pub message: Rect,
     pub status: Rect,
     /// As [`Host::cell_in_pixels`](super::Host::cell_in_pixels), for this picture.
     pub cell: Option<Result<Size, &'static str>>,
@@ -21,13 +23,20 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Places the text, and leaves the rest to the picture.
-    pub fn new(Size { width, mut height }: Size, has_status: bool, has_timeline: bool, pane_width: u16) -> Self {
+    pub fn new(
+        Size { width, mut height }: Size,
+        has_status: bool,
+        has_message: bool,
+        has_timeline: bool,
+        pane_width: u16,
+    ) -> Self {
         let mut take_last_row = |is_wanted: bool| {
             let rows = u16::from(is_wanted && height > 1);
             height -= rows;
             Rect::new(0, height, width, rows)
         };
         let status = take_last_row(has_status);
+        let message = take_last_row(has_message);
         let timeline = take_last_row(has_timeline);
         let picture_width = width.saturating_sub(pane_width);
         Self {
@@ -35,6 +44,7 @@ impl Layout {
             popup: Rect::new(0, 0, width, status.y),
             pane: Rect::new(picture_width, 0, width - picture_width, height),
             timeline,
+            message,
             status,
             cell: None,
         }

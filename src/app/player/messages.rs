@@ -7,6 +7,10 @@ use crate::widget::Message;
 
 /// How long `reloaded` is shown: long enough to be seen after a glance at another pane.
 const RELOADED_DURATION: Duration = Duration::from_secs(2);
+/// What a problem shrinks to once it has been seen.
+const WARNING_MARK: &str = "warning (?)";
+/// A status bar that is narrower than this has room for only a word or two of a message.
+const MIN_WIDTH_FOR_MESSAGES: u16 = 60;
 
 #[derive(Default)]
 pub(super) struct Messages {
@@ -28,13 +32,22 @@ struct Problem {
 impl Messages {
     /// The most pressing message. `model_name` is left off its start, as the status bar has that already.
     pub fn current(&self, model_name: &str) -> Option<Message<'_>> {
-        if let Some(text) = self.key_feedback.or(self.activity.as_deref()) {
+        let activity = self
+            .activity
+            .as_deref()
+            .map(|text| text.strip_prefix(model_name).and_then(|rest| rest.strip_prefix(" is ")).unwrap_or(text));
+        if let Some(text) = self.key_feedback.or(activity) {
             return Some(Message { text, is_problem: false });
         }
         let problem = self.problem.as_ref()?;
         let without_name = problem.text.strip_prefix(model_name).and_then(|rest| rest.strip_prefix(": "));
-        let text = if problem.is_seen { "warning (?)" } else { without_name.unwrap_or(&problem.text) };
+        let text = if problem.is_seen { WARNING_MARK } else { without_name.unwrap_or(&problem.text) };
         Some(Message { text, is_problem: true })
+    }
+
+    /// The current message, if it needs a row of its own on a screen of this width.
+    pub fn too_wide_for_the_bar(&self, model_name: &str, width: u16) -> Option<Message<'_>> {
+        self.current(model_name).filter(|message| width < MIN_WIDTH_FOR_MESSAGES && message.text != WARNING_MARK)
     }
 
     /// The whole text of the present warning or error.

@@ -103,13 +103,17 @@ fn the_explanation_follows_the_step_keys_and_closes_after_its_last_page() {
 
 #[test]
 fn the_status_bar_keeps_the_name_the_pause_and_the_help_beside_a_warning() {
-    for width in [40, 60, 80] {
+    // At 40 columns the name gives way, so that the mark of the warning stays whole.
+    for (width, shown_name) in [(40, "a-ve….obj"), (60, "a-very"), (80, "a-very")] {
         let name = "a-very-long-name-for-a-bracket-that-goes-on-and-on-and-on-revision-12.obj";
         let model = Model::from_reader(Shape::cube().obj().as_bytes(), name, &Default::default(), &Default::default());
         let options = Options { message: Some("a warning that is long ".repeat(8)), ..Options::default() };
         let script = Script::typing(width, 12, "").play_with(Viewer::new(model.unwrap()), options);
         let status = status_bar(script.last());
-        assert!(["a-very", "…", "paused", "? help"].iter().all(|part| status.contains(part)), "{status}");
+        assert!(
+            [shown_name, "…", "warning (?)", "paused", "? help"].iter().all(|part| status.contains(part)),
+            "{status}"
+        );
     }
 }
 
@@ -124,13 +128,26 @@ fn the_finder_opens_one_of_ten_thousand_files() {
 
 #[test]
 fn the_finder_goes_to_a_time_or_a_frame() {
-    for keys in ["/2.5s\n", "/frame 125\n"] {
+    // PAL has 49.92 fields a second, so frame 124 is still on show after 2.5 seconds.
+    for (keys, frame) in [("/2.5s\n", 124), ("/frame 125\n", 125)] {
         let screen = screen_after(keys, (80, 24));
-        assert!(status_bar(&screen).contains("paused at frame 125"), "{screen}");
+        assert!(status_bar(&screen).contains(&format!("paused at frame {frame}")), "{screen}");
     }
 }
 
 #[test]
 fn a_terminals_reply_is_not_typed_into_the_finder() {
     assert_eq!(screen_after("/w[12;40R", (80, 24)), screen_after("/w", (80, 24)));
+}
+
+#[test]
+fn a_step_back_from_the_start_is_the_last_frame_of_the_loop() {
+    let screen = screen_after(",", (80, 24));
+    assert!(status_bar(&screen).contains("paused at frame 1799"), "{screen}");
+}
+
+#[test]
+fn a_narrow_screen_shows_the_whole_of_a_keys_message() {
+    let screen = screen_after("n", (40, 12));
+    assert!(screen.contains("there is no other model") && status_bar(&screen).contains("paused"), "{screen}");
 }

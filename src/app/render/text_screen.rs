@@ -9,7 +9,7 @@ use crate::app::arguments::PictureFlags;
 use crate::app::explain::{self, Explainer};
 use crate::app::failure::Failure;
 use crate::app::frame_log::{Drawing, FrameLog};
-use crate::viewer::Viewer;
+use crate::viewer::{Output, Viewer};
 
 pub(crate) struct TextScreen {
     buffer: Buffer,
@@ -21,7 +21,7 @@ pub(crate) struct TextScreen {
 impl TextScreen {
     pub fn new(flags: &PictureFlags, viewer: &Viewer, size: Size, style: Style) -> Result<Self, Failure> {
         if flags.explain.is_some() && !explain::is_available(viewer) {
-            return Err(Failure::Usage(format!("--explain: {}", explain::ONLY_FOR_SCENES)));
+            return Err(Failure::Usage(explain::FLAG_NEEDS_A_SCENE.into()));
         }
         let explainer = flags.explain.map(Explainer::new);
         Ok(Self { buffer: Buffer::empty(size.into()), style, explainer, log: FrameLog::default() })
@@ -57,8 +57,12 @@ impl TextScreen {
     }
 
     fn draw_picture(&mut self, viewer: &mut Viewer, area: Rect) {
-        viewer.widget().style(self.style).render(area, &mut self.buffer);
-        self.log.drawn(Drawing { frame: viewer.drawn_frame(), timing: None });
-        self.log.shown();
+        if area.is_empty() && self.explainer.is_some() {
+            viewer.draw_and_show(Output::Cells(explain::HIDDEN_PICTURE_SIZE));
+        } else {
+            viewer.widget().style(self.style).render(area, &mut self.buffer);
+        }
+        self.log.record_drawing(Drawing { frame: viewer.drawn_frame(), timing: None });
+        self.log.record_swap();
     }
 }

@@ -5,7 +5,7 @@ use ratatui::layout::Size;
 use crate::app::palette::ColorDepth;
 use crate::viewer::Glyphs;
 
-/// The traditional size of a terminal, which is assumed if nothing gives another.
+/// The traditional size of a terminal, which is assumed if no other size is known.
 const DEFAULT_SIZE: Size = Size::new(80, 24);
 
 /// The tmux pane in which the process runs.
@@ -40,10 +40,10 @@ impl Environment {
 
     /// Whether the process runs in GNU screen. `TERM` alone does not tell, because tmux may use the same value.
     fn is_in_screen(&self) -> bool {
-        self.get("STY").is_some() || self.term().starts_with("screen") && self.get("TMUX").is_none()
+        self.get("STY").is_some() || (self.term().starts_with("screen") && self.get("TMUX").is_none())
     }
 
-    /// Whether output passes through tmux or screen, either on this machine or on the user's own.
+    /// Whether output passes through tmux or screen, either on this machine or on the user's machine.
     pub fn is_multiplexed(&self) -> bool {
         self.is_in_screen() || self.get("TMUX").is_some() || self.term().starts_with("tmux")
     }
@@ -61,26 +61,26 @@ impl Environment {
 
     /// Returns the size in cells. A pty may report zero, and then `COLUMNS` and `LINES` or the default size are used.
     pub fn size(&self, reported: Size) -> Size {
-        let side = |reported: u16, name: &str, default: u16| {
+        let length = |reported: u16, name: &str, default: u16| {
             if reported > 0 {
                 return reported;
             }
-            self.get(name).and_then(|value| value.parse().ok()).filter(|&side| side > 0).unwrap_or(default)
+            self.get(name).and_then(|value| value.parse().ok()).filter(|&length| length > 0).unwrap_or(default)
         };
-        let width = side(reported.width, "COLUMNS", DEFAULT_SIZE.width);
-        let height = side(reported.height, "LINES", DEFAULT_SIZE.height);
+        let width = length(reported.width, "COLUMNS", DEFAULT_SIZE.width);
+        let height = length(reported.height, "LINES", DEFAULT_SIZE.height);
         Size::new(width.min(Self::MAX_CELLS.width), height.min(Self::MAX_CELLS.height))
     }
 
-    /// Selects Braille unless something rules it out. An unset locale does not, because that is common over SSH.
+    /// Selects Braille unless the locale or the terminal rules it out. An unset locale is common over SSH, and allows it.
     pub fn glyphs(&self) -> Glyphs {
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| self.get(name));
         // Many locales that name no codeset, such as en_IN, have UTF-8.
-        let not_utf8 = locale.is_some_and(|locale| {
+        let lacks_utf8 = locale.is_some_and(|locale| {
             let names_codeset = locale.contains('.') || locale.ends_with("@euro") || locale == "C" || locale == "POSIX";
             names_codeset && !locale.to_ascii_lowercase().replace('-', "").contains("utf8")
         });
-        let needs_ascii = not_utf8 || self.term().starts_with("linux") || self.is_dec_terminal() || self.is_dumb();
+        let needs_ascii = lacks_utf8 || self.term().starts_with("linux") || self.is_dec_terminal() || self.is_dumb();
         if needs_ascii { Glyphs::Ascii } else { Glyphs::Braille }
     }
 
@@ -91,9 +91,9 @@ impl Environment {
 
     pub fn color_depth(&self) -> ColorDepth {
         // GNU screen 4 drops true colour, although it passes on the outer terminal's `COLORTERM`.
-        let is_announced =
+        let has_true_color =
             matches!(self.get("COLORTERM").as_deref(), Some("truecolor" | "24bit")) && !self.is_in_screen();
-        if is_announced || self.term().ends_with("-direct") { ColorDepth::True } else { ColorDepth::Indexed }
+        if has_true_color || self.term().ends_with("-direct") { ColorDepth::True } else { ColorDepth::Indexed }
     }
 }
 

@@ -103,15 +103,25 @@ impl Graphics {
 
     /// Returns the size of a cell in pixels, or why images are unavailable. Returns `None` if they are not wanted.
     pub fn cell_size(&self) -> Option<Result<Size, &'static str>> {
+        self.is_wanted.then(|| self.usable_cell_size())
+    }
+
+    fn usable_cell_size(&self) -> Result<Size, &'static str> {
         let is_plausible =
             |cell: &Size| PLAUSIBLE_CELL_PIXELS.contains(&cell.width) && PLAUSIBLE_CELL_PIXELS.contains(&cell.height);
         let cell = [self.reported_cell_size, self.pty_cell_size].into_iter().flatten().find(is_plausible);
-        self.is_wanted.then_some(match self.has_sixel {
-            _ if self.protocol != Protocol::Auto => Ok(cell.unwrap_or(VT340_CELL_SIZE)),
-            _ if self.is_multiplexed => Err("no pixels inside tmux or screen"),
-            None if !self.has_kitty => Err("no pixels: the terminal has not answered"),
-            Some(false) if !self.has_kitty => Err("no pixels: the terminal has no sixel or kitty graphics"),
-            _ => cell.ok_or("no pixels: the terminal does not tell its size"),
-        })
+        if self.protocol != Protocol::Auto {
+            return Ok(cell.unwrap_or(VT340_CELL_SIZE));
+        }
+        if self.is_multiplexed {
+            return Err("no pixels inside tmux or screen");
+        }
+        if !self.has_kitty && self.has_sixel.is_none() {
+            return Err("no pixels: the terminal has not answered");
+        }
+        if !self.has_kitty && self.has_sixel == Some(false) {
+            return Err("no pixels: the terminal has no sixel or kitty graphics");
+        }
+        cell.ok_or("no pixels: the terminal does not tell its size")
     }
 }

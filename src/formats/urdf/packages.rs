@@ -65,12 +65,12 @@ impl Packages {
         let mut ancestors = Vec::new();
         let mut own_packages = Vec::new();
         for folder in &folders {
-            for above in folder.ancestors() {
-                ancestors.push(Ancestor { folder: above.to_owned(), package: package_name(above) });
+            for ancestor in folder.ancestors() {
+                ancestors.push(Ancestor { folder: ancestor.to_owned(), package: package_name(ancestor) });
             }
             // A robot that was copied out of its package usually keeps `urdf` beside `meshes`.
             let by_layout = folder.parent().filter(|_| folder.ends_with("urdf"));
-            if let Some(package) = folder.ancestors().find(|above| is_package(above)).or(by_layout) {
+            if let Some(package) = folder.ancestors().find(|ancestor| is_package(ancestor)).or(by_layout) {
                 side_files.allow(package);
                 own_packages.push(package.to_owned());
             }
@@ -93,10 +93,10 @@ impl Packages {
             return Err(LoadError::unsupported("its extension is of no format that wirebird reads"));
         }
         match uri.map(|(scheme, _)| scheme.to_ascii_lowercase()).as_deref() {
-            None => Ok(MeshLocation { side_files: self.for_path(&path), path }),
+            None => Ok(MeshLocation { side_files: self.side_files_for(&path), path }),
             Some("file") => {
                 let path = path.strip_prefix("localhost").filter(|rest| rest.starts_with('/')).unwrap_or(&path);
-                Ok(MeshLocation { side_files: self.for_path(path), path: path.into() })
+                Ok(MeshLocation { side_files: self.side_files_for(path), path: path.into() })
             }
             Some("package" | "model") => self.in_package(path.trim_start_matches('/')),
             Some(_) => Err(LoadError::unsupported("it is a URL, and nothing is fetched")),
@@ -104,17 +104,17 @@ impl Packages {
     }
 
     /// Returns the side files through which to open a mesh that is named by a path rather than by its package.
-    fn for_path(&mut self, path: &str) -> SideFiles {
+    fn side_files_for(&mut self, path: &str) -> SideFiles {
         let Ok(real) = self.side_files.real_path(path) else {
             // Simulators look from the working directory, so many paths start from a folder above the robot's own.
-            let mut above = self.ancestors.iter().map(|ancestor| self.side_files.relative_to(&ancestor.folder));
-            return above.find(|side_files| side_files.can_reach(path)).unwrap_or_else(|| self.side_files.clone());
+            let mut candidates = self.ancestors.iter().map(|ancestor| self.side_files.relative_to(&ancestor.folder));
+            return candidates.find(|side_files| side_files.can_reach(path)).unwrap_or_else(|| self.side_files.clone());
         };
         let mut side_files = self.side_files.clone();
         if Path::new(path).is_absolute() && !side_files.can_reach(path) {
             self.allow_package_of(&real, &mut side_files);
-            // As it is written, the path may lead through the links of an installed package.
-            if only_descends(path.trim_start_matches('/')) {
+            // An installed package may consist of symbolic links, so the unresolved path is checked for one too.
+            if is_plain_relative_path(path.trim_start_matches('/')) {
                 self.allow_package_of(Path::new(path), &mut side_files);
             }
         }
@@ -152,43 +152,45 @@ impl Packages {
         let name = name.trim_start_matches('/');
         let mut side_files = self.side_files.clone();
         let has_file = |folder: &PathBuf| folder.join(name).exists();
-        let beside: Vec<_> =
+        let sibling_folders: Vec<_> =
             self.ancestors.iter().map(|ancestor| ancestor.folder.join(package)).filter(has_file).collect();
         let matching_ancestors = self.ancestors.iter().filter(|ancestor| ancestor.is_named(package));
         let mut matching_folders = matching_ancestors.map(|ancestor| ancestor.folder.clone());
         let enclosing_package = matching_folders.clone().next();
-        let above = matching_folders.find(has_file);
-        let folder = if let Some(folder) = above.or_else(|| beside.iter().find(|folder| is_package(folder)).cloned()) {
+        let ancestor_with_file = matching_folders.find(has_file);
+        let folder = if let Some(folder) =
+            ancestor_with_file.or_else(|| sibling_folders.iter().find(|folder| is_package(folder)).cloned())
+        {
             side_files.allow(&folder);
             folder
         } else if let Some(folder) = self.in_environment(package).into_iter().find(has_file) {
             side_files.allow(&folder);
-            if only_descends(package) && only_descends(name) {
+            if is_plain_relative_path(package) && is_plain_relative_path(name) {
                 allow_link_target(&folder.join(name), &mut side_files);
             }
             folder
         } else {
             // Try any folder with the package's name, and then the robot's own package, which may have been renamed.
             let own = self.own_packages.iter().cloned().chain(self.side_files.folders());
-            let found = beside.into_iter().chain(own).find(has_file);
+            let found = sibling_folders.into_iter().chain(own).find(has_file);
             found.ok_or_else(|| self.not_found(package, name, enclosing_package))?
         };
         Ok(MeshLocation { side_files: side_files.relative_to(&folder), path: name.into() })
     }
 
-    /// Returns an error that says whether the package or only the file is missing. `above` is the folder of the
-    /// package, if the robot is inside it.
+    /// Returns an error that says whether the package or only the file is missing. `enclosing_package` is the
+    /// package's folder, if the robot is inside it.
     ///
     /// The places where the file may still appear are recorded for watching: inside the package if it was found, and
     /// otherwise everywhere that the package was looked for.
-    fn not_found(&mut self, package: &str, name: &str, above: Option<PathBuf>) -> LoadError {
-        let beside: Vec<_> = self.ancestors.iter().map(|ancestor| ancestor.folder.join(package)).collect();
+    fn not_found(&mut self, package: &str, name: &str, enclosing_package: Option<PathBuf>) -> LoadError {
+        let sibling_folders: Vec<_> = self.ancestors.iter().map(|ancestor| ancestor.folder.join(package)).collect();
         let installed = self.in_environment(package);
-        let is_found = above.is_some()
-            || beside.iter().any(|folder| is_package(folder))
+        let is_found = enclosing_package.is_some()
+            || sibling_folders.iter().any(|folder| is_package(folder))
             || installed.iter().any(|folder| folder.is_dir());
         let own = self.own_packages.iter().cloned().chain(self.side_files.folders());
-        let tried = above.into_iter().chain(own).chain(beside).chain(installed);
+        let tried = enclosing_package.into_iter().chain(own).chain(sibling_folders).chain(installed);
         for folder in tried {
             if !is_found || folder.is_dir() {
                 self.side_files.note_missing(folder.join(name));
@@ -198,17 +200,17 @@ impl Packages {
         let cause = if is_found {
             format!("the package {package} was found, but has no file {}", quoted(name))
         } else {
-            format!("found no package {package}, around the file or by ROS_PACKAGE_PATH and AMENT_PREFIX_PATH")
+            format!("found no package {package} near the file, in ROS_PACKAGE_PATH or in AMENT_PREFIX_PATH")
         };
         LoadError::new(LoadErrorKind::NotFound, cause)
     }
 
     /// Returns the folders where `package` may be, according to the ROS environment variables.
     fn in_environment(&mut self, package: &str) -> Vec<PathBuf> {
-        if self.ancestors.is_empty() || !only_descends(package) {
+        if self.ancestors.is_empty() || !is_plain_relative_path(package) {
             return Vec::new();
         }
-        let packages = self.ros_path_packages.get_or_insert_with(|| search(folders_in("ROS_PACKAGE_PATH")));
+        let packages = self.ros_path_packages.get_or_insert_with(|| find_packages(folders_in("ROS_PACKAGE_PATH")));
         let searched = packages.get(package).cloned();
         let listed = folders_in("ROS_PACKAGE_PATH")
             .into_iter()
@@ -228,7 +230,7 @@ fn allow_link_target(installed_file: &Path, side_files: &mut SideFiles) {
 }
 
 /// Returns whether `name` is a relative path made only of plain file and folder names.
-fn only_descends(name: &str) -> bool {
+fn is_plain_relative_path(name: &str) -> bool {
     Path::new(name).components().all(|component| matches!(component, Component::Normal(_)))
 }
 
@@ -255,7 +257,7 @@ fn package_name(folder: &Path) -> Option<String> {
 }
 
 /// Finds the packages in and below `roots` by a depth-first search. If two have the same name, the earlier root wins.
-fn search(roots: Vec<PathBuf>) -> HashMap<String, PathBuf> {
+fn find_packages(roots: Vec<PathBuf>) -> HashMap<String, PathBuf> {
     let mut found = HashMap::new();
     let mut stack: Vec<_> = roots.into_iter().rev().map(|root| (root, 0)).collect();
     for _ in 0..MAX_FOLDERS {

@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 
 use crate::viewer::Glyphs;
 use crate::widget::line_writer::{LineWriter, width_of};
+use crate::widget::size::SizeText;
 use crate::widget::style::{HEADING, QUIET};
 
 pub(super) struct Rows<'a> {
@@ -71,6 +73,32 @@ impl<'a> Rows<'a> {
             }
             line.skip_to_last(width_of(&value));
             line.put_shortened(&value, u16::MAX);
+        });
+    }
+
+    /// A size at the right. If it is too wide, its last length and its unit get a second row.
+    pub fn size(&mut self, size: SizeText, style: Style) {
+        if Self::needed_for(size, self.width()) == 1 {
+            return self.at_right(size.dimensions(), style);
+        }
+        let [x, y, z] = size.lengths();
+        self.at_right(format_args!("{x} × {y}"), style);
+        match size.unit {
+            Some(unit) => self.at_right(format_args!("× {z} {unit}"), style),
+            None => self.at_right(format_args!("× {z}"), style),
+        }
+    }
+
+    /// The number of rows that [`size`](Self::size) takes.
+    pub fn needed_for(size: SizeText, width: u16) -> usize {
+        if width_of(size.dimensions()) <= width { 1 } else { 2 }
+    }
+
+    fn at_right(&mut self, text: impl Display, style: Style) {
+        self.row(|line| {
+            line.skip_to_last(width_of(&text));
+            line.style = style;
+            line.put_shortened(&text, u16::MAX);
         });
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use ratatui::style::Style;
+
 use super::rows::Rows;
 use crate::model::{Clip, JointKind, RobotJoint};
 use crate::render::line_pattern;
@@ -49,7 +51,7 @@ impl<'a> Content<'a> {
             // A robot's only clip is the sweep of its joints, which is not worth a section.
             Section::Clips if !model.joints().is_empty() && model.animations().len() == 1 => 0,
             Section::Clips => with_heading(model.animations().len()),
-            Section::Parts => with_heading(model.tree.rows().len()) + usize::from(self.selected_size().is_some()),
+            Section::Parts => with_heading(model.tree.rows().len()) + self.selected_size_rows(width),
             Section::Summary | Section::Health => {
                 let mut rows = Rows::counting(width);
                 self.write(section, &mut rows);
@@ -71,9 +73,12 @@ impl<'a> Content<'a> {
     fn summary(&self, rows: &mut Rows) {
         let model = self.viewer.model();
         let size = SizeText::new(self.measurements.extent, self.measurements.pose, self.viewer);
-        match size.pose() {
-            Some(pose) => rows.fact(format_args!("size {pose}"), size.dimensions()),
-            None => rows.fact("size", size.dimensions()),
+        let (space, pose) = size.pose().map_or(("", ""), |pose| (" ", pose));
+        if Rows::needed_for(size, rows.width()) == 1 {
+            rows.fact(format_args!("size{space}{pose}"), size.dimensions());
+        } else {
+            rows.row(|line| line.put_styled(format_args!("size{space}{pose}"), QUIET));
+            rows.size(size, Style::new());
         }
         let counts = model.counts();
         let kinds = [(counts.triangles, "triangles"), (counts.points, "points"), (counts.edges, "edges")];
@@ -89,12 +94,14 @@ impl<'a> Content<'a> {
         }
         rows.heading("Health", None::<&str>);
         let Some(health) = model.health_unless_busy() else { return rows.text("checking...") };
-        rows.text(format_args!(
-            "{}, {} shell{}",
-            health.verdict(),
-            health.shells,
-            if health.shells == 1 { "" } else { "s" }
-        ));
+        let (verdict, shells) = (health.verdict(), health.shells);
+        let plural = if shells == 1 { "" } else { "s" };
+        if width_of(format_args!("{verdict}, {shells} shell{plural}")) <= rows.width() {
+            rows.text(format_args!("{verdict}, {shells} shell{plural}"));
+        } else {
+            rows.text(verdict);
+            rows.fact("shells", shells);
+        }
         for (count, kind) in health.defect_counts().into_iter().chain([(health.cavities, "cavities")]) {
             if count > 0 {
                 rows.fact(kind, count);
@@ -110,7 +117,7 @@ impl<'a> Content<'a> {
         let joints = self.viewer.model().joints();
         let selected = self.viewer.selected_joint();
         let hint = self.keys.map(|keys| match selected {
-            Some(_) => KeyHint(keys.move_joint, "moves it"),
+            Some(_) => KeyHint(keys.move_joint, "move it"),
             None => KeyHint(keys.select_part, "selects"),
         });
         rows.heading(format_args!("Joints: {}", joints.len()), hint);
@@ -149,7 +156,7 @@ impl<'a> Content<'a> {
             }
         }
         let size = self.selected_size();
-        let visible = rows.visible_range(tree.len(), selected, usize::from(size.is_some()));
+        let visible = rows.visible_range(tree.len(), selected, self.selected_size_rows(rows.width()));
         let max_indent = usize::from(rows.width() / MAX_INDENT_SHARE);
         let mut files_before = tree[..visible.start].iter().filter(|row| row.depth == 0).count();
         for index in visible {
@@ -167,13 +174,13 @@ impl<'a> Content<'a> {
                 line.fill();
             });
             if let Some(size) = size.filter(|_| is_selected) {
-                rows.row(|line| {
-                    line.skip_to_last(width_of(size.dimensions()));
-                    line.style = QUIET;
-                    line.put_shortened(size.dimensions(), u16::MAX);
-                });
+                rows.size(size, QUIET);
             }
         }
+    }
+
+    fn selected_size_rows(&self, width: u16) -> usize {
+        self.selected_size().map_or(0, |size| Rows::needed_for(size, width))
     }
 
     fn selected_size(&self) -> Option<SizeText> {

@@ -29,8 +29,9 @@ impl<'a> Fitting<'a> {
             fitting.choose_hint(barest(1));
         }
         fitting.add_items(items, Importance::Essential);
-        fitting.grow_name(name, MIN_NAME_WIDTH);
         fitting.add_items(items, Importance::Message);
+        fitting.grow_name(name, MIN_NAME_WIDTH);
+        fitting.add_shortened_message(items);
         fitting.grow_name(name, width / NAME_SHARE);
         fitting.add_items(items, Importance::High);
         fitting.add_items(items, Importance::Normal);
@@ -47,14 +48,24 @@ impl<'a> Fitting<'a> {
         self.free -= growth;
     }
 
-    /// An item is shown whole or not at all, since a size that was cut short would read as another. Only a message is cut.
+    /// An item is shown whole or not at all, since a size that was cut short would read as another.
     fn add_items(&mut self, items: &[Option<Item>], importance: Importance) {
         for (item, width) in items.iter().zip(&mut self.item_widths) {
             let Some(item) = item.as_ref().filter(|item| item.importance() == importance) else { continue };
             let wanted = width_of(item).saturating_add(width_of(item.separator()));
-            if wanted <= self.free || importance == Importance::Message && self.free >= MIN_MESSAGE_WIDTH {
-                *width = wanted.min(self.free);
-                self.free -= *width;
+            if wanted <= self.free {
+                *width = wanted;
+                self.free -= wanted;
+            }
+        }
+    }
+
+    /// A message that did not fit whole gets all the cells that are left.
+    fn add_shortened_message(&mut self, items: &[Option<Item>]) {
+        for (item, width) in items.iter().zip(&mut self.item_widths) {
+            let is_message = item.as_ref().is_some_and(|item| item.importance() == Importance::Message);
+            if is_message && *width == 0 && self.free >= MIN_MESSAGE_WIDTH {
+                *width = std::mem::take(&mut self.free);
             }
         }
     }

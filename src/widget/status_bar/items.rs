@@ -8,12 +8,15 @@ use crate::model::{Axis, UpAxis};
 use crate::render::{LineStyle, Projection, View};
 use crate::text::Rounded;
 use crate::viewer::{Glyphs, Measurements, Viewer};
+use crate::widget::frame_number::frame_number;
 use crate::widget::key_names::KeyNames;
 use crate::widget::size::SizeText;
 use crate::widget::style::SELECTED;
 
 /// A section's coordinate within this share of the model's size is a rounding error, and is shown as zero.
 const ZERO_TOLERANCE: f64 = 1e-7;
+/// A longer name of a part is shortened, so that it does not crowd out the other items.
+const MAX_PART_NAME_LENGTH: usize = 16;
 pub(super) const ITEM_COUNT: usize = 20;
 
 /// What the player knows and the viewer does not.
@@ -25,7 +28,7 @@ pub(crate) struct PlayerStatus<'a> {
     pub is_watching: bool,
     pub was_just_reloaded: bool,
     /// Whether the selected part should be named, as no panel shows it.
-    pub names_selection: bool,
+    pub shows_selected_part: bool,
     pub keys: Option<&'a KeyNames>,
 }
 
@@ -103,7 +106,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
     let word = |is_shown: bool, text, importance| is_shown.then_some(Item::Text(text, importance));
     // A sequence that is being watched rests on its last frame, but the user has not paused it.
     let is_paused = viewer.is_paused() && !(player.is_watching && viewer.timeline().is_some());
-    let selected = viewer.chosen_part().filter(|_| player.names_selection && viewer.only().is_empty());
+    let selected = viewer.chosen_part().filter(|_| player.shows_selected_part && viewer.only().is_empty());
     [
         player.place_in_list.map(Item::PlaceInList),
         player.message.map(Item::Message),
@@ -127,7 +130,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         (viewer.speed() != 1.0).then_some(Item::Speed(viewer.speed())),
         word(is_paused, "paused", Importance::Essential),
         (is_paused && model.tree.has_hinges() && viewer.timeline().is_none())
-            .then_some(Item::AtFrame(viewer.animation_time().frame)),
+            .then_some(Item::AtFrame(frame_number(model, viewer.animation_time().frame))),
         player.frame_rate.filter(|_| !viewer.is_paused() && viewer.is_moving()).map(Item::FrameRate),
         (viewer.glyphs() != Glyphs::Braille).then_some(Item::Glyphs(viewer.glyphs())),
     ]
@@ -167,12 +170,17 @@ impl Item<'_> {
     pub fn importance(&self) -> Importance {
         match self {
             Self::Text(_, importance) => *importance,
-            Self::Message(_) | Self::StyleWithoutEffect(_) => Importance::Message,
-            Self::PlaceInList(_) | Self::Section { .. } | Self::BadEdges(_) | Self::Only { .. } => Importance::High,
-            Self::MoreOutside { .. } | Self::FrameRate(FrameRate { is_link_limited: true, .. }) => Importance::High,
-            Self::Selected(_) | Self::Size { .. } | Self::Up(_) | Self::Speed(_) | Self::AtFrame(_) => {
-                Importance::Normal
+            Self::Message(_) => Importance::Message,
+            Self::StyleWithoutEffect(_) | Self::Section { .. } | Self::BadEdges(_) | Self::Only { .. } => {
+                Importance::High
             }
+            Self::MoreOutside { .. } | Self::FrameRate(FrameRate { is_link_limited: true, .. }) => Importance::High,
+            Self::PlaceInList(_)
+            | Self::Selected(_)
+            | Self::Size { .. }
+            | Self::Up(_)
+            | Self::Speed(_)
+            | Self::AtFrame(_) => Importance::Normal,
             Self::AutoStyle(_) | Self::FrameRate(_) | Self::Glyphs(_) => Importance::Low,
         }
     }
@@ -199,8 +207,8 @@ impl fmt::Display for Item<'_> {
             Self::Section { axis, at, unit: Some(unit) } => write!(f, "cut {}={} {unit}", axis.name(), Rounded(at)),
             Self::Section { axis, at, unit: None } => write!(f, "cut {}={}", axis.name(), Rounded(at)),
             Self::BadEdges(count) => write!(f, "bad edges: {count}"),
-            Self::Only { first, has_more } => write!(f, "only {first:.16}{}", when(has_more, "...")),
-            Self::Selected(name) => write!(f, "part: {name:.16}"),
+            Self::Only { first, has_more } => write!(f, "only {}{}", PartName(first), when(has_more, "...")),
+            Self::Selected(name) => write!(f, "part: {}", PartName(name)),
             Self::MoreOutside { key: Some(key) } => write!(f, "more outside ({key})"),
             Self::MoreOutside { key: None } => f.write_str("more outside"),
             Self::Size { size, includes_outliers } => {
@@ -215,5 +223,14 @@ impl fmt::Display for Item<'_> {
             }
             Self::Glyphs(glyphs) => write!(f, "{} glyphs", glyphs.name()),
         }
+    }
+}
+
+struct PartName<'a>(&'a str);
+
+impl fmt::Display for PartName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_too_long = self.0.chars().count() > MAX_PART_NAME_LENGTH;
+        if is_too_long { write!(f, "{:.1$}…", self.0, MAX_PART_NAME_LENGTH - 1) } else { f.write_str(self.0) }
     }
 }

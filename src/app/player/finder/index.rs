@@ -23,6 +23,8 @@ pub(crate) enum Target {
 
 pub(super) struct Index {
     entries: Vec<Entry>,
+    /// What the models of the list are called: `file` or `scene`.
+    file_noun: &'static str,
     /// Whether there is a time or a frame to go to.
     has_motion: bool,
 }
@@ -49,7 +51,7 @@ enum Rank {
 }
 
 impl Index {
-    pub fn new(files: &[String], viewer: &Viewer) -> Self {
+    pub fn new(files: &[String], file_noun: &'static str, viewer: &Viewer) -> Self {
         let mut entries = Vec::new();
         let mut add =
             |name: &str, target| entries.push(Entry { name: name.into(), lower_case: name.to_lowercase(), target });
@@ -70,7 +72,7 @@ impl Index {
                 add(name, Target::Part(PartId(row.part)));
             }
         }
-        Self { entries, has_motion: viewer.motion_frames() > 1.0 }
+        Self { entries, file_noun, has_motion: viewer.motion_frames() > 1.0 }
     }
 
     pub fn has_files(&self) -> bool {
@@ -113,7 +115,7 @@ impl Index {
     pub fn describe<'a>(&'a self, found: &'a Match) -> (Cow<'a, str>, &'static str) {
         let name = if let Match::Entry(index) = found { self.entries[*index].name.as_str() } else { "" };
         match self.target(found) {
-            Target::File { .. } => (name.into(), "file"),
+            Target::File { .. } => (name.into(), self.file_noun),
             Target::Part(_) => (name.into(), "part"),
             Target::Clip(_) => (name.into(), "clip"),
             Target::Time(time) => (format!("Go to {} s", Rounded(time.as_secs_f64())).into(), "time"),

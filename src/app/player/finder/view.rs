@@ -56,7 +56,7 @@ impl Prompt<'_> {
             line.put(format_args!("{:1$}", "", line.rest.width.saturating_sub(width_of(kind)).into()));
             line.put_styled(kind, if is_selected { SELECTED } else { QUIET });
         }
-        frame.hint(format_args!("{} of {}  Enter goes  Esc closes", self.selected + 1, self.match_count), buffer);
+        frame.hint(format_args!("{} of {}  Enter selects  Esc closes", self.selected + 1, self.match_count), buffer);
     }
 
     /// The end of a long query is what shows, since that is where the user types.

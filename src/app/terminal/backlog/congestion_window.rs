@@ -49,7 +49,7 @@ impl CongestionWindow {
     pub fn has_room(&mut self, queue: SendQueue, now: Duration) -> bool {
         // The kernel forgets its minimum RTT after some minutes, and the new one would include our own queueing delay.
         // The RTT may therefore rise only while the link is idle.
-        let rtt_limit = if queue.bytes_in_flight == 0 { MAX_RTT } else { self.rtt };
+        let rtt_limit = if queue.bytes_unacked == 0 { MAX_RTT } else { self.rtt };
         self.rtt = queue.min_rtt.min(rtt_limit);
         let period = self.rtt + MAX_QUEUE_DELAY;
         while self.samples.len() == MAX_SAMPLES || self.samples.get(1).is_some_and(|next| next.time + period <= now) {
@@ -62,10 +62,9 @@ impl CongestionWindow {
         let acked = queue.bytes_acked.saturating_sub(oldest.queue.bytes_acked);
         let acked_per_period = (acked as f64 * period.div_duration_f64(elapsed.max(period))) as u64;
         // The window shrinks only if bytes are overdue. Otherwise the sender, and not the link, limited the rate.
-        let is_overdue =
-            elapsed >= period && queue.bytes_acked < oldest.queue.bytes_acked + oldest.queue.bytes_in_flight;
+        let is_overdue = elapsed >= period && queue.bytes_acked < oldest.queue.bytes_acked + oldest.queue.bytes_unacked;
         self.window_bytes = if is_overdue { acked_per_period } else { self.window_bytes.max(acked_per_period) };
-        queue.bytes_in_flight <= self.window_bytes + PROBE_BYTES
+        queue.bytes_unacked <= self.window_bytes + PROBE_BYTES
     }
 }
 
@@ -104,9 +103,9 @@ mod tests {
                 while self.packets.front().is_some_and(|packet| packet.0 <= self.now) {
                     self.acked += self.packets.pop_front().unwrap().1;
                 }
-                let bytes_in_flight = self.packets.iter().map(|packet| packet.1).sum();
+                let bytes_unacked = self.packets.iter().map(|packet| packet.1).sum();
                 let min_rtt = Duration::from_millis(self.rtt);
-                let queue = SendQueue { bytes_in_flight, bytes_acked: self.acked, min_rtt };
+                let queue = SendQueue { bytes_unacked, bytes_acked: self.acked, min_rtt };
                 if self.window.has_room(queue, Duration::from_millis(self.now)) {
                     for size in (0..frame).step_by(SEGMENT_SIZE as usize).map(|sent| (frame - sent).min(SEGMENT_SIZE)) {
                         self.free_at = self.free_at.max(self.now) + (size * 8).div_ceil(kbits);

@@ -17,7 +17,7 @@ pub(super) struct Connection {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SendQueue {
     /// The bytes that have been written but not acknowledged, including those that the kernel has yet to send.
-    pub bytes_in_flight: u64,
+    pub bytes_unacked: u64,
     /// The bytes that have been acknowledged since the connection began.
     pub bytes_acked: u64,
     /// The shortest round-trip time that the kernel has measured recently.
@@ -122,7 +122,7 @@ fn parse_reply(reply: &[u8]) -> Option<SendQueue> {
     }
     let tcp_info = find_attribute(message.get(MESSAGE_SIZE..)?, INET_DIAG_INFO)?;
     Some(SendQueue {
-        bytes_in_flight: u32::from_ne_bytes(field(message, IDIAG_WQUEUE)?).into(),
+        bytes_unacked: u32::from_ne_bytes(field(message, IDIAG_WQUEUE)?).into(),
         bytes_acked: u64::from_ne_bytes(field(tcp_info, TCPI_BYTES_ACKED)?),
         min_rtt: Duration::from_micros(u32::from_ne_bytes(field(tcp_info, TCPI_MIN_RTT)?).into()),
     })
@@ -177,9 +177,9 @@ mod tests {
         let kernel = SockDiag::open().unwrap();
         // An acknowledgement may come between the kernel's reading of one count and of the other.
         let mut readings = (0..100).map(|_| kernel.send_queue(connection).unwrap());
-        let queue = readings.find(|queue| queue.bytes_in_flight + queue.bytes_acked == written as u64).unwrap();
+        let queue = readings.find(|queue| queue.bytes_unacked + queue.bytes_acked == written as u64).unwrap();
         assert!(
-            queue.bytes_in_flight > 0 && queue.bytes_acked > 0 && queue.min_rtt < Duration::from_secs(1),
+            queue.bytes_unacked > 0 && queue.bytes_acked > 0 && queue.min_rtt < Duration::from_secs(1),
             "{queue:?}"
         );
         assert_eq!(allocation_counter::measure(|| assert!(kernel.send_queue(connection).is_some())).count_total, 0);
