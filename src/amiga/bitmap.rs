@@ -63,7 +63,6 @@ impl BitMap {
     }
 
     /// Returns the x coordinate of each lit pixel in a row. They are not sorted.
-    #[cfg(feature = "cli")]
     pub(crate) fn lit_in_row(&self, y: usize) -> impl Iterator<Item = usize> {
         self.row(y).iter().enumerate().flat_map(|(index, &byte)| {
             // Each step clears the lowest set bit.
