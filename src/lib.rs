@@ -34,6 +34,8 @@ mod app;
 mod cores;
 mod formats;
 mod math;
+#[cfg(feature = "cli")]
+mod measure;
 mod mesh;
 mod model;
 mod render;

@@ -26,6 +26,8 @@ pub(crate) use density::EdgeDensityCounter;
 pub(crate) use elements::Elements;
 pub(crate) use geometry::{Closure, Mesh};
 pub(crate) use interner::Interner;
+#[cfg(feature = "cli")]
+pub(crate) use morton::spread_bits;
 pub(crate) use packed::PackedEdges;
 pub(crate) use positions::Positions;
 pub(crate) use primitives::{Edge, HALF_SIZE, RUN_LENGTH, Triangle};

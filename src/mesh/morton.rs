@@ -22,11 +22,14 @@ const MASKS: [u64; 6] = [
 /// Returns the Morton code of the smallest cell around a point, which interleaves the bits of its three coordinates.
 #[inline]
 pub(super) fn cell_code(point: Point) -> u64 {
-    let spread = |coordinate: i32| {
-        let cell = ((coordinate + OFFSET) >> MIN_CELL_BITS) as u64;
-        (1..6).fold(cell, |bits, step| (bits | bits << (64 >> step)) & MASKS[step])
-    };
+    let spread = |coordinate: i32| spread_bits(((coordinate + OFFSET) >> MIN_CELL_BITS) as u64);
     spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2
+}
+
+/// Moves the low 21 bits of `value` to every third bit.
+#[inline]
+pub(crate) fn spread_bits(value: u64) -> u64 {
+    (1..6).fold(value, |bits, step| (bits | bits << (64 >> step)) & MASKS[step])
 }
 
 /// Returns the side of the smallest cell that contains both points, as a power of two.

@@ -87,12 +87,12 @@ impl Shape {
     }
 
     /// Returns the vertices that [`file_elements`](Self::file_elements) refer to.
-    pub(super) fn file_vertices(&self) -> &[Point] {
+    pub fn file_vertices(&self) -> &[Point] {
         self.unwelded.as_ref().map_or(&self.mesh.vertices, |unwelded| &unwelded.vertices)
     }
 
     /// Returns the elements, connected as they are in the file.
-    pub(super) fn file_elements(&self) -> &Elements {
+    pub fn file_elements(&self) -> &Elements {
         self.unwelded.as_ref().map_or(&self.mesh.elements, |unwelded| &unwelded.elements)
     }
 

@@ -1,0 +1,12 @@
+//! Exact measurements of a posed model: what lies under a cursor, the loops of a cut, and distances between models.
+//!
+//! Everything here works on the file's own vertices at full detail, in double precision and in the model's units. It
+//! is too slow for the frame thread, except for single queries of an index that has been built already.
+
+mod bvh;
+mod geometry;
+mod picker;
+mod primitive;
+
+pub(crate) use geometry::PosedGeometry;
+pub(crate) use picker::{Cut, Pick, PickRay, Picker, Snap};
