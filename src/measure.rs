@@ -7,6 +7,8 @@ mod bvh;
 mod geometry;
 mod picker;
 mod primitive;
+mod sampler;
 
 pub(crate) use geometry::PosedGeometry;
 pub(crate) use picker::{Cut, Pick, PickRay, Picker, Snap};
+pub(crate) use sampler::FieldSampler;

@@ -42,10 +42,12 @@ pub(crate) use color_layer::{ColorLayer, Paint, Rgb12, Role};
 pub(crate) use geometry::projection::trace::ProjectionTrace;
 pub(crate) use line_patterns::line_pattern;
 pub(crate) use overlays::labels::Labels;
-pub(crate) use params::{DrawOptions, FrameParams, TextMode, Viewport};
+pub(crate) use params::{DrawOptions, FrameParams, Marks, TextMode, Viewport};
 pub(crate) use renderer::Renderer;
 pub use section::Section;
 pub use style::LineStyle;
 pub(crate) use subject::Subject;
 pub(crate) use subject::coloring::{ColorSource, FillOptions};
+#[cfg(feature = "cli")]
+pub(crate) use subject::details::Detail;
 pub(crate) use subject::options::{Overlays, SubjectOptions};

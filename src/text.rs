@@ -45,6 +45,24 @@ impl std::fmt::Display for Rounded {
     }
 }
 
+/// Displays a [`Rounded`] length and its unit, if it has one.
+pub(crate) struct Length(pub f64, pub Option<&'static str>);
+
+impl std::fmt::Display for Length {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", Rounded(self.0))?;
+        self.1.map_or(Ok(()), |unit| write!(f, " {unit}"))
+    }
+}
+
+/// A length near `ideal` that is 1, 2 or 5 times a power of ten, so that its multiples are round numbers.
+pub(crate) fn round_step(ideal: f64) -> f64 {
+    // This is about the geometric mean of the ratios between such lengths.
+    const MAX_RATIO: f64 = 1.5;
+    let power = 10f64.powf(ideal.log10().floor());
+    [5.0 * power, 2.0 * power].into_iter().find(|&step| step <= MAX_RATIO * ideal).unwrap_or(power)
+}
+
 /// Displays three lengths and an optional unit, such as `120 × 80 × 3 mm`.
 pub(crate) struct Dimensions(pub [f64; 3], pub Option<&'static str>);
 

@@ -16,6 +16,8 @@ mod motion;
 mod options;
 mod orbit;
 mod playback;
+#[cfg(feature = "cli")]
+mod pointing;
 mod resolution;
 mod screen;
 mod selection;
@@ -37,6 +39,8 @@ use orbit::Orbit;
 #[cfg(feature = "cli")]
 pub(crate) use playback::FrameSequence;
 use playback::Playback;
+#[cfg(feature = "cli")]
+pub(crate) use pointing::{PoseKey, PosedModel};
 pub use resolution::Resolution;
 pub(crate) use screen::Output;
 use screen::Screen;

@@ -1,5 +1,6 @@
 //! What the player is told by the terminal and the feed.
 
+use ratatui::layout::Position;
 use termina::event::KeyCode;
 
 use super::feed::News;
@@ -35,7 +36,20 @@ pub(crate) enum Command {
     /// Go this many models forward, or back if it is negative.
     Browse(isize),
     /// The left button goes down on a cell.
-    Press(ratatui::layout::Position),
+    Press(Position),
+    /// The left button comes up on the cell where it went down.
+    Click(Position),
+    /// The mouse moves to a cell with no button down.
+    Hover(Position),
+    /// The wheel turns by one step over a cell, to multiply the zoom by `factor`.
+    Wheel {
+        cell: Position,
+        factor: f64,
+    },
+    /// Starts or stops measuring with a cursor.
+    Measure,
+    /// Sends the camera to the selected part, the next defect or the largest difference.
+    FrameDetail,
     /// The mouse is dragged to a column, by a distance that stands for these angles.
     Drag {
         column: u16,

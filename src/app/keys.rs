@@ -82,6 +82,8 @@ const GROUPS: &[(&str, &[Row])] = &[
     ("Inspection", &[
         row("i", "Show facts, health and parts", &[(Char('i'), Command::TogglePanel)]),
         row("d", "Show the dimensions", &[(Char('d'), Act(ToggleDimensions))]),
+        row("m", "Measure with a cursor", &[(Char('m'), Command::Measure)]),
+        row("Z", "Zoom to a part or defect", &[(Char('Z'), Command::FrameDetail)]),
         row("X", "Cut a section on x, y or z", &[(Char('X'), Act(NextSection))]),
         row("{ }", "Move the section", &[(Char('{'), Act(MoveSection(-1))), (Char('}'), Act(MoveSection(1)))]),
         row("e", "Mark the faulty edges", &[(Char('e'), Act(ToggleDefects))]),
@@ -115,6 +117,10 @@ pub(super) fn hints(offers_explanation: bool, is_paused: bool) -> &'static [&'st
     }
     if is_paused { with_space_key!("space play") } else { with_space_key!("space pause") }
 }
+
+/// For the status bar while measuring, when the arrows move the cursor.
+pub(super) const MEASURING_HINTS: &[&str] =
+    &["hjkl rotate  +/- zoom  Esc leave  ? help", "Esc leave  ? help", "? help"];
 
 /// The keys that the widgets mention.
 pub(super) const KEY_NAMES: KeyNames = KeyNames {

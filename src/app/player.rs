@@ -14,6 +14,7 @@ mod messages;
 mod meter;
 mod options;
 mod panes;
+mod pointer;
 mod screen_edge;
 #[cfg(test)]
 mod screen_tests;
@@ -111,7 +112,7 @@ impl Player {
     }
 
     fn draw(&mut self, host: &impl Host) {
-        let output = self.interface.lay_out(&self.viewer, host);
+        let output = self.interface.lay_out(&mut self.viewer, host);
         self.viewer.draw(output, &mut |_| {});
         self.needs_drawing = false;
         let timing = Some(Timing::at(host.now(), self.viewer.standard()));

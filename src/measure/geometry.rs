@@ -5,7 +5,9 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::primitive::Primitive;
-use crate::model::{Instance, PoseState};
+use crate::math::Point;
+use crate::mesh::Elements;
+use crate::model::{Instance, Model, PoseState, Shape};
 
 pub(crate) struct PosedGeometry {
     pub vertices: Vec<DVec3>,
@@ -25,19 +27,31 @@ pub(crate) struct Placement {
 impl PosedGeometry {
     /// `pose_state` must hold the pose that is wanted.
     pub fn new(instances: &[Instance], pose_state: &mut PoseState) -> Self {
+        Self::of_lists(instances, pose_state, |shape| (shape.file_vertices(), shape.file_elements()))
+    }
+
+    /// Takes the welded meshes in place of the file's own, so that the vertices are numbered as their values are.
+    pub(super) fn welded(instances: &[Instance], pose_state: &mut PoseState) -> Self {
+        Self::of_lists(instances, pose_state, |shape| (&shape.mesh.vertices, &shape.mesh.elements))
+    }
+
+    fn of_lists(
+        instances: &[Instance],
+        pose_state: &mut PoseState,
+        lists: fn(&Shape) -> (&[Point], &Elements),
+    ) -> Self {
         let mut geometry = Self { vertices: Vec::new(), corners: Vec::new(), placements: Vec::new() };
         let mut scratch = Vec::new();
         for instance in instances {
             let shape = &instance.shape;
+            let (vertices, elements) = lists(shape);
             let first_vertex = geometry.vertices.len() as u32;
             if shape.deformer.is_some() {
                 geometry.vertices.extend(pose_state.positions(instance, &shape.mesh, &mut scratch));
             } else {
                 let to_world = pose_state.world_of(instance) * shape.to_file;
-                let vertices = shape.file_vertices().iter();
-                geometry.vertices.extend(vertices.map(|vertex| to_world.transform_point3(vertex.to_float())));
+                geometry.vertices.extend(vertices.iter().map(|vertex| to_world.transform_point3(vertex.to_float())));
             }
-            let elements = shape.file_elements();
             let lines = elements.lines.iter().map(|&[from, to]| [from, to, to]);
             let points = elements.points.iter().map(|&point| [point; 3]);
             let all = elements.triangles.iter().copied().chain(lines).chain(points);
@@ -52,6 +66,13 @@ impl PosedGeometry {
     #[inline]
     pub(super) fn primitive(&self, index: usize) -> Primitive {
         Primitive(self.corners[index].map(|corner| self.vertices[corner as usize]))
+    }
+
+    /// The part that a primitive belongs to, or that moves it most.
+    pub fn part_of(&self, model: &Model, primitive: usize) -> usize {
+        let placement = self.placement_of(primitive);
+        let vertex = self.corners[primitive][0] - placement.first_vertex;
+        model.listed_part_of_element(&placement.instance, primitive - placement.primitives.start, vertex as usize)
     }
 
     pub fn placement_of(&self, primitive: usize) -> &Placement {

@@ -10,7 +10,7 @@ use crate::mesh::Mesh;
 
 /// A point in a model's motion. The pose depends on this alone and not on earlier frames, so seeking, stepping back and
 /// dropping frames cost nothing.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct AnimationTime {
     /// The frame number, which drives hinges.
     pub frame: i128,

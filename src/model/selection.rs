@@ -158,6 +158,19 @@ impl Model {
         self.listed_ancestor(bound_part.map_or(instance.part, |part| instance.origin.first_part + part))
     }
 
+    /// Returns the listed part of an element that has `vertex` as a corner. The shape's triangles, lines and points are
+    /// numbered in one series.
+    #[cfg(feature = "cli")]
+    pub(crate) fn listed_part_of_element(&self, instance: &Instance, element: usize, vertex: usize) -> usize {
+        let elements = instance.shape.file_elements();
+        let list_starts = [0, elements.triangles.len(), elements.triangles.len() + elements.lines.len()];
+        let list = list_starts.partition_point(|&start| start <= element) - 1;
+        match elements.groups.partition_point(|group| group.first[list] <= element - list_starts[list]) {
+            0 => self.listed_part_at(instance, &instance.shape.mesh, vertex),
+            group => self.listed_ancestor(instance.origin.first_part + elements.groups[group - 1].part),
+        }
+    }
+
     /// Returns `part` if the user can see it in the tree, and otherwise the nearest such part above it.
     pub(crate) fn listed_ancestor(&self, part: usize) -> usize {
         let parts = self.tree.parts();

@@ -26,10 +26,11 @@ pub(crate) enum Role {
     Selected,
     Bone,
     Defect,
+    Cursor,
 }
 
 impl Role {
-    const ALL: [Self; 16] = [
+    const ALL: [Self; 17] = [
         Self::Ground,
         Self::Body,
         Self::SecondFile,
@@ -46,6 +47,7 @@ impl Role {
         Self::Selected,
         Self::Bone,
         Self::Defect,
+        Self::Cursor,
     ];
     pub const AXES: [Self; 3] = [Self::AxisX, Self::AxisY, Self::AxisZ];
     const FILES: [Self; 6] =

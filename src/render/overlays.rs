@@ -7,4 +7,6 @@ mod font;
 pub(super) mod labels;
 pub(super) mod legend;
 mod markers;
+pub(super) mod measurement;
+pub(super) mod scale_bar;
 pub(super) mod selection;

@@ -1,6 +1,6 @@
 //! The inputs that decide one picture of a subject.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::camera::{Camera, Projection, View};
 use super::section::Section;
@@ -38,9 +38,24 @@ pub(crate) struct FrameParams {
     pub camera: Camera,
     /// The camera that the fit is made for. Other angles shrink the picture if they must, but never enlarge it.
     pub home: Camera,
+    /// The point that the camera orbits and zooms toward, as an offset from the model's centre.
+    pub pivot: DVec3,
     /// How far the turntable has turned, in degrees, if there is one.
     pub turntable: Option<f64>,
     pub viewport: Viewport,
+    pub marks: Marks,
+}
+
+/// The cursor and the points of a measurement.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Marks {
+    /// The cursor's pixel.
+    pub cursor: Option<DVec2>,
+    /// The point of the model that the cursor has snapped to.
+    pub snapped: Option<DVec3>,
+    /// The two ends of the dimension line.
+    pub from: Option<DVec3>,
+    pub to: Option<DVec3>,
 }
 
 /// The size in pixels of a character of the bitmap font, including the space around its glyph.

@@ -18,8 +18,8 @@ use super::lines::shading::Shading;
 use super::lines::valleys::Valleys;
 use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
-use super::overlays::{bones, defects, dimensions, legend, selection};
-use super::params::FrameParams;
+use super::overlays::{bones, defects, dimensions, legend, measurement, scale_bar, selection};
+use super::params::{FrameParams, Marks};
 use super::style::LineStyle;
 use super::subject::coloring::Coloring;
 use super::subject::options::Overlays;
@@ -96,6 +96,16 @@ impl Renderer {
         style
     }
 
+    /// The depth in camera space of the surface that the last picture had at a pixel, if it had one there.
+    #[cfg(feature = "cli")]
+    pub fn depth_at(&self, camera: &FrameCamera, pixel: glam::DVec2) -> Option<f64> {
+        use super::geometry::{projection::Projector, screen::SUBPIXELS};
+        let surface = self.depth.surface(&self.body)?;
+        let at = surface.grid.cell_at(pixel.x as i64 * SUBPIXELS, pixel.y as i64 * SUBPIXELS)?;
+        let inverse_depth = Some(surface.inverse_depth[at]).filter(|&inverse_depth| inverse_depth > 0)?;
+        Some(Projector::new(camera, glam::DAffine3::IDENTITY).camera_depth(camera, inverse_depth))
+    }
+
     /// Runs the line passes. Their order matters, as [`target`](super::target) explains.
     fn draw_lines(
         &mut self,
@@ -152,6 +162,7 @@ impl Renderer {
         bones::draw(frame, bones, port);
 
         self.labels.clear(subject.coloring.as_ref().is_some_and(Coloring::has_legend));
+        measurement::draw(frame, &mut self.labels, port);
         let Some(dimension_bounds) = dimension_bounds else { return };
         if subject.overlays.selected.is_some() {
             let bitmap = port.bitmap();
@@ -160,6 +171,7 @@ impl Renderer {
             selection::draw_mask(frame, selected, &self.selection_depth, mask);
             self.labels.avoid(mask, params.viewport);
         }
+        scale_bar::draw(frame, &mut self.labels, port);
         dimensions::draw(frame, dimension_bounds, &mut self.labels, port);
     }
 }
@@ -170,6 +182,7 @@ fn has_roles(subject: &Subject, params: &FrameParams) -> bool {
         || subject.options.dimensions
         || subject.file_groups.len() > 1
         || subject.bounds.ground.is_some()
+        || params.marks != Marks::default()
         || params.options.section.is_some();
     subject.coloring.is_some() || (params.options.colors_roles && has_other_lines)
 }

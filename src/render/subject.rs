@@ -1,6 +1,8 @@
 //! Prepares a model for drawing: decides which instances are drawn, and measures the space that they take.
 
 pub(super) mod coloring;
+#[cfg(feature = "cli")]
+pub(super) mod details;
 mod edge_spacing;
 mod instances;
 pub(super) mod options;

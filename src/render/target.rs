@@ -13,6 +13,7 @@
 //! 2. Contours read the mask so as not to double those lines, and to join up with them.
 //! 3. Valleys read the mask to keep away from all of the above.
 //! 4. Small holes, speckles, the ground and hatching follow, so that contours and valleys do not take them for edges.
+//!    Hatching leaves a gap around them all.
 //! 5. Shading reads the mask to leave a gap around every line. Its dither is not a line, so it consumes the [`Target`].
 //!
 //! A pass that is given the [`Target`] depends on the passes before it. A pass that is given only the `RastPort` does

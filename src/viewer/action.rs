@@ -52,7 +52,7 @@ pub enum Action {
     ToggleDefects,
     /// Cuts through the middle along x, y, z, and then not at all.
     NextSection,
-    /// Moves the section this many steps along its axis. A step is about a fiftieth of the model.
+    /// Moves the section this many steps along its axis. A step is about a fiftieth of the model, divided by the zoom.
     MoveSection(i32),
     /// Selects the part that is this many rows further down the tree.
     ChoosePart(i32),

@@ -39,12 +39,14 @@ impl Viewer {
     }
 
     /// All that decides the present picture.
-    fn frame_params(&self, output: Output) -> FrameParams {
+    pub(super) fn frame_params(&self, output: Output) -> FrameParams {
         FrameParams {
             time: self.animation_time(),
             options: self.settings.draw,
             camera: self.orbit.current,
             home: self.orbit.home,
+            pivot: self.orbit.pivot,
+            marks: self.selection.marks,
             turntable: self.playback.turntable(),
             viewport: output.viewport(output.bitmap(&self.settings, &self.model), &self.settings),
         }
@@ -87,6 +89,11 @@ impl Viewer {
 impl Viewer {
     pub(crate) fn display_mut(&mut self) -> &mut Display {
         &mut self.screen.display
+    }
+
+    /// The part of the bitmap that a picture for `output` would fill.
+    pub(crate) fn window_for(&self, output: Output) -> Window {
+        self.frame_params(output).viewport.window
     }
 
     /// Whether there is room for the whole bitmap. Only cells can show it shrunk.

@@ -5,12 +5,10 @@ use std::sync::Arc;
 use super::Viewer;
 use crate::model::{Axis, PartId, PartName};
 use crate::render::Section;
-use crate::text::printable;
+use crate::text::{printable, round_step};
 
-/// About this many steps take a section through the model.
+/// About this many steps take a section through the model. Zooming in makes them finer.
 const SECTION_STEPS: f64 = 50.0;
-/// A round step may be this many times the ideal one.
-const MAX_STEP_RATIO: f64 = 1.5;
 // A flat model, or one that is a single point, still needs a step that is above zero.
 const MIN_RELATIVE_THICKNESS: f64 = 1e-6;
 const MIN_THICKNESS: f64 = 1e-90;
@@ -56,7 +54,7 @@ impl Viewer {
         let extent = measurements.framed_extent;
         let axis = section.axis as usize;
         let min_thickness = (MIN_RELATIVE_THICKNESS * extent.size().max_element()).max(MIN_THICKNESS);
-        let step = round_step(extent.size()[axis].max(min_thickness) / SECTION_STEPS);
+        let step = round_step(extent.size()[axis].max(min_thickness) / SECTION_STEPS / self.camera().zoom.max(1.0));
         let to = ((from / step).round() + f64::from(steps)) * step;
         self.set_section(Some(Section { at: Some(to.max(extent.low[axis]).min(extent.high[axis])), ..section }));
     }
@@ -99,10 +97,4 @@ impl Viewer {
         let selected: Arc<[_]> = self.selection.part.map(|part| self.model.name_of(part)).into_iter().collect();
         self.selection.only = if self.selection.only == selected { Arc::default() } else { selected };
     }
-}
-
-/// A step near `ideal` that is 1, 2 or 5 times a power of ten, so that its multiples are round numbers.
-fn round_step(ideal: f64) -> f64 {
-    let power = 10f64.powf(ideal.log10().floor());
-    [5.0 * power, 2.0 * power].into_iter().find(|&step| step <= MAX_STEP_RATIO * ideal).unwrap_or(power)
 }

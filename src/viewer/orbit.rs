@@ -1,5 +1,7 @@
 //! A camera that glides to where it was last asked to be.
 
+use glam::DVec3;
+
 use crate::render::Camera;
 
 /// The share of the way that is left after each field. A step of a key is then all but done in a seventh of a second.
@@ -19,12 +21,25 @@ pub(super) struct Orbit {
     pub home: Camera,
     pub current: Camera,
     pub target: Camera,
+    /// The offset from the model's centre of the point that the camera orbits, and where that is heading.
+    pub pivot: DVec3,
+    pub target_pivot: DVec3,
+    /// How much of the pivot's way is left, from 1 down to 0.
+    pivot_way_left: f64,
 }
 
 impl Orbit {
     pub fn at(camera: Camera) -> Self {
         let camera = camera.limited();
-        Self { start: camera, home: camera, current: camera, target: camera }
+        Self {
+            start: camera,
+            home: camera,
+            current: camera,
+            target: camera,
+            pivot: DVec3::ZERO,
+            target_pivot: DVec3::ZERO,
+            pivot_way_left: 0.0,
+        }
     }
 
     pub fn steer(&mut self, change: impl FnOnce(&mut Camera)) {
@@ -40,15 +55,22 @@ impl Orbit {
         unwind(&mut self.current.roll, home.roll);
         self.home = home;
         self.target = home;
+        self.move_pivot(DVec3::ZERO);
+    }
+
+    pub fn move_pivot(&mut self, pivot: DVec3) {
+        self.target_pivot = pivot;
+        self.pivot_way_left = 1.0;
     }
 
     /// Ends any glide at once.
     pub fn arrive(&mut self) {
         self.current = self.target;
+        self.pivot = self.target_pivot;
     }
 
     pub fn is_gliding(&self) -> bool {
-        self.current != self.target
+        self.current != self.target || self.pivot != self.target_pivot
     }
 
     /// Covers a fixed share of the remaining way in each field, and arrives exactly.
@@ -58,6 +80,9 @@ impl Orbit {
             let gap = (from - to) * remaining;
             if gap.abs() > snap_distance { to + gap } else { to }
         };
+        self.pivot_way_left *= remaining;
+        let has_arrived = self.pivot_way_left < SNAP_PAN / self.target.zoom.max(1.0);
+        self.pivot = if has_arrived { self.target_pivot } else { self.target_pivot.lerp(self.pivot, remaining) };
         let Self { current, target, .. } = *self;
         self.current = Camera {
             yaw: toward(current.yaw, target.yaw, SNAP_DEGREES),

@@ -14,11 +14,12 @@ const FONT_LINE_HEIGHT: i32 = 6;
 const PIXELS_PER_FONT_STEP: i32 = 128;
 
 /// What a picture will be shown on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Output {
     /// This many cells of the viewer's glyphs.
     Cells(Size),
     /// An image of the whole bitmap.
+    #[default]
     Image,
     /// An image in a window that has `room` for so many pixels, beside text of this height.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the player sends images to a terminal"))]

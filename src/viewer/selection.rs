@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::model::{Clip, Model, PartName, RobotJoint, SharedDistribution};
+use crate::render::Marks;
 
 pub(super) struct Selection {
     pub clip: Clip,
@@ -15,6 +16,7 @@ pub(super) struct Selection {
     pub only: Arc<[PartName]>,
     /// Points to keep in view in place of the model.
     pub framed: Option<Arc<[DVec3]>>,
+    pub marks: Marks,
     pub shared_distribution: Option<SharedDistribution>,
     /// The value of each of a robot's joints.
     pub joint_values: Vec<f64>,
@@ -31,6 +33,7 @@ impl Selection {
             part: None,
             only: Arc::default(),
             framed: None,
+            marks: Marks::default(),
             shared_distribution: None,
             joint_values: vec![0.0; model.joints().len()],
             is_moved_by_program: false,

@@ -16,7 +16,7 @@ pub(crate) fn role_color(role: Role, dims_body: bool) -> Option<Color> {
         Role::SixthFile | Role::AxisX => Color::Red,
         Role::Ground => Color::Blue,
         Role::AxisY => Color::LightGreen,
-        Role::Legend => Color::Reset,
+        Role::Legend | Role::Cursor => Color::Reset,
         Role::Selected => Color::LightMagenta,
         Role::Defect => Color::LightRed,
     })

@@ -57,9 +57,15 @@ impl Viewer {
     /// The cells of `area` that [`paint`](Self::paint) spreads the bitmap over.
     #[cfg(feature = "cli")]
     pub(crate) fn covered_cells(&self, area: Rect) -> Rect {
-        let window = self.drawn_window();
-        let first = self.front().cell_of((window.left.into(), window.top.into()).into(), area);
-        let last = self.front().cell_of((window.right() - 1, window.bottom() - 1).into(), area);
+        self.cells_of(self.drawn_window(), area)
+    }
+
+    /// The cells of `area` that a picture in `window` would be spread over.
+    #[cfg(feature = "cli")]
+    pub(crate) fn cells_of(&self, window: crate::amiga::Window, area: Rect) -> Rect {
+        let widget = self.front().with_unclipped_window(window);
+        let first = widget.cell_of((window.left.into(), window.top.into()).into(), area);
+        let last = widget.cell_of((window.right() - 1, window.bottom() - 1).into(), area);
         let Some((first, last)) = first.zip(last) else { return Rect::ZERO };
         Rect::new(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1)
     }

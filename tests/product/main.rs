@@ -17,6 +17,7 @@ mod inspection;
 mod label_placement;
 mod manual;
 mod many_files;
+mod measuring;
 mod mesh_files;
 mod mesh_pictures;
 mod misread;

@@ -9,6 +9,7 @@ use super::layout::Layout;
 use super::messages::Messages;
 use super::options::Options;
 use super::panes::{Pane, Popup};
+use super::pointer::Pointer;
 use crate::app::event::{Command, Key};
 use crate::app::explain::{self, Explainer, Page};
 use crate::app::keys;
@@ -20,6 +21,9 @@ pub(super) struct Controls {
     pub messages: Messages,
     pub pane: Option<Pane>,
     pub popup: Option<Popup>,
+    pub pointer: Pointer,
+    /// How many times `Z` has gone to a defect.
+    defects_visited: usize,
     /// Whether the mouse button went down on the timeline.
     is_seeking: bool,
 }
@@ -40,6 +44,8 @@ impl Controls {
             messages: Messages::default(),
             pane: None,
             popup: None,
+            pointer: Pointer::new(options.repaint.clone()),
+            defects_visited: 0,
             is_seeking: false,
         };
         controls.messages.set_problem(options.message.clone());
@@ -57,13 +63,17 @@ impl Controls {
         if key.command != Command::Interrupt && self.offer_to_popup(key, layout, viewer) {
             return Effect::Redraw;
         }
+        if self.pointer.press(key, layout, viewer) {
+            self.messages.key_feedback = None;
+            return Effect::Redraw;
+        }
         if let (Some(Pane::Explanation(explainer)), Some(code)) = (&mut self.pane, key.code)
             && explainer.scroll(code)
         {
             return Effect::Redraw;
         }
         match key.command {
-            Command::Unbound => Effect::Nothing,
+            Command::Unbound | Command::Hover(_) => Effect::Nothing,
             Command::Quit | Command::Interrupt => Effect::Quit,
             Command::TogglePixels => Effect::TogglePixels,
             command => {
@@ -117,6 +127,7 @@ impl Controls {
             }
             Command::Dismiss if had_feedback => {}
             Command::Dismiss if self.messages.problem().is_some() => self.messages.set_problem(None),
+            Command::Dismiss if self.pointer.clear_line() => {}
             Command::Dismiss if self.pane.is_some() => self.pane = None,
             Command::Dismiss => viewer.choose_part(None),
             Command::Browse(steps) => {
@@ -130,6 +141,16 @@ impl Controls {
                     self.seek_to_column(cell.x, layout, viewer);
                 }
             }
+            Command::Click(cell) if layout.picture.contains(cell) && self.popup.is_none() => {
+                self.pointer.click(cell, layout, viewer);
+            }
+            Command::Wheel { cell, factor } => viewer.zoom_about(layout.pixel_at(cell, viewer), factor),
+            Command::Measure => {
+                self.feed.set_watching(false);
+                self.pointer.toggle(layout, viewer);
+            }
+            Command::FrameDetail => self.messages.key_feedback = self.frame_detail(viewer).err(),
+            Command::Click(_) | Command::Hover(_) => {}
             Command::Drag { column, .. } if self.is_seeking => self.seek_to_column(column, layout, viewer),
             Command::Drag { yaw, pitch, .. } => {
                 viewer.apply(Action::Yaw(yaw));
@@ -167,6 +188,21 @@ impl Controls {
         }
     }
 
+    /// The error says why there is nothing to go to.
+    fn frame_detail(&mut self, viewer: &mut Viewer) -> Result<(), &'static str> {
+        let detail = match viewer.selected_detail() {
+            Some(detail) => detail,
+            None if !viewer.shows_defects() => return Err("nothing to zoom to: Tab selects a part, e marks defects"),
+            None => {
+                let detail = viewer.defect_detail(self.defects_visited).ok_or("there is no defect to zoom to")?;
+                self.defects_visited += 1;
+                detail
+            }
+        };
+        viewer.frame_detail(detail);
+        Ok(())
+    }
+
     fn seek_to_column(&mut self, column: u16, layout: &Layout, viewer: &mut Viewer) {
         if let Some(share) = Timeline::new(viewer).share_at(column, layout.timeline) {
             self.act(Action::SeekTo(share), viewer);
@@ -180,6 +216,12 @@ impl Controls {
                 viewer.choose_part(Some(part));
                 self.pane.get_or_insert(Pane::Panel);
             }
+            Target::Color(color_by) => {
+                viewer.set_color_range(None);
+                viewer.set_color_by(color_by);
+                viewer.rest_if_colored();
+            }
+            Target::Section(section) => viewer.set_section(Some(section)),
             Target::Clip(index) => viewer.set_animation(index),
             Target::Time(time) => {
                 self.feed.set_watching(false);

@@ -26,6 +26,11 @@ pub(crate) trait Host: Beam<Interrupt = Event> {
         Ok(())
     }
 
+    /// Sets whether the mouse is reported when no button is down. That costs bytes for every cell that it crosses.
+    fn report_hovering(&mut self, _is_wanted: bool) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Whether a frame may be presented at the time `at`, which is at most a field away.
     fn admit(&mut self, at: Duration) -> io::Result<Admission>;
 

@@ -8,9 +8,10 @@ use ratatui::widgets::Widget;
 
 use super::adaptive_scale::AdaptiveScale;
 use super::controls::{Controls, Effect};
-use super::layout::Layout;
+use super::layout::{Layout, Surroundings};
 use super::meter::Meter;
 use super::panes::{Pane, Popup};
+use super::pointer::READOUT_ROWS;
 use super::{Admission, Host, Options, Picture, screen_edge};
 use crate::app::event::Key;
 use crate::app::explain;
@@ -94,7 +95,7 @@ impl Interface {
     }
 
     /// Divides the screen, and returns what the picture is to be drawn for.
-    pub fn lay_out(&mut self, viewer: &Viewer, host: &impl Host) -> Output {
+    pub fn lay_out(&mut self, viewer: &mut Viewer, host: &impl Host) -> Output {
         if !viewer.is_moving() {
             self.scale = AdaptiveScale::default();
         }
@@ -104,12 +105,21 @@ impl Interface {
         let pane = self.controls.pane.as_ref().filter(|_| !matches!(self.controls.popup, Some(Popup::Help(_))));
         let pane_width = pane.map_or(0, |pane| pane.width(size.width));
         let has_message = has_bars && self.message_above_bar(viewer, size.width).is_some();
-        self.layout = Layout::new(size, has_bars, has_message, has_bars && viewer.timeline().is_some(), pane_width);
+        let surroundings = Surroundings {
+            has_status: has_bars,
+            has_message,
+            has_timeline: has_bars && viewer.timeline().is_some(),
+            readout_rows: if self.controls.pointer.is_measuring() { READOUT_ROWS } else { 0 },
+            pane_width,
+        };
+        self.layout = Layout::new(size, surroundings);
         // Text cannot lie over an image, so a popup is shown over glyphs.
         let cell = host.cell_in_pixels().filter(|_| self.controls.popup.is_none());
         let output = self.layout.place_picture(viewer, &self.scale, cell);
         let is_hidden = matches!(pane, Some(Pane::Explanation(_))) && pane_width == size.width;
-        if is_hidden { Output::Cells(explain::HIDDEN_PICTURE_SIZE) } else { output }
+        self.layout.output = if is_hidden { Output::Cells(explain::HIDDEN_PICTURE_SIZE) } else { output };
+        self.controls.pointer.update(&self.layout, viewer);
+        self.layout.output
     }
 
     fn message_above_bar(&self, viewer: &Viewer, width: u16) -> Option<Message<'_>> {
@@ -131,9 +141,12 @@ impl Interface {
             keys: Some(&keys::KEY_NAMES),
         };
         let offers_explanation = explain::is_available(viewer) && !matches!(pane, Some(Pane::Explanation(_)));
-        StatusBar::new(viewer)
-            .hints(keys::hints(offers_explanation, viewer.is_paused() && !feed.is_watching()))
-            .player_status(status)
+        let hints = if self.controls.pointer.is_measuring() {
+            keys::MEASURING_HINTS
+        } else {
+            keys::hints(offers_explanation, viewer.is_paused() && !feed.is_watching())
+        };
+        StatusBar::new(viewer).hints(hints).player_status(status)
     }
 
     /// Offers the status bar by itself. On a slow link it is the first sign that a key has arrived.
@@ -146,6 +159,7 @@ impl Interface {
     }
 
     pub fn present(&mut self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
+        host.report_hovering(self.controls.pointer.is_measuring())?;
         let is_amiga = viewer.view() == View::Amiga;
         let style = if is_amiga { self.options.amiga_style } else { self.options.fit_style };
         let picture = Picture { viewer, area: self.layout.picture, style, cell: self.layout.cell.and_then(Result::ok) };
@@ -161,6 +175,9 @@ impl Interface {
         let layout = self.layout;
         self.status_bar(viewer).render(layout.status, buffer);
         Timeline::new(viewer).render(layout.timeline, buffer);
+        if !layout.readout.is_empty() {
+            self.controls.pointer.render_readout(viewer, layout.readout, buffer);
+        }
         if let Some(message) = self.message_above_bar(viewer, layout.message.width) {
             message.render(layout.message, viewer.glyphs(), buffer);
         }

@@ -15,7 +15,10 @@ use super::tty::Tty;
 /// Turns on reports of buttons and drags, in SGR form. crossterm's command would also report every movement, which
 /// would load a slow link.
 const MOUSE_ON: &[u8] = b"\x1b[?1002h\x1b[?1006h";
-const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1002l";
+const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1003l\x1b[?1002l";
+/// Switch to reports of every movement, and back to those of buttons and drags.
+const HOVERING_ON: &[u8] = b"\x1b[?1003h";
+const HOVERING_OFF: &[u8] = b"\x1b[?1003l\x1b[?1002h";
 
 /// Turns on bracketed paste, so that pasted text is not mistaken for keys.
 const BRACKETED_PASTE_ON: &[u8] = b"\x1b[?2004h";
@@ -41,6 +44,7 @@ static DEFERRED_MESSAGES: Mutex<Option<String>> = Mutex::new(None);
 /// Switches the terminal's modes, and defers messages for stderr, including those of panics, until it is dropped.
 pub(super) struct Guard {
     uses_mouse: bool,
+    reports_hovering: bool,
 }
 
 impl Guard {
@@ -55,7 +59,7 @@ impl Guard {
             }));
         });
         *deferred_messages() = Some(String::new());
-        Self { uses_mouse }
+        Self { uses_mouse, reports_hovering: false }
     }
 
     /// Enters raw mode and the alternate screen, hides the cursor, and turns on the input modes.
@@ -70,7 +74,15 @@ impl Guard {
         if self.uses_mouse {
             bytes.extend_from_slice(MOUSE_ON);
         }
+        self.reports_hovering = false;
         tty.write(&bytes)
+    }
+
+    pub fn report_hovering(&mut self, is_wanted: bool, tty: &mut Tty) -> io::Result<()> {
+        if !self.uses_mouse || std::mem::replace(&mut self.reports_hovering, is_wanted) == is_wanted {
+            return Ok(());
+        }
+        tty.write(if is_wanted { HOVERING_ON } else { HOVERING_OFF })
     }
 
     /// Undoes everything but raw mode. Returns whether there was a screen to restore and the write succeeded.

@@ -18,19 +18,25 @@ const DRAG_PAN_PER_COLUMN: f64 = 0.02;
 pub(super) struct Mouse {
     /// The position of the last event, with both coordinates in column widths.
     last_position: Option<DVec2>,
+    /// The cell on which the left button went down, until the mouse leaves it.
+    pressed_on: Option<Position>,
 }
 
 impl Mouse {
-    /// The left button rotates or seeks, the others pan, and the wheel zooms.
+    /// The left button rotates, seeks or clicks, the others pan, and the wheel zooms.
     pub fn command(&mut self, event: MouseEvent) -> Option<Command> {
         // A row is two columns tall.
         let position = DVec2::new(f64::from(event.column), 2.0 * f64::from(event.row));
         let delta = self.last_position.map_or(DVec2::ZERO, |last| position - last);
         self.last_position = Some(position);
+        let cell = Position::new(event.column, event.row);
+        self.pressed_on = self.pressed_on.filter(|&pressed_on| pressed_on == cell);
         Some(match event.kind {
-            MouseEventKind::ScrollUp => Command::Act(Action::Zoom(ZOOM)),
-            MouseEventKind::ScrollDown => Command::Act(Action::Zoom(1.0 / ZOOM)),
-            MouseEventKind::Down(MouseButton::Left) => Command::Press(Position::new(event.column, event.row)),
+            MouseEventKind::ScrollUp => Command::Wheel { cell, factor: ZOOM },
+            MouseEventKind::ScrollDown => Command::Wheel { cell, factor: 1.0 / ZOOM },
+            MouseEventKind::Down(MouseButton::Left) => Command::Press(*self.pressed_on.insert(cell)),
+            MouseEventKind::Up(MouseButton::Left) => Command::Click(self.pressed_on.take()?),
+            MouseEventKind::Moved => Command::Hover(cell),
             MouseEventKind::Drag(MouseButton::Left) => Command::Drag {
                 column: event.column,
                 yaw: delta.x * DRAG_DEGREES_PER_COLUMN,

@@ -66,6 +66,13 @@ impl FrameCamera {
         self.focal.abs().max_element() / self.divisor(nearest).max(0.0)
     }
 
+    /// The point in model space that appears at `pixel`, at depth `z` in camera space.
+    #[cfg(feature = "cli")]
+    pub fn unproject(&self, pixel: DVec2, z: f64) -> DVec3 {
+        let in_camera = ((pixel - self.axis) / self.focal * self.divisor(z)).extend(z);
+        self.to_camera.inverse().transform_point3(in_camera)
+    }
+
     /// The pixel at which a point in model space appears, unless it is behind the eye.
     pub fn locate(&self, point: DVec3) -> Option<DVec2> {
         let in_camera = self.to_camera.transform_point3(point);

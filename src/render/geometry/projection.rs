@@ -81,6 +81,20 @@ impl Projector {
         }
     }
 
+    /// The depth in camera space that has this inverse depth.
+    #[cfg(feature = "cli")]
+    pub fn camera_depth(&self, camera: &FrameCamera, inverse_depth: i32) -> f64 {
+        let view_depth = || f64::from(1 << 30) * f64::from(1 << self.near_bits) / f64::from(inverse_depth);
+        let unit = camera.radius / f64::from(1 << self.radius_bits);
+        match self.mode {
+            ProjectionMode::Original => view_depth() / ORIGINAL_SCALE,
+            ProjectionMode::Perspective => view_depth() * unit,
+            ProjectionMode::Orthographic => {
+                camera.distance + (PARALLEL_DISTANCE - i64::from(inverse_depth)) as f64 * unit
+            }
+        }
+    }
+
     pub fn depth_scale(&self) -> DepthScale {
         let per_focal = |numerator: i64| numerator / self.focal[0].max(SUBPIXELS);
         match self.mode {

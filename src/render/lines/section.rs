@@ -10,6 +10,10 @@ use crate::render::depth::section::SectionCuts;
 /// would miss thin walls.
 const HATCH_SPACING: i32 = 4;
 
+/// Hatching keeps clear of a line at any of these offsets, so that the outline of a small hole stands out. They are all
+/// the neighbours but the two on the hatch line itself.
+const HATCH_CLEARANCE: [(i32, i32); 6] = [(-1, -1), (0, -1), (-1, 0), (1, 0), (0, 1), (1, 1)];
+
 /// Draws the visible parts of the lines along which the plane cuts faces.
 pub(crate) fn draw_lines(frame: &FrameContext, cuts: &SectionCuts, port: &mut RastPort) {
     // When the eye is on the side that is cut away, nothing can be in front of these lines.
@@ -35,7 +39,10 @@ pub(crate) fn draw_hatching(frame: &FrameContext, port: &mut RastPort) {
             .step_by(HATCH_SPACING as usize)
             .filter(|column| surface.is_cap(row * grid.width + column))
         {
-            port.write_pixel(Pixel { x: grid.corner.x + column as i32, y: grid.corner.y + row as i32 });
+            let pixel = Pixel { x: grid.corner.x + column as i32, y: grid.corner.y + row as i32 };
+            if !HATCH_CLEARANCE.iter().any(|(right, down)| port.is_lit((pixel.x + right, pixel.y + down))) {
+                port.write_pixel(pixel);
+            }
         }
     }
 }

@@ -6,13 +6,14 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::labels::Labels;
+use super::markers::draw_line;
 use crate::amiga::RastPort;
 use crate::math::Extent;
 use crate::model::Axis;
 use crate::render::color_layer::Role;
 use crate::render::context::FrameContext;
 use crate::render::params::Viewport;
-use crate::text::Rounded;
+use crate::text::Length;
 
 /// The distance from the bounding box to a dimension line.
 const LINE_OFFSET: f64 = 1.2;
@@ -86,11 +87,9 @@ pub(crate) fn draw(frame: &FrameContext, extent: Extent, labels: &mut Labels, po
     }
 
     let unit = frame.subject.model.metadata.unit;
-    let space = if unit.is_some() { " " } else { "" };
-    let unit = unit.unwrap_or("");
     for (axis, centre) in Axis::ALL.into_iter().zip(label_centres) {
-        let length = Rounded(extent.size()[axis as usize]);
-        labels.add(format_args!("{} {length}{space}{unit}", axis.name()), Role::Dimension, centre, viewport, port);
+        let length = Length(extent.size()[axis as usize], unit);
+        labels.add(format_args!("{} {length}", axis.name()), Role::Dimension, centre, viewport, port);
     }
     for (axis, direction) in Axis::ALL.into_iter().zip(directions) {
         if shows_triad && direction.length() > MIN_LETTERED_AXIS {
@@ -98,12 +97,6 @@ pub(crate) fn draw(frame: &FrameContext, extent: Extent, labels: &mut Labels, po
             labels.add(axis.name(), Role::AXES[axis as usize], centre, viewport, port);
         }
     }
-}
-
-fn draw_line(from: DVec2, to: DVec2, port: &mut RastPort) {
-    let [from, to] = [from, to].map(|end| end.round().as_ivec2());
-    port.move_to((from.x, from.y));
-    port.draw((to.x, to.y));
 }
 
 /// Draws a dimension line beside `edge` with its two extension lines, and returns the place for its label.

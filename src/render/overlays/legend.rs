@@ -10,7 +10,7 @@ use crate::render::color_layer::{ColorLayer, Rgb12, Role};
 use crate::render::color_map::{Class, ColorMap, Ramp};
 use crate::render::params::Viewport;
 use crate::render::subject::coloring::Coloring;
-use crate::text::Rounded;
+use crate::text::Length;
 
 /// The limits of the ramp's length, in cells. The name is shortened to leave room for the least.
 const MIN_RAMP_LENGTH: i32 = 4;
@@ -144,7 +144,6 @@ struct End {
 
 impl Display for End {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.mark, Rounded(self.number))?;
-        self.unit.map_or(Ok(()), |unit| write!(f, " {unit}"))
+        write!(f, "{}{}", self.mark, Length(self.number, self.unit))
     }
 }

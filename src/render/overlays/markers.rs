@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::DVec2;
+
 use crate::amiga::{Pen, Pixel, RastPort};
 use crate::render::geometry::batches::Batch;
 use crate::render::geometry::screen::WideScreenVertex;
@@ -10,6 +12,13 @@ use crate::render::lines::strokes::{BLOCK, draw_dot};
 /// The radius in pixels of the ring that marks anything smaller than itself. A larger ring is easier to find but hides
 /// more of the model.
 pub(super) const RING_RADIUS: i32 = 6;
+
+/// Draws a line between the pixels that are nearest to two positions.
+pub(super) fn draw_line(from: DVec2, to: DVec2, port: &mut RastPort) {
+    let [from, to] = [from, to].map(|end| end.round().as_ivec2());
+    port.move_to((from.x, from.y));
+    port.draw((to.x, to.y));
+}
 
 /// Draws each point of `batch` as a block.
 pub(super) fn draw_points(batch: &Batch, port: &mut RastPort) {

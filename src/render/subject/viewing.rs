@@ -25,14 +25,19 @@ impl Subject {
     }
 
     /// Returns the fitted camera for one frame, with its section plane.
-    pub(in crate::render) fn frame_camera(&mut self, params: &FrameParams) -> FrameCamera {
-        let follow_offset = self.follow_offset(params.time);
+    pub(crate) fn frame_camera(&mut self, params: &FrameParams) -> FrameCamera {
+        let follow_offset = self.follow_offset(params.time) + params.pivot;
         let mut inset = if self.options.dimensions { dimensions::margin(params.viewport) } else { DVec2::ZERO };
         if self.coloring.as_ref().is_some_and(Coloring::has_legend) {
             inset.y += params.viewport.text_mode.cell().y;
         }
         let camera = self.fit_cache.frame_camera(&self.bounds, params, follow_offset, inset);
-        FrameCamera { section: params.options.section.map(|section| section.plane(self, params.home)), ..camera }
+        let fits_window = camera.fits_window && params.pivot == DVec3::ZERO;
+        FrameCamera {
+            fits_window,
+            section: params.options.section.map(|section| section.plane(self, params.home)),
+            ..camera
+        }
     }
 }
 

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use crate::app::values;
 use crate::model::PartId;
+use crate::render::Section;
 use crate::text::Rounded;
-use crate::viewer::Viewer;
+use crate::viewer::{ColorBy, Viewer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Target {
@@ -16,6 +18,9 @@ pub(crate) enum Target {
     },
     Part(PartId),
     Clip(usize),
+    /// One of the file's own fields.
+    Color(ColorBy),
+    Section(Section),
     Time(Duration),
     /// It is numbered as the screen shows it.
     Frame(u64),
@@ -38,7 +43,7 @@ struct Entry {
 pub(super) enum Match {
     /// An index into the entries.
     Entry(usize),
-    /// A time or a frame that the query itself gives.
+    /// A time, a frame or a section that the query itself gives.
     Typed(Target),
 }
 
@@ -64,6 +69,9 @@ impl Index {
         let model = viewer.model();
         for (index, clip) in model.animations().iter().enumerate() {
             add(clip.name(), Target::Clip(index));
+        }
+        for field in &model.metadata.fields.list {
+            add(&field.name, Target::Color(ColorBy::Field(field.name.clone())));
         }
         for row in model.tree.rows() {
             let name = &model.tree.parts()[row.part].name;
@@ -97,6 +105,8 @@ impl Index {
         ranked.sort();
 
         let mut matches = Vec::with_capacity(ranked.len() + 1);
+        let section = values::section(&query.replace(',', ".")).ok().filter(|section| section.at.is_some());
+        matches.extend(section.map(Target::Section).map(Match::Typed));
         matches.extend(typed_target(&query).filter(|_| self.has_motion).map(Match::Typed));
         matches.extend(ranked.into_iter().map(|(_, index)| Match::Entry(index)));
         // A bare number is more likely part of a name than a frame.
@@ -117,6 +127,10 @@ impl Index {
         match self.target(found) {
             Target::File { .. } => (name.into(), self.file_noun),
             Target::Part(_) => (name.into(), "part"),
+            Target::Color(_) => (name.into(), "field"),
+            Target::Section(Section { axis, at }) => {
+                (format!("Cut at {} = {}", axis.name(), at.unwrap_or_default()).into(), "section")
+            }
             Target::Clip(_) => (name.into(), "clip"),
             Target::Time(time) => (format!("Go to {} s", Rounded(time.as_secs_f64())).into(), "time"),
             Target::Frame(frame) => (format!("Go to frame {frame}").into(), "frame"),

@@ -25,6 +25,10 @@ impl Host for Console {
         self.query_graphics()
     }
 
+    fn report_hovering(&mut self, is_wanted: bool) -> io::Result<()> {
+        self.guard.report_hovering(is_wanted, &mut self.tty)
+    }
+
     fn admit(&mut self, send_at: Duration) -> io::Result<Admission> {
         if !self.throttle.allows(send_at) {
             return Ok(Admission::Throttled);
