@@ -7,7 +7,7 @@ const LOW_MANTISSA_BITS: u32 = 0x1f_ffff;
 
 /// An edge and the measure that it is sorted by, which is never negative.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct RankedEdge {
+pub(crate) struct RankedEdge {
     pub rank: f32,
     pub edge: Edge,
 }
@@ -42,7 +42,7 @@ impl EdgesBySize {
         &self.edges
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = RankedEdge> {
+    pub fn iter(&self) -> impl Iterator<Item = RankedEdge> {
         self.ranks.iter().zip(&self.edges).map(|(&rank, &edge)| RankedEdge { rank, edge })
     }
 
