@@ -9,6 +9,7 @@ mod binary;
 mod bvh;
 #[cfg(feature = "collada")]
 mod collada;
+mod colors;
 mod columns;
 mod cost;
 mod detect;

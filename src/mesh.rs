@@ -1,6 +1,7 @@
 //! Builds meshes in fixed point: welds vertices, triangulates polygons, finds edges and makes levels of detail.
 
 mod chunks;
+mod corner_values;
 mod density;
 mod duplicates;
 mod edges;
@@ -22,6 +23,7 @@ mod union_find;
 mod value;
 mod weld;
 
+pub(crate) use corner_values::{CornerValue, SplitCorners};
 pub(crate) use density::EdgeDensityCounter;
 pub(crate) use elements::Elements;
 pub(crate) use geometry::{Closure, Mesh};

@@ -1,10 +1,11 @@
-//! Reads the geometry and animations of glTF 2.0 files (.gltf and .glb).
+//! Reads the geometry, colours and animations of glTF 2.0 files (.gltf and .glb).
 //!
-//! Materials, textures, lights and cameras are ignored.
+//! Textures, lights and cameras are ignored.
 
 mod accessors;
 mod animations;
 mod buffers;
+mod colors;
 mod container;
 mod deforming;
 mod draco;
@@ -17,6 +18,7 @@ mod skins;
 mod warnings;
 
 use buffers::{Buffers, MAX_MEGABYTES};
+use colors::Colors;
 use deforming::MorphWeights;
 use primitives::Batch;
 use rigid::RigidMeshes;
@@ -78,13 +80,17 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     }
     let deforms = |&index: &usize| !morph_ranges[index].is_empty() || document.nodes[index].skin.is_some();
     let (deforming_nodes, rigid_nodes): (Vec<_>, Vec<_>) = visible.iter().copied().partition(deforms);
-    let deforming_mesh = deforming::assemble(&buffers, &deforming_nodes, &meshes, &morph_ranges, model, &mut warnings)?;
-    let rigid_meshes = RigidMeshes::read(&buffers, &rigid_nodes, &meshes, &mut warnings)?;
+    let primitives = meshes.iter().flatten().flat_map(|batch| batch.primitives.iter().copied());
+    let mut colors = Colors::new(primitives, &document, model);
+    let mut deforming_mesh =
+        deforming::assemble(&buffers, &deforming_nodes, &meshes, &morph_ranges, model, &mut colors, &mut warnings)?;
+    let mut rigid_meshes = RigidMeshes::read(&buffers, &rigid_nodes, &meshes, &mut colors, &mut warnings)?;
     let is_empty = deforming_mesh.is_none() && rigid_meshes.is_empty();
     if is_empty && !warnings.is_empty() {
         return Err(warnings.into_error());
     }
     warnings.report(model);
+    colors.finish(rigid_meshes.meshes_mut().chain(&mut deforming_mesh), model);
     // Adding a mesh welds it, which takes memory too, so the file's bytes are freed first.
     drop(buffers);
     drop(bytes);

@@ -1,5 +1,5 @@
-//! Reads the vertices, faces, lines and points of a Wavefront OBJ file. Everything else is ignored, including materials
-//! and free-form surfaces.
+//! Reads the vertices, vertex colours, faces, lines and points of a Wavefront OBJ file. Everything else is ignored,
+//! including materials and free-form surfaces.
 
 mod blocks;
 mod contents;
@@ -8,6 +8,7 @@ mod parser;
 
 use contents::LastFace;
 
+use super::colors::{self, ColorTally, Content};
 use super::source::Source;
 use crate::model::{LoadError, Location, ModelBuilder};
 
@@ -23,7 +24,7 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let contents = blocks::read(source.decoded(), model)?;
+    let mut contents = blocks::read(source.decoded(), model)?;
     let count = contents.mesh.positions.len();
     if let Some(reference) = contents.max_forward_reference
         && reference.index > count as u64
@@ -34,6 +35,16 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     if let Some(LastFace::TooFewCorners { line }) = contents.last_face {
         let cause = "the last face has fewer than 3 corners: the file is cut off";
         return Err(LoadError::invalid(cause).at(Location::Line(line)));
+    }
+    if contents.colors.is_present() {
+        let elements = &contents.mesh.elements;
+        let is_cloud = elements.triangles.is_empty() && elements.lines.is_empty();
+        let values = contents.colors.into_values();
+        let mut tally = ColorTally::default();
+        tally.add_each(&values);
+        if colors::list_field(model, &tally, if is_cloud { Content::Points } else { Content::FacesOrLines }) {
+            contents.mesh.values = values;
+        }
     }
     let last_line = Location::Line(contents.line_count.max(1));
     model.add_file_mesh(contents.mesh).map_err(|error| error.at(last_line))

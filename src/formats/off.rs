@@ -1,11 +1,13 @@
-//! Reads Geomview's OFF format, as text or binary. Normals, colours and texture coordinates are skipped.
+//! Reads Geomview's OFF format, as text or binary. Normals and texture coordinates are skipped.
 
+mod colors;
 mod keyword;
 mod values;
 
+use colors::Colors;
 use glam::DVec3;
 use keyword::Keyword;
-use values::{MAX_COLOUR_COMPONENTS, Values, VertexEnd, VertexFormat};
+use values::{Extras, MAX_COLOUR_COMPONENTS, Values, VertexEnd, VertexFormat};
 
 use super::source::Source;
 use crate::model::limits::{MAX_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit, coordinate_or_gap};
@@ -34,7 +36,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
 }
 
 fn read_body(keyword: &Keyword, mut values: impl Values, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let result = read_mesh(keyword, &mut values).and_then(|mesh| model.add_file_mesh(mesh));
+    let result = read_mesh(keyword, &mut values, model).and_then(|mesh| model.add_file_mesh(mesh));
     result.map_err(|error| error.at(values.location()))
 }
 
@@ -45,11 +47,13 @@ struct Header {
     face_count: u64,
 }
 
-fn read_mesh(keyword: &Keyword, values: &mut impl Values) -> Result<MeshBuilder, LoadError> {
+fn read_mesh(keyword: &Keyword, values: &mut impl Values, model: &mut ModelBuilder) -> Result<MeshBuilder, LoadError> {
     let header = read_header(keyword, values)?;
     let mut mesh = MeshBuilder::new();
-    read_vertices(keyword, &header, values, &mut mesh)?;
-    read_faces(&header, values, &mut mesh)?;
+    let mut colors = Colors::new(model, header.face_count);
+    read_vertices(keyword, &header, values, &mut mesh, &mut colors)?;
+    read_faces(&header, values, &mut mesh, &mut colors)?;
+    colors.apply(&mut mesh, model);
     Ok(mesh)
 }
 
@@ -73,15 +77,24 @@ fn vertex_format(keyword: &Keyword, dimensions: u64) -> VertexFormat {
     VertexFormat { coordinates: dimensions + u64::from(keyword.is_homogeneous), attributes: normal + colour + texture }
 }
 
+/// Finds the colour among a vertex's attributes, where it comes after the normal and before the texture coordinates.
+fn vertex_color(keyword: &Keyword, dimensions: u64, attributes: &[f64]) -> Option<[f64; 3]> {
+    let start = if keyword.has_normal { dimensions as usize } else { 0 };
+    let end = attributes.len().checked_sub(if keyword.has_texture { 2 } else { 0 })?;
+    attributes.get(start..end)?.first_chunk().copied()
+}
+
 fn read_vertices(
     keyword: &Keyword,
     header: &Header,
     values: &mut impl Values,
     mesh: &mut MeshBuilder,
+    colors: &mut Colors,
 ) -> Result<(), LoadError> {
     let format = vertex_format(keyword, header.dimensions);
     let vertex_end = values.begin_vertices(header.vertex_count, format)?;
-    for _ in 0..header.vertex_count {
+    let mut extras = Extras::new();
+    for vertex in 0..header.vertex_count as usize {
         let mut position = DVec3::ZERO;
         for axis in 0..header.dimensions as usize {
             let value = coordinate_or_gap(values.float()?)?;
@@ -93,20 +106,31 @@ fn read_vertices(
             position /= values.float()?;
         }
         mesh.positions.push(position);
+        let wants_color = keyword.has_colour && colors.of_vertices.wants_more();
+        extras.clear();
         match vertex_end {
-            VertexEnd::EndOfLine => values.end_record()?,
+            VertexEnd::EndOfLine => values.end_record(if wants_color { format.attributes } else { 0 }, &mut extras)?,
             VertexEnd::AfterAttributes => {
                 for _ in 0..format.attributes {
-                    values.float()?;
+                    extras.push(values.float()?);
                 }
             }
+        }
+        if wants_color && let Some(color) = vertex_color(keyword, header.dimensions, &extras) {
+            colors.of_vertices.set(vertex, color);
         }
     }
     Ok(())
 }
 
-fn read_faces(header: &Header, values: &mut impl Values, mesh: &mut MeshBuilder) -> Result<(), LoadError> {
+fn read_faces(
+    header: &Header,
+    values: &mut impl Values,
+    mesh: &mut MeshBuilder,
+    colors: &mut Colors,
+) -> Result<(), LoadError> {
     let mut corners = Vec::new();
+    let mut extras = Extras::new();
     for _ in 0..header.face_count {
         let corner_count = values.integer()?;
         check_limit(corner_count, MAX_CORNERS, "corners in one face")?;
@@ -118,9 +142,12 @@ fn read_faces(header: &Header, values: &mut impl Values, mesh: &mut MeshBuilder)
             }
             corners.push(index as u32);
         }
+        let first_triangle = mesh.elements.triangles.len();
         mesh.add_polygon(&corners);
         mesh.check_size()?;
-        values.end_record()?;
+        extras.clear();
+        values.end_record(if colors.wants_faces() { MAX_COLOUR_COMPONENTS } else { 0 }, &mut extras)?;
+        colors.add_face(&corners, first_triangle, &extras);
     }
     Ok(())
 }

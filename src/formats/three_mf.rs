@@ -1,6 +1,7 @@
 //! Reads the objects in a 3MF file's build, in millimetres, as a slicer would print them.
 
 mod build;
+mod colors;
 mod cura;
 mod document;
 mod extensions;

@@ -2,18 +2,21 @@
 
 mod attributes;
 mod joints;
+mod materials;
 mod packages;
 mod solids;
 mod visuals;
 
 use std::collections::HashMap;
 
+use super::colors::{self, Content};
 use super::gltf::Warnings;
 use super::source::Source;
 use super::xml::{self, Element};
 use crate::model::limits::check_limit;
 use crate::model::{Animation, Clip, LoadError, ModelBuilder, Part, PartKind};
 use crate::text::{printable, quoted};
+use materials::Materials;
 use visuals::{GeometryKind, Visuals};
 
 /// This is far more than a real robot has. It bounds the time spent on checking the tree of joints.
@@ -69,10 +72,11 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         }
         links.push((part, link));
     }
+    let materials = Materials::of(&robot);
     joints::read(&robot, &parts_by_name, model, &mut warnings)?;
-    visuals.add_all(GeometryKind::Visual, &links, model, &mut warnings)?;
+    visuals.add_all(GeometryKind::Visual, &links, &materials, model, &mut warnings)?;
     if visuals.is_empty() {
-        visuals.add_all(GeometryKind::Collision, &links, model, &mut warnings)?;
+        visuals.add_all(GeometryKind::Collision, &links, &materials, model, &mut warnings)?;
         model.warn("there is no visual geometry to draw, so the collision geometry is shown");
     }
     if visuals.is_empty() {
@@ -84,6 +88,9 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         return Err(warnings.into_error());
     }
     warnings.report(model);
+    if !visuals.color_tally.is_empty() {
+        colors::list_field(model, &visuals.color_tally, Content::FacesOrLines);
+    }
     model.animations.extend(Animation::sweep(&model.joints));
     model.metadata.unit = Some("m");
     model.defaults.clip = Clip::Rest;

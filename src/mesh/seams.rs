@@ -20,11 +20,9 @@ pub(super) struct Corner {
     pub file_index: u32,
 }
 
-/// Makes the mesh that has a vertex for each distinct value at each welded vertex. `elements` use the file's indices,
-/// which are below `file_vertex_count`.
+/// Makes the mesh that has a vertex for each distinct value at each welded vertex. `elements` use the file's indices.
 pub(super) fn split(
     mut corners: Vec<Corner>,
-    file_vertex_count: usize,
     mut elements: Elements,
     welded_vertices: &[Point],
     welded_bindings: &[u32],
@@ -32,7 +30,8 @@ pub(super) fn split(
 ) -> Mesh {
     cores.sort(&mut corners, |corner| *corner);
     let mut mesh = Mesh::default();
-    let mut new_indices = vec![0; file_vertex_count];
+    let index_count = corners.iter().map(|corner| corner.file_index as usize + 1).max().unwrap_or(0);
+    let mut new_indices = vec![0; index_count];
     for shared in corners.chunk_by(|a, b| a.welded_index == b.welded_index && a.value == b.value) {
         for corner in shared {
             new_indices[corner.file_index as usize] = mesh.vertices.len() as u32;

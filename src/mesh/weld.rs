@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use glam::{DAffine3, DVec3};
 
+use super::corner_values::SplitCorners;
 use super::elements::Elements;
 use super::geometry::Mesh;
 use super::morton::{self, MIN_CELL_BITS, cell_code};
@@ -38,10 +39,10 @@ pub(crate) struct WeldOptions {
 }
 
 /// What a mesh has for each position besides its coordinates. Either list may be empty.
-#[derive(Clone, Copy)]
 pub(crate) struct VertexData<'a> {
     pub bindings: &'a [u32],
     pub values: &'a [Value],
+    pub split_corners: Option<SplitCorners>,
 }
 
 pub(crate) struct Welded {
@@ -159,7 +160,7 @@ pub(crate) fn weld(
     positions: Positions,
     finite_bounds: Extent,
     is_used: Vec<bool>,
-    VertexData { bindings, values }: VertexData,
+    VertexData { bindings, values, split_corners }: VertexData,
     elements: &mut Elements,
     options: WeldOptions,
     cores: Cores,
@@ -185,9 +186,11 @@ pub(crate) fn weld(
         count += u32::from(index & DUPLICATE_BIT == 0);
         new_indices[(index & !DUPLICATE_BIT) as usize] = count - 1;
     }
-    let seam_corners =
-        corners_if_values_differ(&order, &new_indices, values).filter(|_| !elements.triangles.is_empty());
-    let seam_input = seam_corners.map(|corners| (corners, elements.clone()));
+    let seam_corners = corners_if_values_differ(&order, &new_indices, values, split_corners.is_some());
+    let seam_input = seam_corners.filter(|_| !elements.triangles.is_empty()).map(|mut corners| {
+        let elements = split_corners.map_or_else(|| elements.clone(), |split| split.add_to(&mut corners, &new_indices));
+        (corners, elements)
+    });
     elements.renumber(&new_indices, cores);
     // Freeing this before the vertices are allocated lowers the peak memory.
     drop(new_indices);
@@ -196,8 +199,7 @@ pub(crate) fn weld(
     vertices.extend(kept().map(|index| fixed[index]));
     let bindings: Vec<u32> = kept().map_while(|index| bindings.get(index).copied()).collect();
     Welded {
-        with_seams: seam_input
-            .map(|(corners, elements)| seams::split(corners, fixed.len(), elements, &vertices, &bindings, cores)),
+        with_seams: seam_input.map(|(corners, elements)| seams::split(corners, elements, &vertices, &bindings, cores)),
         vertices,
         bindings,
         values: kept().map_while(|index| values.get(index).copied()).collect(),
@@ -207,14 +209,20 @@ pub(crate) fn weld(
     }
 }
 
-/// Lists the used vertices with their values, unless all the vertices that merge have equal ones.
-fn corners_if_values_differ(order: &[u32], new_indices: &[u32], values: &[Value]) -> Option<Vec<Corner>> {
+/// Lists the used vertices with their values, unless all the vertices that merge have equal ones and no corner has its own.
+fn corners_if_values_differ(
+    order: &[u32],
+    new_indices: &[u32],
+    values: &[Value],
+    has_split_corners: bool,
+) -> Option<Vec<Corner>> {
     let corner = |index: u32| {
         let file_index = index & !DUPLICATE_BIT;
         Corner { welded_index: new_indices[file_index as usize], value: values[file_index as usize], file_index }
     };
     let is_seam = |pair: &[u32]| pair[1] & DUPLICATE_BIT != 0 && corner(pair[0]).value != corner(pair[1]).value;
-    (!values.is_empty() && order.windows(2).any(is_seam)).then(|| order.iter().copied().map(corner).collect())
+    (!values.is_empty() && (has_split_corners || order.windows(2).any(is_seam)))
+        .then(|| order.iter().copied().map(corner).collect())
 }
 
 /// The order of the welded vertices, and which of them merge.

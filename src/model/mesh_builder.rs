@@ -8,7 +8,7 @@ use super::skin::ShiftBits;
 use super::{Connectivity, Deformer, Field, FieldKind, LoadError, RGB, Shape, Skin};
 use crate::cores::Cores;
 use crate::math::{Extent, Point};
-use crate::mesh::{Elements, Mesh, Positions, Value, VertexData, WeldOptions, cloud, weld};
+use crate::mesh::{CornerValue, Elements, Mesh, Positions, SplitCorners, Value, VertexData, WeldOptions, cloud, weld};
 
 /// Collects vertices, points, lines and faces for [`ModelBuilder::add_mesh`](super::ModelBuilder::add_mesh).
 ///
@@ -23,6 +23,8 @@ pub struct MeshBuilder {
     pub(crate) bindings: Vec<u32>,
     /// The value of the model's kept field at each position. Positions beyond its end have none.
     pub(crate) values: Vec<Value>,
+    /// The corners of triangles whose values differ from those of their vertices.
+    pub(crate) corner_values: Vec<CornerValue>,
     /// The field that the public setters have put values in.
     pub(super) field: Option<Field>,
     pub(crate) motion: VertexMotion,
@@ -151,7 +153,17 @@ impl MeshBuilder {
     /// finite are counted in `skipped`.
     pub(super) fn into_shape(self, skipped: &mut Skipped, cores: Cores) -> Result<Option<Shape>, LoadError> {
         self.check_size()?;
-        let Self { positions, bindings, mut values, field, mut elements, motion, connectivity, max_corners } = self;
+        let Self {
+            positions,
+            bindings,
+            mut values,
+            corner_values,
+            field,
+            mut elements,
+            motion,
+            connectivity,
+            max_corners,
+        } = self;
         if !values.is_empty() {
             values.resize(positions.len(), Value::MISSING);
         }
@@ -162,7 +174,11 @@ impl MeshBuilder {
             .both(|| elements.used_vertices(positions.len()), || positions.finite_extent());
         let mut is_used = is_used.map_err(|index| LoadError::no_such_vertex(index, positions.len() as u64))?;
         check_coordinates(finite_extent)?;
+        let mut split_corners = SplitCorners::new(&elements, positions.len(), corner_values);
         if non_finite_count > 0 {
+            if let Some(split_corners) = &mut split_corners {
+                split_corners.retain_by_vertex(is_finite);
+            }
             skipped.vertices += non_finite_count;
             skipped.faces += elements.retain_by_vertex(is_finite);
         }
@@ -187,8 +203,18 @@ impl MeshBuilder {
 
         let point_count = elements.points.len();
         let group_sizes: Vec<usize> = triangle_ranges(&elements).map(|range| range.len()).collect();
-        let checked = Self { positions, bindings, values, field, elements, motion, connectivity, max_corners };
-        let mut shape = checked.quantize(finite_extent, is_used, cores);
+        let checked = Self {
+            positions,
+            bindings,
+            values,
+            corner_values: Vec::new(),
+            field,
+            elements,
+            motion,
+            connectivity,
+            max_corners,
+        };
+        let mut shape = checked.quantize(finite_extent, is_used, split_corners, cores);
         shape.connectivity = connectivity;
         shape.counts.triangles = triangle_count;
         shape.counts.points = point_count;
@@ -200,7 +226,7 @@ impl MeshBuilder {
     }
 
     /// Converts checked vertices to fixed point. They are also welded, unless they are hinged and so must stay exact.
-    fn quantize(self, extent: Extent, is_used: Vec<bool>, cores: Cores) -> Shape {
+    fn quantize(self, extent: Extent, is_used: Vec<bool>, split_corners: Option<SplitCorners>, cores: Cores) -> Shape {
         let Self { positions, bindings, values, mut elements, motion, connectivity, .. } = self;
         let skin = match motion {
             VertexMotion::Rigid => None,
@@ -217,7 +243,7 @@ impl MeshBuilder {
             positions,
             extent,
             is_used,
-            VertexData { bindings: &bindings, values: &values },
+            VertexData { bindings: &bindings, values: &values, split_corners },
             &mut elements,
             options,
             cores,

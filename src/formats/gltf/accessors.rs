@@ -129,6 +129,13 @@ impl Buffers<'_> {
         self.read(index, Shape::Vec3, |value| value as f32)
     }
 
+    /// Decodes an accessor whose integers stand for fractions, even if it does not say that they are normalized.
+    pub fn fractions(&self, index: Unsigned, shape: Shape) -> Result<Vec<f32>, LoadError> {
+        let accessor = index.look_up(&self.document.accessors, "accessor")?;
+        let unscaled_type = scalar_type(accessor.component_type).filter(|_| !accessor.normalized);
+        self.read(index, shape, |value| unscaled_type.map_or(value, |scalar| normalize(value, scalar)) as f32)
+    }
+
     pub fn indices(&self, index: Unsigned, shape: Shape) -> Result<Vec<u32>, LoadError> {
         self.read(index, shape, |value| value as u32)
     }

@@ -53,6 +53,8 @@ pub(super) struct Buffers<'a> {
     bytes_loaded: Cell<u64>,
     file_length: u64,
     numbers_decoded: Cell<u64>,
+    /// The same count for optional data, which has a budget of its own.
+    optional_numbers_decoded: Cell<u64>,
     /// Whether a buffer that was needed is missing or cut off, as it is while the model is being written.
     is_incomplete: Cell<bool>,
 }
@@ -84,6 +86,7 @@ impl<'a> Buffers<'a> {
             bytes_loaded: Cell::new(0),
             file_length: file_length as u64,
             numbers_decoded: Cell::new(0),
+            optional_numbers_decoded: Cell::new(0),
             is_incomplete: Cell::new(false),
         }
     }
@@ -106,6 +109,16 @@ impl<'a> Buffers<'a> {
                 Ok(None)
             }
         }
+    }
+
+    /// Reads data that the model can do without. Neither its size nor a fault in it can get the file refused.
+    pub fn read_optional<T>(&self, read: impl FnOnce() -> Result<T, LoadError>) -> Option<T> {
+        let was_incomplete = self.is_incomplete.get();
+        self.numbers_decoded.swap(&self.optional_numbers_decoded);
+        let result = read();
+        self.numbers_decoded.swap(&self.optional_numbers_decoded);
+        self.is_incomplete.set(was_incomplete);
+        result.ok()
     }
 
     pub fn view(&self, index: Unsigned) -> Result<ViewData<'_>, LoadError> {

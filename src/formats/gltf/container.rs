@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use super::schema::Document;
+use super::schema::{Document, Materials};
 use crate::model::limits::{MAX_PARTS, check_limit};
 use crate::model::{LoadError, Location};
 use crate::text::quoted;
@@ -85,7 +85,10 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), LoadError>
     if memchr::memchr_iter(b'{', text.as_bytes()).count() as u64 > MAX_PARTS {
         check_lengths(parse(text)?)?;
     }
-    let document: Document = parse(text)?;
+    let mut document: Document = parse(text)?;
+    if text.contains("baseColorFactor") {
+        document.materials = parse::<Materials>(text).unwrap_or_default().materials;
+    }
     for name in &document.extensions_required {
         if !SUPPORTED_EXTENSIONS.iter().chain(IGNORED_EXTENSIONS).any(|known| known == name) {
             return Err(LoadError::unsupported(format!(

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::buffers::Buffers;
+use super::colors::Colors;
 use super::instances;
 use super::primitives::Batch;
 use super::schema::{self, Document, Unsigned};
@@ -48,6 +49,7 @@ pub(super) fn assemble(
     meshes: &[Vec<Batch>],
     morph_ranges: &[Range<usize>],
     model: &ModelBuilder,
+    colors: &mut Colors,
     warnings: &mut Warnings,
 ) -> Result<Option<MeshBuilder>, LoadError> {
     if deforming.is_empty() {
@@ -73,7 +75,7 @@ pub(super) fn assemble(
                 let bindings =
                     binder.bind(primitive, positions.len() / 3, &anchor, transform.matrix3, morph_ranges[index].start);
                 let Some(bindings) = batch.or_warn(bindings, buffers, warnings)? else { break };
-                if !batch.add_to(&mut mesh, &positions, transform, buffers, warnings)? {
+                if !batch.add_to(&mut mesh, &positions, transform, buffers, colors, warnings)? {
                     break;
                 }
                 mesh.bindings.extend(bindings);

@@ -6,6 +6,7 @@ use glam::{DAffine3, Vec3};
 
 use super::accessors::Shape;
 use super::buffers::Buffers;
+use super::colors::{Colors, ElementStart};
 use super::schema::{self, Primitive, Unsigned, mode};
 use super::warnings::Warnings;
 use crate::formats::cost::Cost;
@@ -38,14 +39,23 @@ impl Batch<'_> {
         positions: &[f32],
         transform: DAffine3,
         buffers: &Buffers,
+        colors: &mut Colors,
         warnings: &mut Warnings,
     ) -> Result<bool, LoadError> {
         let positions = positions.as_chunks::<3>().0;
         let first_vertex = mesh.positions.len() as u32;
         let mut has_added = false;
+        let mut batch_colors = colors.begin_batch(self.primitives[0], first_vertex, buffers);
         for primitive in &self.primitives {
+            let start = ElementStart::at_end_of(mesh);
             let result = add_primitive(primitive, buffers, first_vertex, positions.len() as u32, &mut mesh.elements);
             has_added |= self.or_warn(result, buffers, warnings)?.is_some();
+            if let Some(batch_colors) = &mut batch_colors {
+                batch_colors.paint(primitive, &start, mesh, buffers.document);
+            }
+        }
+        if let Some(batch_colors) = batch_colors {
+            colors.end_batch(&batch_colors, mesh);
         }
         // Vertices that no primitive uses would be drawn as a point cloud.
         if has_added {

@@ -3,6 +3,7 @@
 use glam::DAffine3;
 
 use super::buffers::Buffers;
+use super::colors::Colors;
 use super::instances;
 use super::primitives::Batch;
 use super::schema::Unsigned;
@@ -30,6 +31,7 @@ impl RigidMeshes {
         buffers: &Buffers,
         nodes: &[usize],
         batches: &[Vec<Batch>],
+        colors: &mut Colors,
         warnings: &mut Warnings,
     ) -> Result<Self, LoadError> {
         let mut meshes: Vec<_> = batches.iter().map(|_| None).collect();
@@ -38,7 +40,7 @@ impl RigidMeshes {
             let node = &buffers.document.nodes[index];
             let Some(Unsigned(mesh)) = node.mesh else { continue };
             if meshes[mesh].is_none() {
-                meshes[mesh] = Some(read_mesh(&batches[mesh], buffers, warnings)?);
+                meshes[mesh] = Some(read_mesh(&batches[mesh], buffers, colors, warnings)?);
             }
             let offsets = instances::offsets(node, buffers)?;
             instances.extend(offsets.map(|offset| Instance { part: PartId(index), mesh, offset }));
@@ -51,6 +53,10 @@ impl RigidMeshes {
         self.meshes.iter().flatten().all(|mesh| mesh.positions.is_empty())
     }
 
+    pub fn meshes_mut(&mut self) -> impl Iterator<Item = &mut MeshBuilder> {
+        self.meshes.iter_mut().flatten()
+    }
+
     pub fn add_to(self, model: &mut ModelBuilder) -> Result<(), LoadError> {
         let add_mesh = |mesh: Option<MeshBuilder>| model.add_mesh(mesh.unwrap_or_default());
         let mesh_ids = self.meshes.into_iter().map(add_mesh).collect::<Result<Vec<_>, _>>()?;
@@ -61,11 +67,16 @@ impl RigidMeshes {
     }
 }
 
-fn read_mesh(batches: &[Batch], buffers: &Buffers, warnings: &mut Warnings) -> Result<MeshBuilder, LoadError> {
+fn read_mesh(
+    batches: &[Batch],
+    buffers: &Buffers,
+    colors: &mut Colors,
+    warnings: &mut Warnings,
+) -> Result<MeshBuilder, LoadError> {
     let mut mesh = MeshBuilder::new();
     for batch in batches {
         if let Some(positions) = batch.read_positions(buffers, warnings)? {
-            batch.add_to(&mut mesh, &positions, DAffine3::IDENTITY, buffers, warnings)?;
+            batch.add_to(&mut mesh, &positions, DAffine3::IDENTITY, buffers, colors, warnings)?;
         }
     }
     Ok(mesh)

@@ -1,4 +1,4 @@
-//! Declares the parts of glTF 2.0's JSON that affect shape and motion.
+//! Declares the parts of glTF 2.0's JSON that affect shape, colour and motion.
 //!
 //! The `gltf` crate is not used, because its types reject files that are only valid through an extension, and its
 //! readers panic on quantized data.
@@ -88,6 +88,28 @@ pub(super) struct Document {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
+    /// These are parsed separately, as [`Materials`].
+    #[serde(skip)]
+    pub materials: Vec<Option<Material>>,
+}
+
+/// The document's materials alone, so that no fault in them can make the rest unreadable.
+#[derive(Default, Deserialize)]
+pub(super) struct Materials {
+    #[serde(deserialize_with = "lenient_list")]
+    pub materials: Vec<Option<Material>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Material {
+    pub pbr_metallic_roughness: MetallicRoughness,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct MetallicRoughness {
+    pub base_color_factor: Vec<f32>,
 }
 
 /// The supported extensions of every kind of object. Each object uses only those that apply to it.
@@ -156,6 +178,8 @@ pub(super) struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<Unsigned>,
     pub mode: Option<Unsigned>,
+    #[serde(deserialize_with = "lenient_index")]
+    pub material: Option<Unsigned>,
     pub targets: Vec<Attributes>,
     pub extensions: Extensions,
 }

@@ -9,6 +9,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::contents::Contents;
 use super::{fast_path, parser};
 use crate::cores::Cores;
+use crate::formats::colors::{ColorDemand, Content};
 use crate::model::{LoadError, ModelBuilder};
 
 /// Larger blocks cost less to hand between threads, but send more text to the full parser for each unusual line.
@@ -19,8 +20,10 @@ const MAX_BOUNDARY_ATTEMPTS: usize = 64;
 
 pub(super) fn read(text: impl Read, model: &mut ModelBuilder) -> Result<Contents, LoadError> {
     let mut blocks = Blocks { text, pending: Vec::new(), error: None };
-    let mut contents = Contents::default();
-    let try_fast_path = |block: Vec<u8>, (): &mut ()| (fast_path::parse(&block), block);
+    // The faces come after the vertices, so any file may still turn out to be a point cloud.
+    let demand = ColorDemand::of(model, Content::Points);
+    let mut contents = Contents::new(demand);
+    let try_fast_path = |block: Vec<u8>, (): &mut ()| (fast_path::parse(&block, demand), block);
     let outcome = Cores::all().stream(&mut blocks, try_fast_path, |(parsed, block)| {
         match add_block(&mut contents, parsed, &block, model) {
             Ok(()) => Continue(()),

@@ -1,5 +1,6 @@
 //! Holds what has been parsed from a run of OBJ lines, and joins consecutive runs.
 
+use crate::formats::colors::{ColorDemand, ScaledColors, leading_numbers};
 use crate::formats::groups::Groups;
 use crate::model::{LoadError, Location, MeshBuilder};
 
@@ -7,6 +8,7 @@ use crate::model::{LoadError, Location, MeshBuilder};
 #[derive(Default)]
 pub(super) struct Contents {
     pub mesh: MeshBuilder,
+    pub colors: ScaledColors,
     pub line_count: u64,
     /// The highest index that may have been used before its vertex was defined. It is checked at the end of the file.
     pub max_forward_reference: Option<VertexReference>,
@@ -41,6 +43,23 @@ pub(super) struct Names {
 }
 
 impl Contents {
+    pub fn new(demand: ColorDemand) -> Self {
+        Self { colors: ScaledColors::new(demand), ..Self::default() }
+    }
+
+    /// Reads the colour of the latest vertex from the text after its coordinates. Fewer than three numbers are no
+    /// colour, because a single one is a weight.
+    #[inline]
+    pub fn read_color(&mut self, text: &[u8]) {
+        if matches!(text, [b'\n' | b'\r', ..]) || !self.colors.wants_more() {
+            return;
+        }
+        let mut numbers = leading_numbers(text);
+        if let [Some(red), Some(green), Some(blue)] = [numbers.next(), numbers.next(), numbers.next()] {
+            self.colors.set(self.mesh.positions.len() - 1, [red, green, blue]);
+        }
+    }
+
     /// Records that `line` uses vertex `index`, which may not have been defined yet.
     #[inline]
     pub fn note_forward_reference(&mut self, index: u64, line: u64) {
@@ -60,6 +79,7 @@ impl Contents {
             None => self.last_face,
         };
         self.line_count += next.line_count;
+        self.colors.append(self.mesh.positions.len(), next.colors);
         self.mesh.append(next.mesh);
         self.mesh.check_size().map_err(|error| error.at(Location::Line(self.line_count)))
     }

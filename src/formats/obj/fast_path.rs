@@ -7,6 +7,7 @@
 use glam::DVec3;
 
 use super::contents::{Contents, LastFace};
+use crate::formats::colors::ColorDemand;
 use crate::model::limits::coordinate_or_gap;
 
 /// Any number with this many decimal digits fits in a `u32`.
@@ -14,8 +15,8 @@ const MAX_INDEX_DIGITS: usize = 9;
 
 /// Parses whole lines. Returns `None` if any of them needs the full parser, such as a malformed line, a continued line,
 /// a relative index or a group name.
-pub(super) fn parse(mut text: &[u8]) -> Option<Contents> {
-    let mut contents = Contents::default();
+pub(super) fn parse(mut text: &[u8], demand: ColorDemand) -> Option<Contents> {
+    let mut contents = Contents::new(demand);
     let mut corners = Vec::new();
     while !text.is_empty() {
         contents.line_count += 1;
@@ -25,6 +26,7 @@ pub(super) fn parse(mut text: &[u8]) -> Option<Contents> {
                 let (y, rest) = coordinate(rest)?;
                 let (z, rest) = coordinate(rest)?;
                 contents.mesh.positions.push(DVec3::new(x, y, z));
+                contents.read_color(rest);
                 rest
             }
             [b'f', b' ', rest @ ..] => face(rest, &mut corners, &mut contents)?,
@@ -129,7 +131,7 @@ mod tests {
         #[test]
         fn it_agrees_with_the_full_parser(line in LINE, before in "(v 1 2 3\n|f 4 5 6\n){0,2}") {
             let text = before + &line;
-            if let Some(fast) = parse(text.as_bytes()) {
+            if let Some(fast) = parse(text.as_bytes(), ColorDemand::Presence) {
                 let full = parser::parse(Contents::default(), text.as_bytes(), &mut ModelBuilder::new("")).unwrap();
                 prop_assert_eq!(describe(&fast), describe(&full));
             }
@@ -138,7 +140,9 @@ mod tests {
 
     #[test]
     fn it_reads_what_exporters_write() {
-        let contents = parse(b"# a\r\nv  1 2 3 0.5\r\nvn 0 0 1\n\nusemtl b\ns 1\nf 1/1/1 2//2\t30 \r\n").unwrap();
+        let contents =
+            parse(b"# a\r\nv  1 2 3 0.5\r\nvn 0 0 1\n\nusemtl b\ns 1\nf 1/1/1 2//2\t30 \r\n", ColorDemand::Presence)
+                .unwrap();
         assert_eq!(contents.mesh.elements.triangles, vec![[0, 1, 29]]);
         assert_eq!(contents.max_forward_reference, Some(VertexReference { index: 30, line: 7 }));
     }

@@ -67,6 +67,7 @@ impl<R: Read> Parser<R> {
             b'v' => {
                 let position = DVec3::new(self.coordinate()?, self.coordinate()?, self.coordinate()?);
                 self.contents.mesh.positions.push(position);
+                self.contents.read_color(self.scanner.peek());
             }
             b'f' => {
                 self.read_corners()?;

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use super::keyword::{Keyword, word_count};
 use crate::formats::binary::{ByteOrder, Scalar, ScalarReader, truncated_in};
+use crate::formats::colors::leading_numbers;
 use crate::formats::scanner::Scanner;
 use crate::formats::source::Source;
 use crate::model::limits::check_limit;
@@ -13,6 +14,9 @@ use crate::model::{LoadError, Location};
 pub(super) const MAX_COLOUR_COMPONENTS: u64 = 4;
 /// This is far longer than any real comment, and keeps binary data with no line end from being read as one line.
 const MAX_HEADER_LINE_BYTES: u64 = 1 << 16;
+
+/// The numbers that follow a vertex's coordinates or a face's corners.
+pub(super) type Extras = Vec<f64>;
 
 /// The numbers that the header declares for each vertex.
 #[derive(Clone, Copy)]
@@ -42,8 +46,8 @@ pub(super) trait Values {
     /// Skips the count of edges, and determines how the `count` vertices that follow it are separated.
     fn begin_vertices(&mut self, count: u64, format: VertexFormat) -> Result<VertexEnd, LoadError>;
 
-    /// Skips the rest of a vertex or face, which is usually a colour.
-    fn end_record(&mut self) -> Result<(), LoadError>;
+    /// Ends a vertex or face. Up to `wanted` of its remaining numbers, which are usually a colour, are added to `extras`.
+    fn end_record(&mut self, wanted: u64, extras: &mut Extras) -> Result<(), LoadError>;
 
     fn location(&self) -> Location;
 }
@@ -142,8 +146,8 @@ impl<R: Read> Values for TextValues<R> {
         Ok(if self.has_one_vertex_per_line(count, format) { VertexEnd::EndOfLine } else { VertexEnd::AfterAttributes })
     }
 
-    fn end_record(&mut self) -> Result<(), LoadError> {
-        self.scanner.rest_of_line();
+    fn end_record(&mut self, wanted: u64, extras: &mut Extras) -> Result<(), LoadError> {
+        extras.extend(leading_numbers(self.scanner.rest_of_line()).take(wanted as usize));
         Ok(())
     }
 
@@ -167,11 +171,14 @@ impl<R: Read> Values for ScalarReader<R> {
         Ok(VertexEnd::AfterAttributes)
     }
 
-    fn end_record(&mut self) -> Result<(), LoadError> {
+    fn end_record(&mut self, wanted: u64, extras: &mut Extras) -> Result<(), LoadError> {
         let components = self.integer()?;
         check_limit(components, MAX_COLOUR_COMPONENTS, "numbers in a colour")?;
-        for _ in 0..components {
-            self.integer()?;
+        for index in 0..components {
+            let component = self.float()?;
+            if index < wanted {
+                extras.push(component);
+            }
         }
         Ok(())
     }

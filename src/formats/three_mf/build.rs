@@ -1,6 +1,7 @@
 //! Converts the items of a 3MF build, and the components that they refer to, into the parts of a model.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::ops::Range;
 
 use glam::DAffine3;
 
@@ -10,6 +11,7 @@ use super::package::{Package, normalize_path};
 use super::plates::Instance;
 use super::slicer::{self, ObjectSettings, Project, Volume};
 use crate::formats::assembly::{Assembly, Link, Node, SharedMesh};
+use crate::formats::colors::{self, ColorDemand, ColorTally, Content};
 use crate::formats::source::Source;
 use crate::model::{Connectivity, LoadError, MeshBuilder, ModelBuilder};
 
@@ -36,7 +38,10 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
     let items = build.link_items(&items)?;
     build.read_queued_objects()?;
     build.add_warnings();
-    let BuildReader { mut assembly, .. } = build;
+    let BuildReader { mut assembly, color_tally, .. } = build;
+    if let Some(tally) = color_tally {
+        colors::list_field(model, &tally, Content::FacesOrLines);
+    }
     let (roots, plates_warning) = plates.group(items, &mut assembly);
     assembly.instantiate(roots, model)?;
     if let Some(warning) = plates_warning {
@@ -70,11 +75,16 @@ struct BuildReader<'m> {
     left_out: BTreeMap<&'static str, u32>,
     /// Whether any object is shown without its displacements or Boolean operations.
     has_base_shapes: bool,
+    color_demand: ColorDemand,
+    /// It is `None` until a mesh with colours has been added.
+    color_tally: Option<ColorTally>,
 }
 
 impl<'m> BuildReader<'m> {
     fn new(package: Package, model: &'m mut ModelBuilder, settings: HashMap<u32, ObjectSettings>) -> Self {
         Self {
+            color_demand: ColorDemand::of(model, Content::FacesOrLines),
+            color_tally: None,
             package,
             model,
             settings,
@@ -131,9 +141,9 @@ impl<'m> BuildReader<'m> {
         if let Some(cached) = self.document_indices.get(&normalize_path(path)) {
             return cached.clone();
         }
-        let read = self
-            .package
-            .unpack(path, |bytes| Document::read(bytes, path, &mut self.element_counts, &mut self.assembly.errors));
+        let read = self.package.unpack(path, |bytes| {
+            Document::read(bytes, path, self.color_demand, &mut self.element_counts, &mut self.assembly.errors)
+        });
         let index = read.map(|document| {
             self.documents.push(document);
             self.documents.len() - 1
@@ -243,10 +253,11 @@ impl<'m> BuildReader<'m> {
         let mut ranges = volumes.iter().filter_map(|volume| Some((volume, volume.triangles.clone()?))).peekable();
         let mut vertex_map = vec![None; object.vertices.len()];
         if ranges.peek().is_none() {
-            node.meshes.push(self.mesh(object, &object.triangles, &object.beams, &mut vertex_map)?);
+            node.meshes.push(self.mesh(object, 0..object.triangles.len(), &object.beams, &mut vertex_map)?);
         }
         let mut total = 0;
         for (volume, range) in ranges {
+            let first = *range.start();
             let triangles = object.triangles.get(range).filter(|range| total + range.len() <= object.triangles.len());
             let triangles =
                 triangles.ok_or_else(|| LoadError::invalid("the slicer's volumes do not fit its triangles"))?;
@@ -255,7 +266,7 @@ impl<'m> BuildReader<'m> {
                 self.leave_out(kind);
                 continue;
             }
-            let meshes = vec![self.mesh(object, triangles, &[], &mut vertex_map)?];
+            let meshes = vec![self.mesh(object, first..first + triangles.len(), &[], &mut vertex_map)?];
             let volume_node = self.add_node(Node {
                 name: volume.name.clone(),
                 fallback_name: node.fallback_name.clone(),
@@ -267,17 +278,18 @@ impl<'m> BuildReader<'m> {
         Ok(())
     }
 
-    /// Builds a mesh from `triangles` and `beams`, with only the vertices that they use.
+    /// Builds a mesh from a range of the object's triangles and from `beams`, with only the vertices that they use.
     ///
     /// `vertex_map` is scratch space with an entry for each vertex of the object. Every entry is `None` before and
     /// after the call, so that an object's volumes can share one allocation.
     fn mesh(
         &mut self,
         object: &Object,
-        triangles: &[[u32; 3]],
+        range: Range<usize>,
         beams: &[[u32; 2]],
         vertex_map: &mut [Option<u32>],
     ) -> Result<SharedMesh, LoadError> {
+        let triangles = &object.triangles[range.clone()];
         let mut mesh = MeshBuilder::new();
         mesh.connectivity = Connectivity::ByIndex;
         let mut map_vertex = |index: u32, mesh: &mut MeshBuilder| {
@@ -293,6 +305,15 @@ impl<'m> BuildReader<'m> {
         }
         for &index in triangles.as_flattened().iter().chain(beams.as_flattened()) {
             vertex_map[index as usize] = None;
+        }
+        if object.colors.is_present {
+            let tally = self.color_tally.get_or_insert_default();
+            if self.color_demand == ColorDemand::Values {
+                object.colors.add_to_tally(range.clone(), &mesh, tally);
+            }
+            if colors::are_requested(self.model) {
+                object.colors.paint(range, &mut mesh);
+            }
         }
         self.assembly.add_shared_mesh(mesh, self.model)
     }

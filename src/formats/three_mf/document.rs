@@ -8,8 +8,10 @@ use std::rc::Rc;
 
 use glam::DAffine3;
 
+use super::colors::{ObjectColors, Palette};
 use super::{cura, extensions};
 use crate::formats::assembly::RecoveredErrors;
+use crate::formats::colors::ColorDemand;
 use crate::formats::xml::{Event, Namespace, Stream, Tag, number, numbers, whole_number};
 use crate::model::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use crate::model::{LoadError, LoadErrorKind, Location};
@@ -39,6 +41,7 @@ pub(super) struct Object {
     pub vertices: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub beams: Vec<[u32; 2]>,
+    pub colors: ObjectColors,
     pub components: Vec<Reference>,
     /// Whether the object has displacements or Boolean operations, which are not applied.
     pub is_base_shape_only: bool,
@@ -119,6 +122,7 @@ struct OpenObject {
 /// Builds a [`Document`] from XML events.
 struct Parser<'a> {
     document: Document,
+    palette: Palette,
     counts: &'a mut ElementCounts,
     errors: &'a mut RecoveredErrors,
     /// The path of the file in the package, for messages.
@@ -139,12 +143,14 @@ impl Document {
     pub fn read(
         bytes: &mut dyn Read,
         path: &str,
+        color_demand: ColorDemand,
         counts: &mut ElementCounts,
         errors: &mut RecoveredErrors,
     ) -> Result<Self, LoadError> {
         let mut stream = Stream::new(bytes)?;
         let mut parser = Parser {
             document: Self::default(),
+            palette: Palette::new(color_demand),
             counts,
             errors,
             path,
@@ -178,6 +184,7 @@ impl Parser<'_> {
         if self.depth == 1 {
             return self.open_root(tag, location);
         }
+        self.palette.read_resource(tag, self.depth);
         if self.skipped_depth.is_some() {
             return Ok(());
         }
@@ -230,6 +237,7 @@ impl Parser<'_> {
             ("triangle", Some(object)) => {
                 count(&mut counts.triangles, MAX_TRIANGLES, "triangles")?;
                 object.triangles.push(object.corners(tag, ["v1", "v2", "v3"])?);
+                self.palette.read_triangle(tag, object.triangles.len() - 1, &mut object.colors);
             }
             ("beam", Some(object)) => {
                 count(&mut counts.beams, MAX_TRIANGLES, "lines")?;
@@ -250,7 +258,8 @@ impl Parser<'_> {
                 let [name, kind] = attributes(tag, ["name", "type"])?;
                 let name = name.unwrap_or_default().into();
                 let non_solid_kind = kind.is_some_and(|kind| kind == "other").then_some("auxiliary object");
-                let object = Object { name, non_solid_kind, ..Object::default() };
+                let object =
+                    Object { name, non_solid_kind, colors: self.palette.read_object(tag), ..Object::default() };
                 self.open_object = Some(OpenObject { id, depth: self.depth, object });
             }
             // Early versions of Cura wrote `<setting key>` in place of `<metadata name>`.

@@ -19,6 +19,14 @@ pub(super) fn is_production(namespace: Namespace) -> bool {
     }
 }
 
+/// Whether an element may belong to the core or the materials extension.
+pub(super) fn is_material(tag: &Tag) -> bool {
+    match tag.namespace() {
+        Namespace::Other(uri) => is_extension(uri, "material"),
+        Namespace::Core | Namespace::Undeclared => true,
+    }
+}
+
 /// Whether an element belongs to the core or a supported extension. If its prefix is undeclared, its name decides.
 pub(super) fn is_supported(tag: &Tag, is_in_displacement_mesh: bool) -> bool {
     let uri = match tag.namespace() {

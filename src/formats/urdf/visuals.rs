@@ -8,12 +8,15 @@ use std::rc::Rc;
 use glam::{DAffine3, DVec3};
 
 use super::attributes::{self, or_ignore, origin, required_numbers};
+use super::materials::Materials;
 use super::packages::{MeshLocation, Packages};
 use super::{Element, Warnings, solids};
+use crate::formats::colors::{self, ColorTally};
 use crate::formats::cost::Cost;
 use crate::formats::progress::Progress;
 use crate::formats::side_files::SideFiles;
 use crate::formats::source::{NestedReader, Source};
+use crate::mesh::Value;
 use crate::model::limits::{check_limit, coordinate};
 use crate::model::{LoadError, LoadErrorKind, MeshId, Model, ModelBuilder, PartId};
 use crate::text::quoted;
@@ -71,6 +74,8 @@ pub(super) struct Visuals<'a> {
     meshes_by_path: HashMap<PathBuf, Rc<Geometry>>,
     /// The total cost of all geometry that has been attached.
     total_cost: Cost,
+    /// The colours of that geometry.
+    pub color_tally: ColorTally,
 }
 
 impl<'a> Visuals<'a> {
@@ -84,6 +89,7 @@ impl<'a> Visuals<'a> {
             meshes_by_name: HashMap::new(),
             meshes_by_path: HashMap::new(),
             total_cost: Cost::default(),
+            color_tally: ColorTally::default(),
         }
     }
 
@@ -96,12 +102,13 @@ impl<'a> Visuals<'a> {
         &mut self,
         kind: GeometryKind,
         links: &[(PartId, &Element)],
+        materials: &Materials,
         model: &mut ModelBuilder,
         warnings: &mut Warnings,
     ) -> Result<(), LoadError> {
         for &(part, link) in links {
             for element in link.all(kind.element_name()) {
-                match self.add(element, part, model, warnings) {
+                match self.add(element, part, materials.color_of(element), model, warnings) {
                     Ok(()) => {}
                     Err(error) if error.kind() == LoadErrorKind::TooLarge => return Err(error),
                     Err(error) => {
@@ -119,6 +126,7 @@ impl<'a> Visuals<'a> {
         &mut self,
         element: &Element,
         part: PartId,
+        color: Value,
         model: &mut ModelBuilder,
         warnings: &mut Warnings,
     ) -> Result<(), LoadError> {
@@ -134,8 +142,10 @@ impl<'a> Visuals<'a> {
         };
         self.total_cost.add(geometry.cost, 1)?;
         let transform = origin(element, warnings) * DAffine3::from_scale(scale);
+        self.color_tally.add(color, geometry.cost.vertices);
+        let value = if colors::are_requested(model) { color } else { Value::MISSING };
         for &(mesh, offset) in &geometry.pieces {
-            model.attach_at(part, mesh, transform * offset);
+            model.attach_with_value(part, mesh, transform * offset, value);
         }
         Ok(())
     }
