@@ -20,6 +20,19 @@ use super::palette::ColorDepth;
 /// buffer seldom grows during play.
 const RESERVED_BYTES_PER_CELL: usize = 8;
 
+/// Roughly how many blanks can be written for the bytes that it takes to write a cell of text again.
+const BLANKS_PER_REWRITTEN_CELL: usize = 2;
+
+/// How an update may save bytes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Saving {
+    None,
+    /// Once this many bytes are written, cells with RGB colours are left for a later update. Text is always written.
+    DeferColorAfter(usize),
+    /// The screen is cleared first if that is shorter than erasing cells. It may flicker, so it is not for every frame.
+    MayClear,
+}
+
 /// Lets widgets paint a ratatui buffer, and encodes the cells that have changed.
 ///
 /// ratatui's `Terminal` would compare, measure and reset every cell, though most of a line drawing is blank. At 200x60
@@ -38,6 +51,7 @@ pub(crate) struct AnsiScreen {
     /// The terminal's current attributes. They are `None` until the first update has cleared the screen.
     attributes: Option<Attributes>,
     depth: ColorDepth,
+    has_deferred_cells: bool,
 }
 
 impl AnsiScreen {
@@ -46,7 +60,16 @@ impl AnsiScreen {
         let canvas = Buffer::empty(size.into());
         let blank = vec![true; canvas.content.len()];
         let bytes = Vec::with_capacity(RESERVED_BYTES_PER_CELL * canvas.content.len());
-        Self { shown: canvas.clone(), canvas, blank, bytes, cursor: None, attributes: None, depth }
+        Self {
+            shown: canvas.clone(),
+            canvas,
+            blank,
+            bytes,
+            cursor: None,
+            attributes: None,
+            depth,
+            has_deferred_cells: false,
+        }
     }
 
     pub fn size(&self) -> Size {
@@ -56,7 +79,18 @@ impl AnsiScreen {
     /// Lets `paint` draw on a blank buffer, and returns the bytes that make the terminal show the result. There are
     /// none if nothing has changed.
     pub fn update(&mut self, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
-        self.update_cells(0..self.blank.len(), paint)
+        self.update_saving(Saving::None, paint)
+    }
+
+    /// As [`update`](Self::update), for a slow link.
+    pub fn update_saving(&mut self, saving: Saving, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
+        self.has_deferred_cells = false;
+        self.update_cells(0..self.blank.len(), saving, paint)
+    }
+
+    /// Whether the last full update left cells for a later one.
+    pub fn has_deferred_cells(&self) -> bool {
+        self.has_deferred_cells
     }
 
     /// Updates one row and leaves the others as they are. `paint` must draw only in that row. This does nothing before
@@ -66,32 +100,56 @@ impl AnsiScreen {
             return &[];
         }
         let start = self.canvas.index_of(0, row);
-        self.update_cells(start..start + usize::from(self.size().width), paint)
+        self.update_cells(start..start + usize::from(self.size().width), Saving::None, paint)
     }
 
-    fn update_cells(&mut self, cells: Range<usize>, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
-        self.begin_update();
+    fn update_cells(&mut self, cells: Range<usize>, saving: Saving, paint: impl FnOnce(&mut Buffer)) -> &[u8] {
+        self.bytes.clear();
+        // Each frame starts with an absolute move, so that stray output cannot displace all that follow.
+        self.cursor = None;
         paint(&mut self.canvas);
+        if self.attributes.is_none() || (saving == Saving::MayClear && self.is_clearing_shorter()) {
+            self.clear();
+        }
+        let budget = if let Saving::DeferColorAfter(bytes) = saving { bytes } else { usize::MAX };
         let mut next = cells.start;
         while let Some(index) = self.next_cell_in_use(next).filter(|&index| index < cells.end) {
+            if self.bytes.len() >= budget {
+                self.defer_if_colored(index);
+            }
             next = self.write_if_changed(index);
         }
         &self.bytes
     }
 
-    fn begin_update(&mut self) {
-        self.bytes.clear();
-        // Each frame starts with an absolute move, so that stray output cannot displace all that follow.
-        self.cursor = None;
-        if self.attributes.is_none() {
-            self.set_attributes(Attributes::PLAIN);
-            self.bytes.queue(terminal::Clear(terminal::ClearType::All)).expect("writing to memory succeeds");
+    fn clear(&mut self) {
+        Attributes::PLAIN.write(&mut self.bytes);
+        self.attributes = Some(Attributes::PLAIN);
+        self.bytes.queue(terminal::Clear(terminal::ClearType::All)).expect("writing to memory succeeds");
+        self.shown.reset();
+        self.blank.fill(true);
+    }
+
+    fn is_clearing_shorter(&self) -> bool {
+        let in_use = || (0..self.blank.len()).filter(|&index| !self.blank[index]);
+        let erased = in_use().filter(|&index| is_unpainted(&self.canvas.content[index])).count();
+        let kept = in_use().filter(|&index| self.canvas.content[index] == self.shown.content[index]).count();
+        erased > BLANKS_PER_REWRITTEN_CELL * kept
+    }
+
+    /// Takes a changed cell with RGB colours off the canvas. What the terminal shows there stays if it is part of a
+    /// picture, but stale text is erased.
+    fn defer_if_colored(&mut self, index: usize) {
+        let (cell, shown) = (&mut self.canvas.content[index], &self.shown.content[index]);
+        if Attributes::of(cell).has_rgb() && cell != shown {
+            self.has_deferred_cells = true;
+            let is_picture = Attributes::of(shown).has_rgb() || shown.symbol().starts_with(is_picture_glyph);
+            *cell = if is_picture { shown.clone() } else { Cell::EMPTY };
         }
     }
 
     /// Finds the first cell from `start` on that has been painted, or that is not blank on the terminal.
     fn next_cell_in_use(&self, start: usize) -> Option<usize> {
-        let is_unpainted = |cell: &Cell| cell.symbol() == " " && Attributes::of(cell) == Attributes::PLAIN;
         let mut cells = self.canvas.content[start..].iter().zip(&self.blank[start..]);
         Some(start + cells.position(|(cell, &blank)| !(blank && is_unpainted(cell)))?)
     }
@@ -114,11 +172,6 @@ impl AnsiScreen {
         covered.end
     }
 
-    fn set_attributes(&mut self, attributes: Attributes) {
-        attributes.write(self.depth, &mut self.bytes);
-        self.attributes = Some(attributes);
-    }
-
     fn write_cell(&mut self, index: usize, cell: Cell) {
         let position = Position::from(self.canvas.pos_of(index));
         let spaces_are_plain =
@@ -128,12 +181,8 @@ impl AnsiScreen {
 
         let attributes = Attributes::of(&cell);
         let symbol = cell.symbol();
-        let can_keep_attributes = self
-            .attributes
-            .is_some_and(|current| current == attributes || (symbol == " " && current.draws_spaces_like(attributes)));
-        if !can_keep_attributes {
-            self.set_attributes(attributes);
-        }
+        let current = self.attributes.get_or_insert(Attributes::PLAIN);
+        current.change_for(symbol, attributes.quantize(self.depth), &mut self.bytes);
         self.bytes.extend_from_slice(symbol.as_bytes());
 
         self.blank[index] = symbol == " " && attributes.draws_spaces_like(Attributes::PLAIN);
@@ -143,19 +192,21 @@ impl AnsiScreen {
     }
 }
 
-/// Whether every terminal draws `symbol` one cell wide. That holds for ASCII and for the characters of pictures: box
-/// drawing, block elements, Braille, octants and sextants.
+fn is_unpainted(cell: &Cell) -> bool {
+    cell.symbol() == " " && Attributes::of(cell) == Attributes::PLAIN
+}
+
+/// Whether every terminal draws `symbol` one cell wide. That holds for ASCII, box drawing and the glyphs of pictures.
 fn is_known_narrow(symbol: &str) -> bool {
     let mut chars = symbol.chars();
     let first = chars.next().filter(|_| chars.next().is_none());
+    first.is_some_and(|first| matches!(first, ' '..='~' | '\u{2500}'..='\u{257f}') || is_picture_glyph(first))
+}
+
+/// Whether it is a block element, a Braille pattern, an octant or a sextant.
+fn is_picture_glyph(glyph: char) -> bool {
     matches!(
-        first,
-        Some(
-            ' '..='~'
-            | '\u{2500}'..='\u{259f}'
-            | '\u{2800}'..='\u{28ff}'
-            | '\u{1cd00}'..='\u{1cde5}'
-            | '\u{1fb00}'..='\u{1fb3b}',
-        )
+        glyph,
+        '\u{2580}'..='\u{259f}' | '\u{2800}'..='\u{28ff}' | '\u{1cd00}'..='\u{1cde5}' | '\u{1fb00}'..='\u{1fb3b}'
     )
 }

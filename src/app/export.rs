@@ -2,18 +2,23 @@
 
 mod canvas;
 mod cast;
+mod color_image;
+mod color_table;
 mod gif;
 mod kitty;
 mod png;
 mod sixel;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, Write};
 
 pub(crate) use canvas::Canvas;
 pub(crate) use cast::CastWriter;
-pub(crate) use kitty::write_kitty;
+pub(crate) use color_image::{ColorImage, Frame};
+pub(crate) use kitty::KittyUpload;
 use ratatui::buffer::Buffer;
-pub(crate) use sixel::{SIXEL_BAND_HEIGHT, SixelEncoder};
+pub(crate) use sixel::{ColorSixelEncoder, SIXEL_BAND_HEIGHT, SixelEncoder, write_sixel};
 
 pub(crate) use self::gif::{GIF_FRAMES_PER_SECOND, GifWriter};
 pub(crate) use self::png::PngWriter;

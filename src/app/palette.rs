@@ -4,17 +4,19 @@ use ratatui::style::Color::{self, *};
 
 /// The 16 ANSI colours and their RGB values, in the order of their indices.
 #[rustfmt::skip]
-const ANSI_COLORS: [(Color, u32); 16] = [
+const ANSI_COLORS: [(Color, u32); ANSI_COLOR_COUNT] = [
     (Black, 0x000000), (Red, 0xcd0000), (Green, 0x00cd00), (Yellow, 0xcdcd00),
     (Blue, 0x0000ee), (Magenta, 0xcd00cd), (Cyan, 0x00cdcd), (Gray, 0xe5e5e5),
     (DarkGray, 0x7f7f7f), (LightRed, 0xff0000), (LightGreen, 0x00ff00), (LightYellow, 0xffff00),
     (LightBlue, 0x5c5cff), (LightMagenta, 0xff00ff), (LightCyan, 0x00ffff), (White, 0xffffff),
 ];
 
+pub(super) const ANSI_COLOR_COUNT: usize = 16;
 const WHITE_INDEX: usize = 15;
 /// In the 256-colour palette, the ANSI colours are followed by a 6x6x6 colour cube and then by a ramp of greys.
 const CUBE_START: u8 = 16;
 const GREY_RAMP_START: u8 = 232;
+const CUBE_LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
 
 /// Returns the index of one of the 16 named ANSI colours, or `None` for any other colour.
 pub(super) fn ansi_index(color: Color) -> Option<usize> {
@@ -23,18 +25,17 @@ pub(super) fn ansi_index(color: Color) -> Option<usize> {
 
 /// Returns the red, green and blue of a colour. The terminal's default foreground is assumed to be white.
 pub(crate) fn rgb(color: Color) -> [u8; 3] {
-    let cube_level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
     match color {
         Rgb(red, green, blue) => [red, green, blue],
         Indexed(index @ ..CUBE_START) => ansi_rgb(index.into()),
         Indexed(index @ GREY_RAMP_START..) => [8 + 10 * (index - GREY_RAMP_START); 3],
         // The three base-6 digits of the position in the cube are the steps of red, green and blue.
-        Indexed(index) => [36, 6, 1].map(|place| cube_level((index - CUBE_START) / place % 6)),
+        Indexed(index) => [36, 6, 1].map(|place| CUBE_LEVELS[usize::from((index - CUBE_START) / place % 6)]),
         _ => ansi_rgb(ansi_index(color).unwrap_or(WHITE_INDEX)),
     }
 }
 
-fn ansi_rgb(index: usize) -> [u8; 3] {
+pub(super) fn ansi_rgb(index: usize) -> [u8; 3] {
     let (_, value) = ANSI_COLORS[index];
     let [_, red, green, blue] = value.to_be_bytes();
     [red, green, blue]
@@ -57,10 +58,36 @@ impl ColorDepth {
     }
 }
 
-/// Searches xterm's colour cube and grey ramp. The first 16 colours are skipped, because themes change them.
+pub(super) fn squared_distance(a: [u8; 3], b: [u8; 3]) -> u32 {
+    a.into_iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+}
+
+/// Finds the nearest colour in xterm's cube and grey ramp, and the lowest index of those that are equally near. The
+/// first 16 colours are skipped, because themes change them.
 fn nearest_of_256(wanted: [u8; 3]) -> u8 {
-    let squared_distance = |index: &u8| {
-        rgb(Color::Indexed(*index)).iter().zip(wanted).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
-    };
-    (CUBE_START..=u8::MAX).min_by_key(squared_distance).expect("the palette is not empty")
+    // The cube's levels are 40 apart from 95 on, and its nearest colour has the nearest level in each channel.
+    let nearest_step = |level: u8| if level < 48 { 0 } else { (level.max(76) - 36) / 40 };
+    let in_cube = CUBE_START + wanted.into_iter().fold(0, |index, level| 6 * index + nearest_step(level));
+    // The nearest grey is the one nearest to the mean. The sums of the greys' channels are 24, 54, 84 and so on.
+    let sum: u16 = wanted.into_iter().map(u16::from).sum();
+    let in_ramp = GREY_RAMP_START.saturating_add((sum.saturating_sub(10) / 30) as u8);
+    let distance = |index: u8| squared_distance(rgb(Indexed(index)), wanted);
+    if distance(in_ramp) < distance(in_cube) { in_ramp } else { in_cube }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_of_256_colours_is_the_one_that_a_search_finds() {
+        let coarse = || (0..=255).step_by(17);
+        let pairs = coarse().flat_map(|green| coarse().map(move |blue| (green, blue)));
+        let colors = pairs.flat_map(|(green, blue)| (0..=255).map(move |red| [red, green, blue]));
+        let near_greys = (0..=253).flat_map(|level| [0, 1, 2].map(|more| [level, level, level + more]));
+        for color in colors.chain(near_greys) {
+            let found = (CUBE_START..=255).min_by_key(|&index| squared_distance(rgb(Indexed(index)), color));
+            assert_eq!(Some(nearest_of_256(color)), found, "{color:?}");
+        }
+    }
 }

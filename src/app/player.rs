@@ -67,7 +67,8 @@ impl Player {
     pub fn run(&mut self, host: &mut impl Host) -> io::Result<Ending> {
         let end = self.interface.options.duration.map(|duration| host.now().saturating_add(duration));
         while end.is_none_or(|end| host.now() < end) {
-            let outcome = if self.is_still() { self.sleep(host, end) } else { self.play_field(host) };
+            let may_sleep = self.is_still() && !host.is_frame_incomplete();
+            let outcome = if may_sleep { self.sleep(host, end) } else { self.play_field(host) };
             match outcome {
                 Ok(()) => {}
                 Err(Stop::Ended(ending)) => return Ok(ending),

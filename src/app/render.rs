@@ -18,7 +18,7 @@ pub(super) use text_screen::TextScreen;
 
 use super::arguments::{Format, Output, PictureFlags, Render};
 use super::catalog::Catalog;
-use super::export::{self, Canvas, CastWriter, GifWriter, PngWriter, SixelEncoder};
+use super::export::{self, Canvas, CastWriter, Frame, GifWriter, KittyUpload, PngWriter};
 use super::failure::{Failure, say};
 use super::feed::{Arrangement, FeedOptions, Mode};
 use super::output::Destination;
@@ -129,29 +129,29 @@ impl Export<'_> {
             Format::Pbm => self.for_each_frame(|viewer, _| export::write_pbm(viewer.bitmap(), &mut out)),
             Format::Png => {
                 let frames = self.range.frames().try_into().map_err(io::Error::other)?;
-                let mut png = PngWriter::new(out, canvas, frames, standard)?;
-                self.for_each_frame(|viewer, _| png.frame(viewer.bitmap()))?;
-                png.finish()
+                // The header depends on the first frame.
+                let (mut unused, mut png) = (Some((out, canvas)), None);
+                self.for_each_frame(|viewer, _| {
+                    let frame = Frame::draw(viewer);
+                    if let Some((out, canvas)) = unused.take() {
+                        png = Some(PngWriter::new(out, canvas, frame, frames, standard)?);
+                    }
+                    png.as_mut().map_or(Ok(()), |png| png.frame(frame))
+                })?;
+                png.map_or(Ok(()), PngWriter::finish)
             }
             Format::Gif => {
                 let mut gif = GifWriter::new(out, canvas)?;
-                self.for_each_frame(|viewer, _| gif.frame(viewer.bitmap()))?;
+                self.for_each_frame(|viewer, _| gif.frame(Frame::draw(viewer)))?;
                 gif.finish()
             }
             Format::Sixel => self.for_each_frame(|viewer, _| {
-                let (width, height) = canvas.size();
-                let mut bytes = Vec::new();
-                SixelEncoder::default().encode(
-                    viewer.bitmap(),
-                    &canvas,
-                    [0..width.into(), 0..height.into()],
-                    &mut bytes,
-                );
-                out.write_all(&bytes)?;
+                export::write_sixel(Frame::draw(viewer), &canvas, &mut out)?;
                 writeln!(out)
             }),
             Format::Kitty => self.for_each_frame(|viewer, _| {
-                export::write_kitty(viewer.bitmap(), &canvas, "", &mut out)?;
+                let frame = Frame::draw(viewer);
+                KittyUpload::new(frame.bitmap, frame.in_color(&canvas).as_ref(), &canvas)?.write("", None, &mut out)?;
                 writeln!(out)
             }),
             Format::Cast => {

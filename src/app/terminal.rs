@@ -7,8 +7,10 @@
 compile_error!("the `wirebird` command needs a Unix terminal; the library builds with default features off");
 
 mod backlog;
+mod capacity;
 mod console;
 mod environment;
+mod fill_policy;
 mod graphics;
 mod guard;
 mod image;

@@ -145,6 +145,13 @@ impl ColorLayer {
     }
 }
 
+#[cfg(all(test, feature = "cli"))]
+impl ColorLayer {
+    pub fn from_planes(width: usize, roles: &[Role], fill: Vec<Option<Rgb12>>) -> Self {
+        Self { width, roles: roles.iter().map(|&role| role as u8).collect(), fill, ..Self::default() }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

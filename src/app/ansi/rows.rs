@@ -14,15 +14,11 @@ pub(crate) fn write_rows(buffer: &Buffer, depth: ColorDepth, out: &mut impl Writ
         line.clear();
         let mut current = Attributes::PLAIN;
         for cell in row {
-            let wanted = Attributes::of(cell);
-            if wanted != current && !(cell.symbol() == " " && wanted.draws_spaces_like(current)) {
-                wanted.write(depth, &mut line);
-                current = wanted;
-            }
+            current.change_for(cell.symbol(), Attributes::of(cell).quantize(depth), &mut line);
             line.extend_from_slice(cell.symbol().as_bytes());
         }
         if current != Attributes::PLAIN {
-            Attributes::PLAIN.write(depth, &mut line);
+            Attributes::PLAIN.write(&mut line);
         }
         line.push(b'\n');
         out.write_all(&line)?;

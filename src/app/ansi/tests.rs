@@ -113,3 +113,58 @@ fn one_row_changes_alone_and_never_clears_the_screen() {
     emulator.process(screen.update(rows));
     assert_eq!(emulator.screen().contents(), ["old row"; 3].join("\n"));
 }
+
+/// Gives each cell of the first `rows` a colour of its own.
+fn fill(buffer: &mut Buffer, rows: u16) {
+    for at in buffer.area.positions().filter(|at| at.y < rows) {
+        buffer[at].set_bg(Color::Rgb(at.x as u8, at.y as u8, 9));
+    }
+}
+
+#[test]
+fn only_the_colours_that_change_are_written() {
+    let mut screen = AnsiScreen::new(Size::new(9, 1), ColorDepth::True);
+    screen.update(|_| {});
+    let [a, b, c] = [Color::Rgb(1, 20, 255), Color::Rgb(4, 5, 6), Color::Rgb(7, 8, 9)];
+    let cells = [('x', a, b), ('x', a, c), (' ', Color::Reset, b), ('x', a, Color::Reset), ('x', c, Color::Reset)];
+    let bytes = screen.update(|buffer| {
+        for (cell, (symbol, foreground, background)) in buffer.content.iter_mut().zip(cells) {
+            cell.set_char(symbol).set_fg(foreground).set_bg(background);
+        }
+    });
+    let expected = "^H^0;38;2;1;20;255;48;2;4;5;6mx^48;2;7;8;9mx^48;2;4;5;6m ^49mx^38;2;7;8;9mx";
+    assert_eq!(str::from_utf8(bytes).unwrap().replace("\x1b[", "^"), expected);
+}
+
+#[test]
+fn colour_comes_in_pieces_but_text_comes_and_goes_at_once() {
+    let mut screen = AnsiScreen::new(Size::new(80, 24), ColorDepth::True);
+    let mut emulator = vt100::Parser::default();
+    emulator.process(screen.update(|buffer| buffer.set_string(0, 20, "help⣿", Style::new())));
+    let mut pieces = 0;
+    while pieces == 0 || screen.has_deferred_cells() {
+        let bytes = screen.update_saving(Saving::DeferColorAfter(500), |buffer| {
+            fill(buffer, 23);
+            buffer.set_string(0, 23, "status", Style::new());
+        });
+        assert!(bytes.len() < 580);
+        emulator.process(bytes);
+        let text = emulator.screen().contents();
+        assert!(text.contains("status") && !text.contains("help") && (pieces > 0 || text.contains('⣿')), "{text}");
+        pieces += 1;
+    }
+    for (x, y) in (0..80).flat_map(|x| (0..23).map(move |y| (x, y))) {
+        assert_eq!(emulator.screen().cell(y, x).unwrap().bgcolor(), vt100::Color::Rgb(x as u8, y as u8, 9));
+    }
+}
+
+#[test]
+fn the_screen_is_cleared_only_if_that_is_shorter() {
+    for (rows_kept, is_cleared) in [(0, true), (20, false)] {
+        let mut screen = AnsiScreen::new(Size::new(80, 24), ColorDepth::True);
+        screen.update(|buffer| fill(buffer, 23));
+        let bytes = screen.update_saving(Saving::MayClear, |buffer| fill(buffer, rows_kept));
+        assert!(bytes.len() < 300);
+        assert_eq!(bytes == b"\x1b[0m\x1b[2J", is_cleared);
+    }
+}

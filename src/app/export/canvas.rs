@@ -8,7 +8,7 @@ use crate::amiga::{BitMap, Copper};
 use crate::app::palette::rgb;
 
 /// A palette has 256 entries, and the background takes one.
-const MAX_LINE_COLORS: u16 = 255;
+pub(super) const MAX_LINE_COLORS: u16 = 255;
 
 /// The size and colours of an image. Each pixel of the bitmap becomes a square of `scale` by `scale` pixels.
 #[derive(Clone, PartialEq)]
@@ -56,6 +56,12 @@ impl Canvas {
         if self.copper.is_some() { height.min(MAX_LINE_COLORS) } else { 1 }
     }
 
+    /// The stripe that a row of the bitmap lies in.
+    pub(super) fn stripe_of_row(&self, y: usize) -> usize {
+        let (_, height) = self.bitmap;
+        y * usize::from(self.line_color_count()) / usize::from(height)
+    }
+
     /// The colour of lit pixels in one of `stripe_count` horizontal stripes.
     pub(super) fn line_color(&self, stripe: u16, stripe_count: u16) -> [u8; 3] {
         self.copper.as_ref().map_or(rgb(self.color), |copper| copper.color(stripe, stripe_count))
@@ -70,13 +76,12 @@ impl Canvas {
 
     /// Scales a region of `bitmap`, and fills `pixels` with the palette index of each resulting pixel.
     pub(super) fn fill_indices(&self, bitmap: &BitMap, Region { columns, rows }: &Region, pixels: &mut Vec<u8>) {
-        let (_, bitmap_height) = self.bitmap;
         let scale = usize::from(self.scale);
         let width = columns.len() * scale;
         pixels.clear();
         for y in rows.clone() {
             let start = pixels.len();
-            let stripe = y * usize::from(self.line_color_count()) / usize::from(bitmap_height);
+            let stripe = self.stripe_of_row(y);
             pixels.resize(start + width, 0);
             for x in bitmap.lit_in_row(y).filter(|x| columns.contains(x)) {
                 pixels[start + (x - columns.start) * scale..][..scale].fill(1 + stripe as u8);

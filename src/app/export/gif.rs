@@ -3,17 +3,25 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, EncodingError, Repeat};
 
 use super::canvas::{Canvas, Region};
+use super::color_image::{ColorImage, Frame};
+use super::color_table::{ColorTable, MAX_COLORS};
 use crate::amiga::BitMap;
 
-/// Writes a looping GIF, in which each frame holds only the rectangle that has changed.
+/// Writes a looping GIF, in which each frame holds only the rectangle that has changed. A frame with a colour layer
+/// has a palette of its own.
 pub(crate) struct GifWriter<W: Write> {
     encoder: Encoder<W>,
     canvas: Canvas,
-    previous_frame: Option<BitMap>,
+    previous_frame: Option<Shown>,
     pixels: Vec<u8>,
+}
+
+enum Shown {
+    Lines(BitMap),
+    Color(ColorImage),
 }
 
 /// This is the shortest delay between frames that browsers honour.
@@ -33,15 +41,28 @@ impl<W: Write> GifWriter<W> {
         Ok(Self { encoder, canvas, previous_frame: None, pixels: Vec::new() })
     }
 
-    pub fn frame(&mut self, bitmap: &BitMap) -> io::Result<()> {
-        let region = match &self.previous_frame {
-            Some(previous) => changed_region(previous, bitmap),
-            None => Region::whole(bitmap),
+    pub fn frame(&mut self, frame: Frame) -> io::Result<()> {
+        let Frame { bitmap, .. } = frame;
+        let current = frame.in_color(&self.canvas).map_or_else(|| Shown::Lines(bitmap.clone()), Shown::Color);
+        let changes = match (&self.previous_frame, &current) {
+            (Some(Shown::Lines(previous)), Shown::Lines(current)) => changed_bits(previous, current),
+            (Some(Shown::Color(previous)), Shown::Color(current)) => changed_colors(previous, current),
+            _ => Some(Region::whole(bitmap)),
         };
-        self.previous_frame = Some(bitmap.clone());
-        self.canvas.fill_indices(bitmap, &region, &mut self.pixels);
+        // A GIF frame cannot be empty.
+        let region = changes.unwrap_or(Region { columns: 0..1, rows: 0..1 });
+        let palette = if let Shown::Color(image) = &current {
+            let table = ColorTable::new(image, MAX_COLORS);
+            image.write_pixels(&region, self.canvas.scale, |ink| [table.entry(ink)], &mut self.pixels);
+            Some(table.colors.concat())
+        } else {
+            self.canvas.fill_indices(bitmap, &region, &mut self.pixels);
+            None
+        };
+        self.previous_frame = Some(current);
         let scaled = |length: usize| (length * usize::from(self.canvas.scale)) as u16;
-        let frame = Frame {
+        let frame = gif::Frame {
+            palette,
             delay: FRAME_DELAY_CENTISECONDS,
             dispose: DisposalMethod::Keep,
             left: scaled(region.columns.start),
@@ -49,7 +70,7 @@ impl<W: Write> GifWriter<W> {
             width: scaled(region.columns.len()),
             height: scaled(region.rows.len()),
             buffer: self.pixels.as_slice().into(),
-            ..Frame::default()
+            ..gif::Frame::default()
         };
         self.encoder.write_frame(&frame).map_err(io_error)
     }
@@ -59,9 +80,8 @@ impl<W: Write> GifWriter<W> {
     }
 }
 
-/// Returns a bounding box of the pixels that differ, widened to whole bytes. A GIF frame cannot be empty, so the box is
-/// one pixel if nothing differs.
-fn changed_region(previous: &BitMap, current: &BitMap) -> Region {
+/// Returns a bounding box of the pixels that differ, widened to whole bytes.
+fn changed_bits(previous: &BitMap, current: &BitMap) -> Option<Region> {
     let mut left = usize::MAX;
     let mut right = 0;
     let mut changed_rows: Option<Range<usize>> = None;
@@ -73,8 +93,19 @@ fn changed_region(previous: &BitMap, current: &BitMap) -> Region {
         let top = changed_rows.map_or(y, |rows| rows.start);
         changed_rows = Some(top..y + 1);
     }
-    match changed_rows {
-        Some(rows) => Region { columns: left..right.min(current.width().into()), rows },
-        None => Region { columns: 0..1, rows: 0..1 },
-    }
+    changed_rows.map(|rows| Region { columns: left..right.min(current.width().into()), rows })
+}
+
+/// Returns the bounding box of the pixels that differ.
+fn changed_colors(previous: &ColorImage, current: &ColorImage) -> Option<Region> {
+    let changed_rows = current.whole().rows.filter_map(|y| {
+        let differences = || previous.row(y).iter().zip(current.row(y)).map(|(before, now)| before != now);
+        let first = differences().position(|differs| differs)?;
+        let last = differences().rposition(|differs| differs)?;
+        Some(Region { columns: first..last + 1, rows: y..y + 1 })
+    });
+    changed_rows.reduce(|above, row| Region {
+        columns: above.columns.start.min(row.columns.start)..above.columns.end.max(row.columns.end),
+        rows: above.rows.start..row.rows.end,
+    })
 }

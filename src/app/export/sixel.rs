@@ -3,14 +3,20 @@
 //! The image is divided into bands of six rows. Each column of a band is a sixel, which is written as one character,
 //! and repeated sixels are run-length encoded. Each band is painted twice: in the background and in the line colour.
 
-use std::io::Write;
+mod color;
+
+use std::io::{self, Write};
 use std::ops::Range;
 
+pub(crate) use color::ColorSixelEncoder;
+
 use super::canvas::Canvas;
+use super::color_image::Frame;
 use crate::amiga::BitMap;
 
-/// A VT340 has 16 colour registers, and one is the background's.
-const MAX_COLORS: usize = 15;
+/// The number of colour registers of a VT340. One of them is the background's.
+const VT340_REGISTERS: usize = 16;
+const TERMINATOR: &[u8] = b"\x1b\\";
 /// The number of rows in a band.
 pub(crate) const SIXEL_BAND_HEIGHT: usize = 6;
 /// A sixel's character is this one plus its six bits.
@@ -18,6 +24,19 @@ const EMPTY_SIXEL: u8 = b'?';
 /// A run such as `!4~` takes three bytes, so it only saves space from this length on.
 const MIN_RUN_LENGTH: usize = 4;
 
+/// Writes a whole frame as one image.
+pub(crate) fn write_sixel(frame: Frame, canvas: &Canvas, out: &mut impl Write) -> io::Result<()> {
+    let (width, height) = canvas.size();
+    let whole = [0..width.into(), 0..height.into()];
+    let mut bytes = Vec::new();
+    match frame.in_color(canvas) {
+        Some(image) => ColorSixelEncoder::new(&image, canvas.scale).encode(&image, whole, &mut bytes),
+        None => SixelEncoder::default().encode(frame.bitmap, canvas, whole, &mut bytes),
+    }
+    out.write_all(&bytes)
+}
+
+/// Encodes a bitmap that has no colour layer.
 #[derive(Default)]
 pub(crate) struct SixelEncoder {
     /// The sixels of the current band, with the top row in the lowest bit.
@@ -29,9 +48,8 @@ impl SixelEncoder {
     pub fn encode(&mut self, bitmap: &BitMap, canvas: &Canvas, [columns, rows]: [Range<usize>; 2], out: &mut Vec<u8>) {
         let scale = usize::from(canvas.scale);
         let height = usize::from(canvas.size().1);
-        let colors = usize::from(canvas.line_color_count()).min(MAX_COLORS);
-        // The header selects square pixels, and leaves unpainted pixels as they are, because erasing would flicker.
-        let _ = write!(out, "\x1bP9;1q\"1;1;{};{}", columns.len(), rows.len());
+        let colors = usize::from(canvas.line_color_count()).min(VT340_REGISTERS - 1);
+        write_header(columns.len(), rows.len(), out);
         write_palette(canvas, colors as u16, out);
         for top in rows.clone().step_by(SIXEL_BAND_HEIGHT) {
             let band = top..rows.end.min(top + SIXEL_BAND_HEIGHT);
@@ -44,7 +62,7 @@ impl SixelEncoder {
                 write_sixels(&sixels[..=last], out);
             }
         }
-        out.extend_from_slice(b"\x1b\\");
+        out.extend_from_slice(TERMINATOR);
     }
 
     /// Converts the rows of a band into sixels, eight columns at a time.
@@ -71,14 +89,23 @@ impl SixelEncoder {
     }
 }
 
+/// The header selects square pixels, and leaves unpainted pixels as they are, because erasing would flicker.
+fn write_header(width: usize, height: usize, out: &mut Vec<u8>) {
+    let _ = write!(out, "\x1bP9;1q\"1;1;{width};{height}");
+}
+
 /// Defines colour register 0 as the background, and the next `line_colors` registers as the stripes of the canvas.
 fn write_palette(canvas: &Canvas, line_colors: u16, out: &mut Vec<u8>) {
     let stripes = (0..line_colors).map(|stripe| canvas.line_color(stripe, line_colors));
     for (register, color) in [canvas.background].into_iter().chain(stripes).enumerate() {
-        // Sixel colours are percentages.
-        let [red, green, blue] = color.map(|level| (u16::from(level) * 100 + 127) / 255);
-        let _ = write!(out, "#{register};2;{red};{green};{blue}");
+        write_register(register, color, out);
     }
+}
+
+fn write_register(register: usize, color: [u8; 3], out: &mut Vec<u8>) {
+    // Sixel colours are percentages.
+    let [red, green, blue] = color.map(|level| (u16::from(level) * 100 + 127) / 255);
+    let _ = write!(out, "#{register};2;{red};{green};{blue}");
 }
 
 /// Appends sixels, with run-length encoding wherever that is shorter.

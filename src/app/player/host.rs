@@ -36,6 +36,11 @@ pub(crate) trait Host: Beam<Interrupt = Event> {
 
     /// Shows a frame. The host encodes the picture in its own way, and `text` draws the rest of the screen.
     fn present(&mut self, picture: Picture, text: impl FnOnce(&mut Buffer)) -> io::Result<()>;
+
+    /// Whether part of the last frame was held back. It is sent by presenting further frames, even of a still picture.
+    fn is_frame_incomplete(&self) -> bool {
+        false
+    }
 }
 
 /// A viewer's front bitmap, and where it goes.
@@ -49,9 +54,9 @@ pub(crate) struct Picture<'a> {
 }
 
 impl Picture<'_> {
-    /// Draws the picture as glyphs.
-    pub fn paint(self, buffer: &mut Buffer) {
-        self.viewer.paint(self.style, true, self.area, buffer);
+    /// Draws the picture as glyphs. Without `shows_fill`, a model that is coloured by data is a line drawing.
+    pub fn paint(self, shows_fill: bool, buffer: &mut Buffer) {
+        self.viewer.paint(self.style, shows_fill, self.area, buffer);
     }
 
     /// The whole number by which an image is enlarged to fill its area.

@@ -114,7 +114,7 @@ impl Host for Script {
     fn present(&mut self, picture: Picture, words: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         self.areas.push(picture.area);
         let paint = |buffer: &mut Buffer| {
-            picture.paint(buffer);
+            picture.paint(true, buffer);
             words(buffer);
         };
         self.shown.push((self.now, text(self.size, paint)));

@@ -13,6 +13,7 @@ use clients::ClientWatcher;
 use congestion_window::CongestionWindow;
 use send_queue::{Connection, SockDiag};
 
+use super::capacity::Capacity;
 use super::environment::TmuxPane;
 use super::keepalive::{KEEPALIVE_BANDWIDTH, KEEPALIVE_INTERVAL};
 
@@ -57,6 +58,7 @@ impl Backlog {
             self.window.reset();
         }
         let Some(queue) = connection.and_then(|connection| monitor.sock_diag.send_queue(connection)) else {
+            self.connection = None;
             return true;
         };
         let has_room = self.window.has_room(queue, now);
@@ -65,6 +67,11 @@ impl Backlog {
             monitor.clients.wake();
         }
         has_room || now >= self.keepalive_at
+    }
+
+    /// What the send queue has shown of the link. It is unlimited if the connection is not known.
+    pub fn capacity(&self) -> Capacity {
+        if self.connection.is_some() { self.window.capacity() } else { Capacity::UNLIMITED }
     }
 
     /// Records that `bytes` were written to the terminal.

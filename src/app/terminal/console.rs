@@ -31,6 +31,8 @@ pub(crate) struct Console {
     guard: Guard,
     notices: Receiver<Notice>,
     started: Instant,
+    /// When input was last waited for. Whatever has come since then has lain unread.
+    last_read_at: Duration,
     decoder: Decoder,
     pacer: Pacer,
     backlog: Backlog,
@@ -54,6 +56,7 @@ impl Console {
             guard: Guard::new(uses_mouse),
             notices,
             started: Instant::now(),
+            last_read_at: Duration::ZERO,
             decoder: Decoder::default(),
             pacer: Pacer::new(Duration::ZERO),
             backlog: Backlog::new(environment.tmux_pane()),

@@ -13,7 +13,10 @@
 //!
 //! Times are in seconds.
 
+#[cfg(test)]
+mod color_tests;
 mod estimate;
+mod gauge;
 mod in_flight;
 #[cfg(test)]
 mod tests;
@@ -24,6 +27,7 @@ use estimate::{LinkEstimate, MIN_DELAY_MARGIN};
 pub(super) use in_flight::Query;
 use in_flight::{Fence, InFlight, SentQuery};
 
+use super::capacity::Capacity;
 use super::keepalive::{KEEPALIVE_BANDWIDTH, KEEPALIVE_INTERVAL};
 
 /// The queueing delay that is always allowed. It is one video field, which keeps a slow link busy until the next
@@ -222,12 +226,25 @@ impl Pacer {
         if has_low_latency
             && self.in_flight.is_empty()
             && self.link.has_bandwidth_estimate()
+            && !self.link.gauge.would_learn_from(bytes)
             && now < self.in_flight.last_query_at + LOW_LATENCY_QUERY_INTERVAL
         {
             return b"";
         }
         let is_fence_due = !self.in_flight.is_empty() && now > self.in_flight.last_fence_at + FENCE_INTERVAL;
         self.in_flight.push(bytes, now, if is_fence_due { Fence::Include } else { Fence::Omit })
+    }
+
+    /// What the replies have shown of the link. A terminal that never replies is taken to have no limit.
+    pub fn capacity(&self, now: Duration) -> Capacity {
+        let is_silent = self.link.rtt.is_none() && now.as_secs_f64() > self.started_at + FIRST_REPLY_TIMEOUT;
+        if is_silent { Capacity::UNLIMITED } else { self.link.gauge.capacity() }
+    }
+
+    /// Whether the first frame is still on its way, so that the time for another cannot be predicted yet.
+    pub fn awaits_first_estimate(&self, now: Duration) -> bool {
+        let may_come = now.as_secs_f64() < self.started_at + FIRST_REPLY_TIMEOUT;
+        may_come && !self.link.has_bandwidth_estimate() && self.in_flight.bytes() > 0
     }
 
     /// Whether a few urgent bytes should be written now, rather than with the next frame.
@@ -249,11 +266,11 @@ impl Pacer {
         self.in_flight.push(0, self.last_probe_at, Fence::Include)
     }
 
-    /// Records that the terminal has answered a query of this kind.
-    pub fn record_reply(&mut self, query: Query, now: Duration) {
+    /// Records that the terminal has answered a query of this kind. The reply may have waited for `unread_time`.
+    pub fn record_reply(&mut self, query: Query, unread_time: Duration, now: Duration) {
         match query {
             Query::Fence => self.record_fence_reply(now.as_secs_f64()),
-            Query::Cursor => self.record_cursor_reply(now.as_secs_f64()),
+            Query::Cursor => self.record_cursor_reply(unread_time.as_secs_f64(), now.as_secs_f64()),
         }
     }
 
@@ -266,7 +283,7 @@ impl Pacer {
         }
     }
 
-    fn record_cursor_reply(&mut self, now: f64) {
+    fn record_cursor_reply(&mut self, unread_time: f64, now: f64) {
         let oldest = self.in_flight.queries.pop_front();
         if self.is_echo(now) {
             // An echo is not sampled. Our own wait would count as transmission time, and lengthen the next wait.
@@ -275,7 +292,7 @@ impl Pacer {
             self.consecutive_echoes = 0;
             match oldest {
                 Some(probe) if probe.is_probe() => self.rtt_is_suspect = self.link.sample_probe(probe, now),
-                Some(frame) => self.link.sample_frame(frame, self.last_reply_at, now),
+                Some(frame) => self.link.sample_frame(frame, self.last_reply_at, unread_time, now),
                 None => {}
             }
         }

@@ -1,14 +1,17 @@
 //! Encodes a frame as one synchronized update, which holds the cells and the image that have changed.
 
 use std::io;
+use std::time::Duration;
 
 use crossterm::{QueueableCommand, terminal};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 
+use super::capacity::Capacity;
+use super::fill_policy::{FillPolicy, FillSummary, Plan};
 use super::graphics::ImageFormat;
 use super::image::{ImageScreen, Placement};
-use crate::app::ansi::AnsiScreen;
+use crate::app::ansi::{AnsiScreen, Saving};
 use crate::app::palette::ColorDepth;
 use crate::app::player::Picture;
 use crate::viewer::Glyphs;
@@ -23,6 +26,9 @@ pub(super) struct Screen {
     depth: ColorDepth,
     glyphs: Option<Glyphs>,
     image: ImageScreen,
+    policy: FillPolicy,
+    /// How the last picture was shown. It is `None` if that had no fill.
+    fill_plan: Option<Plan>,
     bytes: Vec<u8>,
 }
 
@@ -33,6 +39,8 @@ impl Screen {
             depth,
             glyphs: None,
             image: ImageScreen::default(),
+            policy: FillPolicy::default(),
+            fill_plan: None,
             bytes: Vec::with_capacity(INITIAL_CAPACITY),
         }
     }
@@ -44,6 +52,7 @@ impl Screen {
     /// Makes the next update start from a cleared screen of this size.
     pub fn invalidate(&mut self, size: Size) {
         self.image.invalidate();
+        self.policy.invalidate();
         self.cells = AnsiScreen::new(size, self.depth);
     }
 
@@ -57,16 +66,38 @@ impl Screen {
         placement_changed || glyphs_changed
     }
 
-    pub fn update(&mut self, picture: Option<Picture>, text: impl FnOnce(&mut Buffer)) -> io::Result<&mut Vec<u8>> {
+    /// Whether the screen shows less than the last picture, so that further updates are needed.
+    pub fn is_incomplete(&self) -> bool {
+        self.fill_plan == Some(Plan::Lines) || self.cells.has_deferred_cells() || self.image.is_incomplete()
+    }
+
+    pub fn update(
+        &mut self,
+        picture: Option<Picture>,
+        capacity: Capacity,
+        now: Duration,
+        text: impl FnOnce(&mut Buffer),
+    ) -> io::Result<&mut Vec<u8>> {
+        let fill = picture.and_then(FillSummary::of);
+        let plan = self.policy.plan(fill, capacity, now);
+        let showed_fill = self.fill_plan.is_some_and(Plan::shows_fill);
+        self.fill_plan = fill.map(|_| plan);
+        let in_cells = picture.filter(|picture| picture.cell.is_none());
+        let saving = match self.fill_plan {
+            _ if in_cells.is_none() => Saving::None,
+            Some(Plan::Piece(bytes)) => Saving::DeferColorAfter(bytes),
+            Some(Plan::Lines) | None if showed_fill => Saving::MayClear,
+            _ => Saving::None,
+        };
         synchronized(&mut self.bytes, |bytes| {
             // Text goes first, because it may clear the screen and because it answers a key sooner on a slow link.
-            bytes.extend_from_slice(self.cells.update(|buffer| {
-                if let Some(picture) = picture.filter(|picture| picture.cell.is_none()) {
-                    picture.paint(buffer);
+            bytes.extend_from_slice(self.cells.update_saving(saving, |buffer| {
+                if let Some(picture) = in_cells {
+                    picture.paint(plan.shows_fill(), buffer);
                 }
                 text(buffer);
             }));
-            self.image.update(picture, bytes)
+            self.image.update(picture, plan, bytes)
         })
     }
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::capacity::Capacity;
+
 /// How much unused time may be made up later. Frames can only be sent at the start of a video field, so just over one
 /// field is needed for the limits to be reached on average.
 const MAX_CREDIT: Duration = Duration::from_millis(21);
@@ -21,6 +23,10 @@ impl Throttle {
 
     pub(super) fn allows(&self, send_at: Duration) -> bool {
         send_at >= self.next_frame_at
+    }
+
+    pub(super) fn capacity(&self) -> Capacity {
+        self.bytes_per_second.map_or(Capacity::UNLIMITED, Capacity::exactly)
     }
 
     pub(super) fn record_frame(&mut self, bytes: usize, now: Duration) {

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::send_queue::SendQueue;
+use crate::app::terminal::capacity::{Capacity, INITIAL_RATE};
 
 /// How long a byte may wait, beyond the RTT. It covers jitter and delayed acknowledgements.
 const MAX_QUEUE_DELAY: Duration = Duration::from_millis(200);
@@ -18,6 +19,8 @@ const PROBE_BYTES: u64 = 1024;
 const MAX_RTT: Duration = Duration::from_secs(2);
 /// This is enough samples to cover the longest period at one sample per video field.
 const MAX_SAMPLES: usize = 256;
+/// A link is no longer taken to be full once its window has grown by this factor, which is more than jitter explains.
+const SPEEDUP_FACTOR: u64 = 2;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -31,11 +34,13 @@ pub(super) struct CongestionWindow {
     rtt: Duration,
     /// The bandwidth estimate, as the bytes that the link is known to deliver in one period.
     window_bytes: u64,
+    /// The window when bytes were last overdue, unless the link has been much faster since.
+    full_window_bytes: Option<u64>,
 }
 
 impl CongestionWindow {
     pub fn new() -> Self {
-        Self { samples: VecDeque::with_capacity(MAX_SAMPLES), rtt: MAX_RTT, window_bytes: 0 }
+        Self { samples: VecDeque::with_capacity(MAX_SAMPLES), rtt: MAX_RTT, window_bytes: 0, full_window_bytes: None }
     }
 
     /// Discards all measurements, for a new connection.
@@ -43,6 +48,16 @@ impl CongestionWindow {
         self.samples.clear();
         self.rtt = MAX_RTT;
         self.window_bytes = 0;
+        self.full_window_bytes = None;
+    }
+
+    pub fn capacity(&self) -> Capacity {
+        let rate = self.window_bytes as f64 / (self.rtt + MAX_QUEUE_DELAY).as_secs_f64();
+        if self.full_window_bytes.is_some() {
+            Capacity::exactly(rate)
+        } else {
+            Capacity::at_least(rate.max(INITIAL_RATE))
+        }
     }
 
     /// Updates the window from a new sample, and returns whether the bytes in flight fit in it.
@@ -65,6 +80,8 @@ impl CongestionWindow {
         let is_overdue =
             elapsed >= period && queue.bytes_acked < oldest.queue.bytes_acked + oldest.queue.bytes_in_flight;
         self.window_bytes = if is_overdue { acked_per_period } else { self.window_bytes.max(acked_per_period) };
+        let still_full = self.full_window_bytes.filter(|&full| self.window_bytes <= SPEEDUP_FACTOR * full);
+        self.full_window_bytes = if is_overdue { Some(self.window_bytes) } else { still_full };
         queue.bytes_in_flight <= self.window_bytes + PROBE_BYTES
     }
 }
@@ -146,7 +163,9 @@ mod tests {
         link.run(5, 10_000, 600);
         link.run(3, 56, 600);
         assert!(link.run(10, 56, 600).1 <= 1500);
+        assert!((4000.0..10_000.0).contains(&link.window.capacity().max_rate), "{:?}", link.window.capacity());
         link.run(2, 10_000, 600);
         assert_eq!(link.run(2, 10_000, 600).0, 100);
+        assert_eq!(link.window.capacity().max_rate, f64::INFINITY);
     }
 }

@@ -12,6 +12,8 @@ use crate::app::terminal::signals;
 
 /// This matches the size of the input buffer of a Linux tty, so that one read usually empties it.
 const READ_BUFFER_SIZE: usize = 4096;
+/// A read that returns sooner than this did not have to wait, so its input had come before.
+const MIN_WAIT: Duration = Duration::from_millis(1);
 
 impl Beam for Console {
     type Interrupt = Event;
@@ -39,11 +41,14 @@ impl Console {
     /// Sleeps until there is input or a notice, or `until` has come.
     pub(super) fn read(&mut self, until: Option<Duration>) -> io::Result<()> {
         let mut bytes = [0; READ_BUFFER_SIZE];
-        let timeout = until.map(|until| until.saturating_sub(self.now()));
+        let began_at = self.now();
+        let timeout = until.map(|until| until.saturating_sub(began_at));
         match self.tty.read(&mut bytes, timeout)? {
             Some(count) => {
                 let now = self.now();
-                self.decoder.feed(&bytes[..count], now, |query| self.pacer.record_reply(query, now));
+                let unread_time = if now - began_at < MIN_WAIT { now - self.last_read_at } else { Duration::ZERO };
+                self.last_read_at = now;
+                self.decoder.feed(&bytes[..count], now, |query| self.pacer.record_reply(query, unread_time, now));
                 let before = self.graphics;
                 for report in self.decoder.take_reports() {
                     self.graphics.record(report);

@@ -32,6 +32,9 @@ impl Host for Console {
         if !self.backlog.allows(self.now()) {
             return Ok(Admission::LinkBusy);
         }
+        if self.screen.is_incomplete() && self.pacer.awaits_first_estimate(self.now()) {
+            return Ok(Admission::LinkBusy);
+        }
         match self.pacer.decide(self.now(), send_at) {
             Decision::Send => Ok(Admission::Send),
             Decision::Wait => Ok(Admission::LinkBusy),
@@ -63,6 +66,10 @@ impl Host for Console {
         }
         self.show(Some(picture), text)
     }
+
+    fn is_frame_incomplete(&self) -> bool {
+        self.screen.is_incomplete()
+    }
 }
 
 impl Console {
@@ -73,9 +80,11 @@ impl Console {
 
     fn show(&mut self, picture: Option<Picture>, text: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         let now = self.now();
-        let bytes = self.screen.update(picture, text)?;
+        let capacity = self.pacer.capacity(now).min(self.throttle.capacity()).min(self.backlog.capacity());
+        let bytes = self.screen.update(picture, capacity, now, text)?;
         if !bytes.is_empty() {
-            bytes.extend_from_slice(self.pacer.record_frame(bytes.len(), now));
+            // The time that encoding took must not count as time on the link.
+            bytes.extend_from_slice(self.pacer.record_frame(bytes.len(), self.started.elapsed()));
         }
         self.throttle.record_frame(bytes.len(), now);
         self.backlog.record_write(bytes.len(), now);

@@ -1,5 +1,6 @@
 //! Estimates the link's round-trip time (RTT), bandwidth and jitter from the timing of replies. Times are in seconds.
 
+use super::gauge::{Delivery, Gauge};
 use super::in_flight::SentQuery;
 
 /// The error that is allowed in a predicted delay on a link without jitter. It is two video fields. A larger margin
@@ -32,6 +33,7 @@ pub(super) struct LinkEstimate {
     busy_time: f64,
     /// A moving average of the absolute error in predicted transmission times.
     jitter: f64,
+    pub gauge: Gauge,
 }
 
 impl LinkEstimate {
@@ -44,13 +46,15 @@ impl LinkEstimate {
         !probe.link_was_idle && sample > previous + self.delay_margin()
     }
 
-    /// Updates all the estimates from a frame that was acknowledged at `now`.
-    pub fn sample_frame(&mut self, frame: SentQuery, previous_reply_at: f64, now: f64) {
+    /// Updates all the estimates from a frame that was acknowledged at `now`, or up to `unread_time` before.
+    pub fn sample_frame(&mut self, frame: SentQuery, previous_reply_at: f64, unread_time: f64, now: f64) {
         let delay = now - frame.sent_at;
         let rtt = self.rtt.map_or(delay, |previous| previous.min(delay));
         self.rtt = Some(rtt);
         let expected = self.transmission_time(frame.bytes);
         let measured = now - previous_reply_at.max(frame.sent_at + rtt);
+        let delivery = Delivery { bytes: frame.bytes, transmission_time: measured, delay: delay - rtt, unread_time };
+        self.gauge.sample(delivery, self.jitter);
         let sample = measured.min(MAX_SAMPLE_RATIO * expected + MAX_SAMPLE_EXCESS);
         // Transmission cannot take longer than the whole delay, so the link has sped up or the estimate was wrong.
         if delay - rtt < expected / SPEEDUP_RATIO {

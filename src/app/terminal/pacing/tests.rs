@@ -8,24 +8,24 @@ use super::*;
 const FIELD: f64 = 0.020032;
 
 #[derive(Clone, Copy)]
-struct Link {
-    kbit: f64,
-    one_way_delay: f64,
-    jitter: f64,
+pub(super) struct Link {
+    pub kbit: f64,
+    pub one_way_delay: f64,
+    pub jitter: f64,
     /// The fraction of replies to cursor queries that are lost.
-    cursor_loss: f64,
+    pub cursor_loss: f64,
     /// The fraction of replies to fences that are lost.
-    fence_loss: f64,
-    frame_bytes: usize,
+    pub fence_loss: f64,
+    pub frame_bytes: usize,
 }
 
-const FAST: Link =
+pub(super) const FAST: Link =
     Link { kbit: 10_000.0, one_way_delay: 0.1, jitter: 0.0, cursor_loss: 0.0, fence_loss: 0.0, frame_bytes: 600 };
-const MODEM: Link = Link { kbit: 56.0, ..FAST };
+pub(super) const MODEM: Link = Link { kbit: 56.0, ..FAST };
 
-struct Simulation {
-    pacer: Pacer,
-    now: f64,
+pub(super) struct Simulation {
+    pub pacer: Pacer,
+    pub now: f64,
     link_free_at: f64,
     replies: VecDeque<(f64, Query)>,
     random: u64,
@@ -39,7 +39,7 @@ struct Results {
 }
 
 impl Simulation {
-    fn start(link: Link) -> Self {
+    pub fn start(link: Link) -> Self {
         let pacer = Pacer::new(Duration::ZERO);
         let mut simulation = Self { pacer, now: 0.0, link_free_at: 0.0, replies: VecDeque::new(), random: 1 };
         let queries = simulation.pacer.probe(Duration::ZERO);
@@ -54,7 +54,7 @@ impl Simulation {
     }
 
     /// Returns when the bytes reach the terminal.
-    fn write(&mut self, link: Link, bytes: usize, queries: &[u8]) -> f64 {
+    pub fn write(&mut self, link: Link, bytes: usize, queries: &[u8]) -> f64 {
         self.link_free_at = self.link_free_at.max(self.now) + (bytes + 50) as f64 * 8.0 / (link.kbit * 1000.0);
         let arrival = self.link_free_at + link.one_way_delay;
         let reply_at = arrival + link.one_way_delay + link.jitter * self.random();
@@ -71,6 +71,23 @@ impl Simulation {
         arrival
     }
 
+    /// Goes on to the top of the next field, and returns whether a frame may be sent there.
+    pub fn pass_field(&mut self, link: Link) -> Decision {
+        let time = Duration::from_secs_f64;
+        let next_field = self.now + FIELD;
+        let decision = self.pacer.decide(time(self.now), time(next_field));
+        if decision == Decision::Probe {
+            let queries = self.pacer.probe(time(self.now));
+            self.write(link, 0, queries);
+        }
+        while let Some(&(at, query)) = self.replies.front().filter(|reply| reply.0 <= next_field) {
+            self.replies.pop_front();
+            self.pacer.record_reply(query, Duration::ZERO, time(at));
+        }
+        self.now = next_field;
+        decision
+    }
+
     fn run(&mut self, link: Link, seconds: f64) -> Results {
         let time = Duration::from_secs_f64;
         let end = self.now + seconds;
@@ -78,17 +95,8 @@ impl Simulation {
         let mut frames = 0;
         let mut lag = 0.0f64;
         while self.now < end {
-            let next_field = self.now + FIELD;
-            let decision = self.pacer.decide(time(self.now), time(next_field));
-            if decision == Decision::Probe {
-                let queries = self.pacer.probe(time(self.now));
-                self.write(link, 0, queries);
-            }
-            while let Some(&(at, query)) = self.replies.front().filter(|reply| reply.0 <= next_field) {
-                self.replies.pop_front();
-                self.pacer.record_reply(query, time(at));
-            }
-            self.now = next_field;
+            let decision = self.pass_field(link);
+            let next_field = self.now;
             if decision == Decision::Send {
                 let bytes = (link.frame_bytes as f64 * (0.8 + 0.4 * self.random())) as usize;
                 let queries = self.pacer.record_frame(bytes, time(next_field));
