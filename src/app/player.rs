@@ -67,8 +67,13 @@ impl Player {
     pub fn run(&mut self, host: &mut impl Host) -> io::Result<Ending> {
         let end = self.interface.options.duration.map(|duration| host.now().saturating_add(duration));
         while end.is_none_or(|end| host.now() < end) {
-            let may_sleep = self.is_still() && !host.is_frame_incomplete();
-            let outcome = if may_sleep { self.sleep(host, end) } else { self.play_field(host) };
+            let outcome = if !self.is_still() {
+                self.play_field(host)
+            } else if host.is_frame_incomplete() {
+                self.continue_frame(host)
+            } else {
+                self.sleep(host, end)
+            };
             match outcome {
                 Ok(()) => {}
                 Err(Stop::Ended(ending)) => return Ok(ending),
@@ -88,6 +93,15 @@ impl Player {
         self.viewer.display_mut().load_view();
         self.wait_tof(host)?;
         self.present(host)
+    }
+
+    /// Lets the host send more of a still picture, which need not be drawn again for that.
+    fn continue_frame(&mut self, host: &mut impl Host) -> Result<(), Stop> {
+        let has_room = self.link_has_room(host)?;
+        self.wait_tof(host)?;
+        self.field = Some(self.viewer.standard().field_at(host.now()));
+        self.needs_drawing |= self.interface.next_timer().is_some_and(|timer| host.now() >= timer);
+        if has_room { self.present(host) } else { Ok(()) }
     }
 
     /// Brings the viewer to the coming field. Fields that were missed pass too, so the motion keeps its speed.
@@ -116,7 +130,7 @@ impl Player {
         self.viewer.draw(output, &mut |_| {});
         self.needs_drawing = false;
         let timing = Some(Timing::at(host.now(), self.viewer.standard()));
-        self.interface.log.drawn(Drawing { frame: self.viewer.animation_time().frame, timing });
+        self.interface.log.record_drawing(Drawing { frame: self.viewer.animation_time().frame, timing });
     }
 
     /// Waits for the top of the next field, where a loaded view comes to the front, and handles events until then.
@@ -141,7 +155,7 @@ impl Player {
     /// Sends the front bitmap and the text around it to the screen.
     fn present(&mut self, host: &mut impl Host) -> Result<(), Stop> {
         self.interface.count_field(host.now(), Admission::Send);
-        self.interface.log.shown();
+        self.interface.log.record_swap();
         self.interface.present(&self.viewer, host)?;
         let is_finished = self.is_at_last_frame() && self.last_frame == Some(self.viewer.animation_time().frame);
         if is_finished { Err(Stop::Ended(Ending::Quit)) } else { Ok(()) }
