@@ -67,7 +67,13 @@ impl Player {
     pub fn run(&mut self, host: &mut impl Host) -> io::Result<Ending> {
         let end = self.interface.options.duration.map(|duration| host.now().saturating_add(duration));
         while end.is_none_or(|end| host.now() < end) {
-            let outcome = if self.is_still() { self.sleep(host, end) } else { self.play_field(host) };
+            let outcome = if !self.is_still() {
+                self.play_field(host)
+            } else if host.is_frame_incomplete() {
+                self.continue_frame(host)
+            } else {
+                self.sleep(host, end)
+            };
             match outcome {
                 Ok(()) => {}
                 Err(Stop::Ended(ending)) => return Ok(ending),
@@ -87,6 +93,15 @@ impl Player {
         self.viewer.display_mut().load_view();
         self.wait_tof(host)?;
         self.present(host)
+    }
+
+    /// Lets the host send more of a still picture, which need not be drawn again for that.
+    fn continue_frame(&mut self, host: &mut impl Host) -> Result<(), Stop> {
+        let has_room = self.link_has_room(host)?;
+        self.wait_tof(host)?;
+        self.field = Some(self.viewer.standard().field_at(host.now()));
+        self.needs_drawing |= self.interface.next_timer().is_some_and(|timer| host.now() >= timer);
+        if has_room { self.present(host) } else { Ok(()) }
     }
 
     /// Brings the viewer to the coming field. Fields that were missed pass too, so the motion keeps its speed.
