@@ -12,6 +12,7 @@ mod collada;
 mod columns;
 mod cost;
 mod detect;
+mod fields;
 mod gltf;
 mod groups;
 mod gzip;

@@ -78,7 +78,7 @@ fn load(entry: Option<&Entry>, options: &LoadOptions) -> Result<Model, LoadError
 
 /// Returns false if the model was checked and is not a solid.
 fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<bool, Failure> {
-    let model = load(entry, &info.input.options())?;
+    let model = load(entry, &LoadOptions { summarises_fields: true, ..info.input.options() })?;
     let model = select_parts(model, &info.only)?;
     let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.default_clip());
     let time = match info.time {

@@ -11,7 +11,7 @@ pub(super) enum ByteOrder {
 }
 
 /// The type of a number in a binary file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scalar {
     I8,
     U8,

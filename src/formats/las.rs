@@ -1,9 +1,10 @@
-//! Reads ASPRS LAS 1.0 to 1.4 and its compressed form, LAZ. Only each point's position and withheld flag are used.
+//! Reads ASPRS LAS 1.0 to 1.4 and its compressed form, LAZ.
 
 #[cfg(feature = "laz")]
 mod chunks;
 #[cfg(feature = "laz")]
 mod compressed;
+mod fields;
 mod header;
 mod points;
 
@@ -23,7 +24,7 @@ pub(super) fn has_signature(source: &Source) -> bool {
 
 pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let header = Header::read(&mut source)?;
-    let mut points = Points::new(&header);
+    let mut points = Points::new(&header, model);
     if header.is_compressed {
         #[cfg(feature = "laz")]
         compressed::read(source, &mut points, model)?;
@@ -41,5 +42,6 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
     if points.positions.is_empty() && points.records > 0 {
         return Err(LoadError::invalid("every point is marked as withheld: there is nothing to draw"));
     }
-    model.add_cloud(points.positions)
+    let values = points.recorder.finish(model);
+    model.add_cloud(points.positions, values)
 }

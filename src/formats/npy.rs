@@ -11,7 +11,8 @@ use shape::{Arrangement, element_count};
 
 use super::binary::{self, ByteOrder, Scalar, decode_unsigned};
 use super::columns::{Columns, HOW_TO_CHOOSE, assumption, listed};
-use super::records::{self, Field, MAX_RECORD_BYTES};
+use super::fields::{self, Column, MAX_FIELDS, Recorder, stored_type};
+use super::records::{self, Field, MAX_RECORD_BYTES, RecordFormat};
 use super::source::Source;
 use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::model::{LoadError, ModelBuilder};
@@ -25,12 +26,12 @@ pub(super) fn has_signature(source: &Source) -> bool {
     source.head().starts_with(SIGNATURE)
 }
 
-/// Where the coordinates are in the data that follows the header.
+/// Where the numbers are in the data that follows the header.
 struct Layout {
     point_count: u64,
-    /// The number of bytes of all the values of one point.
-    point_size: u64,
-    axes: [Field; 3],
+    format: RecordFormat,
+    /// The columns of `format` that are not coordinates.
+    columns: Vec<Column>,
     /// Whether the data holds one whole column after another, rather than one point after another.
     is_column_major: bool,
 }
@@ -49,16 +50,14 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
             layout.is_column_major ^= is_fortran_order;
             layout
         }
-        fields => Layout {
-            point_count: element_count(&shape),
-            point_size: type_size(fields)?,
-            axes: record_axes(fields, selected.as_ref())?,
-            is_column_major: false,
-        },
+        fields => record_layout(fields, element_count(&shape), selected.as_ref())?,
     };
     check_limit(layout.point_count, MAX_VERTICES, "points in the header")?;
     let read = if layout.is_column_major { records::read_columns } else { records::read_rows };
-    model.add_cloud(read(source, layout.point_count, layout.point_size, layout.axes)?)
+    let mut recorder = Recorder::for_cloud(fields::declare(&layout.columns), model);
+    let points = read(source, layout.point_count, &layout.format, &mut recorder)?;
+    let values = recorder.finish(model);
+    model.add_cloud(points, values)
 }
 
 /// Returns the layout of a plain array in C order, whose values have the type `code`. It warns if it had to guess.
@@ -82,8 +81,18 @@ fn plain_layout(
     {
         model.warn(assumption(ambiguity, columns));
     }
-    let axes = columns.map(|column| Field { offset: column as u64 * value_size, ..first });
-    Ok(Layout { point_count: array.count, point_size, axes, is_column_major: array.is_transposed })
+    let field = |column: usize| Field { offset: column as u64 * value_size, ..first };
+    let listed = 0..MAX_FIELDS.min(array.width as usize);
+    Ok(Layout {
+        point_count: array.count,
+        format: RecordFormat {
+            size: point_size,
+            axes: columns.map(field),
+            columns: listed.clone().map(field).collect(),
+        },
+        columns: listed.filter(|column| !columns.contains(column)).map(Column::unnamed).collect(),
+        is_column_major: array.is_transposed,
+    })
 }
 
 /// Reads the signature, the version and the header's length, and then parses the header as a Python dictionary.
@@ -149,9 +158,10 @@ fn field_size(field: &Literal) -> Result<u64, LoadError> {
     }
 }
 
-/// Finds the `selected` fields of a record, or by default x, y and z. [`type_size`] must have accepted `fields`, so
-/// that the offsets cannot overflow.
-fn record_axes(fields: &Literal, selected: Option<&Columns>) -> Result<[Field; 3], LoadError> {
+/// Returns the layout of a structured array, whose coordinates are the `selected` fields, or by default x, y and z.
+fn record_layout(fields: &Literal, point_count: u64, selected: Option<&Columns>) -> Result<Layout, LoadError> {
+    // This limits the size, so the offsets below cannot overflow.
+    let size = type_size(fields)?;
     let mut names = Vec::new();
     // This holds the offset and type code for each name, or `None` if the field is not a single value.
     let mut values = Vec::new();
@@ -184,5 +194,14 @@ fn record_axes(fields: &Literal, selected: Option<&Columns>) -> Result<[Field; 3
         Some((offset, code)) => field_at(offset, code),
         None => Err(LoadError::invalid(format!("the field {} is not a single number", quoted(&names[index])))),
     };
-    Ok([field(x)?, field(y)?, field(z)?])
+    let mut format = RecordFormat { size, axes: [field(x)?, field(y)?, field(z)?], columns: Vec::new() };
+    let mut columns = Vec::new();
+    for (index, name) in names.iter().enumerate().filter(|(index, _)| ![x, y, z].contains(index)) {
+        // Text, dates and nested arrays are passed over.
+        let Ok(field) = field(index) else { continue };
+        let scalar = stored_type(name, field.scalar);
+        columns.push(Column { index: format.columns.len(), name: name.clone(), scalar: Some(scalar) });
+        format.columns.push(Field { scalar, ..field });
+    }
+    Ok(Layout { point_count, format, columns, is_column_major: false })
 }

@@ -1,4 +1,4 @@
-//! Reads the Point Cloud Library's PCD format, as text, binary or compressed. Fields other than x, y and z are skipped.
+//! Reads the Point Cloud Library's PCD format, as text, binary or compressed.
 
 mod header;
 mod lzf;
@@ -10,6 +10,7 @@ use header::{Encoding, Header};
 use lzf::LzfDecoder;
 
 use super::binary::{self, decode_unsigned};
+use super::fields::Recorder;
 use super::records::{self, HeaderCount, RecordsRead};
 use super::scanner::Scanner;
 use super::source::Source;
@@ -35,22 +36,29 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, source.decoded());
     let header = Header::read(&mut reader)?;
     model.is_organised_cloud = header.is_organised;
+    let mut recorder = Recorder::for_cloud(header.declarations(), model);
     let points = match header.encoding {
-        Encoding::Text => read_text(&header, Scanner::new(reader, header.lines + 1), model)?,
-        Encoding::Binary => read_binary(&header, reader, model)?,
-        Encoding::Compressed => read_compressed(header, reader, model)?,
+        Encoding::Text => read_text(&header, Scanner::new(reader, header.lines + 1), &mut recorder, model)?,
+        Encoding::Binary => read_binary(&header, reader, &mut recorder, model)?,
+        Encoding::Compressed => read_compressed(header, reader, &mut recorder, model)?,
     };
-    model.add_cloud(points)
+    let values = recorder.finish(model);
+    model.add_cloud(points, values)
 }
 
 fn read_text(
     header: &Header,
     mut scanner: Scanner<impl Read>,
+    recorder: &mut Recorder,
     model: &mut ModelBuilder,
 ) -> Result<Positions, LoadError> {
     let count = HeaderCount(header.points);
     let axes = header.axis_word_indices()?;
     let last_axis = axes.into_iter().max().unwrap_or(0);
+    let words = header.column_words();
+    let columns = recorder.columns();
+    let last_word = columns.last().map_or(0, |&column| words[column].index);
+    let mut numbers = vec![f64::NAN; words.len()];
     let mut points = Positions::default();
     let mut found = RecordsRead::whole(0);
     while found.records < count.max_records() && scanner.next_line()? && scanner.find_word()? {
@@ -61,24 +69,47 @@ fn read_text(
         found.ends_mid_record = is_unterminated && !count.is_missing();
         found.records += 1;
         let mut point = DVec3::ZERO;
-        for word in 0..needed {
-            match axes.iter().position(|&axis| axis == word) {
-                Some(axis) => point[axis] = scanner.coordinate_or_gap()?,
-                None if scanner.word().is_empty() => return Err(scanner.expected("a number")),
-                None => {}
+        let mut columns = columns.iter().peekable();
+        for word in 0..needed.max(last_word + 1) {
+            if let Some(axis) = axes.iter().position(|&axis| axis == word) {
+                point[axis] = scanner.coordinate_or_gap()?;
+                continue;
+            }
+            let text = scanner.word();
+            if let Some(&column) = columns.next_if(|&&column| words[column].index == word) {
+                numbers[column] = parse_value(text, words[column].is_packed_float);
+            }
+            if text.is_empty() && word < needed {
+                return Err(scanner.expected("a number"));
             }
         }
         points.push(point);
+        recorder.record(point.is_finite(), |column| numbers[column]);
     }
     count.check(found, model).map_err(|error| error.at(scanner.location()))?;
     Ok(points)
 }
 
-fn read_binary(header: &Header, reader: impl Read, model: &mut ModelBuilder) -> Result<Positions, LoadError> {
+/// Parses the value of a field, which is NaN unless it is a number.
+fn parse_value(text: &[u8], is_packed_float: bool) -> f64 {
+    // Some writers declare a packed colour as a float, but print the integer that has its bits.
+    if is_packed_float && !text.iter().all(u8::is_ascii_digit) {
+        let float = fast_float2::parse::<f32, _>(text).ok().filter(|float| !float.is_nan());
+        return float.map_or(f64::NAN, |float| float.to_bits().into());
+    }
+    fast_float2::parse(text).unwrap_or(f64::NAN)
+}
+
+fn read_binary(
+    header: &Header,
+    reader: impl Read,
+    recorder: &mut Recorder,
+    model: &mut ModelBuilder,
+) -> Result<Positions, LoadError> {
     let count = HeaderCount(header.points);
     let mut points = Positions::default();
     let found =
-        records::add_rows_up_to(reader, count.max_records(), header.record_size(), header.fields()?, &mut points)?;
+        records::record_rows_up_to(reader, count.max_records(), &header.record_format()?, &mut points, recorder)?;
     // PCL pads its files with zeros, and those of an empty cloud are not points.
     if count.is_missing() && points.iter().all(|point| point == DVec3::ZERO) {
         return Ok(Positions::default());
@@ -91,6 +122,7 @@ fn read_binary(header: &Header, reader: impl Read, model: &mut ModelBuilder) -> 
 fn read_compressed(
     mut header: Header,
     mut reader: impl BufRead,
+    recorder: &mut Recorder,
     model: &mut ModelBuilder,
 ) -> Result<Positions, LoadError> {
     let sizes = binary::read_bytes(&mut reader, 8, "points")?;
@@ -100,7 +132,7 @@ fn read_compressed(
     if decompressed_size != header.points * header.record_size() {
         header.drop_padding();
     }
-    let fields = header.fields()?;
+    let format = header.record_format()?;
     let size = header.record_size();
     let count = HeaderCount(header.points);
     let records = decompressed_size / size;
@@ -110,5 +142,5 @@ fn read_compressed(
         return Err(LoadError::invalid(cause));
     }
     count.check(RecordsRead::whole(records), model)?;
-    records::read_columns(LzfDecoder::new(reader.take(compressed_size)), records, size, fields)
+    records::read_columns(LzfDecoder::new(reader.take(compressed_size)), records, &format, recorder)
 }

@@ -3,6 +3,7 @@
 //! Other elements are skipped.
 
 mod body;
+mod fields;
 mod header;
 mod roles;
 mod values;
@@ -10,6 +11,7 @@ mod values;
 use std::io::BufReader;
 
 use body::BodyReader;
+use fields::ElementFields;
 use header::{Element, Encoding, Header};
 use roles::{Role, has_geometry, has_role};
 use values::Values;
@@ -72,14 +74,24 @@ fn read_body(header: &Header, mut values: impl Values, model: &mut ModelBuilder)
     // Nothing is read after the last element that holds geometry, because writers get materials and the like wrong.
     let elements_to_read = header.elements.iter().rposition(has_geometry).map_or(0, |last| last + 1);
     let cloud = point_cloud_element(header);
+    let [mut vertex_fields, mut face_fields] = ElementFields::of_vertices_and_faces(header, model);
+    let [vertices, faces] = ["vertex", "face"].map(|name| header.elements.iter().position(|it| it.name == name));
     for (index, element) in header.elements[..elements_to_read].iter().enumerate() {
+        let fields = match Some(index) {
+            index if index == vertices => &mut vertex_fields,
+            index if index == faces => &mut face_fields,
+            _ => &mut ElementFields::default(),
+        };
         if cloud == Some(index) {
-            body.read_point_cloud(element, &mut values, model).map_err(|error| error.at(values.location()))?;
+            body.read_point_cloud(element, &mut values, fields, model).map_err(|error| error.at(values.location()))?;
         } else if !element.properties.is_empty() {
-            body.read_element(element, &mut values).map_err(|error| error.at(values.location()))?;
+            body.read_element(element, &mut values, fields).map_err(|error| error.at(values.location()))?;
         }
     }
-    model.add_file_mesh(body.into_mesh()).map_err(|error| error.at(values.location()))
+    let mut mesh = body.into_mesh();
+    vertex_fields.finish_vertices(&mut mesh, model);
+    face_fields.finish_faces(&mut mesh, model);
+    model.add_file_mesh(mesh).map_err(|error| error.at(values.location()))
 }
 
 /// Returns the index of the vertex element, if there are no faces or edges and the vertices run to the end of the file.

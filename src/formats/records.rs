@@ -4,7 +4,8 @@ use std::io::Read;
 
 use glam::DVec3;
 
-use super::binary::{ByteOrder, Scalar, skip_bytes};
+use super::binary::{ByteOrder, Scalar, read_bytes, skip_bytes};
+use super::fields::Recorder;
 use crate::mesh::Positions;
 use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, ModelBuilder};
@@ -17,7 +18,7 @@ pub(super) const MAX_RECORD_BYTES: u64 = 1 << 20;
 /// truncated file than from a writer that dropped some points.
 const MIN_RECORDS_PER_MISSING_RECORD: u64 = 10;
 
-/// The position and encoding of one coordinate within a record.
+/// The position and encoding of one number within a record.
 #[derive(Clone, Copy)]
 pub(super) struct Field {
     pub offset: u64,
@@ -27,9 +28,23 @@ pub(super) struct Field {
 
 impl Field {
     #[inline(always)]
-    fn value_in(self, record: &[u8]) -> Result<f64, LoadError> {
-        coordinate_or_gap(self.scalar.value(&record[self.offset as usize..], self.order))
+    pub fn number_in(self, record: &[u8]) -> f64 {
+        self.scalar.value(&record[self.offset as usize..], self.order)
     }
+
+    #[inline(always)]
+    fn value_in(self, record: &[u8]) -> Result<f64, LoadError> {
+        coordinate_or_gap(self.number_in(record))
+    }
+}
+
+/// Where the numbers of a point are in its record.
+pub(super) struct RecordFormat {
+    /// The size of a record in bytes.
+    pub size: u64,
+    pub axes: [Field; 3],
+    /// The columns that the declarations of fields refer to.
+    pub columns: Vec<Field>,
 }
 
 /// Returns the error for a file that ends after `read` of its `count` points.
@@ -124,43 +139,84 @@ fn visit_exactly(
     if found.records < count { Err(truncated_points(found.records, count)) } else { Ok(()) }
 }
 
-/// Adds points that are stored one after another, until there have been `max_records` or the file ends.
+/// Adds points that are stored one after another, until there have been `max_records` or the file ends. `visit` is
+/// given each record, and whether its position is finite.
+#[inline]
 pub(super) fn add_rows_up_to(
     reader: impl Read,
     max_records: u64,
-    size: u64,
-    [x, y, z]: [Field; 3],
+    format: &RecordFormat,
     points: &mut Positions,
+    mut visit: impl FnMut(&[u8], bool),
 ) -> Result<RecordsRead, LoadError> {
-    visit_up_to(reader, max_records, size, |record| {
-        points.push(DVec3::new(x.value_in(record)?, y.value_in(record)?, z.value_in(record)?));
+    let [x, y, z] = format.axes;
+    visit_up_to(reader, max_records, format.size, |record| {
+        let point = DVec3::new(x.value_in(record)?, y.value_in(record)?, z.value_in(record)?);
+        points.push(point);
+        visit(record, point.is_finite());
         Ok(())
     })
 }
 
-/// Reads exactly `count` points that are stored as one record of `size` bytes after another.
-pub(super) fn read_rows(reader: impl Read, count: u64, size: u64, axes: [Field; 3]) -> Result<Positions, LoadError> {
+/// Does what [`add_rows_up_to`] does, and records the fields of each point.
+pub(super) fn record_rows_up_to(
+    reader: impl Read,
+    max_records: u64,
+    format: &RecordFormat,
+    points: &mut Positions,
+    recorder: &mut Recorder,
+) -> Result<RecordsRead, LoadError> {
+    if recorder.is_idle() {
+        return add_rows_up_to(reader, max_records, format, points, |_, _| {});
+    }
+    add_rows_up_to(reader, max_records, format, points, |record, is_finite| {
+        recorder.record(is_finite, |column| format.columns[column].number_in(record));
+    })
+}
+
+/// Reads exactly `count` points that are stored as one record after another.
+pub(super) fn read_rows(
+    reader: impl Read,
+    count: u64,
+    format: &RecordFormat,
+    recorder: &mut Recorder,
+) -> Result<Positions, LoadError> {
     let mut points = Positions::default();
-    let found = add_rows_up_to(reader, count, size, axes, &mut points)?;
+    let found = record_rows_up_to(reader, count, format, &mut points, recorder)?;
     if found.records < count { Err(truncated_points(found.records, count)) } else { Ok(points) }
 }
 
 /// Reads exactly `count` points that are stored by column: the first field of every point, then the second, and so on.
-/// `size` and the offsets in `axes` describe one point as if its fields were stored together.
+/// `format` describes one point as if its fields were stored together. The columns of fields must not be axes.
 pub(super) fn read_columns(
     mut reader: impl Read,
     count: u64,
-    size: u64,
-    axes: [Field; 3],
+    format: &RecordFormat,
+    recorder: &mut Recorder,
 ) -> Result<Positions, LoadError> {
+    enum Use {
+        Axis(usize),
+        Column(usize),
+    }
+    let size = format.size;
     check_limit(size, MAX_RECORD_BYTES, "bytes in one point")?;
-    let mut axes_in_file_order = [0, 1, 2];
-    axes_in_file_order.sort_by_key(|&axis| axes[axis].offset);
+    let mut wanted = Vec::from([0, 1, 2].map(|axis| (format.axes[axis], Use::Axis(axis))));
+    wanted.extend(recorder.columns().into_iter().map(|column| (format.columns[column], Use::Column(column))));
+    wanted.sort_by_key(|(field, _)| field.offset);
     let mut points = Vec::new();
+    // A field can be recorded only when all its channels and the positions have arrived.
+    let mut stored = vec![Vec::new(); format.columns.len()];
     let mut next_offset = 0;
-    for axis in axes_in_file_order {
-        let Field { offset, scalar, order } = axes[axis];
+    for (Field { offset, scalar, order }, usage) in wanted {
         skip_bytes(&mut reader, (offset - next_offset) * count, "points")?;
+        next_offset = offset + scalar.size();
+        let axis = match usage {
+            Use::Axis(axis) => axis,
+            Use::Column(column) => {
+                stored[column] = read_bytes(&mut reader, scalar.size() * count, "points")?;
+                continue;
+            }
+        };
         let mut index = 0;
         visit_exactly(&mut reader, count, scalar.size(), |bytes| {
             // The list grows as the first column arrives, so that a false count allocates nothing.
@@ -171,8 +227,15 @@ pub(super) fn read_columns(
             index += 1;
             Ok(())
         })?;
-        next_offset = offset + scalar.size();
     }
     skip_bytes(reader, (size - next_offset) * count, "points")?;
+    if !recorder.is_idle() {
+        for (index, point) in (0..).zip(&points) {
+            recorder.record(point.is_finite(), |column| {
+                let field = format.columns[column];
+                Field { offset: index * field.scalar.size(), ..field }.number_in(&stored[column])
+            });
+        }
+    }
     Ok(points.into())
 }

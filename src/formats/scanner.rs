@@ -178,6 +178,13 @@ impl<R: Read> Scanner<R> {
         }
     }
 
+    /// Consumes the next word on this line, which is NaN unless it is a number. Returns `None` at the end of the line.
+    #[inline]
+    pub fn number_or_nan(&mut self) -> Option<f64> {
+        let word = self.word();
+        (!word.is_empty()).then(|| fast_float2::parse(word).unwrap_or(f64::NAN))
+    }
+
     /// Reads one of the Microsoft C library's spellings of NaN and infinity as NaN, and fails on any other word.
     #[cold]
     fn microsoft_non_finite(&mut self) -> Result<f64, LoadError> {

@@ -1,15 +1,17 @@
-//! Reads points from text tables: XYZ, CSV and PTS. Columns other than x, y and z are ignored.
+//! Reads points from text tables: XYZ, CSV and PTS. Numeric columns other than x, y and z are fields.
 //!
 //! [`search`] finds the layout from the first lines of the file, and [`rows`] then reads every line under that layout.
 
 mod cells;
 mod comment;
 mod degrees;
+mod fields;
 mod footer;
 mod header;
 mod layout;
 mod names;
 mod quotes;
+mod row_fields;
 mod rows;
 mod sample;
 mod search;
@@ -20,6 +22,7 @@ mod warning;
 use cells::with_ascii_minus;
 use rows::RowReader;
 
+use super::fields::Recorder;
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::{LoadError, ModelBuilder};
@@ -42,7 +45,9 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let mut reader = RowReader::new(search::find_layout(&source)?);
+    let layout = search::find_layout(&source)?;
+    let recorder = Recorder::for_cloud(fields::declare(&source, &layout), model);
+    let mut reader = RowReader::new(layout, recorder);
     let mut scanner = Scanner::new(source.decoded(), 1);
     let mut line = 0;
     while scanner.next_line()? {
@@ -51,6 +56,6 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         let text = with_ascii_minus(scanner.rest_of_line());
         reader.read_line(&text, line, is_unterminated).map_err(|error| error.at(scanner.location()))?;
     }
-    let points = reader.finish(model).map_err(|error| error.at(scanner.location()))?;
-    model.add_cloud(points)
+    let (points, values) = reader.finish(model).map_err(|error| error.at(scanner.location()))?;
+    model.add_cloud(points, values)
 }

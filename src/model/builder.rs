@@ -259,9 +259,10 @@ impl ModelBuilder {
     }
 
     /// Adds the points of a file that holds only a point cloud, and fails if there are none.
-    pub(crate) fn add_cloud(&mut self, points: impl Into<Positions>) -> Result<(), LoadError> {
+    pub(crate) fn add_cloud(&mut self, points: impl Into<Positions>, values: Vec<Value>) -> Result<(), LoadError> {
         let mut mesh = MeshBuilder::new();
         mesh.positions = points.into();
+        mesh.values = values;
         self.add_file_mesh(mesh)
     }
 

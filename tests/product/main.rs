@@ -8,6 +8,7 @@ mod clouds;
 mod collada;
 mod costly_files;
 mod export;
+mod fields;
 mod form;
 mod front_door;
 mod gltf;

@@ -61,7 +61,7 @@ fn size_and_place_change_nothing_but_the_bounds() {
         Folder::with("a.obj", surveyed).info("a.obj"),
         json!({
             "name": "a.obj", "format": "obj", "parts": 1, "vertices": 8, "edges": 12, "triangles": 12, "animations": [],
-            "size": [0.5, 0.5, 0.5], "unit": null, "points": 0, "joints": [], "tree": [{"name": "a.obj", "parent": null}],
+            "size": [0.5, 0.5, 0.5], "unit": null, "points": 0, "joints": [], "fields": [], "tree": [{"name": "a.obj", "parent": null}],
             "bounds": {"min": [512_344.75, 5_412_344.75, -0.25], "max": [512_345.25, 5_412_345.25, 0.25]},
         })
     );

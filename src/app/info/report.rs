@@ -13,6 +13,8 @@ use crate::model::{self, Model};
 const SIZE_DIGITS: usize = 9;
 /// The significant digits of an area or a volume, which is about the precision of single-precision vertices.
 const MEASURE_DIGITS: usize = 7;
+/// The significant digits of a mean colour, which resolve a hundredth of a step.
+const COLOR_DIGITS: usize = 5;
 /// The typical magnitudes of map coordinates, such as eastings and northings in metres.
 const MAP_COORDINATES: Range<f64> = 1e5..1e9;
 
@@ -32,6 +34,7 @@ pub(super) struct Report<'a> {
     points: usize,
     tree: Vec<Part<'a>>,
     joints: Vec<Joint<'a>>,
+    fields: Vec<Field<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     health: Option<Health>,
 }
@@ -48,6 +51,28 @@ struct Joint<'a> {
     r#type: &'static str,
     min: Option<f64>,
     max: Option<f64>,
+}
+
+/// The range is null if the field has no finite value.
+#[derive(Serialize)]
+struct Field<'a> {
+    name: &'a str,
+    min: Option<f64>,
+    max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean: Option<[f64; 3]>,
+}
+
+impl<'a> Field<'a> {
+    fn new(field: &'a model::Field) -> Self {
+        let mean = field.summary.and_then(|summary| summary.mean_color);
+        Self {
+            name: &field.name,
+            min: field.summary.map(|summary| shorten_decimal(summary.range.low)),
+            max: field.summary.map(|summary| shorten_decimal(summary.range.high)),
+            mean: mean.map(|mean| mean.map(|channel| round_to_digits(channel, COLOR_DIGITS))),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -105,6 +130,7 @@ impl<'a> Report<'a> {
             points: counts.points,
             tree: model.tree.rows().iter().map(part).collect(),
             joints: model.joints().iter().map(joint).collect(),
+            fields: model.metadata.fields.list.iter().map(Field::new).collect(),
             health: health.map(|health| Health {
                 degenerate_triangles: health.degenerate_triangles,
                 open_edges: health.open_edges,
@@ -159,6 +185,15 @@ impl Report<'_> {
         for Joint { name, r#type, min, max } in &self.joints {
             let limits = min.zip(*max).map_or(String::new(), |(min, max)| format!(", {min} to {max}"));
             row("joint", &format_args!("{name}: {}{limits}", r#type))?;
+        }
+        for Field { name, min, max, mean } in &self.fields {
+            match (mean, min.zip(*max)) {
+                (Some([red, green, blue]), _) => {
+                    row("field", &format_args!("{name}: mean {red:.0} {green:.0} {blue:.0}"))?
+                }
+                (None, Some((min, max))) => row("field", &format_args!("{name}: {min} to {max}"))?,
+                (None, None) => row("field", name)?,
+            }
         }
         let Some((health, rounded)) = health.zip(self.health.as_ref()) else { return Ok(()) };
         row("health", &health.verdict())?;

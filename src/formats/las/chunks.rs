@@ -9,10 +9,9 @@ use super::points::Points;
 use crate::formats::binary::decode_unsigned;
 use crate::model::LoadError;
 
-/// The size of the item that has the position and the flags in point formats 6 to 10.
-const POINT_14_BYTES: usize = 30;
+/// The number of layers of the first item of a record in formats 6 to 10. The colour is in the layer after them.
 const POINT_14_LAYERS: usize = 9;
-/// The layers of that item that are decoded: x and y, z, and the flags.
+/// The layers of that item that are always decoded: x and y, z, and the flags.
 const NEEDED_LAYERS: [usize; 3] = [0, 1, 3];
 
 /// The number of chunks that any file may have. The decoder rebuilds its probability tables for each chunk, which was
@@ -90,12 +89,24 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
             return Err(damaged("a chunk is empty").into());
         }
 
-        // To save time, the `laz` crate is given a new chunk with only the first item, and with unneeded layers empty.
-        let mut chunk = [&chunk_header[..POINT_14_BYTES], count, &[0; 4 * POINT_14_LAYERS]].concat();
+        // To save time, the `laz` crate is given a new chunk with only the needed items, and with unneeded layers empty.
+        let mut needed_layers = self.points.field_layers();
+        needed_layers.extend(NEEDED_LAYERS);
+        let color_layers = match self.vlr.items().get(1).map(|item| item.item_type()) {
+            _ if !needed_layers.contains(&POINT_14_LAYERS) => 0,
+            Some(LazItemType::RGB14) => 1,
+            Some(LazItemType::RGBNIR14) => 2,
+            _ => 0,
+        };
+        let items = self.vlr.items()[..1 + usize::from(color_layers > 0)].to_vec();
+        let layer_count = POINT_14_LAYERS + color_layers;
+        let item_bytes: usize = items.iter().map(|item| usize::from(item.size())).sum();
+        needed_layers.retain(|&layer| layer < layer_count);
+        let mut chunk = [&chunk_header[..item_bytes], count, &vec![0; 4 * layer_count]].concat();
         for (layer, size) in sizes.chunks(4).enumerate() {
             let mut content = reader.by_ref().take(decode_unsigned(size));
-            if NEEDED_LAYERS.contains(&layer) {
-                chunk[POINT_14_BYTES + 4 + 4 * layer..][..4].copy_from_slice(size);
+            if needed_layers.contains(&layer) {
+                chunk[item_bytes + 4 + 4 * layer..][..4].copy_from_slice(size);
                 content.read_to_end(&mut chunk)?;
             } else {
                 io::copy(&mut content, &mut io::sink())?;
@@ -105,8 +116,10 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
             }
         }
         let mut decoder = LayeredPointRecordDecompressor::new(Cursor::new(chunk));
-        decoder.set_fields_from(&vec![self.vlr.items()[0]]).map_err(damaged)?;
-        decoder.set_selection(DecompressionSelection(DecompressionSelection::Z | DecompressionSelection::FLAGS));
+        decoder.set_fields_from(&items).map_err(damaged)?;
+        // The selection has a bit for each layer after the first.
+        decoder
+            .set_selection(DecompressionSelection(needed_layers.iter().fold(0, |bits, layer| bits | 1 << layer >> 1)));
         self.decode(decoder, decode_unsigned(count)).map_err(|_| damaged("a chunk holds fewer than it counts").into())
     }
 
@@ -124,9 +137,11 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
     }
 
     fn decode<R>(&mut self, mut decoder: impl RecordDecompressor<R>, count: u64) -> io::Result<()> {
-        let mut record = vec![0; decoder.record_size()];
+        // The decoder may have been given only the first items of a record.
+        let decoded_bytes = decoder.record_size();
+        let mut record = vec![0; decoded_bytes.max(self.points.header.record_size as usize)];
         for _ in 0..count.min(self.remaining()) {
-            decoder.decompress_next(&mut record)?;
+            decoder.decompress_next(&mut record[..decoded_bytes])?;
             self.points.add(&record);
         }
         Ok(())

@@ -18,6 +18,8 @@ const COMPRESSED_BITS: u8 = 0xc0;
 /// The fields of the header that are needed to find and decode the points.
 pub(super) struct Header {
     pub count: HeaderCount,
+    /// The number of the point format.
+    pub format: u8,
     pub record_size: u64,
     pub is_compressed: bool,
     scale: DVec3,
@@ -64,6 +66,7 @@ impl Header {
         let [min_y, max_z, min_z] = vector_at(&bytes, 203).to_array();
         Ok(Self {
             count: HeaderCount(count),
+            format,
             record_size,
             is_compressed: bytes[104] & COMPRESSED_BITS != 0,
             scale,

@@ -3,8 +3,9 @@
 use std::io::BufRead;
 
 use crate::formats::binary::{ByteOrder, Scalar};
+use crate::formats::fields::{self, Declaration, stored_type};
 use crate::formats::header_lines::HeaderLines;
-use crate::formats::records::{Field, MAX_RECORD_BYTES};
+use crate::formats::records::{Field, MAX_RECORD_BYTES, RecordFormat};
 use crate::model::LoadError;
 use crate::model::limits::{MAX_VERTICES, check_limit};
 use crate::text::quoted;
@@ -23,6 +24,21 @@ struct Column {
     type_letter: char,
     size: u64,
     count: u64,
+}
+
+impl Column {
+    /// The type of the column, if it holds one number that is not padding.
+    fn scalar(&self) -> Option<Scalar> {
+        Scalar::from_type_code(self.type_letter, self.size).filter(|_| self.count == 1 && self.name != "_")
+    }
+}
+
+/// Where one of the recorder's columns is in a line of text.
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    pub index: u64,
+    /// Whether it is a colour that is packed into the bits of a float.
+    pub is_packed_float: bool,
 }
 
 pub(super) struct Header {
@@ -48,15 +64,17 @@ struct Entries {
 }
 
 impl Entries {
-    /// Parses one line, which must be in lower case. Returns the encoding if it is the `DATA` line.
+    /// Parses one line. Returns the encoding if it is the `DATA` line.
     fn parse_line(&mut self, line: &str) -> Result<Option<Encoding>, LoadError> {
-        let mut words = line.split('#').next().unwrap_or("").split_whitespace();
+        let line = line.split('#').next().unwrap_or("");
+        let lower_case = line.to_lowercase();
+        let mut words = lower_case.split_whitespace();
         let key = words.next().unwrap_or("");
         let parse_count = |word: &str| {
             word.parse().map_err(|_| LoadError::invalid(format!("expected a count, found {}", quoted(word))))
         };
         match key {
-            "fields" | "columns" => self.names = words.map(String::from).collect(),
+            "fields" | "columns" => self.names = line.split_whitespace().skip(1).map(String::from).collect(),
             "type" => self.type_letters = words.filter_map(|word| word.chars().next()).collect(),
             "size" => self.sizes = words.map(parse_count).collect::<Result<_, _>>()?,
             "count" => self.counts = words.map(parse_count).collect::<Result<_, _>>()?,
@@ -113,7 +131,7 @@ impl Header {
         let mut text = HeaderLines::new(reader);
         let mut entries = Entries::default();
         loop {
-            let line = text.next_line_before("DATA")?.to_lowercase();
+            let line = text.next_line_before("DATA")?;
             let at_line = |error: LoadError| error.at(text.location());
             if let Some(encoding) = entries.parse_line(&line).map_err(at_line)? {
                 return entries.into_header(encoding, text.lines).map_err(at_line);
@@ -137,7 +155,7 @@ impl Header {
 
     /// Returns the column with this name, and all the columns before it.
     fn find(&self, name: &str) -> Result<(&Column, &[Column]), LoadError> {
-        let found = self.columns.iter().position(|column| column.name == name && column.count > 0);
+        let found = self.columns.iter().position(|column| column.name.eq_ignore_ascii_case(name) && column.count > 0);
         let index = found.ok_or_else(|| LoadError::invalid(format!("FIELDS has no {name}: these are not points")))?;
         Ok((&self.columns[index], &self.columns[..index]))
     }
@@ -148,8 +166,37 @@ impl Header {
         Ok([word("x")?, word("y")?, word("z")?])
     }
 
-    /// Returns the offsets and types of x, y and z in a binary record.
-    pub fn fields(&self) -> Result<[Field; 3], LoadError> {
+    /// Visits the single numbers other than x, y and z, with the sum of `length` over all the columns before each. The
+    /// recorder's columns are numbered in this order.
+    fn other_numbers(&self, length: fn(&Column) -> u64) -> impl Iterator<Item = (&Column, Scalar, u64)> {
+        let mut end = 0;
+        self.columns.iter().filter_map(move |column| {
+            let start = end;
+            end += length(column);
+            let is_axis = ["x", "y", "z"].iter().any(|axis| column.name.eq_ignore_ascii_case(axis));
+            column.scalar().filter(|_| !is_axis).map(|scalar| (column, scalar, start))
+        })
+    }
+
+    pub fn declarations(&self) -> Vec<Declaration> {
+        let columns = self.other_numbers(|_| 0).enumerate().map(|(index, (column, scalar, _))| fields::Column {
+            index,
+            name: column.name.clone(),
+            scalar: Some(scalar),
+        });
+        fields::declare(&columns.collect::<Vec<_>>())
+    }
+
+    pub fn column_words(&self) -> Vec<Word> {
+        let word = |(column, scalar, index): (&Column, Scalar, u64)| Word {
+            index,
+            is_packed_float: stored_type(&column.name, scalar) != scalar,
+        };
+        self.other_numbers(|column| column.count).map(word).collect()
+    }
+
+    /// Returns the offsets and types of the numbers in a binary record.
+    pub fn record_format(&self) -> Result<RecordFormat, LoadError> {
         let field = |name| {
             let (&Column { type_letter, size, .. }, before) = self.find(name)?;
             let scalar = Scalar::from_type_code(type_letter, size).ok_or_else(|| {
@@ -158,6 +205,12 @@ impl Header {
             let offset = before.iter().map(|column| column.size * column.count).sum();
             Ok::<_, LoadError>(Field { offset, scalar, order: ByteOrder::Little })
         };
-        Ok([field("x")?, field("y")?, field("z")?])
+        let columns = self.other_numbers(|column| column.size * column.count).map(|(column, scalar, offset)| Field {
+            offset,
+            scalar: stored_type(&column.name, scalar),
+            order: ByteOrder::Little,
+        });
+        let axes = [field("x")?, field("y")?, field("z")?];
+        Ok(RecordFormat { size: self.record_size(), axes, columns: columns.collect() })
     }
 }

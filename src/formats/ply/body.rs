@@ -1,5 +1,6 @@
 //! Builds a mesh from the records that follow a PLY header.
 
+use super::fields::ElementFields;
 use super::header::{Element, Property};
 use super::roles::{Role, role};
 use super::values::Values;
@@ -23,8 +24,11 @@ struct RecordLayout<'a> {
 }
 
 impl<'a> RecordLayout<'a> {
-    fn of(element: &'a Element) -> Self {
-        let roles: Vec<_> = element.properties.iter().map(|property| role(element, property)).collect();
+    fn of(element: &'a Element, fields: &ElementFields) -> Self {
+        let mut roles: Vec<_> = element.properties.iter().map(|property| role(element, property)).collect();
+        for column in fields.columns() {
+            roles[column] = Role::Column(column);
+        }
         let is_vertex = element.name == "vertex";
         let has_endpoints = !is_vertex && roles.contains(&Role::Component(0)) && roles.contains(&Role::Component(1));
         Self { properties: &element.properties, roles, is_vertex, is_strip: element.name == "tristrips", has_endpoints }
@@ -37,11 +41,13 @@ pub(super) struct BodyReader {
     vertex_count: u64,
     /// The indices of the current face or strip. The buffer is reused to avoid an allocation for each face.
     corners: Vec<u32>,
+    /// The numbers of the current record that fields need, by column.
+    numbers: Vec<f64>,
 }
 
 impl BodyReader {
     pub fn new(vertex_count: u64) -> Self {
-        Self { mesh: MeshBuilder::new(), vertex_count, corners: Vec::new() }
+        Self { mesh: MeshBuilder::new(), vertex_count, corners: Vec::new(), numbers: Vec::new() }
     }
 
     pub fn into_mesh(self) -> MeshBuilder {
@@ -49,10 +55,15 @@ impl BodyReader {
     }
 
     /// Reads exactly as many records as the header declares for `element`.
-    pub fn read_element(&mut self, element: &Element, values: &mut impl Values) -> Result<(), LoadError> {
+    pub fn read_element(
+        &mut self,
+        element: &Element,
+        values: &mut impl Values,
+        fields: &mut ElementFields,
+    ) -> Result<(), LoadError> {
         if element.name == "vertex"
             && let Some(RecordsRead { records, .. }) =
-                values.read_fixed_size_vertices(element, element.count, &mut self.mesh.positions)?
+                values.read_fixed_size_vertices(element, element.count, &mut self.mesh.positions, fields)?
         {
             if records < element.count {
                 let cause = format!("the file is cut off: it has {records} of its {} vertices", element.count);
@@ -60,10 +71,11 @@ impl BodyReader {
             }
             return Ok(());
         }
-        let layout = RecordLayout::of(element);
+        let layout = RecordLayout::of(element, fields);
+        self.numbers.resize(element.properties.len(), f64::NAN);
         for _ in 0..element.count {
             values.begin_record()?;
-            self.read_record(&layout, values)?;
+            self.read_record(&layout, values, fields)?;
         }
         Ok(())
     }
@@ -73,16 +85,20 @@ impl BodyReader {
         &mut self,
         element: &Element,
         values: &mut impl Values,
+        fields: &mut ElementFields,
         model: &mut ModelBuilder,
     ) -> Result<(), LoadError> {
         let count = HeaderCount(element.count);
-        if let Some(found) = values.read_fixed_size_vertices(element, count.max_records(), &mut self.mesh.positions)? {
+        if let Some(found) =
+            values.read_fixed_size_vertices(element, count.max_records(), &mut self.mesh.positions, fields)?
+        {
             return count.check(found, model);
         }
-        let layout = RecordLayout::of(element);
+        let layout = RecordLayout::of(element, fields);
+        self.numbers.resize(element.properties.len(), f64::NAN);
         let mut found = RecordsRead::whole(0);
         while found.records < count.max_records() && values.find_record()? {
-            self.read_record(&layout, values)?;
+            self.read_record(&layout, values, fields)?;
             found.records += 1;
             if count.is_missing() {
                 // The faces of a mesh whose counts are all missing must not be taken for points.
@@ -95,7 +111,12 @@ impl BodyReader {
     }
 
     #[inline]
-    fn read_record(&mut self, layout: &RecordLayout, values: &mut impl Values) -> Result<(), LoadError> {
+    fn read_record(
+        &mut self,
+        layout: &RecordLayout,
+        values: &mut impl Values,
+        fields: &mut ElementFields,
+    ) -> Result<(), LoadError> {
         let mut components = [0.0; 3];
         for (property, &role) in layout.properties.iter().zip(&layout.roles) {
             let count = match property.length_type {
@@ -107,6 +128,7 @@ impl BodyReader {
                     components[component] = coordinate_or_gap(values.next(property.value_type)?)?
                 }
                 Role::Corners => self.read_corners(layout, count, property.value_type, values)?,
+                Role::Column(column) => self.numbers[column] = values.next_or_nan(property.value_type)?,
                 Role::Ignored => {
                     for _ in 0..count {
                         values.skip(property.value_type)?;
@@ -118,6 +140,14 @@ impl BodyReader {
             self.mesh.positions.push(components.into());
         } else if layout.has_endpoints {
             self.mesh.elements.lines.push([self.vertex_index(components[0])?, self.vertex_index(components[1])?]);
+        }
+        if !fields.is_idle() {
+            let decode = |column: usize| self.numbers[column];
+            if layout.is_vertex {
+                fields.add_vertex(components.iter().all(|component| component.is_finite()), decode);
+            } else {
+                fields.add_face(&self.mesh, decode);
+            }
         }
         self.mesh.check_size()
     }

@@ -3,6 +3,7 @@
 use std::io::BufRead;
 
 use crate::formats::binary::{ByteOrder, Scalar};
+use crate::formats::fields::stored_type;
 use crate::formats::header_lines::HeaderLines;
 use crate::model::{LoadError, Location};
 use crate::text::quoted;
@@ -15,6 +16,8 @@ pub(super) enum Encoding {
 
 pub(super) struct Property {
     pub name: String,
+    /// The name in the letter case of the file.
+    pub spelling: String,
     /// The type of the list's length, if this property is a list.
     pub length_type: Option<Scalar>,
     pub value_type: Scalar,
@@ -56,17 +59,19 @@ impl Header {
                     return Err(LoadError::invalid(format!("expected `ply`, found {}", quoted(line))).at(location));
                 }
                 ["end_header"] => return Ok(Self { lines: text.lines, bytes: text.bytes, ..header }),
-                _ => header.add_declaration(&words, location).ok_or_else(|| {
+                _ => header.add_declaration(&words, &line, location).ok_or_else(|| {
                     LoadError::invalid(format!("cannot understand {} in the header", quoted(line.trim()))).at(location)
                 })?,
             }
         }
     }
 
-    /// Applies one line of the header. Returns `None` if the line is malformed.
-    fn add_declaration(&mut self, words: &[&str], location: Location) -> Option<()> {
+    /// Applies one line of the header, whose `words` are in lower case. Returns `None` if the line is malformed.
+    fn add_declaration(&mut self, words: &[&str], line: &str, location: Location) -> Option<()> {
         let mut add_property = |name: &str, length_type: Option<Scalar>, value_type: &str| {
-            let property = Property { name: name.into(), length_type, value_type: parse_scalar(value_type)? };
+            let spelling = line.split_whitespace().nth(if length_type.is_some() { 4 } else { 2 })?.into();
+            let value_type = stored_type(name, parse_scalar(value_type)?);
+            let property = Property { name: name.into(), spelling, length_type, value_type };
             self.elements.last_mut()?.properties.push(property);
             Some(())
         };

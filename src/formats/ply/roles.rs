@@ -9,6 +9,8 @@ pub(super) enum Role {
     Component(usize),
     /// A list of vertex indices.
     Corners,
+    /// A number that is needed for the field that is kept or summarised. It is the column with this index.
+    Column(usize),
     Ignored,
 }
 

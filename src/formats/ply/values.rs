@@ -2,10 +2,11 @@
 
 use std::io::{BufRead, Read};
 
+use super::fields::ElementFields;
 use super::header::Element;
 use super::roles::{Role, role};
 use crate::formats::binary::{Scalar, ScalarReader};
-use crate::formats::records::{Field, RecordsRead, add_rows_up_to};
+use crate::formats::records::{Field, RecordFormat, RecordsRead, add_rows_up_to};
 use crate::formats::scanner::Scanner;
 use crate::mesh::Positions;
 use crate::model::{LoadError, Location};
@@ -30,6 +31,11 @@ pub(super) trait Values {
 
     fn next(&mut self, scalar: Scalar) -> Result<f64, LoadError>;
 
+    /// Reads the value of a field. It is NaN if it is not a number, because the geometry does not depend on it.
+    fn next_or_nan(&mut self, scalar: Scalar) -> Result<f64, LoadError> {
+        self.next(scalar)
+    }
+
     /// Skips a value that is not needed.
     fn skip(&mut self, scalar: Scalar) -> Result<(), LoadError>;
 
@@ -40,6 +46,7 @@ pub(super) trait Values {
         _element: &Element,
         _max_records: u64,
         _positions: &mut Positions,
+        _fields: &mut ElementFields,
     ) -> Result<Option<RecordsRead>, LoadError> {
         Ok(None)
     }
@@ -74,6 +81,10 @@ impl<R: Read> Values for Scanner<R> {
         self.number()
     }
 
+    fn next_or_nan(&mut self, _: Scalar) -> Result<f64, LoadError> {
+        self.number_or_nan().ok_or_else(|| self.expected("a number"))
+    }
+
     fn skip(&mut self, _: Scalar) -> Result<(), LoadError> {
         if self.word().is_empty() { Err(self.expected("a number")) } else { Ok(()) }
     }
@@ -106,21 +117,32 @@ impl<R: Read> Values for ScalarReader<R> {
         element: &Element,
         max_records: u64,
         positions: &mut Positions,
+        fields: &mut ElementFields,
     ) -> Result<Option<RecordsRead>, LoadError> {
         let mut axes = [None; 3];
+        let mut columns = Vec::new();
         let mut size = 0;
         for property in &element.properties {
             if property.length_type.is_some() {
                 return Ok(None);
             }
+            let field = Field { offset: size, scalar: property.value_type, order: self.order };
             if let Role::Component(axis) = role(element, property) {
-                axes[axis] = Some(Field { offset: size, scalar: property.value_type, order: self.order });
+                axes[axis] = Some(field);
             }
+            columns.push(field);
             size += property.value_type.size();
         }
         let [Some(x), Some(y), Some(z)] = axes else { return Ok(None) };
         let previous_count = positions.len();
-        let result = add_rows_up_to(&mut self.reader, max_records, size, [x, y, z], positions);
+        let format = RecordFormat { size, axes: [x, y, z], columns };
+        let result = if fields.is_idle() {
+            add_rows_up_to(&mut self.reader, max_records, &format, positions, |_, _| {})
+        } else {
+            add_rows_up_to(&mut self.reader, max_records, &format, positions, |record, is_finite| {
+                fields.add_vertex(is_finite, |column| format.columns[column].number_in(record));
+            })
+        };
         // The offset advances after an error too, so that the message points to the right record.
         self.offset += size * (positions.len() - previous_count) as u64;
         result.map(Some)

@@ -7,9 +7,12 @@ use super::degrees::{self, look_like_degrees};
 use super::footer::{Footer, looks_like_truncated_row};
 use super::layout::Layout;
 use super::quotes::{Quote, leaves_quote_open, unclosed_quote};
+use super::row_fields::RowFields;
 use super::summary::{Label, Summary};
 use crate::formats::columns::HOW_TO_CHOOSE;
+use crate::formats::fields::Recorder;
 use crate::formats::records::{HeaderCount, MAX_RECORD_BYTES, RecordsRead, truncated_points};
+use crate::mesh::Value;
 use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, Location, ModelBuilder};
 use crate::text::quoted;
@@ -24,6 +27,7 @@ struct UnfinishedRow {
 pub(super) struct RowReader {
     layout: Layout,
     points: Vec<DVec3>,
+    fields: RowFields,
     /// How many points there should be after the current scan of a PTS file.
     expected_points: Option<u64>,
     /// The first decimal point or comma among the coordinates. All later ones must be the same.
@@ -42,11 +46,12 @@ pub(super) struct RowReader {
 }
 
 impl RowReader {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: Layout, recorder: Recorder) -> Self {
         let is_unnamed = layout.header_width.is_none() && layout.axes[0] == 0 && !layout.is_selected;
         Self {
             may_have_decimal_commas: is_unnamed && layout.separator == Separator::Delimiter(b',') && layout.width == 6,
             caption_line: None,
+            fields: RowFields::new(recorder, layout.separator),
             layout,
             points: Vec::new(),
             expected_points: None,
@@ -119,8 +124,8 @@ impl RowReader {
         }
     }
 
-    /// Checks the end of the table, adds its warnings to `model`, and returns its points.
-    pub fn finish(mut self, model: &mut ModelBuilder) -> Result<Vec<DVec3>, LoadError> {
+    /// Checks the end of the table, adds its warnings to `model`, and returns its points and their kept values.
+    pub fn finish(mut self, model: &mut ModelBuilder) -> Result<(Vec<DVec3>, Vec<Value>), LoadError> {
         if let Some(row) = self.unfinished {
             return Err(unclosed_quote(row.first_line));
         }
@@ -128,6 +133,7 @@ impl RowReader {
         if let Some(expected_points) = self.expected_points.filter(|&expected_points| records < expected_points) {
             HeaderCount(expected_points).check(RecordsRead { records, ends_mid_record: self.ends_mid_line }, model)?;
         }
+        let values = self.fields.finish(self.summary.as_footer().is_some(), model);
         if let Some((points, warning)) = self.summary.as_footer() {
             self.points.truncate(points);
             model.warn(warning);
@@ -150,7 +156,7 @@ impl RowReader {
         } else if !self.layout.is_selected && look_like_degrees(&self.points) {
             model.warn(degrees::warning("x and y look like degrees", self.layout.axes));
         }
-        Ok(self.points)
+        Ok((self.points, values))
     }
 
     #[inline]
@@ -162,7 +168,10 @@ impl RowReader {
             (Err(error), _) => return self.read_footer_line(text, line, is_unterminated, label, error),
             (Ok(_), Some(_)) if label.is_some() => return Ok(()),
             (Ok(_), Some(footer)) => return Err(footer.error.clone()),
-            (Ok(point), None) => self.points.push(point),
+            (Ok(point), None) => {
+                self.points.push(point);
+                self.fields.add(text, point.is_finite(), label.is_some());
+            }
         }
         self.summary.add_row(label, text, line, self.points.len() - 1);
         let cells = || separator.cells(text);

@@ -108,6 +108,15 @@ impl<'a> Sample<'a> {
         self.cells(column).any(has_decimals)
     }
 
+    /// Returns the numbers in these columns, from each row that has all three.
+    pub fn triples(&self, [first, second, third]: [usize; 3]) -> Vec<[f64; 3]> {
+        let triple = |row: &Vec<&[u8]>| {
+            let number = |column: usize| value(row.get(column)?);
+            Some([number(first)?, number(second)?, number(third)?])
+        };
+        self.rows.iter().filter_map(triple).collect()
+    }
+
     /// Whether the columns at `axes` all have decimals or all lack them. A constant one, such as a z of 0, fits either.
     fn are_alike(&self, axes: [usize; 3]) -> bool {
         axes.iter().all(|&axis| self.has_decimals(axis) || self.is_constant(axis))
