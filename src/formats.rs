@@ -13,6 +13,7 @@ mod colors;
 mod columns;
 mod cost;
 mod detect;
+mod fields;
 mod gltf;
 mod groups;
 mod gzip;
