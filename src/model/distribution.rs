@@ -1,6 +1,6 @@
 //! Examines the values of a model's kept field, to choose the classes or the range that colours stand for.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::field::{FieldKind, Fields, ValueRange};
 use crate::mesh::Value;
@@ -25,8 +25,8 @@ pub(crate) struct Distribution {
     pub range: ValueRange,
     /// The range without outliers.
     pub typical_range: ValueRange,
-    /// The different values in ascending order, if they stand for classes.
-    pub classes: Option<Vec<i64>>,
+    /// The number of vertices with each value, if the values stand for classes.
+    pub classes: Option<BTreeMap<i64, usize>>,
 }
 
 /// The distribution of one field over all the frames of a sequence.
@@ -61,18 +61,22 @@ impl Distribution {
         };
         let sample = || numbers_at_intervals(count.div_ceil(PERCENTILE_SAMPLE_SIZE).max(1)).collect();
         let typical_range = may_have_outliers.then(sample).and_then(range_without_outliers).unwrap_or(range);
-        Some(Self { range, typical_range, classes: distinct_whole_numbers(numbers_at_intervals(1), max_classes) })
+        Some(Self { range, typical_range, classes: count_whole_numbers(numbers_at_intervals(1), max_classes) })
     }
 
     /// The distribution of the values of both.
     #[cfg(feature = "cli")]
     pub fn union(&self, other: &Self) -> Self {
-        let classes = self.classes.as_ref().zip(other.classes.as_ref());
+        let classes = self.classes.clone().zip(other.classes.as_ref()).map(|(mut counts, other_counts)| {
+            for (&class, count) in other_counts {
+                *counts.entry(class).or_default() += count;
+            }
+            counts
+        });
         Self {
             range: self.range.union(other.range),
             typical_range: self.typical_range.union(other.typical_range),
-            classes: classes
-                .map(|(these, those)| BTreeSet::from_iter(these.iter().chain(those).copied()).into_iter().collect()),
+            classes,
         }
     }
 }
@@ -94,19 +98,18 @@ fn is_class_name(name: &str) -> bool {
 }
 
 /// Returns `None` if a number has a fraction, or there are more than `max_count` different ones.
-fn distinct_whole_numbers(numbers: impl Iterator<Item = f64>, max_count: usize) -> Option<Vec<i64>> {
-    let mut distinct = BTreeSet::new();
-    let mut previous = f64::NAN;
-    for number in numbers {
-        // Neighbours are mostly of one class, so this skips nearly all the searches.
-        if number != std::mem::replace(&mut previous, number) {
-            distinct.insert(number as i64);
-            if number.fract() != 0.0 || distinct.len() > max_count {
-                return None;
-            }
+fn count_whole_numbers(numbers: impl Iterator<Item = f64>, max_count: usize) -> Option<BTreeMap<i64, usize>> {
+    let mut counts = BTreeMap::new();
+    let mut numbers = numbers.peekable();
+    while let Some(number) = numbers.next() {
+        // Neighbours are mostly of one class, so counting runs skips nearly all the searches.
+        let run = 1 + std::iter::from_fn(|| numbers.next_if_eq(&number)).count();
+        *counts.entry(number as i64).or_default() += run;
+        if number.fract() != 0.0 || counts.len() > max_count {
+            return None;
         }
     }
-    Some(distinct.into_iter().collect())
+    Some(counts)
 }
 
 #[cfg(test)]
@@ -122,9 +125,12 @@ mod tests {
 
     #[test]
     fn whole_numbers_are_classes_if_they_are_few_or_their_name_says_so() {
-        assert_eq!(distribution("column 4", (0..100).map(|n| n % 3 * 5)).classes, Some(vec![0, 5, 10]));
+        assert_eq!(
+            distribution("column 4", (0..100).map(|n| n % 3 * 5)).classes,
+            Some([(0, 34), (5, 33), (10, 33)].into())
+        );
         assert_eq!(distribution("intensity", 0..100).classes, None);
-        assert_eq!(distribution("scalar_Label", 0..100).classes, Some((0..100).collect()));
+        assert_eq!(distribution("scalar_Label", 0..100).classes, Some((0..100).map(|class| (class, 1)).collect()));
     }
 
     #[test]

@@ -23,8 +23,12 @@ pub(crate) enum ColorMap {
     /// The values are colours already.
     Rgb,
     Ramp(Ramp),
-    /// The classes are in ascending order of their values.
-    Classes(Vec<Class>),
+    Classes {
+        /// They are in ascending order of their values.
+        classes: Vec<Class>,
+        /// The values and names of the classes that the legend should list first.
+        labels: Vec<(f32, String)>,
+    },
 }
 
 pub(crate) struct Ramp {
@@ -41,7 +45,6 @@ pub(crate) struct Ramp {
 pub(crate) struct Class {
     pub value: f32,
     pub color: [u8; 3],
-    pub label: Option<String>,
 }
 
 impl Ramp {
@@ -72,7 +75,7 @@ impl ColorMap {
         match self {
             Self::Rgb => value.color().unwrap_or(MISSING),
             Self::Ramp(ramp) => ramp.color_of(value.number()),
-            Self::Classes(classes) => {
+            Self::Classes { classes, .. } => {
                 let found = classes.binary_search_by(|class| class.value.total_cmp(&value.number()));
                 found.map_or(MISSING, |index| classes[index].color)
             }
@@ -87,7 +90,7 @@ impl ColorMap {
         match self {
             Self::Rgb => blend(values.map(|value| self.color(value)), weights),
             Self::Ramp(ramp) => ramp.color_of((0..N).map(|index| values[index].number() * weights[index]).sum()),
-            Self::Classes(_) => {
+            Self::Classes { .. } => {
                 let nearest = (0..N).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
                 self.color(values[nearest])
             }

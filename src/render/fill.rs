@@ -61,7 +61,7 @@ impl Fill {
         // A scan's own colours have the light of the scene in them already.
         self.samples.finish_points(!matches!(coloring.map, ColorMap::Rgb));
 
-        colors.may_blend = !matches!(coloring.map, ColorMap::Classes(_));
+        colors.may_blend = !matches!(coloring.map, ColorMap::Classes { .. });
         colors.fill.resize(colors.width * usize::from(bitmap.height()), None);
         let dims_body = colors.dims_body;
         let brightness =

@@ -19,6 +19,8 @@ const LIGHT: Vec3 = Vec3::new(-0.35, 0.55, -0.76);
 /// little over 1, so that a wide range of faces show the legend's colours unchanged.
 const AMBIENT: f32 = 0.5;
 const DIFFUSE: f32 = 0.6;
+/// No channel of a face is darker than this, so that a black part can be seen on a black screen.
+const MIN_LEVEL: u8 = 0x2a;
 /// A face overhangs if its normal points down by more than this: the sine of 45 degrees, and a margin for rounding so
 /// that a chamfer of exactly 45 degrees does not count.
 const MIN_OVERHANG_SINE: f32 = std::f32::consts::FRAC_1_SQRT_2 + 0.002;
@@ -63,7 +65,7 @@ impl Faces {
                 if let Some(triangle) = surface.triangle_at(at) {
                     let corners = triangle.map(|corner| self.corners[corner as usize]);
                     sample.color = shader.color(corners, DVec2::new(pixel.x.into(), pixel.y.into()));
-                    sample.kind = Kind::Solid;
+                    sample.kind = Kind::Face;
                 }
                 samples.add(pixel, sample);
             }
@@ -114,7 +116,7 @@ impl<'a> Shader<'a> {
             let from_ray = [a, b, c].map(|corner| corner.xy() - origin - direction * corner.z);
             self.coloring.map.color_between(values, barycentric_weights(from_ray))
         };
-        shaded(color, (AMBIENT + DIFFUSE * normal.dot(LIGHT).max(0.0)).min(1.0))
+        shaded(color.map(|level| level.max(MIN_LEVEL)), (AMBIENT + DIFFUSE * normal.dot(LIGHT).max(0.0)).min(1.0))
     }
 
     /// The x and y of a pixel's ray where z is 0, and how they change with z.

@@ -21,8 +21,8 @@ pub(super) enum Kind {
     /// Nothing is drawn here. With a depth, it still hides what is behind it, as the cap of a section does.
     #[default]
     Blank,
-    /// A face or a line, whose colour is final.
-    Solid,
+    Face,
+    Line,
     Point,
 }
 
@@ -60,12 +60,18 @@ impl FillSamples {
         }
     }
 
-    /// Stores a sample only if it is well in front of the one that is there, and so is not part of the same surface.
+    /// Stores a sample of an edge, unless a face at this pixel or beside it already shows the same surface.
     #[inline]
-    pub fn add_if_apart(&mut self, pixel: Pixel, sample: Sample) {
-        let behind = i64::from(sample.inverse_depth) - self.depth_delta(sample.inverse_depth, SURFACE_GAP);
-        if let Some(slot) = self.slot(pixel).filter(|slot| i64::from(slot.inverse_depth) < behind.max(1)) {
-            *slot = sample;
+    pub fn add_unless_on_face(&mut self, pixel: Pixel, sample: Sample) {
+        let gap = self.depth_delta(sample.inverse_depth, SURFACE_GAP);
+        let is_on_face = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().any(|(right, down)| {
+            self.slot(Pixel { x: pixel.x + right, y: pixel.y + down }).is_some_and(|slot| {
+                matches!(slot.kind, Kind::Face | Kind::Blank)
+                    && i64::from(slot.inverse_depth - sample.inverse_depth).abs() < gap
+            })
+        });
+        if !is_on_face {
+            self.add(pixel, sample);
         }
     }
 

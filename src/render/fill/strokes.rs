@@ -67,12 +67,12 @@ fn draw_edge(batch: &Batch, edge: Edge, values: [Value; 2], map: &ColorMap, samp
         let share = first_share + along * (last_share - first_share);
         let color = map.color_between(values, [1.0 - share, share]);
         if has_faces {
-            samples.add_if_apart(
+            samples.add_unless_on_face(
                 pixel,
-                Sample { inverse_depth, color: shaded(color, EDGE_BRIGHTNESS), kind: Kind::Solid },
+                Sample { inverse_depth, color: shaded(color, EDGE_BRIGHTNESS), kind: Kind::Line },
             );
         } else {
-            samples.add(pixel, Sample { inverse_depth, color, kind: Kind::Solid });
+            samples.add(pixel, Sample { inverse_depth, color, kind: Kind::Line });
         }
     }
 }

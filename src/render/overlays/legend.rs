@@ -6,8 +6,9 @@ use glam::IVec2;
 
 use super::labels::{CellGrid, Labels};
 use crate::amiga::{Pen, RastPort};
+use crate::mesh::Value;
 use crate::render::color_layer::{ColorLayer, Rgb12, Role};
-use crate::render::color_map::{Class, ColorMap, Ramp};
+use crate::render::color_map::{ColorMap, Ramp};
 use crate::render::params::Viewport;
 use crate::render::subject::coloring::Coloring;
 use crate::text::Rounded;
@@ -38,7 +39,7 @@ pub(crate) fn draw(
     match &coloring.map {
         ColorMap::Rgb => {}
         ColorMap::Ramp(ramp) => row.ramp(&coloring.title, ramp),
-        ColorMap::Classes(classes) => row.classes(&coloring.title, classes),
+        map @ ColorMap::Classes { classes, labels } => row.classes(&coloring.title, map, labels, classes.len()),
     }
 }
 
@@ -68,18 +69,22 @@ impl Row<'_, '_> {
         self.text(&high);
     }
 
-    fn classes(&mut self, title: &str, classes: &[Class]) {
+    fn classes(&mut self, title: &str, map: &ColorMap, labels: &[(f32, String)], class_count: usize) {
         let title_length = (self.free_cells() / 2) as usize;
         self.text(format_args!("{title:.title_length$}"));
-        for (index, class) in classes.iter().enumerate() {
-            let label = class.label.as_deref().unwrap_or_default();
-            let length = self.length_of(format_args!("{label:.MAX_CLASS_NAME_LENGTH$}"));
-            let reserved = if index + 1 < classes.len() { REMAINDER_LENGTH } else { 0 };
-            if class.label.is_none() || length + 3 + reserved > self.free_cells() {
-                return self.text(format_args!("+{}", classes.len() - index));
+        let mut unlisted = class_count;
+        for (value, label) in labels {
+            // A swatch takes one cell, and it and the label each need a space.
+            let length = self.length_of(format_args!("{label:.MAX_CLASS_NAME_LENGTH$}")) + 3;
+            if length + if unlisted > 1 { REMAINDER_LENGTH } else { 0 } > self.free_cells() {
+                break;
             }
-            self.swatch(1, |_| class.color);
+            self.swatch(1, |_| map.color(Value::of_number(*value)));
             self.text(format_args!("{label:.MAX_CLASS_NAME_LENGTH$}"));
+            unlisted -= 1;
+        }
+        if unlisted > 0 {
+            self.text(format_args!("+{unlisted}"));
         }
     }
 

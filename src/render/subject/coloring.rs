@@ -116,21 +116,28 @@ fn field_map(options: &FillOptions, model: &Model) -> ColorMap {
     let kind = fields.kept_field().map(|field| &field.kind);
     let distribution = options.distribution.as_deref().or(model.metadata.distribution.as_ref());
     let Some(distribution) = distribution.filter(|_| kind != Some(&FieldKind::Color)) else { return ColorMap::Rgb };
-    let Some(numbers) = distribution.classes.as_ref().filter(|_| options.range.is_none()) else {
+    let Some(counts) = distribution.classes.as_ref().filter(|_| options.range.is_none()) else {
         let range = options.range.unwrap_or(distribution.typical_range);
         return ColorMap::Ramp(Ramp::new(range, distribution.range, fields.offset, None));
     };
     let names = if let Some(FieldKind::Class(names)) = kind { &names[..] } else { &[] };
-    let has_fixed_colors = numbers.iter().all(|number| (0..MAX_FIXED_CLASS).contains(number));
-    let class = |(rank, &number): (usize, &i64)| {
-        let name = usize::try_from(number).ok().and_then(|index| names.get(index)).filter(|name| !name.is_empty());
-        Class {
-            value: (number as f64 - fields.offset) as f32,
-            color: class_color(if has_fixed_colors { number as usize } else { rank }),
-            label: (rank < MAX_LABELLED_CLASSES).then(|| name.cloned().unwrap_or_else(|| number.to_string())),
-        }
+    let has_fixed_colors = counts.keys().all(|number| (0..MAX_FIXED_CLASS).contains(number));
+    let stored = |number: i64| (number as f64 - fields.offset) as f32;
+    let class = |(rank, &number): (usize, &i64)| Class {
+        value: stored(number),
+        color: class_color(if has_fixed_colors { number as usize } else { rank }),
     };
-    ColorMap::Classes(numbers.iter().enumerate().map(class).collect())
+    // The legend may not have room for all, so the commonest come first.
+    let mut by_count: Vec<_> = counts.iter().collect();
+    by_count.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let label = |(&number, _): (&i64, _)| {
+        let name = usize::try_from(number).ok().and_then(|index| names.get(index)).filter(|name| !name.is_empty());
+        (stored(number), name.cloned().unwrap_or_else(|| number.to_string()))
+    };
+    ColorMap::Classes {
+        classes: counts.keys().enumerate().map(class).collect(),
+        labels: by_count.into_iter().take(MAX_LABELLED_CLASSES).map(label).collect(),
+    }
 }
 
 fn height_map(options: &FillOptions, geometry: &Geometry, base_height: f64) -> ColorMap {
@@ -159,23 +166,22 @@ fn part_map(Geometry { model, instances, .. }: &Geometry) -> ColorMap {
         let mesh = &instance.shape.mesh;
         parts.extend((0..mesh.bindings.len().max(1)).map(|vertex| model.listed_part_at(instance, mesh, vertex)));
     }
-    let class = |(rank, part): (usize, usize)| Class {
-        value: part as f32,
-        color: class_color(rank),
-        label: (rank < MAX_LABELLED_CLASSES).then(|| model.tree.parts()[part].name.clone()),
-    };
-    ColorMap::Classes(parts.into_iter().enumerate().map(class).collect())
+    let class = |(rank, &part): (usize, &usize)| Class { value: part as f32, color: class_color(rank) };
+    let label = |&part: &usize| (part as f32, model.tree.parts()[part].name.clone());
+    ColorMap::Classes {
+        classes: parts.iter().enumerate().map(class).collect(),
+        labels: parts.iter().take(MAX_LABELLED_CLASSES).map(label).collect(),
+    }
 }
 
 fn overhang_map() -> ColorMap {
-    let class = |support: Support, color, label: &str| Class {
-        value: f32::from(support as u8),
-        color,
-        label: Some(label.into()),
-    };
-    ColorMap::Classes(vec![
-        class(Support::Overhang, [0xff, 0x44, 0x22], "overhang"),
-        class(Support::OnBed, [0x44, 0x88, 0xee], "bed"),
-        class(Support::Supported, [0xbb, 0xbb, 0xbb], "other"),
-    ])
+    let kinds = [
+        (Support::Overhang, [0xff, 0x44, 0x22], "overhang"),
+        (Support::OnBed, [0x44, 0x88, 0xee], "bed"),
+        (Support::Supported, [0xbb, 0xbb, 0xbb], "other"),
+    ];
+    ColorMap::Classes {
+        classes: kinds.map(|(support, color, _)| Class { value: f32::from(support as u8), color }).into(),
+        labels: kinds.map(|(support, _, label)| (f32::from(support as u8), label.to_owned())).into(),
+    }
 }
