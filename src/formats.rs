@@ -9,9 +9,11 @@ mod binary;
 mod bvh;
 #[cfg(feature = "collada")]
 mod collada;
+mod colors;
 mod columns;
 mod cost;
 mod detect;
+mod fields;
 mod gltf;
 mod groups;
 mod gzip;

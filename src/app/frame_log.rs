@@ -49,8 +49,11 @@ impl FrameLog {
         self.pending = Some(drawing);
     }
 
-    /// The bitmaps have swapped.
+    /// The bitmaps have swapped, unless nothing was drawn since the last time.
     pub fn record_swap(&mut self) {
+        if self.pending.is_none() {
+            return;
+        }
         self.back = std::mem::replace(&mut self.front, self.pending.take());
         let field = self.front.and_then(|drawing| drawing.timing).map(|timing| timing.field);
         let dropped = field.zip(self.last_field).map_or(0, |(field, last)| field.saturating_sub(last + 1));

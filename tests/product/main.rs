@@ -9,6 +9,7 @@ mod collada;
 mod color;
 mod costly_files;
 mod export;
+mod fields;
 mod form;
 mod front_door;
 mod gltf;
