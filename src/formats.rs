@@ -185,6 +185,7 @@ fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, Loa
     model.metadata.format = reader.format;
     model.defaults = reader.defaults;
     model.metadata.is_known_whole = reader.detects_truncation;
+    model.finds_view = source.options.finds_view;
     model.field_request = source.options.field.clone();
     model.summarises_fields = source.options.summarises_fields;
     if source.options.columns.is_some() && !matches!(reader.format, Format::Xyz | Format::Npy) {

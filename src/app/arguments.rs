@@ -107,6 +107,7 @@ impl Input {
             format: self.input_format,
             root: self.root.clone(),
             columns: self.columns.clone(),
+            finds_view: true,
             ..LoadOptions::default()
         }
     }

@@ -28,7 +28,7 @@ pub fn run_stages(
         viewer.display_mut().load_view();
         viewer.display_mut().wait_tof();
         std::hint::black_box(screen.update(|buffer| {
-            viewer.paint(Default::default(), buffer.area, buffer);
+            viewer.paint(Default::default(), true, buffer.area, buffer);
             stage_ended("cells");
         }));
         stage_ended("bytes");

@@ -35,6 +35,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, source.decoded());
     let header = Header::read(&mut reader)?;
     model.is_organised_cloud = header.is_organised;
+    model.viewpoint = header.viewpoint;
     let points = match header.encoding {
         Encoding::Text => read_text(&header, Scanner::new(reader, header.lines + 1), model)?,
         Encoding::Binary => read_binary(&header, reader, model)?,

@@ -2,6 +2,7 @@
 
 mod dihedral;
 mod half_edges;
+mod noise;
 mod openings;
 
 use std::ops::Range;
@@ -26,6 +27,8 @@ const MAX_THIN_RADIUS: f64 = HALF_SIZE / 25.0;
 /// The results for the edges whose lower vertex index is in some range.
 struct ClassifiedEdges {
     features: Vec<RankedEdge>,
+    /// The features that are boundaries or non-manifold edges.
+    borders: Vec<Edge>,
     thin_edges: Vec<RankedEdge>,
     smooth: PackedEdges,
     /// The file's lines that are not features because they lie along smooth or flat faces. They are sorted.
@@ -68,6 +71,7 @@ pub(super) fn find(mesh: &mut Mesh, cores: Cores) {
     mesh.density = all.density.finish();
     mesh.features = EdgesBySize::new(loose_lines.into_iter().map(RankedEdge::highest).chain(all.features).collect());
     mesh.thin_edges = EdgesBySize::new(all.thin_edges);
+    mesh.is_clear_of_noise = noise::find(mesh, &all.borders);
 }
 
 /// Puts the lower vertex index of an edge first.
@@ -79,6 +83,7 @@ impl ClassifiedEdges {
     fn new() -> Self {
         Self {
             features: Vec::new(),
+            borders: Vec::new(),
             thin_edges: Vec::new(),
             smooth: PackedEdges::default(),
             smooth_lines: Vec::new(),
@@ -90,6 +95,7 @@ impl ClassifiedEdges {
 
     fn append(&mut self, next: Self) {
         self.features.extend(next.features);
+        self.borders.extend(next.borders);
         self.thin_edges.extend(next.thin_edges);
         self.smooth.append(next.smooth);
         self.smooth_lines.extend(next.smooth_lines);
@@ -155,6 +161,9 @@ impl ClassifiedEdges {
             EdgeKind::Facet => self.features.push(RankedEdge { rank: width_squared.sqrt() as f32, edge }),
             EdgeKind::Smooth => self.smooth.push(edge),
             EdgeKind::NeverDrawn => return,
+        }
+        if width_squared.is_infinite() {
+            self.borders.push(edge);
         }
         if let Some(curvature) = dihedral.curvature_if_radius_below(MAX_THIN_RADIUS) {
             self.thin_edges.push(RankedEdge { rank: curvature as f32, edge });

@@ -6,7 +6,7 @@ use super::density::EdgeDensity;
 use super::edges_by_size::EdgesBySize;
 use super::elements::Elements;
 use super::packed::PackedEdges;
-use super::primitives::RUN_LENGTH;
+use super::primitives::{Edge, RUN_LENGTH};
 use super::spheres::{self, ElementList, Sphere, Spheres};
 use super::value::Value;
 use crate::math::Point;
@@ -40,6 +40,8 @@ pub(crate) struct Mesh {
     pub thin_edges: EdgesBySize,
     /// Vertices on the rims of holes, stored as zero-length edges and ranked by the reciprocal of the hole's size.
     pub openings: EdgesBySize,
+    /// Whether each vertex of a noisy scan is on a real crease or a border. It is empty for any other mesh.
+    pub(super) is_clear_of_noise: Vec<bool>,
     pub density: EdgeDensity,
     pub closure: Closure,
     /// The number of triangles that were removed because they used a vertex twice.
@@ -47,7 +49,7 @@ pub(crate) struct Mesh {
     /// Roughly how many triangles and lines are copies of others, beyond the few copies that ordinary files have.
     pub(super) duplicates: usize,
     /// Whether this is a point cloud whose points followed a smooth path in the file's order.
-    pub(super) is_trajectory: bool,
+    pub is_trajectory: bool,
     /// The bounding spheres are built when a frame first culls part of the mesh.
     pub(super) spheres: OnceLock<Spheres>,
 }
@@ -70,6 +72,12 @@ impl Mesh {
     /// The number of triangles, feature edges and points. Smooth edges are not counted.
     pub fn element_count(&self) -> usize {
         self.elements.triangles.len() + self.features.all().len() + self.elements.points.len()
+    }
+
+    /// Whether a feature edge is only the noise of a scan.
+    #[inline]
+    pub fn is_noise(&self, edge: Edge) -> bool {
+        !self.is_clear_of_noise.is_empty() && edge.iter().any(|&end| !self.is_clear_of_noise[end as usize])
     }
 
     pub fn edge_count(&self) -> usize {

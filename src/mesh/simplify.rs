@@ -138,6 +138,7 @@ fn merge_clusters(finer: &Mesh, clusters: &Clusters, cores: Cores) -> Mesh {
         features: merge_ranked_edges(&finer.features, clusters),
         thin_edges: merge_ranked_edges(&finer.thin_edges, clusters),
         openings: EdgesBySize::new(openings),
+        is_clear_of_noise: merge_noise_flags(finer, clusters),
         smooth,
         ..Mesh::default()
     };
@@ -164,6 +165,18 @@ fn merge_ranked_edges(finer: &EdgesBySize, clusters: &Clusters) -> EdgesBySize {
     });
     edges.dedup_by_key(|ranked| ranked.edge);
     EdgesBySize::new(edges)
+}
+
+/// A cluster is clear of noise if any of its vertices is, so that a real crease stays in one piece.
+fn merge_noise_flags(finer: &Mesh, clusters: &Clusters) -> Vec<bool> {
+    if finer.is_clear_of_noise.is_empty() {
+        return Vec::new();
+    }
+    let mut merged = vec![false; clusters.representatives.len()];
+    for (vertex, &is_clear) in (0..).zip(&finer.is_clear_of_noise) {
+        merged[clusters.cluster_of(vertex) as usize] |= is_clear;
+    }
+    merged
 }
 
 fn merge_smooth_edges(finer: &Mesh, clusters: &Clusters) -> PackedEdges {

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use super::mesh_builder::Skipped;
+use super::scan_view::Sample;
 use super::{
     Animation, Distribution, Field, FieldRequest, Instance, Joint, LoadError, MeshBuilder, Metadata, Model, Origin,
     Part, PartId, PartKind, Pose, PoseState, RobotJoint, Shape, Transform, Tree, ViewDefaults, tree,
@@ -58,6 +59,10 @@ pub struct ModelBuilder {
     pub(crate) joints: Vec<RobotJoint>,
     /// Whether the points are the pixels of a depth image, in which NaN is the normal mark of a pixel with no depth.
     pub(crate) is_organised_cloud: bool,
+    /// Where the file says that the sensor was.
+    pub(crate) viewpoint: Option<DVec3>,
+    /// Whether to work out from a cloud's points how it is best seen.
+    pub(crate) finds_view: bool,
     /// Which field the reader should keep.
     pub(crate) field_request: FieldRequest,
     /// Whether the reader should summarise every field.
@@ -94,6 +99,8 @@ impl ModelBuilder {
             has_foreign_id: false,
             skipped: Skipped::default(),
             is_organised_cloud: false,
+            viewpoint: None,
+            finds_view: false,
             field_request: FieldRequest::None,
             summarises_fields: false,
         }
@@ -255,7 +262,19 @@ impl ModelBuilder {
         if mesh.positions.is_empty() {
             return Err(LoadError::invalid("the file is empty of vertices: there is nothing to draw"));
         }
-        self.add_at_root(mesh)
+        let sample = (self.finds_view && mesh.elements.is_empty()).then(|| Sample::of(&mesh.positions));
+        self.add_at_root(mesh)?;
+        if let Some(view) = sample.and_then(|sample| self.scan_view(&sample)) {
+            self.defaults = view;
+        }
+        Ok(())
+    }
+
+    /// Returns the view that suits the file's cloud, if it is a depth image or a survey.
+    fn scan_view(&self, sample: &Sample) -> Option<ViewDefaults> {
+        let is_trajectory = self.shapes.iter().flatten().any(|shape| shape.mesh.is_trajectory);
+        let from_sensor = self.is_organised_cloud.then(|| sample.sensor_view(self.viewpoint, self.defaults)).flatten();
+        from_sensor.or_else(|| sample.survey_view(self.defaults).filter(|_| !is_trajectory))
     }
 
     /// Adds the points of a file that holds only a point cloud, and fails if there are none.

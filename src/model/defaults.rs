@@ -7,10 +7,15 @@ use super::{Clip, UpAxis};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ViewDefaults {
     pub up: UpAxis,
+    /// Whether `up` was worked out from the points, and differs from what the format suggests.
+    pub is_up_guessed: bool,
     pub handedness: Handedness,
-    /// The camera's initial yaw and pitch, in degrees.
+    /// The camera's initial yaw, pitch and roll, in degrees.
     pub yaw: f64,
     pub pitch: f64,
+    pub roll: f64,
+    /// The depth camera that took the model. The eye is there while the camera looks the same way.
+    pub sensor: Option<Sensor>,
     /// The position of the eye in the model's space, looking along z, if the model was made for one viewpoint.
     pub eye: Option<DVec3>,
     /// Whether it is a terrain, a room or a street, which is best coloured by height if it has no colours.
@@ -29,6 +34,13 @@ pub(crate) struct ViewDefaults {
     pub shows_size: bool,
 }
 
+/// Where a depth camera stood, and the unit vector along which it looked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sensor {
+    pub position: DVec3,
+    pub forward: DVec3,
+}
+
 /// With x to the right and y up, whether z points toward the eye (right-handed) or away from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Handedness {
@@ -44,9 +56,12 @@ impl ViewDefaults {
     /// from above.
     pub const OBJECT: Self = Self {
         up: UpAxis::Y,
+        is_up_guessed: false,
         handedness: Handedness::Right,
         yaw: -30.0,
         pitch: 20.0,
+        roll: 0.0,
+        sensor: None,
         eye: None,
         is_survey: false,
         spin: Self::SPIN,
@@ -69,6 +84,10 @@ impl ViewDefaults {
         shows_size: false,
         ..Self::OBJECT
     };
+
+    pub(super) fn with_guessed_up(self, up: UpAxis) -> Self {
+        Self { up, is_up_guessed: up != self.up, ..self }
+    }
 }
 
 impl Handedness {

@@ -49,7 +49,13 @@ impl Model {
             combined.append(file, model, value_shift(&model.metadata.fields, &metadata.fields));
         }
         let Combined { parts, instances, morph_weights, animations, joints } = combined;
-        let defaults = ViewDefaults { up: first.defaults.up, clip: Clip::All, ..ViewDefaults::OBJECT };
+        let defaults = ViewDefaults {
+            up: first.defaults.up,
+            is_up_guessed: first.defaults.is_up_guessed,
+            is_survey: models.iter().all(|model| model.defaults.is_survey),
+            clip: Clip::All,
+            ..ViewDefaults::OBJECT
+        };
         Ok(Self::new(Tree::new(parts)?, instances, morph_weights, animations, joints, metadata, defaults))
     }
 }

@@ -5,6 +5,7 @@ pub(super) mod frame_camera;
 mod hull;
 pub(super) mod motion_bounds;
 pub(super) mod outliers;
+mod sensor;
 
 use crate::model::{Model, ViewDefaults};
 
@@ -154,7 +155,7 @@ impl Camera {
     }
 
     const fn with_angles(defaults: &ViewDefaults) -> Self {
-        Self { yaw: defaults.yaw, pitch: defaults.pitch, roll: 0.0, zoom: 1.0, pan: [0.0; 2] }
+        Self { yaw: defaults.yaw, pitch: defaults.pitch, roll: defaults.roll, zoom: 1.0, pan: [0.0; 2] }
     }
 
     /// The nearest camera that is finite and within the limits.

@@ -1,6 +1,7 @@
 //! The passes that draw the body of a model. [`target`](super::target) explains the order in which they must run.
 
 pub(super) mod contours;
+pub(super) mod crowding;
 pub(super) mod edges;
 pub(super) mod ground;
 pub(super) mod points;

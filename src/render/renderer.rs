@@ -11,6 +11,7 @@ use super::depth::section::SectionCuts;
 use super::geometry::batches::Batches;
 use super::line_patterns::line_pattern;
 use super::lines::contours::Contours;
+use super::lines::crowding::Crowding;
 use super::lines::ground::Ground;
 use super::lines::shading::Shading;
 use super::lines::valleys::Valleys;
@@ -38,6 +39,7 @@ pub(crate) struct Renderer {
     cuts: SectionCuts,
     contours: Contours,
     valleys: Valleys,
+    crowding: Crowding,
     ground: Ground,
     shading: Shading,
     overlays: [Batches; OVERLAYS.len()],
@@ -98,6 +100,7 @@ impl Renderer {
         section::draw_lines(frame, &self.cuts, target.port());
         self.contours.draw(frame, &mut target);
         self.valleys.draw(frame, &mut target);
+        self.crowding.thin(frame, &mut target);
         points::draw_openings(frame, target.port());
         points::draw_speckles(frame, target.port());
         self.ground.draw(frame, target.port());

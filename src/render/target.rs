@@ -11,7 +11,7 @@
 //!
 //! 1. Points, edges and section lines come first.
 //! 2. Contours read the mask so as not to double those lines, and to join up with them.
-//! 3. Valleys read the mask to keep away from all of the above.
+//! 3. Valleys read the mask to keep away from all of the above. Solid patches of lines are then thinned.
 //! 4. Small holes, speckles, the ground and hatching follow, so that contours and valleys do not take them for edges.
 //! 5. Shading reads the mask to leave a gap around every line. Its dither is not a line, so it consumes the [`Target`].
 //!

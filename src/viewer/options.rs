@@ -90,6 +90,10 @@ impl Viewer {
         self.settings.up.unwrap_or(self.model.defaults.up)
     }
 
+    pub(crate) fn is_up_guessed(&self) -> bool {
+        self.settings.up.is_none() && self.model.defaults.is_up_guessed
+    }
+
     pub(super) fn follows(&self) -> bool {
         self.settings.follow.unwrap_or(self.model.defaults.follow_target.is_some())
     }

@@ -2,6 +2,8 @@
 
 use std::io::BufRead;
 
+use glam::DVec3;
+
 use crate::formats::binary::{ByteOrder, Scalar};
 use crate::formats::header_lines::HeaderLines;
 use crate::formats::records::{Field, MAX_RECORD_BYTES};
@@ -30,6 +32,8 @@ pub(super) struct Header {
     pub points: u64,
     /// Whether the points form an image of several rows.
     pub is_organised: bool,
+    /// The position of the sensor.
+    pub viewpoint: Option<DVec3>,
     pub encoding: Encoding,
     /// The number of lines in the header.
     pub lines: u64,
@@ -45,6 +49,7 @@ struct Entries {
     width: Option<u64>,
     height: Option<u64>,
     points: Option<u64>,
+    viewpoint: Option<DVec3>,
 }
 
 impl Entries {
@@ -74,7 +79,12 @@ impl Entries {
                     ))),
                 };
             }
-            "" | "version" | "viewpoint" => {}
+            "viewpoint" => {
+                // It only guides the first view, so a faulty one is ignored.
+                let numbers: Vec<f64> = words.map_while(|word| word.parse().ok()).collect();
+                self.viewpoint = numbers.first_chunk().copied().map(DVec3::from_array);
+            }
+            "" | "version" => {}
             _ => return Err(LoadError::invalid(format!("{} is not a line of a PCD header", quoted(key)))),
         }
         Ok(None)
@@ -104,7 +114,14 @@ impl Entries {
         }
         let sizes = columns.iter().map(|column| column.size.max(1).saturating_mul(column.count));
         check_limit(sizes.fold(0, u64::saturating_add), MAX_RECORD_BYTES, "bytes in one point")?;
-        Ok(Header { is_organised: self.height.is_some_and(|rows| rows > 1), columns, points, encoding, lines })
+        Ok(Header {
+            is_organised: self.height.is_some_and(|rows| rows > 1),
+            viewpoint: self.viewpoint,
+            columns,
+            points,
+            encoding,
+            lines,
+        })
     }
 }
 

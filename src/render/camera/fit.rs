@@ -2,10 +2,11 @@
 //!
 //! This runs once a frame in floating point. Vertices are then projected in integers.
 
-use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DMat3, DVec2, DVec3, FloatExt, Vec3Swizzles};
 
 use super::frame_camera::{FrameCamera, ProjectionMode};
 use super::motion_bounds::MotionBounds;
+use super::sensor::NearEye;
 use super::{Camera, Projection, View};
 use crate::amiga::BitMap;
 use crate::render::params::FrameParams;
@@ -32,6 +33,9 @@ const AMIGA_EYE_DISTANCE: f64 = 2.0;
 /// without losing its perspective.
 const MIN_EYE_DISTANCE: f64 = 1.8;
 const MAX_EYE_DISTANCE: f64 = 32.0;
+/// Points that are less than this many radii in front of the eye are not fitted. A depth camera may write its own
+/// position for each pixel that it could not measure.
+const MIN_FITTED_DEPTH: f64 = 0.02;
 
 /// Remembers the last fits, which change only when the camera turns.
 #[derive(Default)]
@@ -63,6 +67,8 @@ struct Coverage {
 struct Framing {
     /// The vector from the eye to the model's centre.
     view_vector: DVec3,
+    /// The direction about which the camera rolls.
+    roll_axis: DVec3,
     /// The focal length, in pixel widths.
     focal_length: f64,
     /// The focal length of the fit that does not depend on the camera's angles, in dots as they are shown.
@@ -95,9 +101,7 @@ impl FitCache {
             f64::from(params.viewport.window.height) * params.viewport.pixel_aspect / framing.focal_length;
         let pan = DVec2::from(camera.pan) * picture_height * framing.view_vector.z.max(bounds.radius);
         let position = framing.view_vector * (lens_zoom / camera.zoom) + pan.extend(0.0);
-        let orientation =
-            rotation(Camera { yaw: camera.yaw + params.turntable.unwrap_or(0.0), ..camera }, framing.view_vector);
-        let to_camera = DAffine3::from_mat3_translation(orientation, position)
+        let to_camera = DAffine3::from_mat3_translation(orientation(params, framing.roll_axis), position)
             * bounds.centring
             * DAffine3::from_translation(-follow_offset);
 
@@ -142,13 +146,46 @@ impl FitCache {
         let min_span = DVec2::splat(MIN_SPAN * bounds.radius / view_vector.z);
         let focal_length = |fit: Coverage| (available / (fit.high - fit.low).max(min_span)).min_element();
         let middle = DVec2::new(window.left.into(), window.top.into()) + (size - 1.0) / 2.0;
-        Framing {
+        let usual = Framing {
             view_vector,
+            roll_axis: view_vector,
             focal_length: focal_length(home).min(focal_length(current)),
             steady_focal_length: focal_length(steady) / params.viewport.pixel_aspect,
             anchor: current.low.midpoint(current.high),
             anchor_pixel: middle,
             mode: ProjectionMode::of(projection),
+        };
+        if bounds.sensor.is_none() || projection == Projection::Orthographic {
+            return usual;
+        }
+        usual.near_sensor(bounds, params, focal_length)
+    }
+}
+
+impl Framing {
+    /// Blends this framing with the one from the model's sensor. `fitting` gives the focal length that fits a coverage.
+    /// The eye moves with the camera's angles here, so its coverage stays out of the [`FitCache`].
+    fn near_sensor(self, bounds: &MotionBounds, params: &FrameParams, fitting: impl Fn(Coverage) -> f64) -> Self {
+        let rotation = orientation(params, self.roll_axis);
+        let eye = NearEye::of(bounds, rotation, params.turntable.unwrap_or(0.0), self.view_vector);
+        let Some(NearEye { view_vector, departure }) = eye.filter(|eye| eye.view_vector.z > 0.0) else { return self };
+        let key = CoverageKey { rotation, swept: false, projection: Projection::Perspective };
+        let near = Coverage::measure(bounds, view_vector, key);
+        let anchor = near.low.midpoint(near.high).lerp(self.anchor, departure * departure);
+        if !anchor.is_finite() {
+            return self;
+        }
+        // It is the scales at the model's centre that are blended, as the two focal lengths are for different eyes.
+        let near_scale = fitting(near) / view_vector.z;
+        let scale = near_scale.lerp(self.focal_length / self.view_vector.z, departure).min(near_scale);
+        let steady_scale =
+            (near_scale / params.viewport.pixel_aspect).lerp(self.steady_focal_length / self.view_vector.z, departure);
+        Self {
+            view_vector,
+            focal_length: scale * view_vector.z,
+            steady_focal_length: steady_scale * view_vector.z.max(bounds.radius),
+            anchor,
+            ..self
         }
     }
 }
@@ -161,6 +198,9 @@ impl Coverage {
         for &point in hull {
             let in_camera = key.rotation * point + view_vector;
             let depth = if key.projection == Projection::Orthographic { view_vector.z } else { in_camera.z };
+            if bounds.sensor.is_some() && depth < MIN_FITTED_DEPTH * bounds.radius {
+                continue;
+            }
             let projected = in_camera.xy() / depth;
             low = low.min(projected);
             high = high.max(projected);
@@ -202,7 +242,12 @@ fn amiga_framing(bounds: &MotionBounds, params: &FrameParams) -> Framing {
     let anchor_pixel = (size / 2.0).floor() + anchor * DVec2::new(focal_length, -focal_length);
     let steady_focal_length =
         focal_length * params.viewport.shown_height.map_or(1.0, |height| (height / size.y).min(1.0));
-    Framing { view_vector, focal_length, steady_focal_length, anchor, anchor_pixel, mode }
+    Framing { view_vector, roll_axis: view_vector, focal_length, steady_focal_length, anchor, anchor_pixel, mode }
+}
+
+/// The rotation that the camera and the turntable together give the model.
+fn orientation(params: &FrameParams, roll_axis: DVec3) -> DMat3 {
+    rotation(Camera { yaw: params.camera.yaw + params.turntable.unwrap_or(0.0), ..params.camera }, roll_axis)
 }
 
 /// The rotation that the camera's angles give the model, with the roll about `view_vector`. Angles are reduced first,

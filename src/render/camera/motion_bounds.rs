@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DVec2, DVec3};
 use super::hull::{self, HullBuilder};
 use super::outliers::INLIER_PADDING;
 use crate::math::Extent;
-use crate::model::{AnimationTime, Clip, FollowPath, Handedness, Instance, Model, PoseState, UpAxis};
+use crate::model::{AnimationTime, Clip, FollowPath, Handedness, Instance, Model, PoseState, Sensor, UpAxis};
 use crate::render::subject::options::SubjectOptions;
 
 /// How many vertices and parts may be transformed to measure an animation. A longer one is sampled. This trades the
@@ -39,6 +39,8 @@ pub(crate) struct MotionBounds {
     pub reach: f64,
     /// The vector from the original's eye to the centre, for a model that is in the original's world.
     pub original_view_vector: Option<DVec3>,
+    /// The depth camera that took the model, in the centred space.
+    pub sensor: Option<Sensor>,
     /// The outermost points.
     pub hull: Vec<DVec3>,
     /// The outermost points of the solid that the model sweeps on a turntable.
@@ -149,6 +151,10 @@ impl MotionBounds {
             radius,
             reach: radius,
             original_view_vector: model.defaults.eye.map(|eye| centre - eye),
+            sensor: model.defaults.sensor.map(|Sensor { position, forward }| Sensor {
+                position: axes * (position - centre),
+                forward: axes * forward,
+            }),
             swept_hull: hull::swept(&hull, radius),
             hull,
             exact,

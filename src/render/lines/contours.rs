@@ -56,7 +56,8 @@ impl Contours {
             (0..2).any(|axis| (from.0[axis] - to.0[axis]).abs() >= MIN_COVERING_LINE_LENGTH)
         };
         for batch in frame.batches.iter(frame.subject) {
-            for ends in batch.features.iter().filter_map(|edge| batch.projected.segment(edge)).filter(is_long) {
+            let features = batch.features.iter().filter(|&edge| frame.shows_feature(batch.mesh, edge));
+            for ends in features.filter_map(|edge| batch.projected.segment(edge)).filter(is_long) {
                 for axis in 0..2 {
                     self.mark_crossings(surface, ends, axis);
                 }

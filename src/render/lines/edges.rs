@@ -10,7 +10,7 @@ pub(crate) fn draw(frame: &FrameContext, port: &mut RastPort) {
     for batch in frame.batches.iter(frame.subject) {
         let mut painter = LinePainter::new(batch.projected, frame, port);
         painter.directed = ShapeProperties::of(&batch.instance.shape).has_directed_lines;
-        painter.edges(batch.features.iter());
+        painter.edges(batch.features.iter().filter(|&edge| frame.shows_feature(batch.mesh, edge)));
         painter.unsampled_edges(batch.thin_edges.iter());
         painter.edges(batch.smooth.iter());
     }

@@ -119,7 +119,8 @@ pub(crate) fn draw_openings(frame: &FrameContext, port: &mut RastPort) {
         frame.batches.iter(frame.subject).filter(|batch| 2.0 * HALF_SIZE * batch.scale.steady > MIN_FEATURE_SIZE)
     {
         let small = batch.mesh.openings.at_least(batch.scale.steady / (OPENING_SIZE_MARGIN * MIN_FEATURE_SIZE));
-        let screen_vertices = small.iter().filter_map(|&[vertex, _]| batch.projected.project_vertex(vertex));
+        let shown = small.iter().filter(|&&marker| frame.shows_feature(batch.mesh, marker));
+        let screen_vertices = shown.filter_map(|&[vertex, _]| batch.projected.project_vertex(vertex));
         for screen_vertex in screen_vertices {
             draw_dot(screen_vertex, Some(surface), shape, port);
         }

@@ -88,7 +88,10 @@ pub(super) enum Item<'a> {
         size: SizeText,
         includes_outliers: bool,
     },
-    Up(UpAxis),
+    Up {
+        axis: UpAxis,
+        is_guessed: bool,
+    },
     Speed(f64),
     /// It follows the word `paused`.
     AtFrame(i128),
@@ -123,7 +126,8 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
             includes_outliers: measurements.has_outliers && viewer.shows_dimensions(),
         }),
         projection(viewer),
-        (viewer.up() != model.defaults.up).then_some(Item::Up(viewer.up())),
+        (viewer.up() != model.defaults.up || model.defaults.is_up_guessed)
+            .then_some(Item::Up { axis: viewer.up(), is_guessed: viewer.is_up_guessed() }),
         (viewer.speed() != 1.0).then_some(Item::Speed(viewer.speed())),
         word(is_paused, "paused", Importance::Essential),
         (is_paused && model.tree.has_hinges() && viewer.timeline().is_none())
@@ -170,7 +174,7 @@ impl Item<'_> {
             Self::Message(_) | Self::StyleWithoutEffect(_) => Importance::Message,
             Self::PlaceInList(_) | Self::Section { .. } | Self::BadEdges(_) | Self::Only { .. } => Importance::High,
             Self::MoreOutside { .. } | Self::FrameRate(FrameRate { is_link_limited: true, .. }) => Importance::High,
-            Self::Selected(_) | Self::Size { .. } | Self::Up(_) | Self::Speed(_) | Self::AtFrame(_) => {
+            Self::Selected(_) | Self::Size { .. } | Self::Up { .. } | Self::Speed(_) | Self::AtFrame(_) => {
                 Importance::Normal
             }
             Self::AutoStyle(_) | Self::FrameRate(_) | Self::Glyphs(_) => Importance::Low,
@@ -206,7 +210,7 @@ impl fmt::Display for Item<'_> {
             Self::Size { size, includes_outliers } => {
                 write!(f, "{}{size}{}", when(size.unit.is_none(), "size "), when(includes_outliers, " in all"))
             }
-            Self::Up(axis) => write!(f, "up {}", axis.name()),
+            Self::Up { axis, is_guessed } => write!(f, "up {}{}", axis.name(), when(is_guessed, " (guessed)")),
             Self::Speed(speed) => write!(f, "speed {speed}x"),
             Self::AtFrame(frame) => write!(f, "at frame {frame}"),
             Self::FrameRate(FrameRate { frames_per_second, is_link_limited }) => {
