@@ -66,7 +66,7 @@ pub(crate) struct PictureFlags {
     /// Magnify; past 3 the eye moves into the model
     #[arg(long, value_name = "X", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::positive)]
     pub zoom: Option<f64>,
-    /// The file's up axis [default: z for STL, 3MF, URDF and LAS, else y]
+    /// The file's up axis [default: z for STL, 3MF, URDF and LAS, the one found in a scan of a place, else y]
     #[arg(long, value_name = "AXIS", help_heading = "Camera", allow_hyphen_values = true, ignore_case = true, value_parser = values::one_of(&UpAxis::ALL, UpAxis::name))]
     pub up: Option<UpAxis>,
 
@@ -89,7 +89,7 @@ pub(crate) struct PictureFlags {
     /// Set a robot's joint, in radians or metres, or such as 90deg; repeatable
     #[arg(long, value_name = "NAME=VALUE", help_heading = "Motion", value_parser = values::joint)]
     joint: Vec<values::JointSetting>,
-    /// The turntable's speed [default: 30; 0 for scenes]
+    /// The turntable's speed [default: 30; 0 for scenes, depth images and, in the player, coloured models]
     #[arg(long, value_name = "DEG_PER_S", help_heading = "Motion", allow_negative_numbers = true, value_parser = values::finite)]
     pub spin: Option<f64>,
     /// The frame to start at
