@@ -37,6 +37,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     let header = Header::read(&mut reader)?;
     model.is_organised_cloud = header.is_organised;
     let mut recorder = Recorder::for_cloud(header.declarations(), model);
+    model.viewpoint = header.viewpoint;
     let points = match header.encoding {
         Encoding::Text => read_text(&header, Scanner::new(reader, header.lines + 1), &mut recorder, model)?,
         Encoding::Binary => read_binary(&header, reader, &mut recorder, model)?,

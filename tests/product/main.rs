@@ -32,6 +32,7 @@ mod playlist;
 mod public_models;
 mod random_scenes;
 mod robots;
+mod scans;
 mod scenes;
 mod settings;
 mod ssh;
