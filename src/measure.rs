@@ -4,9 +4,13 @@
 //! is too slow for the frame thread, except for single queries of an index that has been built already.
 
 mod bvh;
+mod chains;
+mod circle;
 mod geometry;
 mod picker;
 mod primitive;
+mod section;
 
 pub(crate) use geometry::PosedGeometry;
-pub(crate) use picker::{Cut, Pick, PickRay, Picker, Snap};
+pub(crate) use picker::{Pick, PickRay, Picker, Snap};
+pub(crate) use section::{Cut, Loop, section_loops};

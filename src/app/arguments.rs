@@ -17,6 +17,7 @@ use super::terminal::Protocol;
 use super::values;
 use crate::formats::{Columns, LoadOptions};
 use crate::model::{self, Model};
+use crate::render::Section;
 
 /// Moving 3D models in the terminal, drawn the way an Amiga drew its wireframe bird
 #[derive(Debug, Parser)]
@@ -146,6 +147,9 @@ pub(super) struct Info {
     /// Say whether it is a closed solid; if it is not, say why and exit 3
     #[arg(long)]
     pub check: bool,
+    /// List the loops of a cut across x, y or z, with each hole's centre and diameter [default VALUE: the middle]
+    #[arg(long, value_name = "AXIS[=VALUE]", value_parser = values::section)]
+    pub section: Option<Section>,
     /// Report on this part and those below it alone; repeatable
     #[arg(long, value_name = "PART")]
     pub only: Vec<String>,

@@ -1,10 +1,12 @@
 //! The `info` command.
 
 mod report;
+mod section;
 
 use std::process::ExitCode;
 
 use report::Report;
+use section::SectionReport;
 
 use super::arguments::Info;
 use super::catalog::{Catalog, Entry};
@@ -88,11 +90,13 @@ fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<b
         None => AnimationTime::default(),
     };
     let health = info.check.then(|| model.health());
-    let extent = model.extent_at(time, &lookup::find_joints(&model, &info.joint)?);
+    let joints = lookup::find_joints(&model, &info.joint)?;
+    let extent = model.extent_at(time, &joints);
     for warning in lookup::joint_warnings(&model, &info.joint) {
         say(format_args!("warning: {warning}"));
     }
-    let report = Report::new(&model, extent, health);
+    let mut report = Report::new(&model, extent, health);
+    report.section = info.section.map(|section| SectionReport::new(&model, section, time, &joints, extent));
     output::write_to(None, |out| {
         if info.json {
             return writeln!(out, "{}", serde_json::to_string(&report)?);
@@ -100,7 +104,8 @@ fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<b
         if follows_another {
             writeln!(out)?;
         }
-        report.describe(health, out)
+        report.describe(health, out)?;
+        report.section.as_ref().map_or(Ok(()), |section| section.describe(out))
     })?;
     Ok(health.is_none_or(Health::is_solid))
 }

@@ -76,6 +76,18 @@ impl Bvh {
         (best.cost < limit).then_some(best)
     }
 
+    /// Returns the items of the leaves whose boxes pass a test, in order. A box must pass if one inside it does.
+    pub fn items_where(&self, passes: impl Fn(&Extent) -> bool) -> Vec<usize> {
+        let mut items = Vec::new();
+        let lower_bound = |bounds: &Extent| if passes(bounds) { 0.0 } else { f64::INFINITY };
+        self.minimize(f64::INFINITY, lower_bound, |item| {
+            items.push(item);
+            f64::INFINITY
+        });
+        items.sort_unstable();
+        items
+    }
+
     fn descend(
         &self,
         node: usize,

@@ -31,6 +31,7 @@ mod public_models;
 mod random_scenes;
 mod robots;
 mod scenes;
+mod section_loops;
 mod settings;
 mod ssh;
 #[path = "../support/mod.rs"]

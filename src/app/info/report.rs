@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::section::SectionReport;
 use crate::math::Extent;
 use crate::model::{self, Model};
 
@@ -34,6 +35,8 @@ pub(super) struct Report<'a> {
     joints: Vec<Joint<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     health: Option<Health>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<SectionReport>,
 }
 
 #[derive(Serialize)]
@@ -117,6 +120,7 @@ impl<'a> Report<'a> {
                 inverted_shells: health.inverted_shells,
                 cavities: health.cavities,
             }),
+            section: None,
         }
     }
 }

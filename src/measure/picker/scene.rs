@@ -1,0 +1,74 @@
+//! Casts rays at the triangles of posed geometry.
+
+use glam::DVec3;
+
+use crate::math::Extent;
+use crate::measure::bvh::{Best, Bvh};
+use crate::measure::geometry::PosedGeometry;
+use crate::measure::section::rounding_error;
+use crate::mesh::Closure;
+
+/// Geometry with its spatial index.
+pub(super) struct Scene {
+    pub geometry: PosedGeometry,
+    pub bvh: Bvh,
+    /// The rounding error of the vertices.
+    pub tolerance: f64,
+    pub has_lines_or_points: bool,
+}
+
+impl Scene {
+    pub fn new(geometry: PosedGeometry) -> Self {
+        Self {
+            bvh: Bvh::new(geometry.corners.len(), |index| geometry.primitive(index).extent()),
+            tolerance: rounding_error(Extent::of(geometry.vertices.iter().copied())),
+            has_lines_or_points: geometry.corners.iter().any(|&[_, second, third]| second == third),
+            geometry,
+        }
+    }
+
+    /// Finds the first triangle within `limit` along a unit direction. `counts` is given a triangle and the point where
+    /// it is met, and returns false to pass through it.
+    pub fn cast(
+        &self,
+        origin: DVec3,
+        direction: DVec3,
+        limit: f64,
+        counts: impl Fn(usize, DVec3) -> bool,
+    ) -> Option<Best> {
+        let inverse = direction.recip().clamp(DVec3::MIN, DVec3::MAX);
+        let entry = |bounds: &Extent| {
+            let low = (bounds.low - self.tolerance - origin) * inverse;
+            let high = (bounds.high + self.tolerance - origin) * inverse;
+            let entry = low.min(high).max_element().max(0.0);
+            if entry <= low.max(high).min_element() { entry } else { f64::INFINITY }
+        };
+        self.bvh.minimize(limit, entry, |index| {
+            let distance = self.geometry.primitive(index).intersect(origin, direction);
+            let is_hit = |&distance: &f64| distance >= 0.0 && counts(index, origin + direction * distance);
+            distance.filter(is_hit).unwrap_or(f64::INFINITY)
+        })
+    }
+
+    pub fn is_in_plane_of(&self, triangle: usize, point: DVec3) -> bool {
+        let triangle = self.geometry.primitive(triangle);
+        let normal = triangle.scaled_normal();
+        normal.dot(point - triangle.0[0]).abs() <= self.tolerance * normal.length()
+    }
+
+    /// Whether the primitive's mesh encloses material.
+    pub fn is_solid(&self, primitive: usize) -> bool {
+        self.geometry.placement_of(primitive).instance.shape.mesh.closure != Closure::Open
+    }
+
+    /// The distance along the inward normal from a point of a triangle to the next surface of its mesh. A solid is seen
+    /// from outside, so `sight` tells which way is inward whatever the winding.
+    pub fn thickness_behind(&self, triangle: usize, point: DVec3, sight: DVec3) -> Option<f64> {
+        let normal = self.geometry.primitive(triangle).scaled_normal().try_normalize()?;
+        let inward = normal * normal.dot(sight).signum();
+        let mesh = &self.geometry.placement_of(triangle).primitives;
+        let is_other_side = |other: usize, _| mesh.contains(&other) && !self.is_in_plane_of(other, point);
+        let hit = self.is_solid(triangle).then(|| self.cast(point, inward, f64::INFINITY, is_other_side))??;
+        Some(hit.cost)
+    }
+}
