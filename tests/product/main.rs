@@ -34,6 +34,7 @@ mod random_scenes;
 mod robots;
 mod scans;
 mod scenes;
+mod section_loops;
 mod settings;
 mod ssh;
 #[path = "../support/mod.rs"]

@@ -94,7 +94,7 @@ impl Readout {
         };
         let (name, diameter, thickness) = match pick.snap {
             Snap::Corner => ("corner", None, None),
-            Snap::Center { diameter, .. } => ("centre", Some(diameter), None),
+            Snap::Center { diameter, thickness } => ("centre", Some(diameter), thickness),
             Snap::Edge => ("edge", None, None),
             Snap::Surface { thickness } => ("surface", None, thickness),
             Snap::Point => ("point", None, None),
