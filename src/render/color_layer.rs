@@ -9,6 +9,7 @@ use crate::amiga::{BitMap, Pixel, RastPort};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Ground,
+    Hatching,
     /// The model, or the first of several files.
     Body,
     SecondFile,
@@ -16,7 +17,6 @@ pub(crate) enum Role {
     FourthFile,
     FifthFile,
     SixthFile,
-    Hatching,
     Dimension,
     AxisX,
     AxisY,
@@ -32,13 +32,13 @@ pub(crate) enum Role {
 impl Role {
     const ALL: [Self; 17] = [
         Self::Ground,
+        Self::Hatching,
         Self::Body,
         Self::SecondFile,
         Self::ThirdFile,
         Self::FourthFile,
         Self::FifthFile,
         Self::SixthFile,
-        Self::Hatching,
         Self::Dimension,
         Self::AxisX,
         Self::AxisY,

@@ -80,16 +80,18 @@ fn the_wheel_keeps_the_corner_under_the_pointer_in_any_projection() {
     for projection in ["ortho", "perspective"] {
         let folder = two_blocks();
         let mut terminal = play_from_front(&folder, &format!("--projection {projection}"));
-        let dots = braille_dots(&terminal.screen());
-        let [_, _, right, _] = extent(&dots);
-        let top = dots.iter().filter(|dot| dot.0 == right).map(|dot| dot.1).min().unwrap();
-        // The pointer is beyond the top right corner, which is then the nearest thing to it.
-        terminal.press(mouse(64, 79, 0, 'M').repeat(20));
+        let top_right_corner = |terminal: &Terminal| {
+            let narrow_block = braille_dots(&terminal.screen()).into_iter().filter(|dot| dot.0 < 60);
+            narrow_block.max_by_key(|&(x, y)| x - y).unwrap()
+        };
+        let (x, y) = top_right_corner(&terminal);
+        // The pointer is beyond that corner, which is then the nearest thing to it.
+        terminal.press(mouse(64, x as u16 / 2 + 2, y as u16 / 4 - 1, 'M').repeat(9));
         terminal.until(projection, |terminal| {
-            let dots = braille_dots(&terminal.screen());
-            let is_at_corner = |&(x, y): &(i32, i32)| y.abs_diff(top) < 25 && x.abs_diff(right) < 25;
-            let is_only_two_edges = dots.len() < 300 && dots.iter().any(|dot| dot.0 == 0);
-            is_only_two_edges && dots.iter().any(is_at_corner)
+            let [left, _, right, bottom] = extent(&braille_dots(&terminal.screen()));
+            let (new_x, new_y) = top_right_corner(terminal);
+            // At five times the size, only two edges of the narrow block are left in the window.
+            left == 0 && right < 60 && bottom > 88 && new_x.abs_diff(x) <= 5 && new_y.abs_diff(y) <= 5
         });
     }
 }
@@ -101,9 +103,9 @@ fn the_prompt_takes_a_coordinate_for_the_section_and_its_step_follows_the_zoom()
     terminal.press("/x=25\r");
     terminal.until_shown("cut x=25 ");
     terminal.press("}");
-    terminal.until_shown("cut x=26 ");
+    terminal.until_shown("cut x=25.5 ");
     terminal.press("+".repeat(12) + "}");
-    terminal.until_shown("cut x=26.1 ");
+    terminal.until_shown("cut x=25.55 ");
 }
 
 #[test]
@@ -118,4 +120,32 @@ fn an_orthographic_view_with_dimensions_has_a_true_scale_bar() {
     let dots_per_unit = f64::from(edges[3] - edges[0]) / 40.0;
     assert!((f64::from(bar_end - bar_start) - length * dots_per_unit).abs() <= 1.5, "{screen}");
     assert!(!folder.text("render blocks.obj --dimensions").lines().next().unwrap().contains(char::is_numeric));
+}
+
+/// These are the steps of the walk-through in the manual.
+#[test]
+fn the_plates_holes_and_the_cavitys_walls_are_measured_by_keys_and_by_mouse() {
+    let [up, right, long_right] = ["\x1b[A", "\x1b[C", "\x1b[1;2C"];
+    let by_keys =
+        [up.repeat(7), format!("\r{}\r", long_right.repeat(5)), up.repeat(8), "\x1b[B".repeat(8) + &right.repeat(20)];
+    let by_mouse = [hover(40, 3), click(40, 3) + &click(64, 3), hover(40, 2), hover(60, 10)];
+    for steps in [by_keys, by_mouse] {
+        let mut terminal = play("tests/data/plate-six-holes.stl --from top");
+        terminal.until_shown("plate-six-holes.stl");
+        terminal.press("m");
+        terminal.until_shown("surface  thickness 3");
+        terminal.press(&steps[0]);
+        terminal.until_shown("centre  diameter 3.2");
+        terminal.press(&steps[1]);
+        terminal.until_shown("distance 45  dx 45  dy 0  dz 0");
+
+        let mut terminal = play("tests/data/hidden-cavity.stl --section x --from right");
+        terminal.until_shown("hidden-cavity.stl");
+        terminal.press("m");
+        terminal.until_shown("picks a point");
+        terminal.press(&steps[2]);
+        terminal.until_shown("thickness 5 ");
+        terminal.press(&steps[3]);
+        terminal.until_shown("thickness 10 ");
+    }
 }

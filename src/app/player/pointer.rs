@@ -20,9 +20,9 @@ use crate::model::PartId;
 use crate::render::Marks;
 use crate::viewer::{Action, PoseKey, Viewer};
 
-/// The cursor snaps within this many character heights. One row is the cursor's longest step, so a little over half
-/// of that reaches every feature, and leaves the faces between them reachable too.
-const SNAP_RADIUS: f64 = 0.7;
+/// The cursor snaps within this many character heights. One row is the cursor's longest step, so a little less
+/// than that reaches every feature, and leaves the faces between them reachable too.
+const SNAP_RADIUS: f64 = 0.9;
 /// With shift, an arrow moves the cursor this many cells.
 const LONG_STEP: i32 = 5;
 
