@@ -127,8 +127,8 @@ fn an_orthographic_view_with_dimensions_has_a_true_scale_bar() {
 fn the_plates_holes_and_the_cavitys_walls_are_measured_by_keys_and_by_mouse() {
     let [up, right, long_right] = ["\x1b[A", "\x1b[C", "\x1b[1;2C"];
     let by_keys =
-        [up.repeat(7), format!("\r{}\r", long_right.repeat(5)), up.repeat(8), "\x1b[B".repeat(8) + &right.repeat(20)];
-    let by_mouse = [hover(40, 3), click(40, 3) + &click(64, 3), hover(40, 2), hover(60, 10)];
+        [up.repeat(7), format!("\r{}{}\r", long_right.repeat(4), right.repeat(3)), up.repeat(8), "\x1b[B".repeat(8) + &right.repeat(20)];
+    let by_mouse = [hover(40, 3), click(40, 3) + &click(63, 3), hover(40, 2), hover(60, 10)];
     for steps in [by_keys, by_mouse] {
         let mut terminal = play("tests/data/plate-six-holes.stl --from top");
         terminal.until_shown("plate-six-holes.stl");
