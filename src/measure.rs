@@ -4,9 +4,11 @@
 //! is too slow for the frame thread, except for single queries of an index that has been built already.
 
 mod bvh;
+mod distance;
 mod geometry;
 mod picker;
 mod primitive;
 
+pub(crate) use distance::{Alignment, ComparisonProgress, Reference, mismatch};
 pub(crate) use geometry::PosedGeometry;
 pub(crate) use picker::{Cut, Pick, PickRay, Picker, Snap};

@@ -14,6 +14,8 @@ mod packed;
 mod polygons;
 mod positions;
 mod primitives;
+#[cfg(feature = "cli")]
+mod revalued;
 mod sampling;
 mod seams;
 mod simplify;

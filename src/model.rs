@@ -6,6 +6,7 @@ mod animation;
 mod bounds;
 mod builder;
 mod clips;
+mod comparison;
 mod defaults;
 mod distribution;
 #[cfg(feature = "urdf")]
@@ -38,6 +39,9 @@ use std::sync::atomic::AtomicBool;
 pub use animation::Animation;
 pub(crate) use animation::{Channel, Clip, Interpolation, Keys, Target};
 pub use builder::{MeshId, ModelBuilder};
+pub(crate) use comparison::Comparison;
+#[cfg(feature = "cli")]
+pub(crate) use comparison::{Distances, Patch, Peak};
 pub(crate) use defaults::{Handedness, ViewDefaults};
 pub(crate) use distribution::{Distribution, PERCENTILE_SAMPLE_SIZE, SharedDistribution, range_without_outliers};
 pub(crate) use error::Location;
@@ -84,6 +88,8 @@ pub struct Model {
     joints: Vec<RobotJoint>,
     pub(crate) metadata: Metadata,
     pub(crate) defaults: ViewDefaults,
+    /// How it differs from a reference, if it has been compared with one.
+    pub(crate) comparison: Option<Box<Comparison>>,
     /// The bounding box of the rest pose, which is computed on first use.
     extent: OnceLock<Extent>,
     health: OnceLock<Health>,
@@ -151,6 +157,7 @@ impl Model {
             joints,
             metadata,
             defaults,
+            comparison: None,
             extent: OnceLock::new(),
             health: OnceLock::new(),
             is_being_checked: AtomicBool::new(false),
@@ -199,6 +206,9 @@ impl Model {
         }
         for instance in &self.instances {
             instance.shape.build_spheres(Cores::all());
+        }
+        if let Some(comparison) = self.kept_comparison() {
+            comparison.colored.prepare();
         }
     }
 

@@ -7,6 +7,7 @@
 //! 3. [`geometry`] chooses levels of detail, culls, and projects vertices to the screen.
 //! 4. [`depth`] rasterises faces into a depth buffer.
 //! 5. [`lines`] draws points, edges, contours, valleys and shading into the [`target`].
+//!    The [`reference`] of a comparison follows, with passes of its own.
 //! 6. [`fill`] colours the model by data, if that is wanted, in the [`color_layer`] beside the bitmap.
 //! 7. [`overlays`] draws the selection, defects, bones, dimensions and the legend on top.
 
@@ -24,6 +25,7 @@ mod line_patterns;
 mod lines;
 mod overlays;
 mod params;
+mod reference;
 mod renderer;
 mod section;
 mod shape_properties;

@@ -1,5 +1,6 @@
 //! The command line, and its help.
 
+mod against;
 mod optional_values;
 mod picture;
 mod usage;
@@ -7,6 +8,7 @@ mod usage;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use against::Against;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 pub(super) use picture::PictureFlags;
 use ratatui::layout::Size;
@@ -99,6 +101,8 @@ pub(super) struct Input {
     /// The columns of a table or an array that hold the coordinates: names, or numbers from 1
     #[arg(long, value_name = "X,Y,Z", help_heading = "Input")]
     columns: Option<Columns>,
+    #[command(flatten)]
+    pub against: Against,
 }
 
 impl Input {
@@ -119,7 +123,7 @@ pub(super) struct Several {
     #[arg(value_parser = values::frame_rate, conflicts_with = "together")]
     sequence: Option<f64>,
     /// Put the models in one space, each in a line pattern of its own
-    #[arg(long, help_heading = "Input")]
+    #[arg(long, help_heading = "Input", conflicts_with = "against")]
     together: bool,
 }
 
@@ -146,6 +150,9 @@ pub(super) struct Info {
     /// Say whether it is a closed solid; if it is not, say why and exit 3
     #[arg(long)]
     pub check: bool,
+    /// With --against, exit 3 if the largest distance either way is over this
+    #[arg(long, value_name = "D", help_heading = "Comparison", requires = "against", value_parser = against::tolerance)]
+    pub tolerance: Option<f64>,
     /// Report on this part and those below it alone; repeatable
     #[arg(long, value_name = "PART")]
     pub only: Vec<String>,

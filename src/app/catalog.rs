@@ -32,6 +32,11 @@ impl Entry {
         Self { name: printable(&name.to_string_lossy()), path, appeared_at: None }
     }
 
+    /// A file that is in no catalog.
+    pub fn of_file(path: PathBuf) -> Self {
+        Self::new(path.clone(), path.file_name().map_or(&path, Path::new))
+    }
+
     /// Whether files with its extension are often logs or settings, and not models.
     pub fn has_ambiguous_extension(&self) -> bool {
         listing::has_ambiguous_extension(&self.path)

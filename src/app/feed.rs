@@ -10,6 +10,7 @@ mod messages;
 mod newest;
 mod playlist;
 mod recency;
+mod reference;
 mod renames;
 mod sequence;
 mod together;
@@ -21,9 +22,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use context::{Context, Policy};
-pub(crate) use context::{FeedOptions, Mode};
+pub(crate) use context::{FeedOptions, Mode, ReferenceOptions};
 pub(crate) use messages::{Activity, Arrangement, News, Opening, Position, Request, SequenceInfo};
 use playlist::Playlist;
+use reference::WatchedReference;
 use sequence::Sequence;
 use together::Together;
 
@@ -47,7 +49,7 @@ pub(crate) fn start(
 ) -> io::Result<Sender<Request>> {
     let (sender, requests) = mpsc::channel();
     let context = Context::new(options, Box::new(post), sender.clone());
-    let feed = Feed { catalog, context, requests };
+    let feed = Feed { catalog, context, requests, reference: None };
     std::thread::Builder::new().name("feed".into()).spawn(|| feed.run())?;
     Ok(sender)
 }
@@ -56,10 +58,15 @@ struct Feed {
     catalog: Catalog,
     context: Context,
     requests: Receiver<Request>,
+    reference: Option<WatchedReference>,
 }
 
 impl Feed {
     fn run(mut self) {
+        match WatchedReference::open(&mut self.context) {
+            Ok(reference) => self.reference = reference,
+            Err(error) => return self.context.post(News::Failed(error)),
+        }
         loop {
             let started = Instant::now();
             let Err(error) = self.serve();
@@ -94,14 +101,23 @@ impl Feed {
                 if self.catalog.refresh() {
                     policy.list_changed(&self.catalog, &mut self.context);
                 }
+                if let Some(reference) = &mut self.reference {
+                    reference.poll(&mut self.context);
+                }
                 policy.poll(&self.catalog, &mut self.context);
                 next_poll = now + POLL_INTERVAL.max(now.elapsed() * REST_PER_POLL);
             }
             policy.update(&self.catalog, &mut self.context)?;
-            self.context.report(policy.activity());
+            let reference_activity = self.reference.as_mut().and_then(|reference| {
+                reference.update(&mut self.context);
+                reference.activity()
+            });
+            let is_busy = policy.is_busy() || reference_activity.is_some();
+            self.context.report(policy.activity().or(reference_activity));
 
-            let can_change = self.catalog.can_change() || policy.needs_polling(&self.context);
-            let timeout = if policy.is_busy() {
+            let can_change =
+                self.catalog.can_change() || policy.needs_polling(&self.context) || self.reference.is_some();
+            let timeout = if is_busy {
                 BUSY_INTERVAL
             } else if can_change && self.context.options.mode != Mode::Export {
                 next_poll.saturating_duration_since(Instant::now())

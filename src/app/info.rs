@@ -1,9 +1,11 @@
 //! The `info` command.
 
+mod distance;
 mod report;
 
 use std::process::ExitCode;
 
+use distance::Distance;
 use report::Report;
 
 use super::arguments::Info;
@@ -12,13 +14,15 @@ use super::failure::{Failure, say};
 use super::{loading, lookup, output, progress};
 use crate::amiga::VideoStandard;
 use crate::formats::{LoadOptions, Progress};
+use crate::measure::Reference;
 use crate::model::{AnimationTime, Health, LoadError, Model, PartName};
 
-/// The exit status when `--check` finds a model that is not a solid.
-const NOT_SOLID: u8 = 3;
+/// The exit status when `--check` finds a model that is not a solid, or one is not within `--tolerance`.
+const CHECK_FAILED: u8 = 3;
 
 /// Reports on each model, and carries on past any that fails to load.
 pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
+    info.input.against.check(&info.models)?;
     let catalog = Catalog::new(info.models.clone());
     let entries = if catalog.is_unnamed() { vec![None] } else { catalog.entries().iter().map(Some).collect() };
     if entries.is_empty() {
@@ -27,11 +31,12 @@ pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
     if let Some(warning) = catalog.warning() {
         say(format_args!("warning: {warning}"));
     }
+    let reference = load_reference(&info)?;
     let mut has_failed = false;
-    let mut are_solid = true;
+    let mut have_passed = true;
     for (index, entry) in entries.into_iter().enumerate() {
-        match report(entry, &info, index > 0) {
-            Ok(is_solid) => are_solid &= is_solid,
+        match report(entry, &info, reference.as_ref(), index > 0) {
+            Ok(has_passed) => have_passed &= has_passed,
             Err(Failure::Load(error)) => {
                 say(error);
                 has_failed = true;
@@ -44,10 +49,10 @@ pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
     {
         say(hint);
     }
-    Ok(match (has_failed, are_solid) {
+    Ok(match (has_failed, have_passed) {
         (true, _) => ExitCode::FAILURE,
         (false, true) => ExitCode::SUCCESS,
-        (false, false) => NOT_SOLID.into(),
+        (false, false) => CHECK_FAILED.into(),
     })
 }
 
@@ -76,8 +81,25 @@ fn load(entry: Option<&Entry>, options: &LoadOptions) -> Result<Model, LoadError
     Ok(model)
 }
 
-/// Returns false if the model was checked and is not a solid.
-fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<bool, Failure> {
+/// Its warnings are given with those of each comparison.
+fn load_reference(info: &Info) -> Result<Option<Reference>, LoadError> {
+    let Some(options) = info.input.against.options() else { return Ok(None) };
+    let progress = Progress::default();
+    let load = || loading::load(&options.entry, &info.input.options(), &progress);
+    let model = progress::with_bar(&format!("loading {}", options.entry.name), || progress.completion(), load)?;
+    // The same parts are compared, if the reference has them.
+    let has_parts = info.only.iter().all(|name| lookup::check_part(&model, name).is_ok());
+    let model = if has_parts { select_parts(model, &info.only)? } else { model };
+    Ok(Some(Reference::new(model.into(), options.alignment)))
+}
+
+/// Returns false if the model was checked and is not a solid, or is not within the tolerance.
+fn report(
+    entry: Option<&Entry>,
+    info: &Info,
+    reference: Option<&Reference>,
+    follows_another: bool,
+) -> Result<bool, Failure> {
     let model = load(entry, &info.input.options())?;
     let model = select_parts(model, &info.only)?;
     let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.default_clip());
@@ -88,11 +110,14 @@ fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<b
         None => AnimationTime::default(),
     };
     let health = info.check.then(|| model.health());
-    let extent = model.extent_at(time, &lookup::find_joints(&model, &info.joint)?);
+    let joints = lookup::find_joints(&model, &info.joint)?;
+    let extent = model.extent_at(time, &joints);
     for warning in lookup::joint_warnings(&model, &info.joint) {
         say(format_args!("warning: {warning}"));
     }
-    let report = Report::new(&model, extent, health);
+    let mut report = Report::new(&model, extent, health);
+    let measure = |reference| Distance::measure(&model, time, &joints, reference, info.tolerance);
+    report.distance = reference.map(measure).transpose()?;
     output::write_to(None, |out| {
         if info.json {
             return writeln!(out, "{}", serde_json::to_string(&report)?);
@@ -100,7 +125,8 @@ fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<b
         if follows_another {
             writeln!(out)?;
         }
-        report.describe(health, out)
+        report.describe(health, out)?;
+        report.distance.as_ref().map_or(Ok(()), |distance| distance.describe(out))
     })?;
-    Ok(health.is_none_or(Health::is_solid))
+    Ok(health.is_none_or(Health::is_solid) && report.distance.as_ref().is_none_or(Distance::is_within_tolerance))
 }

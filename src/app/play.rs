@@ -28,6 +28,7 @@ const QUICK_LOAD: Duration = Duration::from_millis(180);
 const SCREENSAVER_SLIDE: Duration = Duration::from_secs(30);
 
 pub(super) fn run(play: Play) -> Result<ExitCode, Failure> {
+    play.input.against.check(&play.models)?;
     let environment = Environment::of_process();
     let catalog = Catalog::new(play.models.clone());
     if !io::stdout().is_terminal() || environment.is_dumb() {
@@ -85,6 +86,7 @@ fn feed_options(play: &Play) -> FeedOptions {
         mode: if play.player.watch { Mode::Watch } else { Mode::Play },
         arrangement: play.several.arrangement(),
         slide_duration: play.player.screensaver.then_some(SCREENSAVER_SLIDE),
+        reference: play.input.against.options(),
         fit: play.picture.fit,
         start_seconds: play.picture.start_seconds(),
     }

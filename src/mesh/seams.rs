@@ -49,7 +49,7 @@ pub(super) fn split(
 }
 
 /// The loose lines are the only edges.
-fn with_elements(mesh: Mesh, elements: Elements) -> Mesh {
+pub(super) fn with_elements(mesh: Mesh, elements: Elements) -> Mesh {
     let features = EdgesBySize::new(elements.lines.iter().copied().map(RankedEdge::highest).collect());
     Mesh { elements, features, ..mesh }
 }

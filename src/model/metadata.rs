@@ -91,6 +91,12 @@ pub(crate) struct Metadata {
 }
 
 impl Metadata {
+    /// Puts a warning, if there is one, before those that the model has already.
+    #[cfg(feature = "cli")]
+    pub fn add_warning(&mut self, warning: Option<String>) {
+        self.warning = warning.into_iter().chain(self.warning.take()).reduce(|new, old| format!("{new}; {old}"));
+    }
+
     pub(super) fn new(name: String) -> Self {
         Self {
             name,

@@ -16,6 +16,8 @@ pub(crate) enum Role {
     FourthFile,
     FifthFile,
     SixthFile,
+    /// The model that the body is compared with.
+    Reference,
     Hatching,
     Dimension,
     AxisX,
@@ -29,7 +31,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 16] = [
+    const ALL: [Self; 17] = [
         Self::Ground,
         Self::Body,
         Self::SecondFile,
@@ -37,6 +39,7 @@ impl Role {
         Self::FourthFile,
         Self::FifthFile,
         Self::SixthFile,
+        Self::Reference,
         Self::Hatching,
         Self::Dimension,
         Self::AxisX,

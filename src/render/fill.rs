@@ -1,10 +1,12 @@
 //! The stage that colours a model by data. It has its own geometry and depth passes, and leaves the bitmap alone.
 
 mod faces;
+mod peaks;
 mod samples;
 mod strokes;
 
 use faces::Faces;
+use peaks::Peaks;
 use samples::FillSamples;
 
 use super::camera::frame_camera::FrameCamera;
@@ -31,6 +33,7 @@ pub(super) struct Fill {
     cuts: SectionCuts,
     faces: Faces,
     samples: FillSamples,
+    peaks: Peaks,
 }
 
 impl Fill {
@@ -57,6 +60,11 @@ impl Fill {
         }
         for batch in self.batches.iter(subject) {
             strokes::draw(&batch, &subject.model, coloring, &mut self.samples);
+        }
+        if let (ColorSource::Field, ColorMap::Ramp(ramp), Some(_)) =
+            (source, &coloring.map, subject.model.kept_comparison())
+        {
+            self.peaks.widen(&mut self.samples, ramp.range);
         }
         // A scan's own colours have the light of the scene in them already.
         self.samples.finish_points(!matches!(coloring.map, ColorMap::Rgb));

@@ -6,5 +6,5 @@ pub(super) mod dimensions;
 mod font;
 pub(super) mod labels;
 pub(super) mod legend;
-mod markers;
+pub(super) mod markers;
 pub(super) mod selection;

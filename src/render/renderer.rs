@@ -20,6 +20,7 @@ use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
 use super::overlays::{bones, defects, dimensions, legend, selection};
 use super::params::FrameParams;
+use super::reference::{ReferenceLines, mark_largest_difference};
 use super::style::LineStyle;
 use super::subject::coloring::Coloring;
 use super::subject::options::Overlays;
@@ -44,6 +45,7 @@ pub(crate) struct Renderer {
     valleys: Valleys,
     ground: Ground,
     shading: Shading,
+    reference: ReferenceLines,
     fill: Fill,
     overlays: [Batches; OVERLAYS.len()],
     selection_depth: DepthBuffer,
@@ -84,9 +86,11 @@ impl Renderer {
             on_stage_end("depth");
             self.draw_lines(subject, params, camera, style, Target::new(port));
         }
+        self.reference.draw(subject, params, camera, port);
         port.set_line_pattern(SOLID_LINE);
         let shows_lines = !matches!(params.options.style, LineStyle::Auto | LineStyle::Solid);
         self.fill.draw(subject, camera, port.bitmap(), shows_lines, &mut self.colors);
+        mark_largest_difference(subject, camera, port);
         self.draw_overlays(subject, params, camera, style, port);
         if let Some(coloring) = &subject.coloring {
             legend::draw(coloring, params.viewport, &mut self.labels, &mut self.colors, port);
@@ -169,6 +173,7 @@ fn has_roles(subject: &Subject, params: &FrameParams) -> bool {
     let has_other_lines = subject.overlays != Overlays::default()
         || subject.options.dimensions
         || subject.file_groups.len() > 1
+        || subject.model.comparison.is_some()
         || subject.bounds.ground.is_some()
         || params.options.section.is_some();
     subject.coloring.is_some() || (params.options.colors_roles && has_other_lines)

@@ -26,6 +26,8 @@ pub(super) enum Layer {
     Body,
     /// The body again, in the form that is coloured by data.
     Fill,
+    /// The model that the body is compared with.
+    Reference,
     Selected,
     Defects,
     Bones,
@@ -93,11 +95,15 @@ impl Subject {
             spacing = inliers.spacing.min(spacing);
         }
         let inlier_bounds = inliers.map(|inliers| inliers.extent);
-        let bounds = MotionBounds::measure(&model, &body, &mut pose_state, &options, travel.as_ref(), inlier_bounds);
+        let comparison = model.comparison.as_ref().filter(|_| options.only.is_empty());
+        let reference = comparison.map_or(Vec::new(), |comparison| comparison.reference.clone());
+        let framed = if reference.is_empty() { &body } else { &[&body[..], &reference].concat() };
+        let bounds = MotionBounds::measure(&model, framed, &mut pose_state, &options, travel.as_ref(), inlier_bounds);
 
         let mut layers: [Vec<Instance>; LAYER_COUNT] = Default::default();
         let file_groups = group_by_file(&mut body);
         layers[Layer::Body as usize] = body;
+        layers[Layer::Reference as usize] = reference;
         Self {
             file_groups,
             model,
@@ -160,7 +166,12 @@ impl Subject {
         let body = &self.layers[Layer::Body as usize];
         let instances = match self.fill_options.as_ref().map(|options| options.source) {
             None => Vec::new(),
-            Some(ColorSource::Field) => body.iter().map(Instance::with_seams).collect(),
+            Some(ColorSource::Field) => match self.model.kept_comparison() {
+                Some(comparison) => {
+                    body_instances(&comparison.colored, &self.options, &self.pose_state, self.has_split_groups)
+                }
+                None => body.iter().map(Instance::with_seams).collect(),
+            },
             Some(ColorSource::Part) => Instance::split_by_group(body),
             Some(ColorSource::Height | ColorSource::Overhang) => body.clone(),
         };

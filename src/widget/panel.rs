@@ -1,5 +1,6 @@
 //! The panel of facts about a model. It decides which sections come first, and how many rows each gets.
 
+mod comparison;
 mod rows;
 mod sections;
 

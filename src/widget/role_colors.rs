@@ -14,6 +14,7 @@ pub(crate) fn role_color(role: Role, dims_body: bool) -> Option<Color> {
         Role::FourthFile | Role::Bone => Color::Yellow,
         Role::FifthFile | Role::AxisZ => Color::LightBlue,
         Role::SixthFile | Role::AxisX => Color::Red,
+        Role::Reference => Color::Gray,
         Role::Ground => Color::Blue,
         Role::AxisY => Color::LightGreen,
         Role::Legend => Color::Reset,

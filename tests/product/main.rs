@@ -7,6 +7,7 @@ mod clipping;
 mod clouds;
 mod collada;
 mod color;
+mod comparing;
 mod costly_files;
 mod export;
 mod form;

@@ -1,13 +1,15 @@
 //! What a policy must do, and what it has to work with.
 
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::messages::{Activity, Arrangement, News, Request};
 use super::renames::Renames;
-use crate::app::catalog::Catalog;
+use crate::app::catalog::{Catalog, Entry};
 use crate::app::loading;
 use crate::formats::LoadOptions;
+use crate::measure::{Alignment, Reference};
 use crate::model::LoadError;
 use crate::render::Fit;
 
@@ -36,6 +38,14 @@ pub(crate) struct FeedOptions {
     pub fit: Fit,
     /// Where a sequence starts to play.
     pub start_seconds: f64,
+    pub reference: Option<ReferenceOptions>,
+}
+
+/// The model that every other is compared with.
+#[derive(Clone)]
+pub(crate) struct ReferenceOptions {
+    pub entry: Entry,
+    pub alignment: Alignment,
 }
 
 /// Decides which of the catalog's files are loaded and shown.
@@ -70,6 +80,8 @@ pub(super) struct Context {
     /// A load sends [`Request::Wake`] through this when it ends.
     pub wake: Sender<Request>,
     pub renames: Renames,
+    /// The latest version of the reference.
+    pub reference: Option<Arc<Reference>>,
     pub started: SystemTime,
     /// True until a first model has been shown or waited for. Until then, files are read as they are.
     pub is_first_open: bool,
@@ -85,6 +97,7 @@ impl Context {
             options,
             wake,
             renames: Renames::default(),
+            reference: None,
             started: SystemTime::now(),
             is_first_open: true,
             post,

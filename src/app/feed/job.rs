@@ -1,40 +1,52 @@
-//! One model being loaded on a thread of its own.
+//! One model being loaded, and compared with the reference if there is one, on a thread of its own.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::context::{Context, Mode};
-use super::messages::Request;
+use super::messages::{Activity, Request};
 use crate::app::catalog::Entry;
 use crate::app::loading;
 use crate::formats::{Completion, Progress};
-use crate::model::{LoadError, LoadErrorKind, Model};
+use crate::measure::{ComparisonProgress, Reference};
+use crate::model::{FieldRequest, LoadError, LoadErrorKind, Model};
 
 pub(super) type Outcome = Result<Arc<Model>, LoadError>;
 
 /// Dropping it cancels the load.
 pub(super) struct Job {
     progress: Arc<Progress>,
+    comparison: Arc<ComparisonProgress>,
     outcome: Receiver<Outcome>,
 }
 
 impl Job {
-    pub fn start(entry: &Entry, context: &Context) -> Self {
+    /// With a model that is `already_read`, the file is left alone.
+    pub fn start(
+        entry: &Entry,
+        already_read: Option<Arc<Model>>,
+        reference: Option<Arc<Reference>>,
+        context: &Context,
+    ) -> Self {
         let (sender, outcome) = mpsc::channel();
-        let job = Self { progress: Arc::default(), outcome };
+        let job = Self { progress: Arc::default(), comparison: Arc::default(), outcome };
         let entry = entry.clone();
         let options = context.options.load.clone();
         let mode = context.options.mode;
         let progress = job.progress.clone();
+        let comparison = job.comparison.clone();
         let wake = context.wake.clone();
         let load = move || {
-            let loaded = loading::load(&entry, &options, &progress);
+            let mut loaded = already_read.map_or_else(|| loading::load(&entry, &options, &progress).map(Arc::new), Ok);
+            if let Some(reference) = reference {
+                loaded = loaded.and_then(|model| compare(model, &reference, &options.field, &comparison));
+            }
             if let Ok(model) = &loaded {
                 // An export has no keys to answer, so it needs only what its first frame does.
                 if mode == Mode::Export { model.build_levels() } else { model.prepare() }
             }
-            if sender.send(loaded.map(Arc::new)).is_ok() {
+            if sender.send(loaded).is_ok() {
                 let _ = wake.send(Request::Wake);
             }
         };
@@ -54,13 +66,27 @@ impl Job {
         }
     }
 
-    pub fn completion(&self) -> Completion {
-        self.progress.completion()
+    pub fn activity(&self, name: String) -> Activity {
+        match self.comparison.percent() {
+            Some(percent) => Activity::Comparing { name, completion: Completion::Percent(percent) },
+            None => Activity::Loading { name, completion: self.progress.completion() },
+        }
     }
+}
+
+fn compare(model: Arc<Model>, reference: &Reference, field: &FieldRequest, progress: &ComparisonProgress) -> Outcome {
+    let warning = reference.warning(&model);
+    let mut model = reference.compare(model, progress)?.into_model(field)?;
+    model.metadata.add_warning(warning);
+    // An export must not overwrite any file of the reference.
+    let files = &reference.model().metadata;
+    model.metadata.unread_files.extend(files.side_files.iter().chain(&files.unread_files).cloned());
+    Ok(model.into())
 }
 
 impl Drop for Job {
     fn drop(&mut self) {
         self.progress.cancel();
+        self.comparison.cancel();
     }
 }

@@ -109,6 +109,10 @@ pub(crate) enum Activity {
         name: String,
         completion: Completion,
     },
+    Comparing {
+        name: String,
+        completion: Completion,
+    },
     BeingWritten {
         name: String,
     },
@@ -122,6 +126,7 @@ impl fmt::Display for Activity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Loading { name, completion } => write!(f, "loading {name} {completion}"),
+            Self::Comparing { name, completion } => write!(f, "comparing {name} {completion}"),
             Self::BeingWritten { name } => write!(f, "{name} is being written"),
             Self::Waiting { reason } => write!(f, "{reason}; waiting"),
         }

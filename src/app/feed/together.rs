@@ -8,6 +8,7 @@ use super::messages::{Activity, News, Opening, Request};
 use super::watched_file::WatchedFile;
 use crate::app::catalog::Catalog;
 use crate::formats::Completion;
+use crate::measure::mismatch;
 use crate::model::LoadErrorKind::NotFound;
 use crate::model::{LoadError, Model, TotalSize};
 
@@ -44,7 +45,7 @@ impl Together {
         for error in &errors {
             context.post(News::Skipped(error.clone()));
         }
-        let warnings = together.files.iter().filter_map(WatchedFile::warning).collect();
+        let warnings = together.files.iter().filter_map(WatchedFile::warning).chain(together.mismatch()).collect();
         context.post(News::Opened(Opening { warnings, skipped: errors.pop(), ..Opening::of(model) }));
         Ok(together)
     }
@@ -55,7 +56,16 @@ impl Together {
         for model in &models {
             total.add(model)?;
         }
-        Model::together(&models).map(Arc::new)
+        let mut model = Model::together(&models)?;
+        model.metadata.add_warning(self.mismatch());
+        Ok(model.into())
+    }
+
+    /// Says that two models seem to have different units or origins. More are likely to be the parts of an assembly,
+    /// which may have any sizes and places.
+    fn mismatch(&self) -> Option<String> {
+        let [first, second] = &self.files[..] else { return None };
+        Some(mismatch(first.model()?, second.model()?)?.to_string())
     }
 }
 

@@ -5,7 +5,7 @@
 //! second, and the result is discarded if the file changes again.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use super::context::{Context, Mode};
@@ -13,6 +13,7 @@ use super::file_version::FileVersion;
 use super::job::{Job, Outcome};
 use super::messages::Activity;
 use crate::app::catalog::Entry;
+use crate::measure::Reference;
 use crate::model::{FieldRequest, LoadError, Model};
 
 /// A file that has not changed for this long is taken to be whole.
@@ -24,6 +25,10 @@ const WAIT_STEP: Duration = Duration::from_millis(30);
 
 pub(super) struct WatchedFile {
     pub entry: Entry,
+    /// Whether it is the file that the others are compared with.
+    pub is_reference: bool,
+    /// The version of the reference that it was last compared with.
+    compared_with: Weak<Reference>,
     main_file: Observation,
     side_files: Vec<Observation>,
     state: State,
@@ -105,6 +110,8 @@ impl WatchedFile {
         let state = State::Outdated(Instant::now());
         Self {
             entry: entry.clone(),
+            is_reference: false,
+            compared_with: Weak::new(),
             main_file,
             side_files: Vec::new(),
             state,
@@ -153,15 +160,16 @@ impl WatchedFile {
         let name = || self.entry.name.clone();
         match &self.state {
             State::UpToDate => None,
-            State::Loading { job, .. } if self.all_have_settled() => {
-                Some(Activity::Loading { name: name(), completion: job.completion() })
-            }
+            State::Loading { job, .. } if self.all_have_settled() => Some(job.activity(name())),
             _ => Some(Activity::BeingWritten { name: name() }),
         }
     }
 
     /// Looks at the file and its side files, and notes whether they must be read again.
     pub fn poll(&mut self, context: &mut Context) {
+        if self.has_outdated_comparison(context) {
+            self.state = State::Outdated(Instant::now());
+        }
         // While the file is missing, the last model stays. It is probably about to be written anew.
         if context.options.mode == Mode::Export || FileVersion::of(self.path()).is_none() {
             return;
@@ -215,7 +223,14 @@ impl WatchedFile {
         }
         if matches!(self.state, State::Outdated(time) if Instant::now() >= time) {
             self.field = context.options.load.field.clone();
-            self.state = State::Loading { job: Job::start(&self.entry, context), is_superseded: false };
+            let reference = context.reference.clone().filter(|_| !self.is_reference);
+            self.compared_with = reference.as_ref().map_or(Weak::new(), Arc::downgrade);
+            // A pipe cannot be read a second time.
+            let comparison = self.model.as_ref().and_then(|model| model.comparison.as_ref());
+            let already_read =
+                comparison.filter(|_| self.entry.is_pipe()).map(|comparison| comparison.original.clone());
+            let job = Job::start(&self.entry, already_read, reference, context);
+            self.state = State::Loading { job, is_superseded: false };
         }
         let outcome = if let State::Loading { job, .. } = &self.state { job.outcome(timeout) } else { None };
         // This comes after the load has ended, so that a write during the load cannot be missed.
@@ -276,6 +291,12 @@ impl WatchedFile {
         let fields = &model.metadata.fields;
         let is_missing = fields.find(name).is_some_and(|index| fields.kept != Some(index) || self.is_loading());
         self.field != *wanted && is_missing && !self.entry.is_pipe()
+    }
+
+    /// A comparison that is under way is left to end, or a reference that is saved often would prevent them all.
+    fn has_outdated_comparison(&self, context: &Context) -> bool {
+        let is_new = |reference: &Arc<Reference>| Arc::as_ptr(reference) != self.compared_with.as_ptr();
+        !self.is_reference && !self.is_busy() && self.model.is_some() && context.reference.as_ref().is_some_and(is_new)
     }
 
     fn all_have_settled(&self) -> bool {

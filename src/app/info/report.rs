@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::distance::Distance;
 use crate::math::Extent;
 use crate::model::{self, Model};
 
@@ -34,6 +35,8 @@ pub(super) struct Report<'a> {
     joints: Vec<Joint<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     health: Option<Health>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distance: Option<Distance>,
 }
 
 #[derive(Serialize)]
@@ -105,6 +108,7 @@ impl<'a> Report<'a> {
             points: counts.points,
             tree: model.tree.rows().iter().map(part).collect(),
             joints: model.joints().iter().map(joint).collect(),
+            distance: None,
             health: health.map(|health| Health {
                 degenerate_triangles: health.degenerate_triangles,
                 open_edges: health.open_edges,
@@ -122,7 +126,7 @@ impl<'a> Report<'a> {
 }
 
 /// Rounds to a number of significant digits, to drop those that are only rounding error.
-fn round_to_digits(value: f64, digits: usize) -> f64 {
+pub(super) fn round_to_digits(value: f64, digits: usize) -> f64 {
     format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
 }
 

@@ -56,6 +56,9 @@ fn first_opening(news: &Receiver<News>) -> Result<Opening, LoadError> {
             News::Activity(Some(Activity::Loading { name, completion })) => {
                 bar.show(&format!("loading {name}"), completion);
             }
+            News::Activity(Some(Activity::Comparing { name, completion })) => {
+                bar.show(&format!("comparing {name}"), completion);
+            }
             News::Skipped(error) => {
                 // This erases the bar, which the warning would otherwise run into.
                 bar = Bar::default();

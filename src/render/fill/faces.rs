@@ -62,7 +62,7 @@ impl Faces {
                 let mut sample = Sample { inverse_depth, ..Sample::default() };
                 if let Some(triangle) = surface.triangle_at(at) {
                     let corners = triangle.map(|corner| self.corners[corner as usize]);
-                    sample.color = shader.color(corners, DVec2::new(pixel.x.into(), pixel.y.into()));
+                    (sample.color, sample.number) = shader.color(corners, DVec2::new(pixel.x.into(), pixel.y.into()));
                     sample.kind = Kind::Solid;
                 }
                 samples.add(pixel, sample);
@@ -99,8 +99,9 @@ impl<'a> Shader<'a> {
         Self { coloring, camera, up: camera.to_camera.transform_vector3(coloring.up).normalize_or_zero().as_vec3() }
     }
 
+    /// The colour at a pixel, and the number that it stands for.
     #[inline]
-    fn color(&self, corners: [Corner; 3], pixel: DVec2) -> [u8; 3] {
+    fn color(&self, corners: [Corner; 3], pixel: DVec2) -> ([u8; 3], f32) {
         let (origin, direction) = self.ray(pixel);
         let [a, b, c] = corners.map(|corner| corner.position);
         // The side that is seen is the outside, whichever way the file winds the triangle.
@@ -108,13 +109,17 @@ impl<'a> Shader<'a> {
         let normal = if normal.dot(direction.extend(1.0)) > 0.0 { -normal } else { normal };
 
         let values = corners.map(|corner| corner.value);
-        let color = if self.coloring.source == ColorSource::Overhang {
-            self.coloring.map.color(Value::of_number((self.support(values, normal) as u8).into()))
+        let (color, number) = if self.coloring.source == ColorSource::Overhang {
+            (self.coloring.map.color(Value::of_number((self.support(values, normal) as u8).into())), 0.0)
         } else {
             let from_ray = [a, b, c].map(|corner| corner.xy() - origin - direction * corner.z);
-            self.coloring.map.color_between(values, barycentric_weights(from_ray))
+            let weights = barycentric_weights(from_ray);
+            (
+                self.coloring.map.color_between(values, weights),
+                Vec3::from(values.map(Value::number)).dot(weights.into()),
+            )
         };
-        shaded(color, (AMBIENT + DIFFUSE * normal.dot(LIGHT).max(0.0)).min(1.0))
+        (shaded(color, (AMBIENT + DIFFUSE * normal.dot(LIGHT).max(0.0)).min(1.0)), number)
     }
 
     /// The x and y of a pixel's ray where z is 0, and how they change with z.

@@ -31,13 +31,15 @@ pub(super) struct Sample {
     pub inverse_depth: i32,
     pub color: [u8; 3],
     pub kind: Kind,
+    /// The number that the colour stands for, if it is from a ramp.
+    pub number: f32,
 }
 
 /// There is a sample for each pixel of the window.
 #[derive(Default)]
 pub(super) struct FillSamples {
     pub window: Window,
-    samples: Vec<Sample>,
+    pub samples: Vec<Sample>,
     depth_scale: DepthScale,
     has_points: bool,
 }
@@ -111,7 +113,7 @@ impl FillSamples {
     fn shade_by_eye_dome(&mut self) {
         let rows = EYE_DOME_RADIUS * usize::from(self.window.width);
         for index in self.interior(EYE_DOME_RADIUS) {
-            let Sample { inverse_depth, color, kind } = self.samples[index];
+            let Sample { inverse_depth, color, kind, .. } = self.samples[index];
             if kind != Kind::Point {
                 continue;
             }

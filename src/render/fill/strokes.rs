@@ -34,7 +34,7 @@ pub(super) fn draw(batch: &Batch, model: &Model, coloring: &Coloring, samples: &
     // `for_each` runs the flattened ranges as nested loops, which a `for` loop would not.
     batch.points.iter().chain((is_tiny && !batch.mesh.vertices.is_empty()).then_some(0)).for_each(|point| {
         if let Some(vertex) = batch.projected.project_vertex(point) {
-            splat(vertex, side, coloring.map.color(value(point)), samples);
+            splat(vertex, side, value(point), &coloring.map, samples);
         }
     });
 
@@ -44,9 +44,14 @@ pub(super) fn draw(batch: &Batch, model: &Model, coloring: &Coloring, samples: &
 }
 
 #[inline]
-fn splat(vertex: ScreenVertex, side: i32, color: [u8; 3], samples: &mut FillSamples) {
+fn splat(vertex: ScreenVertex, side: i32, value: Value, map: &ColorMap, samples: &mut FillSamples) {
     let first = |centre: i32| (centre + SUBPIXELS as i32 * (2 - side) / 2) >> SUBPIXEL_BITS;
-    let sample = Sample { inverse_depth: vertex.inverse_depth, color, kind: Kind::Point };
+    let sample = Sample {
+        inverse_depth: vertex.inverse_depth,
+        color: map.color(value),
+        kind: Kind::Point,
+        number: value.number(),
+    };
     for y in first(vertex.y)..first(vertex.y) + side {
         for x in first(vertex.x)..first(vertex.x) + side {
             samples.add(Pixel { x, y }, sample);
@@ -66,13 +71,14 @@ fn draw_edge(batch: &Batch, edge: Edge, values: [Value; 2], map: &ColorMap, samp
         let inverse_depth = (from.0[2] as f32 + along * (to.0[2] - from.0[2]) as f32) as i32;
         let share = first_share + along * (last_share - first_share);
         let color = map.color_between(values, [1.0 - share, share]);
+        let number = (1.0 - share) * values[0].number() + share * values[1].number();
         if has_faces {
             samples.add_if_apart(
                 pixel,
-                Sample { inverse_depth, color: shaded(color, EDGE_BRIGHTNESS), kind: Kind::Solid },
+                Sample { inverse_depth, color: shaded(color, EDGE_BRIGHTNESS), kind: Kind::Solid, number },
             );
         } else {
-            samples.add(pixel, Sample { inverse_depth, color, kind: Kind::Solid });
+            samples.add(pixel, Sample { inverse_depth, color, kind: Kind::Solid, number });
         }
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn draw_lines(batch: &Batch, offsets: &[(i32, i32)], port: &mut RastP
 }
 
 /// Draws a lit ring with a dark halo on both sides, and a lit dot at its centre.
-pub(super) fn draw_ring(centre: Pixel, port: &mut RastPort) {
+pub(crate) fn draw_ring(centre: Pixel, port: &mut RastPort) {
     // These distances from the centre are in half pixels.
     const DOT: Range<i32> = 0..3;
     const RING: Range<i32> = 2 * RING_RADIUS - 1..2 * RING_RADIUS + 1;

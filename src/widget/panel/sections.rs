@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use ratatui::style::Style;
 
+use super::comparison;
 use super::rows::Rows;
 use crate::model::{Clip, JointKind, RobotJoint};
 use crate::render::{ColorSource, Role, line_pattern};
@@ -93,6 +94,7 @@ impl<'a> Content<'a> {
         let (count, noun) = kinds.into_iter().find(|&(count, _)| count > 0).unwrap_or((counts.vertices, "vertices"));
         rows.fact(noun, count);
         rows.fact("format", model.format().name());
+        comparison::write(model, rows);
     }
 
     fn health(&self, rows: &mut Rows) {

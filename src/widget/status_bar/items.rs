@@ -17,7 +17,7 @@ use crate::widget::style::SELECTED;
 const ZERO_TOLERANCE: f64 = 1e-7;
 /// A longer name of a part is shortened, so that it does not crowd out the other items.
 const MAX_PART_NAME_LENGTH: usize = 16;
-pub(super) const ITEM_COUNT: usize = 21;
+pub(super) const ITEM_COUNT: usize = 22;
 
 /// What the player knows and the viewer does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,6 +82,10 @@ pub(super) enum Item<'a> {
         unit: Option<&'static str>,
     },
     BadEdges(usize),
+    /// The model is no distance from the reference of this name.
+    Matches(&'a str),
+    /// The largest distance between the model and its reference.
+    Differs(f64),
     Only {
         first: &'a str,
         has_more: bool,
@@ -115,6 +119,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         player.message.map(Item::Message),
         word(player.is_watching, "watching", Importance::Essential),
         word(player.was_just_reloaded, "reloaded", Importance::High),
+        difference(viewer),
         color(viewer),
         style(viewer),
         word(viewer.view() == View::Amiga, "amiga view", Importance::High),
@@ -138,6 +143,12 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         player.frame_rate.filter(|_| !viewer.is_paused() && viewer.is_moving()).map(Item::FrameRate),
         (viewer.glyphs() != Glyphs::Braille).then_some(Item::Glyphs(viewer.glyphs())),
     ]
+}
+
+fn difference(viewer: &Viewer) -> Option<Item<'_>> {
+    let comparison = viewer.model().comparison.as_ref()?;
+    let largest = comparison.distances.largest();
+    Some(largest.map_or(Item::Matches(&comparison.reference_name), |peak| Item::Differs(peak.distance)))
 }
 
 fn color(viewer: &Viewer) -> Option<Item<'_>> {
@@ -196,6 +207,7 @@ impl Item<'_> {
             | Self::Up(_)
             | Self::Speed(_)
             | Self::AtFrame(_) => Importance::Normal,
+            Self::Matches(_) | Self::Differs(_) => Importance::High,
             Self::ColoredBy(_) | Self::FieldNotLoaded(_) => Importance::High,
             Self::AutoStyle(_) | Self::FrameRate(_) | Self::Glyphs(_) => Importance::Low,
         }
@@ -224,6 +236,8 @@ impl fmt::Display for Item<'_> {
             Self::StyleWithoutEffect(style) => write!(f, "{}: no effect without faces", style.name()),
             Self::Section { axis, at, unit: Some(unit) } => write!(f, "cut {}={} {unit}", axis.name(), Rounded(at)),
             Self::Section { axis, at, unit: None } => write!(f, "cut {}={}", axis.name(), Rounded(at)),
+            Self::Matches(name) => write!(f, "matches {}", PartName(name)),
+            Self::Differs(distance) => write!(f, "differs by {}", Rounded(distance)),
             Self::BadEdges(count) => write!(f, "bad edges: {count}"),
             Self::Only { first, has_more } => write!(f, "only {}{}", PartName(first), when(has_more, "...")),
             Self::Selected(name) => write!(f, "part: {}", PartName(name)),
