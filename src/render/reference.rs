@@ -52,6 +52,7 @@ impl ReferenceLines {
 
 /// Rings the place of the largest difference, even if faces hide it.
 pub(super) fn mark_largest_difference(subject: &Subject, camera: &FrameCamera, port: &mut RastPort) {
+    // A part that is shown alone has no reference.
     let is_shown = !subject.layers[Layer::Reference as usize].is_empty();
     let Some(place) = subject.model.largest_difference().filter(|_| is_shown) else { return };
     if let Some(pixel) = camera.locate(place).map(|pixel| pixel.round().as_ivec2()) {

@@ -95,7 +95,8 @@ impl Subject {
             spacing = inliers.spacing.min(spacing);
         }
         let inlier_bounds = inliers.map(|inliers| inliers.extent);
-        let comparison = model.comparison.as_ref().filter(|_| options.only.is_empty());
+        let comparison =
+            model.comparison.as_ref().filter(|it| options.only.is_empty() && it.distances.largest().is_some());
         let reference = comparison.map_or(Vec::new(), |comparison| comparison.reference.clone());
         let framed = if reference.is_empty() { &body } else { &[&body[..], &reference].concat() };
         let bounds = MotionBounds::measure(&model, framed, &mut pose_state, &options, travel.as_ref(), inlier_bounds);

@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::support::Folder;
-use crate::support::colors::Screen;
+use crate::support::colors::ColorScreen;
 use crate::support::meshes::Shape;
 use crate::support::picture::braille_dots;
 use crate::support::player::play;
@@ -140,12 +140,11 @@ fn a_hole_that_has_moved_by_a_hundredth_is_plain() {
     let found = &folder.info("new.obj --against old.obj")["distance"];
     assert_near(&found["max"], 1.0, 0.01);
     for view in ["", "--from top"] {
-        let screen = Screen::of(&folder, &format!("new.obj --against old.obj --up z {view}"));
+        let screen = ColorScreen::of(&folder, &format!("new.obj --against old.obj --up z {view}"));
         assert!(screen.legend().trim_start().starts_with("distance 0"), "{}", screen.legend());
         // The upper half of the ramp is green or yellow, and the rest of the plate is purple.
         let is_high = |[_, green, blue]: [u8; 3]| green > blue;
-        let cells = (0..23).flat_map(|row| (0..80).map(move |column| (column, row)));
-        let count = cells.filter(|&(column, row)| screen.fill(column, row).is_some_and(is_high)).count();
+        let count = screen.fills().into_iter().filter(|&color| is_high(color)).count();
         assert!((2..60).contains(&count), "{count} cells stand out {view}");
     }
 }
@@ -191,7 +190,8 @@ fn the_frames_of_a_sequence_share_the_reference_and_the_range() {
     for (name, height) in [("1.obj", 2.0), ("2.obj", 0.5)] {
         folder.write(name, sheet(1).moved(|[x, y, _]| [x, y, height]).obj());
     }
-    let frame = |time: f64| Screen::of(&folder, &format!("1.obj 2.obj --sequence=1 --against goal.obj --time {time}"));
+    let frame =
+        |time: f64| ColorScreen::of(&folder, &format!("1.obj 2.obj --sequence=1 --against goal.obj --time {time}"));
     let [first, second] = [0.0, 1.5].map(frame);
     assert!(first.legend().trim_end().ends_with(" 2") && first.legend() == second.legend(), "{}", second.legend());
     assert_ne!(first.fills(), second.fills());

@@ -14,13 +14,18 @@ use crate::model::{LoadError, Patch, Peak};
 /// Pieces are cut down to this share of the model's diagonal, which is under a dot in an ordinary terminal.
 const FINEST_SPACING: f64 = 1.0 / 256.0;
 /// The spacing grows until cutting gives about this many pieces at most, which take a fraction of a second.
-const MAX_PIECES: f64 = 100_000.0;
+const MAX_PIECES: f64 = 50_000.0;
 /// The work is shared out in at least this many chunks of at most this size, so that the cores finish together.
 const MIN_CHUNKS: usize = 64;
 const MAX_CHUNK_SIZE: usize = 2048;
 /// If a piece is this many times its size from the target, the distance is so nearly linear across it that the corners
 /// give its mean. Searches from far away are the slowest, and this saves two in three of them.
 const MIN_LINEAR_DISTANCE: f64 = 8.0;
+/// Far from the target the distance changes smoothly, so a piece is not cut below this share of it. That keeps the
+/// means to about four digits.
+const MIN_SIZE_BY_DISTANCE: f64 = 1.0 / 16.0;
+/// A piece that is parallel to the target may be this many times the spacing. A larger one could miss a nearer detail.
+const MAX_PARALLEL_SIZE: f64 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Samples {
@@ -147,7 +152,10 @@ impl Sampler<'_> {
         let middle = (!is_linear).then(|| target.nearest(centroid, first.primitive));
         let guess = middle.unwrap_or(first).primitive;
         let (_, bound) = target.farthest_corner(guess, positions());
-        if size > spacing && bound > 0.0 {
+        let least = corners.iter().map(|corner| corner.nearest).chain(middle).map(|nearest| nearest.distance);
+        let least = least.fold(f64::INFINITY, f64::min);
+        let is_parallel = bound - least <= target.rounding && size <= MAX_PARALLEL_SIZE * spacing;
+        if size > spacing.max(MIN_SIZE_BY_DISTANCE * least) && bound > 0.0 && !is_parallel {
             let corner_at = |position, before: Corner| Corner {
                 position,
                 nearest: target.nearest(position, before.nearest.primitive),

@@ -14,6 +14,9 @@ use crate::model::{
     PartKind, PoseState, Tree, ValueRange,
 };
 
+/// Levels of detail drop narrow peaks, so a mesh of up to this many triangles has none. It is still quick to draw.
+const MAX_UNSIMPLIFIED_TRIANGLES: usize = 200_000;
+
 /// A convex piece of a triangle or a line, with the position and the value of each corner.
 pub(crate) struct Patch {
     /// The index of what it is a piece of, counting the triangles and then the lines.
@@ -115,8 +118,12 @@ impl Instance {
         let mut vertices: Vec<_> =
             vertices.iter().zip(values).map(|(&at, &value)| (at, Value::of_number(value))).collect();
         let elements = with_patches(elements, patches, &mut vertices);
+        let is_small = elements.triangles.len() <= MAX_UNSIMPLIFIED_TRIANGLES;
         let mesh = shape.mesh.with_valued_vertices(&vertices, elements);
         let shape = if shape.mesh.is_cloud() { shape.with_mesh(mesh).into() } else { shape.seam_shape(mesh) };
+        if is_small && !patches.is_empty() {
+            shape.levels.get_or_init(Vec::new);
+        }
         Self { shape, origin: Origin { value_shift: Some(0.0), ..self.origin }, ..*self }
     }
 }
