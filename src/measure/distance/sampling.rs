@@ -18,9 +18,6 @@ const MAX_PIECES: f64 = 50_000.0;
 /// The work is shared out in at least this many chunks of at most this size, so that the cores finish together.
 const MIN_CHUNKS: usize = 64;
 const MAX_CHUNK_SIZE: usize = 2048;
-/// If a piece is this many times its size from the target, the distance is so nearly linear across it that the corners
-/// give its mean. Searches from far away are the slowest, and this saves two in three of them.
-const MIN_LINEAR_DISTANCE: f64 = 8.0;
 /// Far from the target the distance changes smoothly, so a piece is not cut below this share of it. That keeps the
 /// means to about four digits.
 const MIN_SIZE_BY_DISTANCE: f64 = 1.0 / 16.0;
@@ -148,7 +145,9 @@ impl Sampler<'_> {
         let extent = Extent::of(positions());
         let size = extent.size().max_element();
         let first = corners[0].nearest;
-        let is_linear = corners.len() <= 3 && size <= spacing.min(first.distance / MIN_LINEAR_DISTANCE);
+        // The corners give the mean of a small triangle that is farther from the target than it is wide. Searches from
+        // far away are the slowest, and this saves two in three of them.
+        let is_linear = is_whole && size <= spacing.min(first.distance);
         let middle = (!is_linear).then(|| target.nearest(centroid, first.primitive));
         let guess = middle.unwrap_or(first).primitive;
         let (_, bound) = target.farthest_corner(guess, positions());
