@@ -6,12 +6,14 @@
 mod bvh;
 mod chains;
 mod circle;
+mod distance;
 mod geometry;
 mod picker;
 mod primitive;
 mod sampler;
 mod section;
 
+pub(crate) use distance::{Alignment, ComparisonProgress, Reference, mismatch};
 pub(crate) use geometry::PosedGeometry;
 pub(crate) use picker::{Pick, PickRay, Picker, Snap};
 pub(crate) use sampler::FieldSampler;

@@ -17,6 +17,8 @@ pub(crate) enum Role {
     FourthFile,
     FifthFile,
     SixthFile,
+    /// The model that the body is compared with.
+    Reference,
     Dimension,
     AxisX,
     AxisY,
@@ -30,7 +32,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 17] = [
+    const ALL: [Self; 18] = [
         Self::Ground,
         Self::Hatching,
         Self::Body,
@@ -39,6 +41,7 @@ impl Role {
         Self::FourthFile,
         Self::FifthFile,
         Self::SixthFile,
+        Self::Reference,
         Self::Dimension,
         Self::AxisX,
         Self::AxisY,

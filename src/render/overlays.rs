@@ -6,7 +6,7 @@ pub(super) mod dimensions;
 mod font;
 pub(super) mod labels;
 pub(super) mod legend;
-mod markers;
+pub(super) mod markers;
 pub(super) mod measurement;
 pub(super) mod scale_bar;
 pub(super) mod selection;

@@ -21,6 +21,7 @@ use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
 use super::overlays::{bones, defects, dimensions, legend, measurement, scale_bar, selection};
 use super::params::{FrameParams, Marks};
+use super::reference::{ReferenceLines, mark_largest_difference};
 use super::style::LineStyle;
 use super::subject::coloring::Coloring;
 use super::subject::options::Overlays;
@@ -46,6 +47,7 @@ pub(crate) struct Renderer {
     crowding: Crowding,
     ground: Ground,
     shading: Shading,
+    reference: ReferenceLines,
     fill: Fill,
     overlays: [Batches; OVERLAYS.len()],
     selection_depth: DepthBuffer,
@@ -86,9 +88,11 @@ impl Renderer {
             on_stage_end("depth");
             self.draw_lines(subject, params, camera, style, Target::new(port));
         }
+        self.reference.draw(subject, params, camera, port);
         port.set_line_pattern(SOLID_LINE);
         let shows_lines = !matches!(params.options.style, LineStyle::Auto | LineStyle::Solid);
         self.fill.draw(subject, camera, port.bitmap(), shows_lines, &mut self.colors);
+        mark_largest_difference(subject, camera, port);
         self.draw_overlays(subject, params, camera, style, port);
         if let Some(coloring) = &subject.coloring {
             legend::draw(coloring, params.viewport, &mut self.labels, &mut self.colors, port);
@@ -184,6 +188,7 @@ fn has_roles(subject: &Subject, params: &FrameParams) -> bool {
     let has_other_lines = subject.overlays != Overlays::default()
         || subject.options.dimensions
         || subject.file_groups.len() > 1
+        || subject.model.comparison.is_some()
         || subject.bounds.ground.is_some()
         || params.marks != Marks::default()
         || params.options.section.is_some();

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::distance::Distance;
 use super::section::SectionReport;
 use crate::math::Extent;
 use crate::model::{self, Model};
@@ -40,6 +41,8 @@ pub(super) struct Report<'a> {
     health: Option<Health>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub section: Option<SectionReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distance: Option<Distance>,
 }
 
 #[derive(Serialize)]
@@ -134,6 +137,7 @@ impl<'a> Report<'a> {
             tree: model.tree.rows().iter().map(part).collect(),
             joints: model.joints().iter().map(joint).collect(),
             fields: model.metadata.fields.list.iter().map(Field::new).collect(),
+            distance: None,
             health: health.map(|health| Health {
                 degenerate_triangles: health.degenerate_triangles,
                 open_edges: health.open_edges,
@@ -152,7 +156,7 @@ impl<'a> Report<'a> {
 }
 
 /// Rounds to a number of significant digits, to drop those that are only rounding error.
-fn round_to_digits(value: f64, digits: usize) -> f64 {
+pub(super) fn round_to_digits(value: f64, digits: usize) -> f64 {
     format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
 }
 

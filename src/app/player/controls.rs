@@ -190,14 +190,14 @@ impl Controls {
 
     /// The error says why there is nothing to go to.
     fn frame_detail(&mut self, viewer: &mut Viewer) -> Result<(), &'static str> {
-        let detail = match viewer.selected_detail() {
-            Some(detail) => detail,
-            None if !viewer.shows_defects() => return Err("nothing to zoom to: Tab selects a part, e marks defects"),
-            None => {
-                let detail = viewer.defect_detail(self.defects_visited).ok_or("there is no defect to zoom to")?;
-                self.defects_visited += 1;
-                detail
-            }
+        let detail = if let Some(part) = viewer.selected_detail() {
+            part
+        } else if viewer.shows_defects() {
+            self.defects_visited += 1;
+            viewer.defect_detail(self.defects_visited - 1).ok_or("there is no defect to zoom to")?
+        } else {
+            let place = viewer.model().largest_difference();
+            viewer.detail_around(place.ok_or("nothing to zoom to: Tab selects a part, e marks defects")?)
         };
         viewer.frame_detail(detail);
         Ok(())
