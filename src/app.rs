@@ -4,6 +4,7 @@ mod ansi;
 mod arguments;
 mod benchmark;
 mod catalog;
+mod convert;
 mod credits;
 mod event;
 mod explain;
@@ -36,14 +37,11 @@ pub use memory::out_of_memory;
 
 /// Runs the command with the process's arguments. It is the binary's, and not part of the library's interface.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::of_process();
-    let outcome = match arguments.command {
-        None => play::run(arguments.play),
-        Some(Command::Render(arguments)) => render::run(*arguments).map(|()| ExitCode::SUCCESS),
-        Some(Command::Info(arguments)) => info::run(arguments),
-        Some(Command::Completions { shell }) => manual::completions(shell).map(|()| ExitCode::SUCCESS),
-        Some(Command::Man) => manual::man().map(|()| ExitCode::SUCCESS),
-    };
+    if let Some(code) = convert::run_if_supervisor() {
+        return code;
+    }
+    let outcome = run(Arguments::of_process());
+    convert::end_all();
     match outcome {
         Ok(code) => code,
         Err(Failure::Io(_, error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -51,5 +49,18 @@ pub fn main() -> ExitCode {
             say(&failure);
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
+    if let Some(input) = arguments.input() {
+        convert::configure(&input.convert)?;
+    }
+    match arguments.command {
+        None => play::run(arguments.play),
+        Some(Command::Render(arguments)) => render::run(*arguments).map(|()| ExitCode::SUCCESS),
+        Some(Command::Info(arguments)) => info::run(arguments),
+        Some(Command::Completions { shell }) => manual::completions(shell).map(|()| ExitCode::SUCCESS),
+        Some(Command::Man) => manual::man().map(|()| ExitCode::SUCCESS),
     }
 }

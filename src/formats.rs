@@ -11,6 +11,7 @@ mod bvh;
 mod collada;
 mod colors;
 mod columns;
+mod converters;
 mod cost;
 mod detect;
 mod fields;
@@ -124,6 +125,31 @@ impl Model {
             read(source, options.format, name)
         };
         load().map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the file `result`, which was converted from `original`, and names the model `name`.
+    ///
+    /// Side files are looked for beside the result, and then as if the original had named them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn load_converted(
+        result: &Path,
+        original: &Path,
+        name: &str,
+        options: &LoadOptions,
+        progress: &Progress,
+    ) -> Result<Self, LoadError> {
+        let file = File::open(result)?;
+        let length = file.metadata()?.len();
+        let mut source = Source::new(file, Some(length), progress, NESTED_READER)?;
+        source.side_files = SideFiles::beside(original, options.root.as_deref())?.with_converted(result);
+        source.options = options.clone();
+        // The result's extension tells its format, and the original's does not.
+        let source = gzip::unpack(source)?;
+        let reader = detect::reader_for(&source, options.format, gzip::inner_name(&result.to_string_lossy()))?;
+        let mut model = read(source, Some(reader.format), name)?;
+        // A converter can make a whole result from half of a file.
+        model.metadata.is_known_whole = false;
+        Ok(model)
     }
 
     /// Reads a stream of unknown length, such as standard input. Side files are looked up in the current folder.

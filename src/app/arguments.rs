@@ -11,6 +11,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 pub(super) use picture::PictureFlags;
 use ratatui::layout::Size;
 
+use super::convert::Converter;
 use super::credits::CREDITS;
 use super::feed::Arrangement;
 use super::terminal::Protocol;
@@ -37,6 +38,16 @@ impl Arguments {
             usage::parse_or_exit(std::env::args_os().collect())
         } else {
             arguments
+        }
+    }
+
+    /// The flags that say how models are read, if the command reads any.
+    pub fn input(&self) -> Option<&Input> {
+        match &self.command {
+            None => Some(&self.play.input),
+            Some(Command::Render(render)) => Some(&render.input),
+            Some(Command::Info(info)) => Some(&info.input),
+            Some(Command::Completions { .. } | Command::Man) => None,
         }
     }
 
@@ -93,6 +104,9 @@ pub(super) struct Input {
     /// The format of the models, whatever their extensions and content
     #[arg(long, value_name = "NAME", help_heading = "Input", value_parser = values::format)]
     input_format: Option<model::Format>,
+    /// Open files with this extension through a program, as in 'fbx=assimp export {in} {out}.glb'; repeatable [default: the lines of ~/.config/wirebird/converters]
+    #[arg(long, value_name = "EXT=COMMAND", help_heading = "Input")]
+    pub convert: Vec<Converter>,
     /// Let side files lie anywhere below this folder [default: the model's own, or a robot's package]
     #[arg(long, value_name = "DIR", help_heading = "Input")]
     root: Option<PathBuf>,

@@ -6,7 +6,7 @@ use std::path::Path;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::catalog::Entry;
-use super::memory;
+use super::{convert, memory};
 use crate::formats::{LoadOptions, Progress};
 use crate::model::{LoadError, LoadErrorKind, Model};
 
@@ -25,6 +25,9 @@ pub(super) fn load(entry: &Entry, options: &LoadOptions, progress: &Progress) ->
             return Err(LoadError::new(LoadErrorKind::Io, "standard input is the terminal: pipe a model into it"));
         }
         return Model::from_reader(io::stdin().lock(), "standard input", options, progress);
+    }
+    if let Some(converter) = convert::converter_for(path) {
+        return convert::load(converter, path, &entry.name, options, progress);
     }
     let scene_name = path.to_str().filter(|name| !name.contains(['.', '/']));
     match (Model::load_with_progress(path, &entry.name, options, progress), scene_name) {

@@ -17,7 +17,7 @@ use super::failure::{Failure, say};
 use super::feed::{self, Arrangement, FeedOptions, Mode, News, Opening, Request};
 use super::player::{Host, Options, Player};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
-use super::{export, loading, output, render};
+use super::{convert, export, loading, output, render};
 use crate::amiga::Beam;
 use crate::formats::LoadOptions;
 use crate::render::View;
@@ -155,6 +155,7 @@ fn quit_while_loading(event: Event, console: Console) -> ExitCode {
     drop(console);
     match event {
         Event::Key(key) if key.command == Command::Interrupt => {
+            convert::end_all();
             terminal::exit_by_interrupt();
             ExitCode::FAILURE
         }

@@ -30,13 +30,31 @@ pub(super) struct SideFiles {
     /// side files together in one folder, and link to them from another.
     real_folder: Option<PathBuf>,
     /// The model's path, as it was given.
-    #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only the URDF reader needs it"))]
     pub model: Option<PathBuf>,
     /// Whether the model is itself a side file of another.
     #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only the URDF reader needs it"))]
     pub is_nested: bool,
+    /// Where a converter wrote the model, if it came from one.
+    converted: Option<ConvertedFolder>,
     opened: Rc<RefCell<Vec<PathBuf>>>,
     missing: Rc<RefCell<BTreeSet<PathBuf>>>,
+}
+
+/// The temporary folder of a converter's result. Its files hide those of the same name in the original's folder.
+#[derive(Clone)]
+struct ConvertedFolder {
+    /// It is canonical.
+    folder: PathBuf,
+    original_folder: PathBuf,
+}
+
+impl ConvertedFolder {
+    /// Returns the file that the converter wrote in place of `path`, if there is one.
+    fn find(&self, path: &Path) -> Option<PathBuf> {
+        let name = path.strip_prefix(&self.original_folder).unwrap_or(path);
+        let real_path = self.folder.join(name).canonicalize().ok()?;
+        (real_path.starts_with(&self.folder) && real_path.is_file()).then_some(real_path)
+    }
 }
 
 /// An open side file and its length in bytes.
@@ -66,6 +84,13 @@ impl SideFiles {
         Ok(Self { folder: Some(folder), allowed, ..Self::default() })
     }
 
+    /// Looks first among the files that a converter wrote beside its `result`.
+    #[cfg(feature = "cli")]
+    pub fn with_converted(self, result: &Path) -> Self {
+        let folders = result.parent().and_then(|folder| folder.canonicalize().ok()).zip(self.folder.clone());
+        Self { converted: folders.map(|(folder, original_folder)| ConvertedFolder { folder, original_folder }), ..self }
+    }
+
     /// Returns the path that the model means by `name`, without opening it or checking that it is allowed.
     pub fn path_of(&self, name: &str) -> Option<PathBuf> {
         Some(self.folder.as_ref()?.join(name.replace('\\', "/")))
@@ -78,8 +103,13 @@ impl SideFiles {
             return Err(side_file_error(&name, LoadErrorKind::Unsupported, "a model in memory has no folder"));
         };
         let path = folder.join(&name);
-        let real_path = self.resolve(&name, &path)?;
         let unreadable = |error| side_file_error(&name, LoadErrorKind::Io, error);
+        // A converter's file is about to be removed, so it is not recorded for watching.
+        if let Some(real_path) = self.converted.as_ref().and_then(|converted| converted.find(&path)) {
+            let file = File::open(real_path).map_err(unreadable)?;
+            return Ok(SideFile { length: file.metadata().map_err(unreadable)?.len(), file });
+        }
+        let real_path = self.resolve(&name, &path)?;
         // The file type is checked first, because opening a named pipe would block.
         let metadata = real_path.metadata().map_err(unreadable)?;
         if !metadata.is_file() {

@@ -10,6 +10,7 @@ mod visuals;
 use std::collections::HashMap;
 
 use super::colors::{self, Content};
+use super::converters;
 use super::gltf::Warnings;
 use super::source::Source;
 use super::xml::{self, Element};
@@ -101,7 +102,9 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
 fn refuse_xacro(robot: &Element, prefix: &str, file_name: &str) -> Result<(), LoadError> {
     let Some(element) = find_xacro(robot, prefix) else { return Ok(()) };
     let name = shell_word(file_name);
-    let cause = format!("this is xacro, not yet URDF: expand it with `xacro {name} > expanded.urdf`");
+    let advice = converters::advice("xacro").filter(|_| file_name.to_ascii_lowercase().ends_with(".xacro"));
+    let advice = advice.map_or(String::new(), |advice| format!("{advice}, or "));
+    let cause = format!("this is xacro, not yet URDF: {advice}expand it with `xacro {name} > expanded.urdf`");
     Err(element.add_context(LoadError::unsupported(cause)))
 }
 

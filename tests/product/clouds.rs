@@ -1,7 +1,5 @@
 //! PCD, NPY, LAS and LAZ.
 
-use std::process::Command;
-
 use proptest::prelude::*;
 use proptest::sample::select;
 use wirebird::{Format, Model};
@@ -10,7 +8,7 @@ use crate::support::clouds::{self, LAS_ORIGIN, LAS_STEP, Packing, doubles, npy};
 use crate::support::mutation::{mutations, survives};
 use crate::support::samples::variants;
 use crate::support::seeded;
-use crate::support::{Folder, WIREBIRD, assert_bounds};
+use crate::support::{Folder, WIREBIRD, assert_bounds, sh};
 
 fn steps(index: usize) -> [i32; 3] {
     [index as i32, -2 * index as i32, index as i32 % 5]
@@ -149,7 +147,7 @@ fn a_header_alone_takes_no_memory() {
     ] {
         let folder = Folder::with("cloud", bytes);
         let script = "ulimit -v 1000000 && ulimit -t 20 && exec \"$0\" info \"$1\"";
-        let output = Command::new("sh").args(["-c", script, WIREBIRD]).arg(folder.path("cloud")).output().unwrap();
+        let output = sh().args(["-c", script, WIREBIRD]).arg(folder.path("cloud")).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(1) && message.contains(words), "expected {words}: {message}");
     }

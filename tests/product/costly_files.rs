@@ -1,20 +1,18 @@
 //! Small files that ask for much. Each must load, or be refused with the cause, under a cap on memory and work.
 
-use std::process::Command;
-
 use serde_json::json;
 
 use crate::support::capped::assert_outcome;
 use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
-use crate::support::{Folder, WIREBIRD};
+use crate::support::{Folder, WIREBIRD, sh};
 
 /// The picture that `render` draws under a cap on its data, in megabytes, and on processor time.
 #[track_caller]
 fn render_within(megabytes: u32, name: &str, content: impl AsRef<[u8]>, style: &str) -> String {
     let folder = Folder::with(name, content);
     let script = format!("ulimit -d {megabytes}000 && ulimit -t 20 && exec \"$0\" render --style {style} \"$1\"");
-    let output = Command::new("sh").args(["-c", &script, WIREBIRD]).arg(folder.path(name)).output().unwrap();
+    let output = sh().args(["-c", &script, WIREBIRD]).arg(folder.path(name)).output().unwrap();
     assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }

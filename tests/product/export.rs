@@ -10,7 +10,7 @@ use crate::support::gltf::Gltf;
 use crate::support::meshes::Shape;
 use crate::support::picture::{Dots, braille_dots, braille_frames, plane_dots, planes};
 use crate::support::player::play;
-use crate::support::{Folder, WIREBIRD, run, succeeded, text, wirebird};
+use crate::support::{Folder, WIREBIRD, run, sh, succeeded, text, wirebird};
 
 fn bitmaps(flags: &str) -> Vec<Dots> {
     planes(&succeeded(run(&format!("render --format pbm {flags}")))).into_iter().map(plane_dots).collect()
@@ -179,7 +179,7 @@ fn a_long_export_shows_progress_and_stopping_it_leaves_the_old_file() {
 #[test]
 fn running_out_of_room_leaves_the_old_file() {
     let folder = Folder::with("old.gif", "old");
-    let mut limited = std::process::Command::new("sh");
+    let mut limited = sh();
     let output = limited
         .args(["-c", "ulimit -f 8; exec \"$0\" render -o old.gif", WIREBIRD])
         .current_dir(&folder.0)
@@ -220,7 +220,7 @@ fn a_closed_pipe_ends_every_format_quietly() {
 }
 
 fn shell(folder: &Folder, script: &str) -> String {
-    let output = std::process::Command::new("sh").args(["-c", script, WIREBIRD]).current_dir(&folder.0).output();
+    let output = sh().args(["-c", script, WIREBIRD]).current_dir(&folder.0).output();
     String::from_utf8(succeeded(output.unwrap())).unwrap()
 }
 

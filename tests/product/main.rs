@@ -7,6 +7,7 @@ mod clipping;
 mod clouds;
 mod collada;
 mod color;
+mod converters;
 mod costly_files;
 mod export;
 mod fields;

@@ -8,7 +8,7 @@ use crate::support::meshes::Shape;
 use crate::support::picture::{braille_dots, extent};
 use crate::support::player::{play, until_picture};
 use crate::support::pty::{Terminal, command};
-use crate::support::{Folder, WIREBIRD, run, text};
+use crate::support::{Folder, WIREBIRD, run, sh, text};
 
 fn shell() -> Terminal {
     let mut terminal = Terminal::start(command("sh").arg("-i").env("PS1", "ready> "), 80, 24);
@@ -185,7 +185,7 @@ fn without_a_terminal_it_prints_one_frame_and_a_hint() {
 #[test]
 fn a_closed_pipe_ends_it_quietly() {
     let script = format!("('{WIREBIRD}' render --frames 99999999; echo status $? >&2) | head -n 1");
-    assert_eq!(std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stderr, b"status 0\n");
+    assert_eq!(sh().args(["-c", &script]).output().unwrap().stderr, b"status 0\n");
 }
 
 #[test]

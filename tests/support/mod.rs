@@ -30,6 +30,13 @@ pub fn wirebird() -> Command {
     command
 }
 
+/// A shell for a script that runs the binary. It does not read the user's converters file.
+pub fn sh() -> Command {
+    let mut command = Command::new("sh");
+    command.env_remove("HOME").env_remove("XDG_CONFIG_HOME");
+    command
+}
+
 /// Runs the binary with `line`'s words, in the crate's folder.
 pub fn run(line: &str) -> Output {
     wirebird().args(line.split_whitespace()).output().unwrap()

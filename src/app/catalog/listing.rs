@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::natural_order;
+use crate::app::convert;
 use crate::formats;
 
 // The search of subfolders stops at these limits. They are well above the output of a job, and low enough that
@@ -77,12 +78,16 @@ impl Listing {
             // A link to a folder is not a folder here, so the search cannot go round in a circle.
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 subfolders.push(folder.join(name));
-            } else if formats::has_known_extension(&name.to_string_lossy()) && is_safe_to_open(&entry) {
+            } else if can_be_opened(name.as_ref()) && is_safe_to_open(&entry) {
                 self.models.push(folder.join(name));
             }
         }
         sorted(subfolders)
     }
+}
+
+fn can_be_opened(name: &Path) -> bool {
+    formats::has_known_extension(&name.to_string_lossy()) || convert::converter_for(name).is_some()
 }
 
 pub(super) fn has_ambiguous_extension(path: &Path) -> bool {

@@ -13,6 +13,7 @@ use super::file_version::FileVersion;
 use super::job::{Job, Outcome};
 use super::messages::Activity;
 use crate::app::catalog::Entry;
+use crate::app::convert;
 use crate::model::{FieldRequest, LoadError, Model};
 
 /// A file that has not changed for this long is taken to be whole.
@@ -183,6 +184,10 @@ impl WatchedFile {
             self.main_file.version.zip(previous).is_some_and(|(current, previous)| current.replaces(previous));
         let delay = if self.all_have_settled() { Duration::ZERO } else { LOAD_DELAY };
         match &mut self.state {
+            // A converter may run for minutes, or for ever on a mistake that this save corrects.
+            _ if convert::converter_for(&self.entry.path).is_some() => {
+                self.state = State::Outdated(Instant::now() + delay);
+            }
             State::Loading { is_superseded, .. } if context.is_first_open || (was_whole && is_replaced) => {
                 *is_superseded = true;
             }

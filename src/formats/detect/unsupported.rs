@@ -1,6 +1,7 @@
 //! Lists the formats that are recognised but cannot be read, so that the error message can name them.
 
 use super::signatures::{self, first_statement, first_zip_entry_ends_with, has_magic, has_xml_root};
+use crate::formats::converters;
 use crate::formats::source::Source;
 use crate::model::LoadError;
 
@@ -113,7 +114,16 @@ const UNSUPPORTED_FORMATS: &[UnsupportedFormat] = &[
 /// Returns an error that names the format, if the content of `source` is of an unsupported format.
 pub(super) fn error_from_content(source: &Source) -> Option<LoadError> {
     let format = UNSUPPORTED_FORMATS.iter().find(|format| (format.has_signature)(source))?;
-    Some(LoadError::unsupported(format!("this is {}, which wirebird does not read", format.name)))
+    // A converter is chosen by extension, so a file that has another must be renamed.
+    let extension = source.side_files.model.as_ref().and_then(|path| path.extension()).unwrap_or_default();
+    let advice = match format.extensions.iter().find(|known| extension.eq_ignore_ascii_case(known)) {
+        Some(known) => converters::advice(known).map(|advice| format!(": {advice}")),
+        None => format.extensions.first().and_then(|usual| {
+            converters::advice(usual).map(|advice| format!(": give it the extension .{usual}, and {advice}"))
+        }),
+    };
+    let advice = advice.unwrap_or_default();
+    Some(LoadError::unsupported(format!("this is {}, which wirebird does not read{advice}", format.name)))
 }
 
 /// Returns an error that names the format, if `extension` belongs to an unsupported format. The message is cautious
@@ -121,8 +131,9 @@ pub(super) fn error_from_content(source: &Source) -> Option<LoadError> {
 pub(super) fn error_from_extension(extension: &str) -> Option<LoadError> {
     let extension = extension.to_ascii_lowercase();
     let format = UNSUPPORTED_FORMATS.iter().find(|format| format.extensions.contains(&extension.as_str()))?;
+    let advice = converters::advice(&extension).map_or(String::new(), |advice| format!(": {advice}"));
     Some(LoadError::unsupported(format!(
-        "judging by its extension this is {}, which wirebird does not read; --input-format names another format",
+        "judging by its extension this is {}, which wirebird does not read{advice}; --input-format names another format",
         format.name
     )))
 }
