@@ -8,6 +8,7 @@ mod clouds;
 mod collada;
 mod color;
 mod comparing;
+mod converters;
 mod costly_files;
 mod export;
 mod fields;
