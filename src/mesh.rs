@@ -1,5 +1,6 @@
 //! Builds meshes in fixed point: welds vertices, triangulates polygons, finds edges and makes levels of detail.
 
+mod cells;
 mod chunks;
 mod corner_values;
 mod density;
@@ -23,6 +24,7 @@ mod union_find;
 mod value;
 mod weld;
 
+pub(crate) use cells::{Cells, Grid, GridValues, Piece};
 pub(crate) use corner_values::{CornerValue, SplitCorners};
 pub(crate) use density::EdgeDensityCounter;
 pub(crate) use elements::Elements;

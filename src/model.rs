@@ -31,6 +31,7 @@ mod space;
 #[cfg(feature = "cli")]
 mod together;
 mod tree;
+mod volume;
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
