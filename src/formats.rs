@@ -38,6 +38,8 @@ mod table;
 mod three_mf;
 #[cfg(feature = "urdf")]
 mod urdf;
+#[cfg(feature = "vtk")]
+mod vtk;
 #[cfg(any(feature = "3mf", feature = "collada"))]
 #[cfg_attr(not(feature = "urdf"), allow(dead_code))]
 mod xml;
@@ -57,6 +59,8 @@ use left_out::collada;
 use left_out::three_mf;
 #[cfg(not(feature = "urdf"))]
 use left_out::urdf;
+#[cfg(not(feature = "vtk"))]
+use left_out::vtk;
 pub use options::LoadOptions;
 #[cfg(feature = "cli")]
 pub(crate) use progress::Completion;
@@ -66,6 +70,8 @@ use source::{NestedReader, Source};
 pub(crate) use table::has_known_extension;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use table::{extensions, format_named, names};
+#[cfg(feature = "cli")]
+pub(crate) use vtk::{pieces_named_by, pvd_steps};
 
 use crate::model::{Format, LoadError, LoadErrorKind, Model, ModelBuilder};
 

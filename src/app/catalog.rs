@@ -10,6 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use listing::Listing;
 
+use crate::formats;
 use crate::model::{LoadError, LoadErrorKind, Model};
 use crate::text::printable;
 
@@ -25,11 +26,19 @@ pub(crate) struct Entry {
     pub name: String,
     /// When the file appeared in its folder, unless it was there from the start.
     pub appeared_at: Option<Instant>,
+    pub step: Option<TimeStep>,
+}
+
+/// A step of a time series. It is loaded through the file of the series, which knows all of its parts.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TimeStep {
+    pub series: PathBuf,
+    pub time: f64,
 }
 
 impl Entry {
     fn new(path: PathBuf, name: &Path) -> Self {
-        Self { name: printable(&name.to_string_lossy()), path, appeared_at: None }
+        Self { name: printable(&name.to_string_lossy()), path, appeared_at: None, step: None }
     }
 
     /// Whether files with its extension are often logs or settings, and not models.
@@ -51,6 +60,8 @@ pub(crate) struct Catalog {
     /// When one of those times was last seen to change.
     changed_at: Instant,
     warning: Option<String>,
+    /// The file of the time series whose steps are the entries, if there is one.
+    series: Option<PathBuf>,
 }
 
 struct Argument {
@@ -67,6 +78,7 @@ impl Catalog {
             watched: Vec::new(),
             changed_at: Instant::now(),
             warning: None,
+            series: None,
         };
         catalog.entries = catalog.read();
         catalog
@@ -76,6 +88,18 @@ impl Catalog {
     pub fn of_built_in_scenes() -> Self {
         let entries = Model::built_in_names().map(|name| Entry::new(PathBuf::new(), Path::new(name))).collect();
         Self { entries, ..Self::new(Vec::new()) }
+    }
+
+    /// If the only argument is a `.pvd` file with at least `min_steps` steps, makes them the entries and returns true.
+    pub fn open_time_series(&mut self, min_steps: usize) -> bool {
+        if let [Argument { path, is_folder: false }] = &self.arguments[..]
+            && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pvd"))
+            && formats::pvd_steps(path).is_ok_and(|steps| steps.len() >= min_steps)
+        {
+            self.series = Some(path.clone());
+            self.entries = self.read();
+        }
+        self.series.is_some()
     }
 
     pub fn names(&self) -> Arc<[String]> {
@@ -124,7 +148,8 @@ impl Catalog {
             return false;
         }
         let mut entries = self.read();
-        if entries.iter().map(|entry| &entry.path).eq(self.entries.iter().map(|entry| &entry.path)) {
+        if entries.iter().map(|entry| (&entry.path, &entry.step)).eq(self.entries.iter().map(|it| (&it.path, &it.step)))
+        {
             return false;
         }
         let known: HashMap<_, _> = self.entries.iter().map(|entry| (&entry.path, entry.appeared_at)).collect();
@@ -136,7 +161,23 @@ impl Catalog {
         true
     }
 
+    fn read_steps(&mut self, series: PathBuf) -> Vec<Entry> {
+        self.watched = vec![(series.clone(), listing::modified(&series))];
+        let entry = |(time, path): (f64, PathBuf)| Entry {
+            step: Some(TimeStep { series: series.clone(), time }),
+            ..Entry::new(path.clone(), path.file_name().map_or(&path, Path::new))
+        };
+        match formats::pvd_steps(&series) {
+            Ok(steps) if !steps.is_empty() => steps.into_iter().map(entry).collect(),
+            // A solver writes the file again after each step, so it is often incomplete for a moment.
+            _ => self.entries.clone(),
+        }
+    }
+
     fn read(&mut self) -> Vec<Entry> {
+        if let Some(series) = self.series.clone() {
+            return self.read_steps(series);
+        }
         let mut entries = Vec::new();
         self.watched.clear();
         self.warning = None;

@@ -38,6 +38,8 @@ const BUSY_INTERVAL: Duration = Duration::from_millis(30);
 const REST_PER_POLL: u32 = 10;
 /// The longest wait between two attempts to open a first model.
 const MAX_RETRY_INTERVAL: Duration = Duration::from_secs(2);
+/// The rate of a time series unless `--sequence` gives one. Its own times may be microseconds or years apart.
+const STEPS_PER_SECOND: f64 = 10.0;
 
 /// Starts the feed's thread, which calls `post` with the first model or else with a failure.
 pub(crate) fn start(
@@ -123,7 +125,11 @@ impl Feed {
         if catalog.entries().is_empty() {
             return Err(catalog.empty_error());
         }
+        // A series of one step is a still model, unless a job is expected to add to it.
+        let min_steps = if context.options.mode == Mode::Watch { 1 } else { 2 };
+        let is_series = context.options.arrangement != Arrangement::Together && catalog.open_time_series(min_steps);
         Ok(match context.options.arrangement {
+            Arrangement::List if is_series => Box::new(Sequence::open(STEPS_PER_SECOND, catalog, context)?),
             Arrangement::List => Box::new(Playlist::open(catalog, context)),
             Arrangement::Sequence { frames_per_second } => {
                 Box::new(Sequence::open(frames_per_second, catalog, context)?)

@@ -17,6 +17,10 @@ const PIPE_PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 pub(super) fn load(entry: &Entry, options: &LoadOptions, progress: &Progress) -> Result<Model, LoadError> {
     let path = &entry.path;
     memory::set_model_name(entry.name.clone());
+    if let Some(step) = &entry.step {
+        let options = LoadOptions { time: Some(step.time), ..options.clone() };
+        return Model::load_with_progress(&step.series, &entry.name, &options, progress);
+    }
     if path.as_os_str().is_empty() {
         return Model::built_in(&entry.name);
     }

@@ -15,10 +15,9 @@ mod numbers;
 #[cfg(test)]
 mod tests;
 
-pub(super) use colors::ColorScale;
-use colors::ColorTrack;
+pub(super) use colors::{ColorScale, ColorTrack};
 pub(super) use declaration::{Column, Declaration, Encoding, declare, stored_type};
-use numbers::NumberTrack;
+pub(super) use numbers::NumberTrack;
 
 use crate::mesh::Value;
 use crate::model::{FieldKind, FieldRequest, MeshBuilder, ModelBuilder, RGB};

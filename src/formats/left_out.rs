@@ -10,7 +10,7 @@ pub(super) fn needs(what: &str, feature: &str) -> LoadError {
 }
 
 /// Returns whether the file looks like XML and has `tag` near its start.
-#[cfg(not(all(feature = "collada", feature = "urdf")))]
+#[cfg(not(all(feature = "collada", feature = "urdf", feature = "vtk")))]
 fn is_xml_with(source: &crate::formats::source::Source, tag: &str) -> bool {
     source.head_text().trim_start().starts_with('<') && source.head_text().contains(tag)
 }
@@ -57,5 +57,20 @@ pub(super) mod urdf {
 
     pub fn read(_: Source, _: &mut ModelBuilder) -> Result<(), LoadError> {
         Err(needs("URDF", "urdf"))
+    }
+}
+
+#[cfg(not(feature = "vtk"))]
+pub(super) mod vtk {
+    use crate::formats::left_out::{is_xml_with, needs};
+    use crate::formats::source::Source;
+    use crate::model::{LoadError, ModelBuilder};
+
+    pub fn has_signature(source: &Source) -> bool {
+        source.head_text().starts_with("# vtk datafile") || is_xml_with(source, "<vtkfile")
+    }
+
+    pub fn read(_: Source, _: &mut ModelBuilder) -> Result<(), LoadError> {
+        Err(needs("VTK", "vtk"))
     }
 }

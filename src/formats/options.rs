@@ -27,6 +27,9 @@ pub struct LoadOptions {
     pub(crate) summarises_fields: bool,
     /// Whether to work out from a scan's points how it is best seen, in place of the format's defaults.
     pub(crate) finds_view: bool,
+    /// The step of a time series to read, in place of its first.
+    #[cfg(feature = "vtk")]
+    pub(crate) time: Option<f64>,
 }
 
 impl LoadOptions {

@@ -1,7 +1,7 @@
 //! Lists the formats that can be read. Loading, the help and error messages are all driven by this table.
 
 use super::source::Source;
-use super::{bvh, collada, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, urdf, xyz};
+use super::{bvh, collada, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, urdf, vtk, xyz};
 use crate::model::{Format, LoadError, ModelBuilder, UpAxis, ViewDefaults};
 
 const Z_UP: ViewDefaults = ViewDefaults { up: UpAxis::Z, ..ViewDefaults::OBJECT };
@@ -113,6 +113,17 @@ pub(super) const READERS: &[Reader] = &[
         has_signature: urdf::has_signature,
         fits_grammar: |_| false,
         read: urdf::read,
+    },
+    Reader {
+        format: Format::Vtk,
+        name: "vtk",
+        extensions: &["vtk", "vtu", "vtp", "vti", "vts", "vtr", "vtm", "pvtu", "pvtp", "pvti", "pvts", "pvtr", "pvd"],
+        defaults: Z_UP,
+        // A legacy file has no end marker, and may stop after any of its sections.
+        detects_truncation: false,
+        has_signature: vtk::has_signature,
+        fits_grammar: |_| false,
+        read: vtk::read,
     },
     Reader {
         format: Format::Off,

@@ -16,10 +16,19 @@ pub(crate) struct Cells {
 
 /// Points and the cells between them. In a structured grid, both are numbered with x changing fastest.
 pub(crate) enum Grid {
-    Unstructured { points: Vec<DVec3>, cells: Cells },
+    Unstructured {
+        points: Vec<DVec3>,
+        cells: Cells,
+    },
     /// `size` is the number of points in each direction.
-    Curvilinear { size: [usize; 3], points: Vec<DVec3> },
-    Rectilinear { coordinates: [Vec<f64>; 3], to_world: DAffine3 },
+    Curvilinear {
+        size: [usize; 3],
+        points: Vec<DVec3>,
+    },
+    Rectilinear {
+        coordinates: [Vec<f64>; 3],
+        to_world: DAffine3,
+    },
 }
 
 /// The values of the kept field.

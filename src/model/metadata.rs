@@ -39,6 +39,8 @@ pub enum Format {
     Npy,
     /// A lidar survey, as LAS or LAZ.
     Las,
+    /// A simulation's grid and fields, in any of VTK's legacy and XML formats.
+    Vtk,
 }
 
 /// The number of elements of each kind in a model.

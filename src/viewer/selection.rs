@@ -16,6 +16,8 @@ pub(super) struct Selection {
     pub only: Arc<[PartName]>,
     /// Points to keep in view in place of the model.
     pub framed: Option<Arc<[DVec3]>>,
+    /// The time of each step of a simulation, as text of one width.
+    pub step_times: Vec<String>,
     pub marks: Marks,
     pub shared_distribution: Option<SharedDistribution>,
     /// The value of each of a robot's joints.
@@ -33,6 +35,7 @@ impl Selection {
             part: None,
             only: Arc::default(),
             framed: None,
+            step_times: Vec::new(),
             marks: Marks::default(),
             shared_distribution: None,
             joint_values: vec![0.0; model.joints().len()],

@@ -13,6 +13,8 @@ pub(crate) struct Timeline<'a> {
     pub length: f64,
     /// The file's own frames, if it counts in frames.
     pub frames: Option<FrameSequence>,
+    /// The simulated time of each frame, as text of one width. It is empty unless the frames have such times.
+    pub step_times: &'a [String],
 }
 
 impl Timeline<'_> {
@@ -33,7 +35,8 @@ impl Viewer {
         let seconds = self.playback.clip_seconds();
         if let Some(frames) = self.playback.sequence {
             let length = frames.seconds();
-            return Some(Timeline { name: "sequence", time: seconds.rem_euclid(length), length, frames: Some(frames) });
+            let (time, step_times) = (seconds.rem_euclid(length), &self.selection.step_times[..]);
+            return Some(Timeline { name: "sequence", time, length, frames: Some(frames), step_times });
         }
         let clip = self.selection.clip;
         let (name, frame_seconds) = match clip.animations(&self.model) {
@@ -46,7 +49,7 @@ impl Viewer {
             count: (length / frame_seconds).round() as usize + 1,
             frames_per_second: frame_seconds.recip(),
         });
-        Some(Timeline { name, time: clip.looped(&self.model, seconds), length, frames })
+        Some(Timeline { name, time: clip.looped(&self.model, seconds), length, frames, step_times: &[] })
     }
 
     /// How far the animation has got since it last began. For a scene, it is the time in its loop.
@@ -111,6 +114,20 @@ impl Viewer {
             let has_gone = before.frame_at(time) >= frames.count;
             self.playback.set_clip_seconds(if has_gone { frames.start_of(frames.count - 1) } else { time });
         }
+    }
+
+    /// Gives the frames of the sequence the times of a simulation, which the timeline shows in place of seconds.
+    pub(crate) fn set_step_times(&mut self, times: &[f64]) {
+        /// Times outside this range are shorter with an exponent.
+        const PLAIN_TIMES: std::ops::Range<f32> = 1e-4..1e9;
+        // Single precision drops the rounding errors that a solver gathers by adding up its steps.
+        let text = |time: f32| match time == 0.0 || PLAIN_TIMES.contains(&time.abs()) {
+            true => format!("{time}"),
+            false => format!("{time:e}"),
+        };
+        let texts: Vec<_> = times.iter().map(|&time| text(time as f32)).collect();
+        let width = texts.iter().map(String::len).max().unwrap_or(0);
+        self.selection.step_times = texts.iter().map(|text| format!("{text:>width$}")).collect();
     }
 
     /// Pauses at this time in the clip, or at its end if the clip is shorter.

@@ -40,8 +40,11 @@ struct Label<'a>(viewer::Timeline<'a>);
 
 impl fmt::Display for Label<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let viewer::Timeline { name, time, length, .. } = self.0;
-        write!(f, " {name:.20} {time:0$.2}/{length:.2} s", width_of(format_args!("{length:.2}")).into())?;
+        let viewer::Timeline { name, time, length, step_times, .. } = self.0;
+        match self.0.frame().and_then(|index| step_times.get(index)).zip(step_times.last()) {
+            Some((step_time, last)) => write!(f, " time {step_time}/{}", last.trim_start())?,
+            None => write!(f, " {name:.20} {time:0$.2}/{length:.2} s", width_of(format_args!("{length:.2}")).into())?,
+        }
         if let Some((frames, index)) = self.0.frames.zip(self.0.frame()) {
             let digits = width_of(frames.count).into();
             write!(f, "  frame {:digits$}/{}", index + 1, frames.count)?;

@@ -9,7 +9,7 @@ use crate::support::clouds::{Packing, doubles, las, npy, pcd};
 use crate::support::{Folder, succeeded, wirebird};
 
 /// The folders of `samples/manifest.tsv` whose formats are read, and how many rows each has.
-const SAMPLE_FOLDERS: [(&str, usize); 1] = [("clouds/", 8)];
+const SAMPLE_FOLDERS: [(&str, usize); 2] = [("clouds/", 8), ("vtk/", 17)];
 
 fn fields(name: &str, content: impl AsRef<[u8]>) -> Value {
     Folder::with(name, content).info(name)["fields"].clone()

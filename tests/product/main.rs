@@ -43,5 +43,6 @@ mod three_mf;
 #[cfg(target_os = "linux")]
 mod tmux;
 mod unread_formats;
+mod vtk;
 mod watching;
 mod widget;

@@ -12,8 +12,6 @@ const PTX: &str = include_str!("../data/cases/misread/scan.ptx");
 fn samples() -> Vec<(&'static str, Vec<u8>)> {
     let thumbnail = format!("; thumbnail begin 400x300 90000\n{}G1 X1 Y1\n", "; iVBORw0KGgo\n".repeat(6000));
     vec![
-        ("VTK", b"# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 2 float\n0 0 0\n1 2 3\n".into()),
-        ("VTK", b"<?xml version=\"1.0\"?>\n<VTKFile type=\"PolyData\"><AppendedData>_\0\0\0".into()),
         ("Gmsh", b"$MeshFormat\r\n2.2 0 8\r\n$EndMeshFormat\r\n$Nodes\r\n1\r\n1 0 0 0\r\n".into()),
         ("STEP", b"\xef\xbb\xbfISO-10303-21;\nHEADER;\nFILE_SCHEMA(('AUTOMOTIVE_DESIGN'));\n".into()),
         ("IFC", b"ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC4'));\n".into()),
@@ -52,7 +50,7 @@ fn content_names_the_format_under_any_name() {
 
 #[test]
 fn the_extension_names_the_format_when_the_content_does_not() {
-    for (name, format) in [("a.scad", "OpenSCAD"), ("a.STP", "STEP"), ("a.vtu.gz", "VTK")] {
+    for (name, format) in [("a.scad", "OpenSCAD"), ("a.STP", "STEP"), ("a.msh.gz", "Gmsh")] {
         Folder::with(name, "cube(size);\n").refuses(&format!("info {name}"), &[format, "extension"]);
     }
 }

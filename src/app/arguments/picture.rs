@@ -224,6 +224,7 @@ impl PictureFlags {
         viewer.set_bones(self.bones);
         if let Some(sequence) = &opening.sequence {
             viewer.set_sequence(sequence.frames, sequence.framed.clone());
+            viewer.set_step_times(&sequence.times);
             viewer.share_distribution(sequence.distribution.clone());
         }
         viewer

@@ -1,6 +1,6 @@
 //! Finding the models in one folder or, if it has none of its own, in its subfolders.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -33,6 +33,7 @@ impl Listing {
         if listing.models.iter().all(|path| has_ambiguous_extension(path)) {
             listing.search(root, subfolders.into());
         }
+        listing.remove_pieces(root);
         listing.models = sorted(listing.models);
         listing
     }
@@ -44,6 +45,13 @@ impl Listing {
                  {MAX_FILES} files"
             )
         })
+    }
+
+    /// Leaves out the files that are only pieces or time steps of another model in the list.
+    fn remove_pieces(&mut self, root: &Path) {
+        let pieces: HashSet<_> =
+            self.models.iter().flat_map(|name| formats::pieces_named_by(&root.join(name))).collect();
+        self.models.retain(|name| !pieces.contains(&root.join(name)));
     }
 
     /// Goes breadth first, so that a limit leaves out the deepest folders.

@@ -101,6 +101,8 @@ pub(crate) struct SequenceInfo {
     /// The points that the camera must keep in view, whichever frame is shown.
     pub framed: Arc<[DVec3]>,
     pub distribution: Option<SharedDistribution>,
+    /// The time of each frame, if the frames are the steps of a time series.
+    pub times: Vec<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -86,7 +86,8 @@ impl Sequence {
 
     fn info(&self) -> SequenceInfo {
         let frames = FrameSequence { count: self.frames.len().max(1), frames_per_second: self.frames_per_second };
-        SequenceInfo { frames, framed: self.framing.points(), distribution: self.framing.distribution() }
+        let times = self.frames.iter().filter_map(|entry| Some(entry.step.as_ref()?.time)).collect();
+        SequenceInfo { frames, framed: self.framing.points(), distribution: self.framing.distribution(), times }
     }
 
     /// Makes the sequence the catalog's entries up to `last`, or all of them if that has gone.

@@ -194,13 +194,18 @@ impl FeedLink {
         messages.set_problem(skipped.map(without_folder).or(missing_name).or(warning));
     }
 
-    fn resize_sequence(&mut self, SequenceInfo { frames, framed, distribution }: SequenceInfo, viewer: &mut Viewer) {
+    fn resize_sequence(
+        &mut self,
+        SequenceInfo { frames, framed, distribution, times }: SequenceInfo,
+        viewer: &mut Viewer,
+    ) {
         let last_frame = viewer.sequence().map(|before| before.count - 1);
         let follows_the_end = match self.watch {
             Watch::NotAskedFor => viewer.is_paused() && viewer.sequence_frame() == last_frame,
             watch => watch == Watch::Following,
         };
         viewer.set_sequence(frames, framed);
+        viewer.set_step_times(&times);
         viewer.share_distribution(distribution);
         if follows_the_end {
             viewer.apply(Action::SeekTo(1.0));

@@ -52,14 +52,6 @@ fn xml_root(mut text: &str) -> Option<&str> {
     }
 }
 
-/// In legacy VTK, the version line is followed by a title, which may be blank, and then by the encoding and the kind of
-/// data.
-pub(super) fn is_legacy_vtk(source: &Source) -> bool {
-    let is_keyword = |line: &str| matches!(line, "ascii" | "binary") || line.starts_with("dataset ");
-    source.head_text().split_whitespace().take(3).eq(["#", "vtk", "datafile"])
-        && source.statements().take(3).any(is_keyword)
-}
-
 pub(super) fn is_gmsh(source: &Source) -> bool {
     match first_statement(source) {
         "$nod" => true,

@@ -14,12 +14,6 @@ struct UnsupportedFormat {
 
 /// The first row that matches is used, so a special case comes before the format that it is built on.
 const UNSUPPORTED_FORMATS: &[UnsupportedFormat] = &[
-    UnsupportedFormat { name: "a legacy VTK file", extensions: &["vtk"], has_signature: signatures::is_legacy_vtk },
-    UnsupportedFormat {
-        name: "a VTK XML file",
-        extensions: &["vtu", "vtp", "vti", "vtr", "vts", "vtm", "pvtu", "pvtp", "pvti", "pvtr", "pvts", "pvd"],
-        has_signature: |source| has_xml_root(source, &["vtkfile"]),
-    },
     UnsupportedFormat { name: "a Gmsh mesh", extensions: &["msh"], has_signature: signatures::is_gmsh },
     UnsupportedFormat { name: "an IFC building model", extensions: &["ifc"], has_signature: signatures::is_ifc },
     UnsupportedFormat {

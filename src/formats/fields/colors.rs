@@ -40,7 +40,7 @@ impl ColorScale {
     }
 }
 
-pub(super) struct ColorTrack {
+pub(in crate::formats) struct ColorTrack {
     scale: ColorScale,
     count: u64,
     sums: [u64; 3],

@@ -6,7 +6,7 @@ use crate::model::{FieldSummary, ValueRange};
 /// Below this, single precision resolves a two-thousandth, so an offset would gain little.
 const MIN_OFFSET: f64 = 4096.0;
 
-pub(super) struct NumberTrack {
+pub(in crate::formats) struct NumberTrack {
     /// This is subtracted from each number. It is chosen when the first finite one arrives.
     offset: Option<f64>,
     range: ValueRange,
