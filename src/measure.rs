@@ -11,4 +11,4 @@ mod sampler;
 
 pub(crate) use geometry::PosedGeometry;
 pub(crate) use picker::{Cut, Pick, PickRay, Picker, Snap};
-pub(crate) use sampler::FieldSampler;
+pub(crate) use sampler::{FieldSampler, sample_slice};

@@ -1,5 +1,9 @@
 //! Builds meshes in fixed point: welds vertices, triangulates polygons, finds edges and makes levels of detail.
 
+mod cell_boundary;
+mod cell_matching;
+mod cell_slice;
+mod cell_types;
 mod cells;
 mod chunks;
 mod corner_values;
@@ -24,6 +28,9 @@ mod union_find;
 mod value;
 mod weld;
 
+pub(crate) use cell_boundary::Boundary;
+pub(crate) use cell_slice::{Blend, SliceCorner, Slicer};
+pub(crate) use cell_types::CellKind;
 pub(crate) use cells::{Cells, Grid, GridValues, Piece};
 pub(crate) use corner_values::{CornerValue, SplitCorners};
 pub(crate) use density::EdgeDensityCounter;

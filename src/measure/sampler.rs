@@ -1,11 +1,12 @@
 //! Reads the value of a field at a point of the model.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::bvh::Bvh;
 use super::geometry::PosedGeometry;
+use super::primitive::Primitive;
 use crate::math::Extent;
-use crate::mesh::Value;
+use crate::mesh::{SliceCorner, Value};
 use crate::model::{Instance, PoseState};
 
 pub(crate) struct FieldSampler {
@@ -41,4 +42,26 @@ impl FieldSampler {
                 .map(|corner| (value(self.geometry.corners[index][corner]), weights[corner] / weights.element_sum())),
         )
     }
+}
+
+/// Does what [`FieldSampler::at`] does for the triangles of a slice. They change whenever the section moves, and are few
+/// enough to need no index.
+pub(crate) fn sample_slice(
+    triangles: &[[SliceCorner; 3]],
+    to_world: DAffine3,
+    point: DVec3,
+    tolerance: f64,
+) -> Option<[(Value, f64); 3]> {
+    let near = triangles.iter().filter_map(|triangle| {
+        let primitive = Primitive(triangle.map(|corner| to_world.transform_point3(corner.position)));
+        let bounds = primitive.extent();
+        if point.clamp(bounds.low, bounds.high).distance(point) > tolerance {
+            return None;
+        }
+        let nearest = primitive.nearest_point(point);
+        let (distance, weights) = (nearest.distance(point), primitive.weights(nearest));
+        (distance <= tolerance && weights.is_finite()).then_some((distance, triangle, weights.max(DVec3::ZERO)))
+    });
+    let (_, triangle, weights) = near.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some([0, 1, 2].map(|corner| (triangle[corner].value, weights[corner] / weights.element_sum())))
 }

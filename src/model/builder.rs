@@ -193,6 +193,7 @@ impl ModelBuilder {
         let shapes = || self.shapes.iter().flatten();
         let mut values: Vec<&[Value]> =
             shapes().map(|shape| &shape.with_seams.as_deref().unwrap_or(shape).mesh.values[..]).collect();
+        values.extend(shapes().flat_map(|shape| &shape.interior).map(|piece| piece.values.as_slice()));
         if fields.kept.is_some() {
             values.extend(self.attachments.iter().map(|attachment| std::slice::from_ref(&attachment.value)));
         }

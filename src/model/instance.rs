@@ -23,7 +23,12 @@ impl Instance {
     /// The value of the model's kept field at a vertex of `mesh`, which is one of the shape's levels of detail.
     #[inline]
     pub fn value_at(&self, mesh: &Mesh, vertex: usize) -> Value {
-        let value = mesh.values.get(vertex).copied().unwrap_or(self.value);
+        self.shifted(mesh.values.get(vertex).copied().unwrap_or(self.value))
+    }
+
+    /// Converts one of the shape's own values to a value of the model's kept field.
+    #[inline]
+    pub fn shifted(&self, value: Value) -> Value {
         match self.origin.value_shift {
             Some(0.0) => value,
             Some(shift) => Value::of_number(value.number() + shift),

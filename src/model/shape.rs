@@ -8,7 +8,7 @@ use glam::DAffine3;
 use super::{Counts, Skin};
 use crate::cores::Cores;
 use crate::math::{Extent, Point};
-use crate::mesh::{self, Elements, Level, Mesh, Unwelded};
+use crate::mesh::{self, Elements, Level, Mesh, Piece, Unwelded};
 
 /// The bounding spheres of a mesh up to this size are built when a zoom first needs them, which is quick enough not to
 /// delay a key. Those of a larger mesh are built in advance, which makes loading slower.
@@ -27,6 +27,8 @@ pub(crate) struct Shape {
     pub with_seams: Option<Arc<Self>>,
     /// Whether this is such a shape.
     pub(super) has_seams: bool,
+    /// The cells that the mesh encloses, in the file's units, if they have values for a section to show.
+    pub interior: Box<[Piece]>,
     /// The file's own vertices and elements, if welding changed what the health check would find.
     pub(super) unwelded: Option<Box<Unwelded>>,
     pub(super) connectivity: Connectivity,
@@ -76,6 +78,7 @@ impl Shape {
             counts,
             with_seams: None,
             has_seams: false,
+            interior: Box::default(),
             unwelded: None,
             connectivity: Connectivity::default(),
             collapsed_by_group: Vec::new(),

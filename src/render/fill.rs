@@ -1,9 +1,11 @@
 //! The stage that colours a model by data. It has its own geometry and depth passes, and leaves the bitmap alone.
 
+mod cut;
 mod faces;
 mod samples;
 mod strokes;
 
+use cut::CutColors;
 use faces::Faces;
 use samples::FillSamples;
 
@@ -26,6 +28,8 @@ const DIMMED_BRIGHTNESS: f32 = 0.55;
 /// It keeps its working memory from frame to frame.
 #[derive(Default)]
 pub(super) struct Fill {
+    /// It is drawn before the lines, because hatching keeps off it.
+    pub cut: CutColors,
     batches: Batches,
     depth: DepthBuffer,
     cuts: SectionCuts,
@@ -60,6 +64,7 @@ impl Fill {
         }
         // A scan's own colours have the light of the scene in them already.
         self.samples.finish_points(!matches!(coloring.map, ColorMap::Rgb));
+        self.samples.cover_with(self.cut.pixels());
 
         colors.may_blend = !matches!(coloring.map, ColorMap::Classes { .. });
         colors.fill.resize(colors.width * usize::from(bitmap.height()), None);

@@ -68,6 +68,8 @@ impl Renderer {
         let camera = &subject.frame_camera(params);
         let style = auto_style::resolve(subject, params, camera);
         subject.pose(params.time);
+        subject.update_slices(params);
+        self.fill.cut.draw(subject, camera);
         port.clear();
         port.set_window(params.viewport.window);
         self.colors.begin(has_roles(subject, params), port);
@@ -127,7 +129,7 @@ impl Renderer {
         Role::Ground.apply_to(target.port());
         self.ground.draw(frame, target.port());
         Role::Hatching.apply_to(target.port());
-        section::draw_hatching(frame, target.port());
+        section::draw_hatching(frame, |pixel| self.fill.cut.at(pixel).is_some(), target.port());
         self.shading.draw(frame, target);
     }
 

@@ -6,6 +6,7 @@ pub(super) mod details;
 mod edge_spacing;
 mod instances;
 pub(super) mod options;
+pub(super) mod slices;
 mod viewing;
 
 use std::ops::Range;
@@ -21,6 +22,7 @@ use crate::model::{AnimationTime, FollowPath, Instance, Model, PartKind, PoseSta
 use coloring::{ColorSource, Coloring, FillOptions, Geometry};
 use instances::{Repeats, group_by_file, without_repeats};
 use options::{Overlays, SubjectOptions};
+use slices::Slice;
 
 /// A list of instances that has its own drawing pass.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +45,8 @@ pub(crate) struct Subject {
     pub(super) overlays: Overlays,
     fill_options: Option<FillOptions>,
     pub(super) coloring: Option<Coloring>,
+    /// There is one for each instance that has the fill's values inside it.
+    pub(super) slices: Vec<Slice>,
     pub(super) layers: [Vec<Instance>; LAYER_COUNT],
     /// The ranges of the body that are drawn separately, so that they do not hide each other. Each is usually one file.
     pub(super) file_groups: Vec<Range<usize>>,
@@ -108,6 +112,7 @@ impl Subject {
             overlays: Overlays::default(),
             fill_options: None,
             coloring: None,
+            slices: Vec::new(),
             layers,
             bounds,
             fit_cache: FitCache::default(),
@@ -176,6 +181,8 @@ impl Subject {
             is_framing_shared: self.options.framed.is_some(),
         };
         self.coloring = self.fill_options.as_ref().map(|options| Coloring::new(options, &geometry));
+        let shows_field = self.fill_options.as_ref().is_some_and(|options| options.source == ColorSource::Field);
+        self.slices = body.iter().filter(|_| shows_field).filter_map(Slice::of).collect();
         self.layers[Layer::Fill as usize] = instances;
     }
 

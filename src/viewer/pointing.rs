@@ -5,7 +5,8 @@ use std::sync::{Arc, Weak};
 use glam::{DVec2, DVec3};
 
 use super::{Output, Viewer};
-use crate::measure::{Cut, PickRay};
+use crate::measure::{Cut, PickRay, sample_slice};
+use crate::mesh::Value;
 use crate::model::{AnimationTime, Instance, Model, PartName, PoseState};
 use crate::render::{ColorSource, Detail, FrameParams, Marks, Projection};
 
@@ -69,6 +70,19 @@ impl Viewer {
             pose_state,
             body: subject.body().to_vec(),
             field: if shows_field { subject.filled().to_vec() } else { Vec::new() },
+        })
+    }
+
+    /// The values around `point` with their weights, if it is within `tolerance` of a cut that shows the field.
+    pub(crate) fn values_on_cut(&self, point: DVec3, tolerance: f64) -> Option<[(Value, f64); 3]> {
+        let params = self.frame_params(Output::Image);
+        self.with_subject(|subject| {
+            subject.update_slices(&params);
+            // Where slices overlap, the last one is the one that is seen.
+            subject.slices().iter().rev().find_map(|slice| {
+                let corners = sample_slice(&slice.triangles, slice.to_world, point, tolerance)?;
+                Some(corners.map(|(value, weight)| (slice.instance.shifted(value), weight)))
+            })
         })
     }
 

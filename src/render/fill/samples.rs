@@ -136,6 +136,15 @@ impl FillSamples {
         rows.flat_map(move |row| (margin..width.saturating_sub(margin)).map(move |column| row * width + column))
     }
 
+    /// Puts colours in front of everything. There is an entry for each sample, or none at all.
+    pub fn cover_with(&mut self, colors: &[Option<[u8; 3]>]) {
+        for (sample, &color) in self.samples.iter_mut().zip(colors) {
+            if let Some(color) = color {
+                *sample = Sample { color, kind: Kind::Face, ..*sample };
+            }
+        }
+    }
+
     pub fn write_to(&self, colors: &mut ColorLayer, brightness: impl Fn(Pixel) -> f32) {
         let Window { left, top, width, .. } = self.window;
         for (y, row) in (usize::from(top)..).zip(self.samples.chunks(width.max(1).into())) {

@@ -28,8 +28,8 @@ pub(crate) fn draw_lines(frame: &FrameContext, cuts: &SectionCuts, port: &mut Ra
     }
 }
 
-/// Fills the visible caps with diagonal lines that are fixed to the screen.
-pub(crate) fn draw_hatching(frame: &FrameContext, port: &mut RastPort) {
+/// Fills the visible caps with diagonal lines that are fixed to the screen, except where the cut `is_colored`.
+pub(crate) fn draw_hatching(frame: &FrameContext, is_colored: impl Fn(Pixel) -> bool, port: &mut RastPort) {
     let Some(surface) = frame.surface.as_ref().filter(|_| frame.camera.section.is_some()) else { return };
     let grid = surface.grid;
     for row in MARGIN as usize..grid.height - MARGIN as usize {
@@ -40,7 +40,9 @@ pub(crate) fn draw_hatching(frame: &FrameContext, port: &mut RastPort) {
             .filter(|column| surface.is_cap(row * grid.width + column))
         {
             let pixel = Pixel { x: grid.corner.x + column as i32, y: grid.corner.y + row as i32 };
-            if !HATCH_CLEARANCE.iter().any(|(right, down)| port.is_lit((pixel.x + right, pixel.y + down))) {
+            if !is_colored(pixel)
+                && !HATCH_CLEARANCE.iter().any(|(right, down)| port.is_lit((pixel.x + right, pixel.y + down)))
+            {
                 port.write_pixel(pixel);
             }
         }

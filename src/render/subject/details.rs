@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::slices::Slice;
 use super::{Layer, Subject};
 use crate::model::{AnimationTime, Instance};
 
@@ -34,6 +35,11 @@ impl Subject {
     /// The instances that the fill is drawn from.
     pub fn filled(&self) -> &[Instance] {
         &self.layers[Layer::Fill as usize]
+    }
+
+    /// The cuts that the fill is drawn from, as they were last [updated](Self::update_slices).
+    pub fn slices(&self) -> &[Slice] {
+        &self.slices
     }
 
     pub fn detail_around(&self, centre: DVec3, radius: f64) -> Detail {

@@ -4,9 +4,11 @@ use glam::{DVec2, DVec3, DVec4};
 
 use super::Subject;
 use super::coloring::Coloring;
+use crate::mesh::Blend;
 use crate::render::camera::Camera;
 use crate::render::camera::fit::rotation;
 use crate::render::camera::frame_camera::FrameCamera;
+use crate::render::color_map::ColorMap;
 use crate::render::overlays::dimensions;
 use crate::render::params::FrameParams;
 use crate::render::section::Section;
@@ -35,9 +37,27 @@ impl Subject {
         let fits_window = camera.fits_window && params.pivot == DVec3::ZERO;
         FrameCamera {
             fits_window,
-            section: params.options.section.map(|section| section.plane(self, params.home)),
+            section: self.section_plane(params).map(|plane| plane + DVec4::W * PLANE_BIAS * self.bounds.radius),
             ..camera
         }
+    }
+
+    /// Brings the slices up to date with the section. They lie in the plane itself, so that their values are exact.
+    pub(crate) fn update_slices(&mut self, params: &FrameParams) {
+        let blend = match self.coloring.as_ref().filter(|_| !self.slices.is_empty()).map(|coloring| &coloring.map) {
+            None => return,
+            Some(ColorMap::Rgb) => Blend::Colors,
+            Some(ColorMap::Ramp(_)) => Blend::Numbers,
+            Some(ColorMap::Classes { .. }) => Blend::Nearest,
+        };
+        let plane = self.section_plane(params);
+        for slice in &mut self.slices {
+            slice.update(plane, PLANE_BIAS * self.bounds.radius, blend, &self.pose_state);
+        }
+    }
+
+    fn section_plane(&self, params: &FrameParams) -> Option<DVec4> {
+        params.options.section.map(|section| section.plane(self, params.home))
     }
 }
 
@@ -52,6 +72,6 @@ impl Section {
         let axis = DVec3::AXES[self.axis as usize];
         let depth = (rotation(home, DVec3::Z) * subject.bounds.centring.transform_vector3(axis)).z;
         let side = if depth > MIN_AXIS_DEPTH { -1.0 } else { 1.0 };
-        (axis * side).extend(PLANE_BIAS * subject.bounds.radius - side * self.coordinate(subject))
+        (axis * side).extend(-side * self.coordinate(subject))
     }
 }

@@ -40,8 +40,10 @@ impl Reading {
     pub fn of(pick: Pick, index: &Index, viewer: &Viewer) -> Self {
         let part = index.picker.geometry().part_of(viewer.model(), pick.primitive);
         let tolerance = ON_SURFACE_TOLERANCE * model_size(viewer);
-        let corners =
-            index.sampler.at(pick.position, tolerance).filter(|_| viewer.color_source() == Some(ColorSource::Field));
+        let on_cut = viewer.values_on_cut(pick.position, tolerance);
+        let corners = on_cut
+            .or_else(|| index.sampler.at(pick.position, tolerance))
+            .filter(|_| viewer.color_source() == Some(ColorSource::Field));
         Self { pick, part, field: corners.and_then(|corners| describe_value(corners, viewer)) }
     }
 }
