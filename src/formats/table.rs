@@ -119,8 +119,7 @@ pub(super) const READERS: &[Reader] = &[
         name: "vtk",
         extensions: &["vtk", "vtu", "vtp", "vti", "vts", "vtr", "vtm", "pvtu", "pvtp", "pvti", "pvts", "pvtr", "pvd"],
         defaults: Z_UP,
-        // A legacy file has no end marker, and may stop after any of its sections.
-        detects_truncation: false,
+        detects_truncation: true,
         has_signature: vtk::has_signature,
         fits_grammar: |_| false,
         read: vtk::read,

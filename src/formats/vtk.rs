@@ -65,6 +65,8 @@ impl Reader<'_> {
         let is_xml = source.head_text().trim_start().starts_with('<');
         let bytes = without_byte_order_mark(source.read_all(limits::MAX_FILE_MEGABYTES)?);
         if !is_xml {
+            // A legacy file has no end marker, and may stop after any of its sections.
+            self.model.metadata.is_known_whole = false;
             return self.pieces.add(legacy::parse(&bytes)?);
         }
         let document = Document::parse(&bytes)?;

@@ -14,6 +14,7 @@ pub mod rendering;
 pub mod samples;
 mod seeded;
 pub mod ssh;
+pub mod vtk;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
