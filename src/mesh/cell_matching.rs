@@ -1,7 +1,7 @@
 //! Finds the faces of unstructured cells that no other cell shares.
 //!
-//! Faces are put in buckets by their lowest point, and equal ones cancel. That is done first within runs of cells, which
-//! fit in the cache and hold both sides of most faces, and then for what is left of all the runs.
+//! Equal faces cancel. Most files list neighbouring cells close together, so a small table of recent faces cancels most
+//! of them. The others are put in buckets by their lowest point, and cancel there.
 
 use std::ops::Range;
 
@@ -9,10 +9,15 @@ use super::cell_types::sides;
 use super::cells::Piece;
 use crate::cores::Cores;
 
-/// The faces of this many cells take about a megabyte. Longer runs leave the cache, and shorter ones cancel less.
-const CELLS_PER_RUN: usize = 1 << 13;
+/// The cells of one job. A longer run has more neighbours within it, but shares the work less evenly.
+const CELLS_PER_RUN: usize = 1 << 17;
+/// The table of recent faces takes about a megabyte, so it stays in the cache, and holds a layer of a large grid.
+const RECENT_FACES: usize = 1 << 16;
 /// What the runs leave is divided into this many ranges of points, which is several for each core.
 const POINT_RANGES: usize = 64;
+
+/// The fingerprint of an empty slot in the table.
+const VACANT: u64 = 0;
 
 /// A face of a cell, by its place in the order in which the cell visits them.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +26,9 @@ pub(super) struct FaceId {
     pub face: u32,
 }
 
+/// It is packed because a sixth of it would otherwise be padding.
 #[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(4))]
 struct Face {
     lowest_point: u32,
     /// The sum of the scrambled indices of its points, which does not depend on their order.
@@ -43,10 +50,7 @@ pub(super) fn unshared_faces(piece: &Piece, cores: Cores) -> Vec<FaceId> {
     let mut left_over = vec![Vec::new(); POINT_RANGES];
     cores.for_each(
         (0..cell_count).step_by(CELLS_PER_RUN),
-        |first, (faces, buckets): &mut (Vec<Face>, Buckets)| {
-            list_faces(piece, first..cell_count.min(first + CELLS_PER_RUN), faces);
-            buckets.unpaired(faces)
-        },
+        |first, recent| cancel_neighbours(piece, first..cell_count.min(first + CELLS_PER_RUN), recent),
         |faces| {
             for face in faces {
                 left_over[face.lowest_point as usize >> points_per_range.ilog2()].push(face);
@@ -63,26 +67,44 @@ pub(super) fn unshared_faces(piece: &Piece, cores: Cores) -> Vec<FaceId> {
     unshared
 }
 
-fn list_faces(piece: &Piece, cells: Range<usize>, faces: &mut Vec<Face>) {
-    faces.clear();
+/// Returns the faces of `cells`, without the pairs that met in the table of `recent` faces.
+fn cancel_neighbours(piece: &Piece, cells: Range<usize>, recent: &mut Vec<Face>) -> Vec<Face> {
+    let table_size = RECENT_FACES.min(cells.len().next_power_of_two());
+    recent.clear();
+    recent.resize(table_size, Face::default());
+    let mut left_over = Vec::new();
     let mut scratch = [0; 8];
     for cell in cells.filter(|&cell| piece.shows(cell)) {
         let mut id = FaceId { cell: cell as u32, face: 0 };
-        piece.grid.cell(cell, &mut scratch).for_each_face(|corners| {
-            let mut face = Face { lowest_point: u32::MAX, fingerprint: 0, id };
-            let mut corner_count = 0;
-            // Some solvers store a wedge or a pyramid as a hexahedron that repeats corners.
-            for [_, point] in sides(corners).filter(|[from, to]| from != to) {
-                face.lowest_point = face.lowest_point.min(point);
-                face.fingerprint = face.fingerprint.wrapping_add(scrambled(point));
-                corner_count += 1;
-            }
-            if corner_count >= 3 {
-                faces.push(face);
-            }
-            id.face += 1;
-        });
+        piece.grid.cell(cell, &mut scratch).for_each_face(
+            #[inline(always)]
+            |corners| {
+                let mut face = Face { lowest_point: u32::MAX, fingerprint: 0, id };
+                let mut corner_count = 0;
+                // Some solvers store a wedge or a pyramid as a hexahedron that repeats corners.
+                for [_, point] in sides(corners).filter(|[from, to]| from != to) {
+                    face.lowest_point = face.lowest_point.min(point);
+                    face.fingerprint = face.fingerprint.wrapping_add(scrambled(point));
+                    corner_count += 1;
+                }
+                id.face += 1;
+                if corner_count < 3 {
+                    return;
+                }
+                let slot = &mut recent[face.fingerprint as usize & (table_size - 1)];
+                if slot.fingerprint == face.fingerprint {
+                    slot.fingerprint = VACANT;
+                    return;
+                }
+                if slot.fingerprint != VACANT {
+                    left_over.push(*slot);
+                }
+                *slot = face;
+            },
+        );
     }
+    left_over.extend(recent.iter().filter(|face| face.fingerprint != VACANT));
+    left_over
 }
 
 /// Mixes the bits with the multipliers of SplitMix64, so that different sets of points do not have equal sums.
