@@ -180,7 +180,12 @@ fn a_series_is_read_as_all_the_parts_of_its_first_step() {
     for name in [".", "sub"] {
         assert_eq!(folder.text(&format!("info --json {name}")).lines().count(), 1, "pieces are not models");
     }
-    folder.refuses("render run.pvd --format text -o late.vti", &["late.vti"]);
+    // The name of a later step is protected too, even if it is not a model's name.
+    let steps = "<Collection><DataSet file='a.vti'/><DataSet timestep='1' file='late.txt'/></Collection>";
+    folder.write("run.pvd", TEXT.file("Collection", steps));
+    let late = folder.write("late.txt", image(1, ""));
+    assert!(!folder.run("render run.pvd -o late.txt").status.success());
+    assert_eq!(std::fs::read(late).unwrap(), image(1, ""));
 }
 
 #[test]
@@ -196,7 +201,8 @@ fn a_series_plays_with_its_own_times() {
     let longer = std::fs::read_to_string(folder.path("run.pvd")).unwrap();
     folder.write("next.vti", image(0, ""));
     folder.write("run.pvd", longer.replace("</Collection>", "<DataSet timestep='7' file='next.vti'/></Collection>"));
-    terminal.until_shown("time   2.5/7  frame 2/3");
+    // A sequence that is paused on its last frame follows the end.
+    terminal.until_shown("time     7/7  frame 3/3");
 }
 
 #[test]
