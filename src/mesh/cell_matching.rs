@@ -11,8 +11,8 @@ use crate::cores::Cores;
 
 /// The cells of one job. A longer run has more neighbours within it, but shares the work less evenly.
 const CELLS_PER_RUN: usize = 1 << 17;
-/// The table of recent faces takes about a megabyte, so it stays in the cache, and holds a layer of a large grid.
-const RECENT_FACES: usize = 1 << 16;
+/// The table of recent faces takes under a megabyte, so it stays in the cache, and holds a layer of a large grid.
+const RECENT_FACES: usize = 1 << 15;
 /// What the runs leave is divided into this many ranges of points, which is several for each core.
 const POINT_RANGES: usize = 64;
 
@@ -76,32 +76,29 @@ fn cancel_neighbours(piece: &Piece, cells: Range<usize>, recent: &mut Vec<Face>)
     let mut scratch = [0; 8];
     for cell in cells.filter(|&cell| piece.shows(cell)) {
         let mut id = FaceId { cell: cell as u32, face: 0 };
-        piece.grid.cell(cell, &mut scratch).for_each_face(
-            #[inline(always)]
-            |corners| {
-                let mut face = Face { lowest_point: u32::MAX, fingerprint: 0, id };
-                let mut corner_count = 0;
-                // Some solvers store a wedge or a pyramid as a hexahedron that repeats corners.
-                for [_, point] in sides(corners).filter(|[from, to]| from != to) {
-                    face.lowest_point = face.lowest_point.min(point);
-                    face.fingerprint = face.fingerprint.wrapping_add(scrambled(point));
-                    corner_count += 1;
-                }
-                id.face += 1;
-                if corner_count < 3 {
-                    return;
-                }
-                let slot = &mut recent[face.fingerprint as usize & (table_size - 1)];
-                if slot.fingerprint == face.fingerprint {
-                    slot.fingerprint = VACANT;
-                    return;
-                }
-                if slot.fingerprint != VACANT {
-                    left_over.push(*slot);
-                }
-                *slot = face;
-            },
-        );
+        piece.grid.cell(cell, &mut scratch).for_each_face(|corners| {
+            let mut face = Face { lowest_point: u32::MAX, fingerprint: 0, id };
+            let mut corner_count = 0;
+            // Some solvers store a wedge or a pyramid as a hexahedron that repeats corners.
+            for [_, point] in sides(corners).filter(|[from, to]| from != to) {
+                face.lowest_point = face.lowest_point.min(point);
+                face.fingerprint = face.fingerprint.wrapping_add(scrambled(point));
+                corner_count += 1;
+            }
+            id.face += 1;
+            if corner_count < 3 {
+                return;
+            }
+            let slot = &mut recent[face.fingerprint as usize & (table_size - 1)];
+            if slot.fingerprint == face.fingerprint {
+                slot.fingerprint = VACANT;
+                return;
+            }
+            if slot.fingerprint != VACANT {
+                left_over.push(*slot);
+            }
+            *slot = face;
+        });
     }
     left_over.extend(recent.iter().filter(|face| face.fingerprint != VACANT));
     left_over

@@ -93,18 +93,12 @@ impl<'a> Cell<'a> {
     pub fn for_each_face(self, mut visit: impl FnMut(&[u32])) {
         match self.kind {
             CellKind::Solid(faces) => {
-                let point = |number: u8| self.entries[usize::from(number)];
+                let mut corners = [0; MAX_TABLE_CORNERS];
                 for face in faces {
-                    // Spelling out the common sizes lets the compiler unroll the visitor's loops.
-                    match **face {
-                        [a, b, c] => visit(&[point(a), point(b), point(c)]),
-                        [a, b, c, d] => visit(&[point(a), point(b), point(c), point(d)]),
-                        _ => {
-                            let corners: [u32; MAX_TABLE_CORNERS] =
-                                std::array::from_fn(|index| point(face[index % face.len()]));
-                            visit(&corners[..face.len()]);
-                        }
+                    for (corner, &number) in corners.iter_mut().zip(*face) {
+                        *corner = self.entries[usize::from(number)];
                     }
+                    visit(&corners[..face.len()]);
                 }
             }
             CellKind::Polyhedron => self.streamed_faces().for_each(visit),
