@@ -16,5 +16,5 @@ mod section;
 pub(crate) use distance::{Alignment, ComparisonProgress, Reference, mismatch};
 pub(crate) use geometry::PosedGeometry;
 pub(crate) use picker::{Pick, PickRay, Picker, Snap};
-pub(crate) use sampler::FieldSampler;
+pub(crate) use sampler::{FieldSampler, sample_slice};
 pub(crate) use section::{Cut, Loop, section_loops};

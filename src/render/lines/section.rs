@@ -35,8 +35,8 @@ pub(crate) fn draw_lines(frame: &FrameContext, cuts: &SectionCuts, port: &mut Ra
     }
 }
 
-/// Fills the visible caps with diagonal lines that are fixed to the screen.
-pub(crate) fn draw_hatching(frame: &FrameContext, port: &mut RastPort) {
+/// Fills the visible caps with diagonal lines that are fixed to the screen, except where the cut `is_colored`.
+pub(crate) fn draw_hatching(frame: &FrameContext, is_colored: impl Fn(Pixel) -> bool, port: &mut RastPort) {
     let Some(surface) = frame.surface.as_ref().filter(|_| frame.camera.section.is_some()) else { return };
     let grid = surface.grid;
     for row in MARGIN as usize..grid.height - MARGIN as usize {
@@ -53,7 +53,7 @@ pub(crate) fn draw_hatching(frame: &FrameContext, port: &mut RastPort) {
                 grid.cell_at(i64::from(x) * SUBPIXELS, i64::from(y) * SUBPIXELS).is_some_and(|at| surface.is_cap(at))
             };
             let is_by_small_hole = SMALL_HOLE_CLEARANCE.iter().any(|offset| is_lit(offset) && has_cap_beyond(offset));
-            if !HATCH_CLEARANCE.iter().any(is_lit) && !is_by_small_hole {
+            if !is_colored(pixel) && !HATCH_CLEARANCE.iter().any(is_lit) && !is_by_small_hole {
                 port.write_pixel(pixel);
             }
         }
