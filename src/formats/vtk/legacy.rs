@@ -25,8 +25,6 @@ struct Sections<'a> {
     size: Option<[usize; 3]>,
     origin: DVec3,
     spacing: Option<DVec3>,
-    /// The rows of an image's rotation.
-    direction: Option<[DVec3; 3]>,
     coordinates: [Option<Array<'a>>; 3],
     points: Option<Points<'a>>,
     cells: Option<EncodedLists<'a>>,
@@ -79,7 +77,6 @@ impl<'a> Sections<'a> {
             "DIMENSIONS" => self.size = Some([cursor.count()?, cursor.count()?, cursor.count()?]),
             "ORIGIN" => self.origin = vector(cursor)?,
             "SPACING" | "ASPECT_RATIO" => self.spacing = Some(vector(cursor)?),
-            "DIRECTION" => self.direction = Some([vector(cursor)?, vector(cursor)?, vector(cursor)?]),
             keyword @ ("X_COORDINATES" | "Y_COORDINATES" | "Z_COORDINATES") => {
                 let (axis, count) = (usize::from(keyword.as_bytes()[0] - b'X'), cursor.count()?);
                 self.coordinates[axis] = Some(cursor.typed_array(keyword, count, 1)?);
@@ -131,9 +128,7 @@ impl<'a> Sections<'a> {
                 Geometry::Rectilinear { size: size?, coordinates: [x, y, z] }
             }
             ("STRUCTURED_POINTS", _) => {
-                let [x, y, z] = self.direction.unwrap_or(DVec3::AXES);
-                let rotation = glam::DMat3::from_cols(x, y, z).transpose();
-                let to_world = DAffine3::from_mat3_translation(rotation, self.origin);
+                let to_world = DAffine3::from_translation(self.origin);
                 Geometry::Image {
                     size: size?,
                     first: DVec3::ZERO,
