@@ -13,6 +13,7 @@ mod feed;
 mod frame_log;
 mod info;
 mod keys;
+mod layers;
 mod loading;
 mod lookup;
 mod manual;

@@ -14,6 +14,7 @@ mod columns;
 mod cost;
 mod detect;
 mod fields;
+mod gcode;
 mod gltf;
 mod groups;
 mod gzip;

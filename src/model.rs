@@ -17,6 +17,7 @@ mod follow_path;
 mod health;
 mod hinge;
 mod instance;
+mod layers;
 pub(crate) mod limits;
 mod mesh_builder;
 mod metadata;
@@ -49,6 +50,9 @@ pub use health::Health;
 pub(crate) use hinge::HingePose;
 pub(crate) use hinge::{Hinge, MAX_SCENE_RADIUS, Track};
 pub(crate) use instance::{Instance, Origin};
+pub(crate) use layers::{LayerRange, Layers, Stroke};
+#[cfg(feature = "cli")]
+pub(crate) use layers::{counts_of, extent_of};
 pub use mesh_builder::MeshBuilder;
 pub(crate) use mesh_builder::VertexMotion;
 pub(crate) use metadata::Metadata;

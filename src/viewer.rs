@@ -11,6 +11,7 @@ mod drawing;
 mod glyphs;
 mod inspection;
 mod joints;
+mod layers;
 mod measurements;
 mod motion;
 mod options;
@@ -34,6 +35,9 @@ pub(crate) use availability::Unavailable;
 pub use color::ColorBy;
 pub use glyphs::Glyphs;
 pub(crate) use glyphs::ascii_tone;
+#[cfg(feature = "cli")]
+pub(crate) use layers::LayerChoice;
+pub(crate) use layers::LayerPosition;
 pub(crate) use measurements::{MeasuredPose, Measurements};
 use orbit::Orbit;
 #[cfg(feature = "cli")]

@@ -4,6 +4,7 @@ mod bitmap;
 pub(crate) mod frame_number;
 mod help;
 mod key_names;
+mod layer_text;
 pub(crate) mod line_writer;
 mod panel;
 mod role_colors;

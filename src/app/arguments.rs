@@ -13,6 +13,7 @@ use ratatui::layout::Size;
 
 use super::credits::CREDITS;
 use super::feed::Arrangement;
+use super::layers::LayerFlag;
 use super::terminal::Protocol;
 use super::values;
 use crate::formats::{Columns, LoadOptions};
@@ -149,6 +150,9 @@ pub(super) struct Info {
     /// Report on this part and those below it alone; repeatable
     #[arg(long, value_name = "PART")]
     pub only: Vec<String>,
+    /// Report on this layer of G-code alone, or on these layers; the first is 1
+    #[arg(long, value_name = "N|FIRST..LAST", value_parser = LayerFlag::parse)]
+    pub layer: Option<LayerFlag>,
     /// The animation that --time is in [default: the first]
     #[arg(long, value_name = "NAME|INDEX|all")]
     pub animation: Option<String>,

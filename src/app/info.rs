@@ -1,10 +1,12 @@
 //! The `info` command.
 
 mod report;
+mod toolpath;
 
 use std::process::ExitCode;
 
 use report::Report;
+use toolpath::Toolpath;
 
 use super::arguments::Info;
 use super::catalog::{Catalog, Entry};
@@ -92,7 +94,8 @@ fn report(entry: Option<&Entry>, info: &Info, follows_another: bool) -> Result<b
     for warning in lookup::joint_warnings(&model, &info.joint) {
         say(format_args!("warning: {warning}"));
     }
-    let report = Report::new(&model, extent, health);
+    let layers = info.layer.map(|layer| layer.find_in(&model)).transpose()?;
+    let report = Report::new(&model, extent, health).with_toolpath(Toolpath::of(&model, layers));
     output::write_to(None, |out| {
         if info.json {
             return writeln!(out, "{}", serde_json::to_string(&report)?);

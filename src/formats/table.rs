@@ -1,7 +1,7 @@
 //! Lists the formats that can be read. Loading, the help and error messages are all driven by this table.
 
 use super::source::Source;
-use super::{bvh, collada, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, urdf, xyz};
+use super::{bvh, collada, gcode, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, urdf, xyz};
 use crate::model::{Format, LoadError, ModelBuilder, UpAxis, ViewDefaults};
 
 const Z_UP: ViewDefaults = ViewDefaults { up: UpAxis::Z, ..ViewDefaults::OBJECT };
@@ -153,6 +153,16 @@ pub(super) const READERS: &[Reader] = &[
         has_signature: las::has_signature,
         fits_grammar: |_| false,
         read: las::read,
+    },
+    Reader {
+        format: Format::Gcode,
+        name: "gcode",
+        extensions: &["gcode", "gco"],
+        defaults: Z_UP,
+        detects_truncation: false,
+        has_signature: gcode::has_signature,
+        fits_grammar: |_| false,
+        read: gcode::read,
     },
     Reader {
         format: Format::Xyz,

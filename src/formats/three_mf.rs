@@ -8,6 +8,7 @@ mod extensions;
 mod metadata;
 mod package;
 mod plates;
+mod sliced;
 mod slicer;
 
 pub(super) use build::read;

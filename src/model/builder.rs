@@ -196,6 +196,7 @@ impl ModelBuilder {
         if fields.kept.is_some() {
             values.extend(self.attachments.iter().map(|attachment| std::slice::from_ref(&attachment.value)));
         }
+        values.extend(self.metadata.layers.iter().map(|layers| &layers.values[..]));
         let is_cloud = shapes().all(|shape| shape.mesh.is_cloud());
         self.metadata.distribution = Distribution::of(fields, &values, is_cloud);
     }

@@ -1,9 +1,11 @@
 //! Describes what is known about a model apart from its geometry.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::distribution::Distribution;
 use super::field::Fields;
+use super::layers::Layers;
 
 /// A kind of model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +41,8 @@ pub enum Format {
     Npy,
     /// A lidar survey, as LAS or LAZ.
     Las,
+    /// The moves of a 3D printer that extrude. They are drawn as a coarse surface, and counted as edges.
+    Gcode,
 }
 
 /// The number of elements of each kind in a model.
@@ -88,6 +92,8 @@ pub(crate) struct Metadata {
     pub fields: Fields,
     /// How the values of the kept field are distributed, if they are numbers.
     pub distribution: Option<Distribution>,
+    /// The strokes that the meshes stand in for, if the model is made in layers.
+    pub layers: Option<Arc<Layers>>,
 }
 
 impl Metadata {
@@ -103,6 +109,7 @@ impl Metadata {
             unread_files: Vec::new(),
             fields: Fields::default(),
             distribution: None,
+            layers: None,
         }
     }
 }

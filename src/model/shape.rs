@@ -27,6 +27,8 @@ pub(crate) struct Shape {
     pub with_seams: Option<Arc<Self>>,
     /// Whether this is such a shape.
     pub(super) has_seams: bool,
+    /// Whether its faces only stand in for the model's [layers](super::Layers), and so are not the file's own.
+    pub is_stand_in: bool,
     /// The file's own vertices and elements, if welding changed what the health check would find.
     pub(super) unwelded: Option<Box<Unwelded>>,
     pub(super) connectivity: Connectivity,
@@ -76,6 +78,7 @@ impl Shape {
             counts,
             with_seams: None,
             has_seams: false,
+            is_stand_in: false,
             unwelded: None,
             connectivity: Connectivity::default(),
             collapsed_by_group: Vec::new(),

@@ -16,6 +16,8 @@ pub(crate) enum Role {
     FourthFile,
     FifthFile,
     SixthFile,
+    /// The current one of the model's layers.
+    CurrentLayer,
     Hatching,
     Dimension,
     AxisX,
@@ -30,7 +32,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 17] = [
+    const ALL: [Self; 18] = [
         Self::Ground,
         Self::Body,
         Self::SecondFile,
@@ -38,6 +40,7 @@ impl Role {
         Self::FourthFile,
         Self::FifthFile,
         Self::SixthFile,
+        Self::CurrentLayer,
         Self::Hatching,
         Self::Dimension,
         Self::AxisX,

@@ -1,6 +1,7 @@
 //! The passes that mark things on top of the finished picture.
 
 pub(super) mod bones;
+pub(super) mod current_layer;
 pub(super) mod defects;
 pub(super) mod dimensions;
 mod font;

@@ -18,7 +18,7 @@ use super::lines::shading::Shading;
 use super::lines::valleys::Valleys;
 use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
-use super::overlays::{bones, defects, dimensions, legend, measurement, scale_bar, selection};
+use super::overlays::{bones, current_layer, defects, dimensions, legend, measurement, scale_bar, selection};
 use super::params::{FrameParams, Marks};
 use super::style::LineStyle;
 use super::subject::coloring::Coloring;
@@ -28,8 +28,12 @@ use super::target::Target;
 use crate::amiga::{BitMap, RastPort};
 
 /// The layers that are drawn over the body, each with the style that decides which of its edges are drawn.
-const OVERLAYS: [(Layer, LineStyle); 3] =
-    [(Layer::Selected, LineStyle::Outline), (Layer::Defects, LineStyle::Wire), (Layer::Bones, LineStyle::Wire)];
+const OVERLAYS: [(Layer, LineStyle); 4] = [
+    (Layer::Current, LineStyle::Wire),
+    (Layer::Selected, LineStyle::Outline),
+    (Layer::Defects, LineStyle::Wire),
+    (Layer::Bones, LineStyle::Wire),
+];
 
 /// The line pattern in which every pixel is drawn.
 const SOLID_LINE: u16 = u16::MAX;
@@ -153,7 +157,9 @@ impl Renderer {
             batches: &self.body,
             surface: self.depth.surface(&self.body),
         };
-        let [selected, defects, bones] = &self.overlays;
+        let [current_layer, selected, defects, bones] = &self.overlays;
+        Role::CurrentLayer.apply_to(port);
+        current_layer::draw(frame, current_layer, port);
         Role::Selected.apply_to(port);
         selection::draw(frame, selected, &mut self.selection_depth, port);
         Role::Defect.apply_to(port);

@@ -14,7 +14,7 @@ pub(super) struct ShapeProperties {
     /// How far posing may round a vertex, in the mesh's units. Lines may lie this far behind faces and still show.
     pub rounding_margin: f64,
     /// Whether the spacing of its edges indicates how detailed the model is. This is false for a body that was
-    /// generated for a skeleton.
+    /// generated for a skeleton or for layers.
     pub has_meaningful_edges: bool,
 }
 
@@ -25,7 +25,7 @@ impl ShapeProperties {
         Self {
             has_directed_lines: is_posed_in_integers,
             rounding_margin: if is_posed_in_integers { INTEGER_POSE_ROUNDING } else { 0.0 },
-            has_meaningful_edges: !shape.is_generated_body(),
+            has_meaningful_edges: !shape.is_generated_body() && !shape.is_stand_in,
         }
     }
 }

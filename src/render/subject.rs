@@ -5,6 +5,7 @@ pub(super) mod coloring;
 pub(super) mod details;
 mod edge_spacing;
 mod instances;
+mod layers;
 pub(super) mod options;
 mod viewing;
 
@@ -28,6 +29,8 @@ pub(super) enum Layer {
     Body,
     /// The body again, in the form that is coloured by data.
     Fill,
+    /// The current one of the model's own layers.
+    Current,
     Selected,
     Defects,
     Bones,
@@ -85,7 +88,12 @@ impl Subject {
         pose_state.pose(&model, AnimationTime { clip: options.clip, ..AnimationTime::default() });
         let may_leave_out = options.fit == Fit::Subject && options.framed.is_none() && model.defaults.may_have_outliers;
         let (_, up) = options.up.right_and_up();
-        let inliers = if may_leave_out { outliers::find_inliers(&body, &mut pose_state, up) } else { None };
+        let known_inliers = model.metadata.layers.as_ref().map(|layers| layers.inlier_bounds());
+        let inliers = if may_leave_out && known_inliers.is_none() {
+            outliers::find_inliers(&body, &mut pose_state, up)
+        } else {
+            None
+        };
         let sampling =
             body.iter().filter_map(|instance| Some(instance.shape.surface_spacing()? * pose_state.scale_of(instance)));
         let finest_sampling =
@@ -94,7 +102,7 @@ impl Subject {
         if let Some(inliers) = &inliers {
             spacing = inliers.spacing.min(spacing);
         }
-        let inlier_bounds = inliers.map(|inliers| inliers.extent);
+        let inlier_bounds = inliers.map(|inliers| inliers.extent).or(known_inliers.flatten().filter(|_| may_leave_out));
         let bounds = MotionBounds::measure(&model, &body, &mut pose_state, &options, travel.as_ref(), inlier_bounds);
 
         let mut layers: [Vec<Instance>; LAYER_COUNT] = Default::default();
@@ -145,6 +153,9 @@ impl Subject {
             }
             self.layers[Layer::Bones as usize] = bones;
         }
+        if before.layers != overlays.layers {
+            self.rebuild_visible_layers();
+        }
         if before.selected != overlays.selected {
             self.rebuild_selection();
         }
@@ -191,9 +202,10 @@ impl Subject {
         self.layers[Layer::Selected as usize] = if is_needed { instances } else { Vec::new() };
     }
 
-    /// Whether bones or a highlighted part are drawn over the body.
+    /// Whether bones, the current layer or a highlighted part are drawn over the body.
     pub(super) fn has_overlay_in_front(&self) -> bool {
         !self.layers[Layer::Bones as usize].is_empty()
+            || !self.layers[Layer::Current as usize].is_empty()
             || (self.overlays.selected.is_some() && !self.is_selection_alone())
     }
 

@@ -60,7 +60,7 @@ pub enum Action {
     ToggleAlone,
     /// As `NextAnimation`, but after the last it plays all at once if they move different parts.
     NextClip,
-    /// As `Step`, but by the file's own frames where it counts in frames, as BVH does.
+    /// As `Step`, but by the file's own frames where it counts in frames, as BVH does, and by the layers of G-code.
     StepOwnFrames(i32),
     /// Goes to this share of the clip, from 0 to 1. At 1 it pauses.
     SeekTo(f64),

@@ -31,6 +31,7 @@ impl Viewer {
             Action::ToggleBones if !self.settings.bones && !self.has_skeleton() => Unavailable::NoBones,
             Action::ToggleFollow if !self.has_something_to_follow() => Unavailable::NothingTravels,
             Action::NextAnimation | Action::NextClip if self.model.animations().is_empty() => Unavailable::NoClips,
+            Action::SeekTo(_) | Action::SeekBy(_) if self.layer_position().is_some() => return None,
             Action::SeekTo(_) | Action::SeekBy(_) if self.timeline().is_none() && self.motion_frames() <= 1.0 => {
                 Unavailable::NoMotion
             }

@@ -74,8 +74,12 @@ impl Viewer {
         let mut cached = self.subject.lock().unwrap_or_else(PoisonError::into_inner);
         let subject = cached
             .get_or_insert_with(|| Subject::new(self.model.clone(), options.clone(), &self.selection.joint_values));
-        let overlays =
-            Overlays { defects: self.settings.defects, bones: self.settings.bones, selected: self.selection.part };
+        let overlays = Overlays {
+            defects: self.settings.defects,
+            bones: self.settings.bones,
+            selected: self.selection.part,
+            layers: self.visible_layers(),
+        };
         subject.update(&options, overlays);
         subject.set_fill(self.fill_options());
         use_subject(subject)

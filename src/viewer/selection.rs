@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::layers::LayerChoice;
 use crate::model::{Clip, Model, PartName, RobotJoint, SharedDistribution};
 use crate::render::Marks;
 
@@ -17,6 +18,7 @@ pub(super) struct Selection {
     /// Points to keep in view in place of the model.
     pub framed: Option<Arc<[DVec3]>>,
     pub marks: Marks,
+    pub layers: LayerChoice,
     pub shared_distribution: Option<SharedDistribution>,
     /// The value of each of a robot's joints.
     pub joint_values: Vec<f64>,
@@ -34,6 +36,7 @@ impl Selection {
             only: Arc::default(),
             framed: None,
             marks: Marks::default(),
+            layers: LayerChoice::default(),
             shared_distribution: None,
             joint_values: vec![0.0; model.joints().len()],
             is_moved_by_program: false,

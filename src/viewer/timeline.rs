@@ -68,6 +68,9 @@ impl Viewer {
 
     /// How far through the clip it is, from 0 to 1.
     pub(super) fn progress(&self) -> f64 {
+        if let Some(position) = self.layer_position() {
+            return position.share();
+        }
         let last = match self.timeline() {
             Some(timeline) => timeline.last(),
             None => self.playback.standard.top_of_field(self.model.tree.loop_frames() - 1).as_secs_f64(),
@@ -78,6 +81,9 @@ impl Viewer {
     /// It pauses at the end, which would otherwise pass at once.
     pub(super) fn seek_share(&mut self, share: f64) {
         let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+        if let Some(position) = self.layer_position() {
+            return self.seek_layer(position, share);
+        }
         match self.timeline() {
             Some(Timeline { frames: Some(frames), .. }) => {
                 let index = ((frames.count - 1) as f64 * share).round() as usize;
@@ -93,6 +99,9 @@ impl Viewer {
     }
 
     pub(super) fn step_own_frames(&mut self, steps: i32) {
+        if let Some(position) = self.layer_position() {
+            return self.step_layers(position, steps);
+        }
         let Some(Timeline { frames: Some(frames), time, .. }) = self.timeline() else { return self.step(steps) };
         let index = (frames.frame_at(time) as i64 + i64::from(steps)).rem_euclid(frames.count as i64);
         self.playback.paused = true;

@@ -4,11 +4,12 @@ use ratatui::style::Color;
 
 use crate::render::Role;
 
-/// Returns `None` for the body, which has the colour of the widget's style unless it is dimmed.
+/// Returns `None` for the body, which has the colour of the widget's style unless it is dimmed, and for the
+/// current layer, which always has.
 pub(crate) fn role_color(role: Role, dims_body: bool) -> Option<Color> {
     Some(match role {
         _ if role.is_body() && dims_body => Color::DarkGray,
-        Role::Body => return None,
+        Role::Body | Role::CurrentLayer => return None,
         Role::SecondFile | Role::Hatching => Color::Magenta,
         Role::ThirdFile | Role::Dimension => Color::Cyan,
         Role::FourthFile | Role::Bone => Color::Yellow,

@@ -9,7 +9,7 @@ use crate::support::clouds::{Packing, doubles, las, npy, pcd};
 use crate::support::{Folder, succeeded, wirebird};
 
 /// The folders of `samples/manifest.tsv` whose formats are read, and how many rows each has.
-const SAMPLE_FOLDERS: [(&str, usize); 1] = [("clouds/", 8)];
+const SAMPLE_FOLDERS: [(&str, usize); 2] = [("clouds/", 8), ("gcode/", 5)];
 
 fn fields(name: &str, content: impl AsRef<[u8]>) -> Value {
     Folder::with(name, content).info(name)["fields"].clone()
@@ -100,6 +100,12 @@ fn differences(info: &Value, row: &HashMap<&str, &str>) -> Vec<String> {
     for axis in 0..3 {
         check("a lower bound", &info["bounds"]["min"][axis], low[axis], 1e-4 * size);
         check("an upper bound", &info["bounds"]["max"][axis], high[axis], 1e-4 * size);
+    }
+    for layers in numbers(row["layers"]) {
+        check("the number of layers", &info["toolpath"]["layers"], layers, 0.0);
+    }
+    for length in numbers(row["length"]) {
+        check("the length", &info["toolpath"]["length"], length, 2e-3 * length);
     }
     for area in numbers(row["area"]) {
         check("the area", &info["health"]["area"], area, 1e-4 * area);

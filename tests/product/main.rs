@@ -12,6 +12,7 @@ mod export;
 mod fields;
 mod form;
 mod front_door;
+mod gcode;
 mod gltf;
 mod health;
 mod inspection;

@@ -226,7 +226,10 @@ fn a_fault_is_named() {
         (changed("objectid='1'", "objectid='7'"), &["object 7"]),
         (changed("objectid='1'", "objectid='1' p:path='/b.model'"), &["b.model", "lacks"]),
         (archive(&[(ROOT, &axle())])[..200].to_vec(), &["cut off"]),
-        (archive(&[(ROOT, &model("meter", "", "")), ("Metadata/plate_1.gcode", b"G28")]), &["sliced"]),
+        (
+            archive(&[(ROOT, &model("meter", "", "")), ("Metadata/plate_1.gcode", b"G28")]),
+            &["plate_1.gcode", "no move"],
+        ),
         (archive(&[("part.stl", b"solid")]), &["ZIP archive, not a model"]),
     ] {
         Folder::with("a.3mf", bytes).refuses("info a.3mf", words);

@@ -10,7 +10,6 @@ const PTX: &str = include_str!("../data/cases/misread/scan.ptx");
 
 /// The name of each format, and how a file of it begins.
 fn samples() -> Vec<(&'static str, Vec<u8>)> {
-    let thumbnail = format!("; thumbnail begin 400x300 90000\n{}G1 X1 Y1\n", "; iVBORw0KGgo\n".repeat(6000));
     vec![
         ("VTK", b"# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 2 float\n0 0 0\n1 2 3\n".into()),
         ("VTK", b"<?xml version=\"1.0\"?>\n<VTKFile type=\"PolyData\"><AppendedData>_\0\0\0".into()),
@@ -26,9 +25,6 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("PTX", PTX.into()),
         ("E57", b"ASTM-E57\x01\0\0\0\0\0\0\0".into()),
         ("NPZ", archive(&[("arr_0.npy", b"\x93NUMPY")])),
-        ("G-code", b"; sliced\nPRINT_START BED=60\nG28 ; home\nG1 X1 Y2 E.5\n".into()),
-        ("G-code", b"%\nO100 (part)\nN10 G0X0Y0\nX1.Y-2.\n".into()),
-        ("G-code", thumbnail.into()),
         ("G-code", b"GCDE\x01\0\0\0\x01\0".into()),
         ("MJCF", b"<!-- not a <robot> -->\n<mujoco model=\"arm\"/>".into()),
         ("SDF", b"<?xml version='1.0'?><sdf version='1.9'><model/></sdf>".into()),

@@ -8,6 +8,7 @@ use ratatui::style::{Color, Style};
 use crate::amiga::{ColorMap, Copper, Pen, VideoStandard};
 use crate::app::explain::Page;
 use crate::app::feed::Opening;
+use crate::app::layers::LayerFlag;
 use crate::app::terminal::Environment;
 use crate::app::{lookup, palette, values};
 use crate::model::{LoadError, Model, UpAxis};
@@ -66,7 +67,7 @@ pub(crate) struct PictureFlags {
     /// Magnify; past 3 the eye moves into the model
     #[arg(long, value_name = "X", help_heading = "Camera", allow_negative_numbers = true, value_parser = values::positive)]
     pub zoom: Option<f64>,
-    /// The file's up axis [default: z for STL, 3MF, URDF and LAS, else y]
+    /// The file's up axis [default: z for STL, 3MF, URDF, G-code and LAS, else y]
     #[arg(long, value_name = "AXIS", help_heading = "Camera", allow_hyphen_values = true, ignore_case = true, value_parser = values::one_of(&UpAxis::ALL, UpAxis::name))]
     pub up: Option<UpAxis>,
 
@@ -82,6 +83,9 @@ pub(crate) struct PictureFlags {
     /// Draw only this part and those below it; repeatable
     #[arg(long, value_name = "PART", help_heading = "Inspection")]
     only: Vec<String>,
+    /// Draw this layer of G-code alone, or these layers with the last one bright; the first is 1
+    #[arg(long, value_name = "N|FIRST..LAST", help_heading = "Inspection", value_parser = LayerFlag::parse)]
+    layer: Option<LayerFlag>,
 
     /// The animation to play [default: the first; none for a robot]
     #[arg(long, value_name = "NAME|INDEX|all", help_heading = "Motion")]
@@ -177,6 +181,9 @@ impl PictureFlags {
             lookup::check_part(viewer.model(), name)?;
         }
         viewer.set_only(&self.only.iter().map(String::as_str).collect::<Vec<_>>());
+        if let Some(layer) = self.layer {
+            viewer.choose_layers(layer.choice_for(viewer.model())?);
+        }
         match viewer.color_by() {
             ColorBy::Field(name) => lookup::check_field(viewer.model(), name),
             _ => Ok(()),

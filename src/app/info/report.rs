@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::toolpath::Toolpath;
 use crate::math::Extent;
 use crate::model::{self, Model};
 
@@ -35,6 +36,8 @@ pub(super) struct Report<'a> {
     tree: Vec<Part<'a>>,
     joints: Vec<Joint<'a>>,
     fields: Vec<Field<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    toolpath: Option<Toolpath>,
     #[serde(skip_serializing_if = "Option::is_none")]
     health: Option<Health>,
 }
@@ -131,6 +134,7 @@ impl<'a> Report<'a> {
             tree: model.tree.rows().iter().map(part).collect(),
             joints: model.joints().iter().map(joint).collect(),
             fields: model.metadata.fields.list.iter().map(Field::new).collect(),
+            toolpath: None,
             health: health.map(|health| Health {
                 degenerate_triangles: health.degenerate_triangles,
                 open_edges: health.open_edges,
@@ -144,6 +148,21 @@ impl<'a> Report<'a> {
                 cavities: health.cavities,
             }),
         }
+    }
+}
+
+impl Report<'_> {
+    /// Adds the facts of a toolpath, whose bounds and counts replace the model's, as it may be only some of the layers.
+    pub fn with_toolpath(mut self, toolpath: Option<Toolpath>) -> Self {
+        if let Some(Toolpath { extent, counts, .. }) = toolpath {
+            let [min, max] = [extent.low, extent.high].map(|corner| corner.to_array().map(shorten_decimal));
+            self.bounds = Bounds { min, max };
+            self.size = [0, 1, 2].map(|axis| round_to_digits(max[axis] - min[axis], SIZE_DIGITS));
+            self.vertices = counts.vertices;
+            self.edges = counts.edges;
+            self.triangles = counts.triangles;
+        }
+        Self { toolpath, ..self }
     }
 }
 
@@ -179,6 +198,10 @@ impl Report<'_> {
         }
         row("size", &[&size, self.unit.unwrap_or("")].join(" ").trim_end())?;
         row("bounds", &format_args!("{min:?} to {max:?}"))?;
+        if let Some(Toolpath { layers, length, .. }) = &self.toolpath {
+            row("layers", layers)?;
+            row("toolpath", &format_args!("{length} {}", self.unit.unwrap_or("")))?;
+        }
         for (index, Animation { name, duration }) in self.animations.iter().enumerate() {
             row("animation", &format_args!("{index}: {name}, {duration:.3} s"))?;
         }

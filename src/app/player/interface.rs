@@ -108,7 +108,7 @@ impl Interface {
         let surroundings = Surroundings {
             has_status: has_bars,
             has_message,
-            has_timeline: has_bars && viewer.timeline().is_some(),
+            has_timeline: has_bars && (viewer.timeline().is_some() || viewer.layer_position().is_some()),
             readout_rows: if self.controls.pointer.is_measuring() { READOUT_ROWS } else { 0 },
             pane_width,
         };

@@ -54,7 +54,6 @@ const UNSUPPORTED_FORMATS: &[UnsupportedFormat] = &[
         extensions: &["npz"],
         has_signature: |source| first_zip_entry_ends_with(source, &[".npy"]),
     },
-    UnsupportedFormat { name: "G-code", extensions: &["gcode", "gco", "ngc"], has_signature: signatures::is_gcode },
     UnsupportedFormat {
         name: "binary G-code",
         extensions: &["bgcode"],

@@ -9,6 +9,7 @@ use super::cura;
 use super::document::{Document, ElementCounts, Object, Reference};
 use super::package::{Package, normalize_path};
 use super::plates::Instance;
+use super::sliced;
 use super::slicer::{self, ObjectSettings, Project, Volume};
 use crate::formats::assembly::{Assembly, Link, Node, SharedMesh};
 use crate::formats::colors::{self, ColorDemand, ColorTally, Content};
@@ -23,17 +24,19 @@ const MAX_NAME_CHARS: usize = 200;
 pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     model.metadata.unit = Some("mm");
     let mut package = Package::open(source)?;
+    if package.has_gcode() && sliced::has_sliced_name(model) {
+        return sliced::read(package, model);
+    }
     let root = package.root_path()?;
     let Project { settings, plates } = slicer::read(&mut package, model)?;
     let mut build = BuildReader::new(package, model, settings);
     build.document(&root)?;
     let items = std::mem::take(&mut build.documents[ROOT].items);
     if items.is_empty() && build.assembly.errors.first().is_none() {
-        return Err(LoadError::invalid(if build.package.has_gcode() {
-            "this is a sliced file, with G-code and no mesh: open the project that it was sliced from"
-        } else {
-            "its build has no items: there is nothing to draw"
-        }));
+        if build.package.has_gcode() {
+            return sliced::read(build.package, build.model);
+        }
+        return Err(LoadError::invalid("its build has no items: there is nothing to draw"));
     }
     let items = build.link_items(&items)?;
     build.read_queued_objects()?;

@@ -60,7 +60,11 @@ impl Package {
     }
 
     pub fn has_gcode(&self) -> bool {
-        self.indices.keys().any(|path| path.ends_with(".gcode"))
+        self.gcode_paths().next().is_some()
+    }
+
+    pub fn gcode_paths(&self) -> impl Iterator<Item = &str> {
+        self.indices.keys().map(String::as_str).filter(|path| path.ends_with(".gcode"))
     }
 
     /// Returns the path of the root model, which holds the build.

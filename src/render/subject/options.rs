@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::model::{Clip, PartName, UpAxis};
+use crate::model::{Clip, LayerRange, PartName, UpAxis};
 use crate::render::camera::Fit;
 
 /// The settings that a subject is measured for. A change to them costs more than a frame.
@@ -46,4 +46,6 @@ pub(crate) struct Overlays {
     pub bones: bool,
     /// The index of the part that is highlighted.
     pub selected: Option<usize>,
+    /// The layers that are shown, of which the last is highlighted. `None` shows the whole model.
+    pub layers: Option<LayerRange>,
 }

@@ -97,7 +97,7 @@ impl<'a> Content<'a> {
 
     fn health(&self, rows: &mut Rows) {
         let model = self.viewer.model();
-        if !model.has_faces() {
+        if !model.has_faces() || model.metadata.layers.is_some() {
             return;
         }
         rows.heading("Health", None::<&str>);

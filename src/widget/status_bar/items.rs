@@ -10,6 +10,7 @@ use crate::text::Rounded;
 use crate::viewer::{ColorBy, Glyphs, Measurements, Viewer};
 use crate::widget::frame_number::frame_number;
 use crate::widget::key_names::KeyNames;
+use crate::widget::layer_text::LayerText;
 use crate::widget::size::SizeText;
 use crate::widget::style::SELECTED;
 
@@ -17,7 +18,7 @@ use crate::widget::style::SELECTED;
 const ZERO_TOLERANCE: f64 = 1e-7;
 /// A longer name of a part is shortened, so that it does not crowd out the other items.
 const MAX_PART_NAME_LENGTH: usize = 16;
-pub(super) const ITEM_COUNT: usize = 21;
+pub(super) const ITEM_COUNT: usize = 22;
 
 /// What the player knows and the viewer does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,6 +82,7 @@ pub(super) enum Item<'a> {
         at: f64,
         unit: Option<&'static str>,
     },
+    Layer(LayerText),
     BadEdges(usize),
     Only {
         first: &'a str,
@@ -115,6 +117,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         player.message.map(Item::Message),
         word(player.is_watching, "watching", Importance::Essential),
         word(player.was_just_reloaded, "reloaded", Importance::High),
+        viewer.layer_position().map(|position| Item::Layer(LayerText { position, unit: model.metadata.unit })),
         color(viewer),
         style(viewer),
         word(viewer.view() == View::Amiga, "amiga view", Importance::High),
@@ -186,6 +189,8 @@ impl Item<'_> {
         match self {
             Self::Text(_, importance) => *importance,
             Self::Message(_) => Importance::Message,
+            Self::Layer(text) if text.position.range.is_some() => Importance::High,
+            Self::Layer(_) => Importance::Low,
             Self::StyleWithoutEffect(_) | Self::Section { .. } | Self::BadEdges(_) | Self::Only { .. } => {
                 Importance::High
             }
@@ -224,6 +229,7 @@ impl fmt::Display for Item<'_> {
             Self::StyleWithoutEffect(style) => write!(f, "{}: no effect without faces", style.name()),
             Self::Section { axis, at, unit: Some(unit) } => write!(f, "cut {}={} {unit}", axis.name(), Rounded(at)),
             Self::Section { axis, at, unit: None } => write!(f, "cut {}={}", axis.name(), Rounded(at)),
+            Self::Layer(text) => text.fmt(f),
             Self::BadEdges(count) => write!(f, "bad edges: {count}"),
             Self::Only { first, has_more } => write!(f, "only {}{}", PartName(first), when(has_more, "...")),
             Self::Selected(name) => write!(f, "part: {}", PartName(name)),
