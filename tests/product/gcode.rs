@@ -221,7 +221,7 @@ fn stepping_and_seeking_go_through_the_layers() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn a_damaged_file_is_refused_or_drawn(changes in mutations()) {

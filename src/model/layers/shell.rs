@@ -6,17 +6,24 @@
 use glam::{IVec3, Vec3};
 
 use super::Stroke;
-use super::voxels::{Grid, Voxel, tune};
+use super::voxels::{Grid, Voxel};
 use crate::math::Extent;
 use crate::mesh::Value;
 use crate::model::MeshBuilder;
 
 /// The share of its distance from the strokes that a vertex keeps, so that the two sides of a thin wall stay apart.
-const CLEARANCE: f32 = 0.2;
+const CLEARANCE: f32 = 0.25;
 /// The surface exceeds the strokes' box by at most this share of it, so that the camera takes it all for the subject.
 const MAX_OVERSHOOT: f64 = 0.01;
-/// Fewer passes of smoothing leave bumps that are drawn as creases, and more round the real creases off.
-const SMOOTHING_PASSES: usize = 1;
+/// This many passes of smoothing take the steps of the grid out of that distance.
+const SMOOTHING_PASSES: usize = 3;
+/// A surface with more faces than this is made again on a coarser grid, which bounds the time to open a print of many
+/// thin walls. A cube that fills the grid has slightly fewer.
+const MAX_QUADS: usize = 60_000;
+/// The coarser grid aims well below the limit, so that it seldom falls just short of meeting it.
+const TARGET_QUADS: f64 = 45_000.0;
+/// Voxels grow by at most this factor in one try, as the count drops sharply once they close the gaps in the infill.
+const MAX_COARSENING: f64 = 1.5;
 
 /// A node of the grid that strokes pass near.
 struct Cluster {
@@ -46,20 +53,24 @@ pub(super) fn around(
     extent: Extent,
     layer_height: f64,
 ) -> MeshBuilder {
-    let grid = Grid::around(extent, layer_height);
-    let clusters = Clusters::of(strokes.clone().map(|(stroke, _)| stroke), &grid);
-    let net = Net::of(&grid.classify(clusters.list.iter().map(|cluster| cluster.node)), &grid);
+    let mut min_voxel_size = layer_height;
+    let (grid, clusters, net) = loop {
+        let grid = Grid::around(extent, min_voxel_size);
+        let clusters = Clusters::of(strokes.clone().map(|(stroke, _)| stroke), &grid);
+        let net = Net::of(&grid.classify(clusters.list.iter().map(|cluster| cluster.node)), &grid);
+        if net.quads.len() <= MAX_QUADS {
+            break (grid, clusters, net);
+        }
+        min_voxel_size =
+            f64::from(grid.voxel_size) * (net.quads.len() as f64 / TARGET_QUADS).sqrt().min(MAX_COARSENING);
+    };
 
     let mut positions: Vec<Vec3> = net.nodes.iter().map(|node| node.as_vec3()).collect();
-    for _ in 0..tune("PRE", 2.0) as usize {
+    for _ in 0..SMOOTHING_PASSES {
         positions = net.smoothed(&positions);
     }
-    let clearance = tune("CLR", CLEARANCE.into()) as f32;
     for (position, &node) in positions.iter_mut().zip(&net.nodes) {
-        *position = clusters.centre_near(node, &grid).lerp(*position, clearance);
-    }
-    for _ in 0..tune("POST", SMOOTHING_PASSES as f64) as usize {
-        positions = net.smoothed(&positions);
+        *position = clusters.centre_near(node, &grid).lerp(*position, CLEARANCE);
     }
 
     let limits = extent.padded(MAX_OVERSHOOT);

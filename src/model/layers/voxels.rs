@@ -33,13 +33,9 @@ pub(super) enum Voxel {
     Border,
 }
 
-pub(super) fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-
 impl Grid {
-    pub fn around(extent: Extent, layer_height: f64) -> Self {
-        let voxel_size = (extent.size().max_element() / tune("RES", RESOLUTION)).max(layer_height).max(MIN_VOXEL_SIZE);
+    pub fn around(extent: Extent, min_voxel_size: f64) -> Self {
+        let voxel_size = (extent.size().max_element() / RESOLUTION).max(min_voxel_size).max(MIN_VOXEL_SIZE);
         Self {
             origin: extent.low.as_vec3(),
             voxel_size: voxel_size as f32,
