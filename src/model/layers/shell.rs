@@ -12,11 +12,11 @@ use crate::mesh::Value;
 use crate::model::MeshBuilder;
 
 /// The share of its distance from the strokes that a vertex keeps, so that the two sides of a thin wall stay apart.
-const CLEARANCE: f32 = 0.25;
+const CLEARANCE: f32 = 0.2;
 /// The surface exceeds the strokes' box by at most this share of it, so that the camera takes it all for the subject.
 const MAX_OVERSHOOT: f64 = 0.01;
 /// This many passes of smoothing take the steps of the grid out of that distance.
-const SMOOTHING_PASSES: usize = 3;
+const SMOOTHING_PASSES: usize = 2;
 /// A surface with more faces than this is made again on a coarser grid, which bounds the time to open a print of many
 /// thin walls. A cube that fills the grid has slightly fewer.
 const MAX_QUADS: usize = 60_000;
@@ -72,6 +72,8 @@ pub(super) fn around(
     for (position, &node) in positions.iter_mut().zip(&net.nodes) {
         *position = clusters.centre_near(node, &grid).lerp(*position, CLEARANCE);
     }
+    // Without a last pass, small bumps are drawn as creases.
+    let positions = net.smoothed(&positions);
 
     let limits = extent.padded(MAX_OVERSHOOT);
     let mut mesh = MeshBuilder::new();
