@@ -15,6 +15,7 @@ mod converters;
 mod cost;
 mod detect;
 mod fields;
+mod gcode;
 mod gltf;
 mod groups;
 mod gzip;

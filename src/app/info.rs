@@ -3,12 +3,14 @@
 mod distance;
 mod report;
 mod section;
+mod toolpath;
 
 use std::process::ExitCode;
 
 use distance::Distance;
 use report::Report;
 use section::SectionReport;
+use toolpath::Toolpath;
 
 use super::arguments::Info;
 use super::catalog::{Catalog, Entry};
@@ -117,7 +119,8 @@ fn report(
     for warning in lookup::joint_warnings(&model, &info.joint) {
         say(format_args!("warning: {warning}"));
     }
-    let mut report = Report::new(&model, extent, health);
+    let layers = info.layer.map(|layer| layer.find_in(&model)).transpose()?;
+    let mut report = Report::new(&model, extent, health).with_toolpath(Toolpath::of(&model, layers));
     report.section = info.section.map(|section| SectionReport::new(&model, section, time, &joints, extent));
     let measure = |reference| Distance::measure(&model, time, &joints, reference, info.tolerance);
     report.distance = reference.map(measure).transpose()?;

@@ -1,9 +1,11 @@
 //! Describes what is known about a model apart from its geometry.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::distribution::Distribution;
 use super::field::Fields;
+use super::layers::Layers;
 
 /// A kind of model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +43,8 @@ pub enum Format {
     Las,
     /// A simulation's grid and fields, in any of VTK's legacy and XML formats.
     Vtk,
+    /// The moves of a 3D printer that extrude. They are drawn as a coarse surface, and counted as edges.
+    Gcode,
 }
 
 /// The number of elements of each kind in a model.
@@ -90,6 +94,8 @@ pub(crate) struct Metadata {
     pub fields: Fields,
     /// How the values of the kept field are distributed, if they are numbers.
     pub distribution: Option<Distribution>,
+    /// The strokes that the meshes stand in for, if the model is made in layers.
+    pub layers: Option<Arc<Layers>>,
 }
 
 impl Metadata {
@@ -111,6 +117,7 @@ impl Metadata {
             unread_files: Vec::new(),
             fields: Fields::default(),
             distribution: None,
+            layers: None,
         }
     }
 }

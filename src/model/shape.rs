@@ -29,6 +29,8 @@ pub(crate) struct Shape {
     pub(super) has_seams: bool,
     /// The cells that the mesh encloses, in the file's units, if they have values for a section to show.
     pub interior: Box<[Piece]>,
+    /// Whether its faces only stand in for the model's [layers](super::Layers), and so are not the file's own.
+    pub is_stand_in: bool,
     /// The file's own vertices and elements, if welding changed what the health check would find.
     pub(super) unwelded: Option<Box<Unwelded>>,
     pub(super) connectivity: Connectivity,
@@ -79,6 +81,7 @@ impl Shape {
             with_seams: None,
             has_seams: false,
             interior: Box::default(),
+            is_stand_in: false,
             unwelded: None,
             connectivity: Connectivity::default(),
             collapsed_by_group: Vec::new(),

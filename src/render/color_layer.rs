@@ -19,6 +19,8 @@ pub(crate) enum Role {
     SixthFile,
     /// The model that the body is compared with.
     Reference,
+    /// The current one of the model's layers.
+    CurrentLayer,
     Dimension,
     AxisX,
     AxisY,
@@ -32,7 +34,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 18] = [
+    const ALL: [Self; 19] = [
         Self::Ground,
         Self::Hatching,
         Self::Body,
@@ -42,6 +44,7 @@ impl Role {
         Self::FifthFile,
         Self::SixthFile,
         Self::Reference,
+        Self::CurrentLayer,
         Self::Dimension,
         Self::AxisX,
         Self::AxisY,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::layers::LayerChoice;
 use crate::model::{Clip, Model, PartName, RobotJoint, SharedDistribution};
 use crate::render::Marks;
 
@@ -19,6 +20,7 @@ pub(super) struct Selection {
     /// The time of each step of a simulation, as text of one width.
     pub step_times: Vec<String>,
     pub marks: Marks,
+    pub layers: LayerChoice,
     pub shared_distribution: Option<SharedDistribution>,
     /// The value of each of a robot's joints.
     pub joint_values: Vec<f64>,
@@ -37,6 +39,7 @@ impl Selection {
             framed: None,
             step_times: Vec::new(),
             marks: Marks::default(),
+            layers: LayerChoice::default(),
             shared_distribution: None,
             joint_values: vec![0.0; model.joints().len()],
             is_moved_by_program: false,

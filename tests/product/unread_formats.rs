@@ -10,7 +10,6 @@ const PTX: &str = include_str!("../data/cases/misread/scan.ptx");
 
 /// The name of each format, and how a file of it begins.
 fn samples() -> Vec<(&'static str, Vec<u8>)> {
-    let thumbnail = format!("; thumbnail begin 400x300 90000\n{}G1 X1 Y1\n", "; iVBORw0KGgo\n".repeat(6000));
     vec![
         ("Gmsh", b"$MeshFormat\r\n2.2 0 8\r\n$EndMeshFormat\r\n$Nodes\r\n1\r\n1 0 0 0\r\n".into()),
         ("STEP", b"\xef\xbb\xbfISO-10303-21;\nHEADER;\nFILE_SCHEMA(('AUTOMOTIVE_DESIGN'));\n".into()),
@@ -24,9 +23,6 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("PTX", PTX.into()),
         ("E57", b"ASTM-E57\x01\0\0\0\0\0\0\0".into()),
         ("NPZ", archive(&[("arr_0.npy", b"\x93NUMPY")])),
-        ("G-code", b"; sliced\nPRINT_START BED=60\nG28 ; home\nG1 X1 Y2 E.5\n".into()),
-        ("G-code", b"%\nO100 (part)\nN10 G0X0Y0\nX1.Y-2.\n".into()),
-        ("G-code", thumbnail.into()),
         ("G-code", b"GCDE\x01\0\0\0\x01\0".into()),
         ("MJCF", b"<!-- not a <robot> -->\n<mujoco model=\"arm\"/>".into()),
         ("SDF", b"<?xml version='1.0'?><sdf version='1.9'><model/></sdf>".into()),
