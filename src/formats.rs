@@ -3,12 +3,13 @@
 //! Each format has its own module, and `table` lists them all. Loading wraps the input in a `Source`, decompresses it
 //! if it is gzipped, detects its format, and lets that format's reader fill a [`ModelBuilder`].
 
-#[cfg(any(feature = "3mf", feature = "collada"))]
+#[cfg(any(feature = "3mf", feature = "collada", feature = "step"))]
 mod assembly;
 mod binary;
 mod bvh;
 #[cfg(feature = "collada")]
 mod collada;
+mod colmap;
 mod colors;
 mod columns;
 mod cost;
@@ -18,9 +19,11 @@ mod gltf;
 mod groups;
 mod gzip;
 mod header_lines;
+mod kitti;
 mod las;
 mod left_out;
 mod npy;
+mod npz;
 mod obj;
 mod off;
 mod options;
@@ -32,6 +35,7 @@ mod scanner;
 mod scene;
 mod side_files;
 mod source;
+mod step;
 mod stl;
 mod table;
 #[cfg(feature = "3mf")]
@@ -42,6 +46,7 @@ mod urdf;
 #[cfg_attr(not(feature = "urdf"), allow(dead_code))]
 mod xml;
 mod xyz;
+mod zip_entry;
 mod zip_message;
 
 use std::fs::File;
@@ -51,6 +56,8 @@ use std::path::Path;
 pub(crate) use columns::Columns;
 #[cfg(feature = "cli")]
 pub(crate) use detect::is_model_name;
+#[cfg(feature = "cli")]
+pub(crate) use kitti::{RECORD_BYTES as KITTI_RECORD_BYTES, is_plausible as is_plausible_kitti_scan};
 #[cfg(not(feature = "collada"))]
 use left_out::collada;
 #[cfg(not(feature = "3mf"))]

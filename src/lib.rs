@@ -23,8 +23,8 @@
 //! # Features
 //!
 //! `cli`, on by default, is the `wirebird` command. With `default-features = false` the interface is the same, and there
-//! is no clap, no terminal code and no encoder. The features `3mf`, `collada`, `draco`, `gzip`, `laz` and `urdf`, or
-//! `all-formats`, then add those formats.
+//! is no clap, no terminal code and no encoder. The features `3mf`, `collada`, `draco`, `gzip`, `laz`, `npz`, `step`
+//! and `urdf`, or `all-formats`, then add those formats.
 
 #![forbid(unsafe_code)]
 
@@ -33,6 +33,8 @@ pub mod amiga;
 mod app;
 mod cores;
 mod formats;
+#[cfg(feature = "step")]
+mod isolation;
 mod math;
 #[cfg(feature = "cli")]
 mod measure;

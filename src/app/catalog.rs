@@ -2,6 +2,7 @@
 
 mod listing;
 mod natural_order;
+mod scans;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

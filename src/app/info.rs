@@ -14,7 +14,7 @@ use crate::amiga::VideoStandard;
 use crate::formats::{LoadOptions, Progress};
 use crate::model::{AnimationTime, Health, LoadError, Model, PartName};
 
-/// The exit status when `--check` finds a model that is not a solid.
+/// The exit status when `--check` finds a model that is not a solid, or can give no verdict.
 const NOT_SOLID: u8 = 3;
 
 /// Reports on each model, and carries on past any that fails to load.

@@ -40,7 +40,7 @@ impl Cost {
     }
 
     /// Returns the cost of one instance of `mesh`.
-    #[cfg(any(feature = "3mf", feature = "collada"))]
+    #[cfg(any(feature = "3mf", feature = "collada", feature = "step"))]
     pub fn of_mesh(mesh: &crate::model::MeshBuilder) -> Self {
         Self {
             triangles: mesh.elements.triangles.len() as u64,

@@ -48,6 +48,12 @@ fn unknown_format_error(extension: Option<&str>) -> LoadError {
     if let Some(error) = extension.and_then(unsupported::error_from_extension) {
         return error;
     }
+    if extension.is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
+        return LoadError::unsupported(
+            "this does not look like a KITTI scan or COLMAP's points: for a glTF buffer, open its .gltf file; \
+             otherwise --input-format names the format",
+        );
+    }
     let given = extension.map_or(String::new(), |extension| format!(" {}", quoted(extension)));
     let known = extensions().collect::<Vec<_>>().join(", .");
     LoadError::unsupported(format!("unknown format{given}: wirebird reads .{known}, and --input-format names one"))

@@ -6,6 +6,8 @@
 mod literal;
 mod shape;
 
+use std::io::Read;
+
 use literal::Literal;
 use shape::{Arrangement, element_count};
 
@@ -27,37 +29,77 @@ pub(super) fn has_signature(source: &Source) -> bool {
 }
 
 /// Where the numbers are in the data that follows the header.
-struct Layout {
-    point_count: u64,
-    format: RecordFormat,
+pub(super) struct Layout {
+    pub point_count: u64,
+    pub format: RecordFormat,
     /// The columns of `format` that are not coordinates.
-    columns: Vec<Column>,
+    pub columns: Vec<Column>,
     /// Whether the data holds one whole column after another, rather than one point after another.
-    is_column_major: bool,
+    pub is_column_major: bool,
+}
+
+/// What the header says about an array.
+pub(super) struct Header {
+    pub shape: Vec<u64>,
+    pub is_fortran_order: bool,
+    /// A type code, or the fields of a structured array.
+    description: Literal,
 }
 
 pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let header = read_header(&mut source)?;
-    let entry = |key| header.get(key).ok_or_else(|| LoadError::invalid(format!("the header has no `{key}`")));
-    let shape = entry("shape")?.shape()?;
-    let is_fortran_order = *entry("fortran_order")? == Literal::Word("True".into());
-    model.is_organised_cloud = shape.iter().filter(|&&length| length > 1).count() > 2;
-    let selected = source.options.columns.take();
-    let layout = match entry("descr")? {
-        Literal::String(code) => {
-            let mut layout = plain_layout(code, &shape, selected.as_ref(), model)?;
-            // Fortran order is a transposition, so it cancels that of a 3 x N array.
-            layout.is_column_major ^= is_fortran_order;
-            layout
-        }
-        fields => record_layout(fields, element_count(&shape), selected.as_ref())?,
-    };
-    check_limit(layout.point_count, MAX_VERTICES, "points in the header")?;
+    let layout = Header::read(&mut source)?.layout(source.options.columns.as_ref(), model)?;
     let read = if layout.is_column_major { records::read_columns } else { records::read_rows };
     let mut recorder = Recorder::for_cloud(fields::declare(&layout.columns), model);
     let points = read(source, layout.point_count, &layout.format, &mut recorder)?;
     let values = recorder.finish(model);
     model.add_cloud(points, values)
+}
+
+impl Header {
+    pub fn read(reader: impl Read) -> Result<Self, LoadError> {
+        let header = read_dictionary(reader)?;
+        let entry = |key| header.get(key).ok_or_else(|| LoadError::invalid(format!("the header has no `{key}`")));
+        Ok(Self {
+            shape: entry("shape")?.shape()?,
+            is_fortran_order: *entry("fortran_order")? == Literal::Word("True".into()),
+            description: entry("descr")?.clone(),
+        })
+    }
+
+    /// Interprets the array as points.
+    pub fn layout(&self, selected: Option<&Columns>, model: &mut ModelBuilder) -> Result<Layout, LoadError> {
+        model.is_organised_cloud = self.shape.iter().filter(|&&length| length > 1).count() > 2;
+        let layout = match &self.description {
+            Literal::String(code) => {
+                let mut layout = plain_layout(code, &self.shape, selected, model)?;
+                // Fortran order is a transposition, so it cancels that of a 3 x N array.
+                layout.is_column_major ^= self.is_fortran_order;
+                layout
+            }
+            fields => record_layout(fields, self.element_count(), selected)?,
+        };
+        check_limit(layout.point_count, MAX_VERTICES, "points in the header")?;
+        Ok(layout)
+    }
+
+    pub fn element_count(&self) -> u64 {
+        element_count(&self.shape)
+    }
+
+    /// Returns the encoding of the first value, if this is a plain array of numbers or Booleans.
+    #[cfg(feature = "npz")]
+    pub fn value(&self) -> Option<Field> {
+        let Literal::String(code) = &self.description else { return None };
+        field_at(0, if code == "|b1" { "|u1" } else { code }).ok()
+    }
+
+    #[cfg(feature = "npz")]
+    pub fn may_hold_points(&self) -> bool {
+        match &self.description {
+            Literal::String(code) => field_at(0, code).is_ok() && Arrangement::of(&self.shape, None).is_ok(),
+            fields => record_layout(fields, 0, None).is_ok(),
+        }
+    }
 }
 
 /// Returns the layout of a plain array in C order, whose values have the type `code`. It warns if it had to guess.
@@ -96,17 +138,17 @@ fn plain_layout(
 }
 
 /// Reads the signature, the version and the header's length, and then parses the header as a Python dictionary.
-fn read_header(source: &mut Source) -> Result<Literal, LoadError> {
-    let start = binary::read_bytes(&mut *source, 8, "header")?;
+fn read_dictionary(mut reader: impl Read) -> Result<Literal, LoadError> {
+    let start = binary::read_bytes(&mut reader, 8, "header")?;
     let width = match start.strip_prefix(SIGNATURE) {
         Some([1, _]) => 2,
         Some([2 | 3, _]) => 4,
         Some(version) => return Err(LoadError::unsupported(format!("NPY version {} is not read", version[0]))),
         None => return Err(LoadError::invalid("this is not an NPY file: it lacks NumPy's signature")),
     };
-    let length = decode_unsigned(&binary::read_bytes(&mut *source, width, "header")?);
+    let length = decode_unsigned(&binary::read_bytes(&mut reader, width, "header")?);
     check_limit(length, MAX_HEADER_BYTES, "bytes in the header")?;
-    Literal::parse(&String::from_utf8_lossy(&binary::read_bytes(source, length, "header")?))
+    Literal::parse(&String::from_utf8_lossy(&binary::read_bytes(reader, length, "header")?))
         .ok_or_else(|| LoadError::invalid("the header is not a Python dictionary as NumPy writes it"))
 }
 

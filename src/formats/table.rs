@@ -2,6 +2,7 @@
 
 use super::source::Source;
 use super::{bvh, collada, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, urdf, xyz};
+use super::{colmap, kitti, npz, step};
 use crate::model::{Format, LoadError, ModelBuilder, UpAxis, ViewDefaults};
 
 const Z_UP: ViewDefaults = ViewDefaults { up: UpAxis::Z, ..ViewDefaults::OBJECT };
@@ -24,6 +25,28 @@ pub(super) struct Reader {
 
 /// Detection tries the readers in this order and takes the first match.
 pub(super) const READERS: &[Reader] = &[
+    // These two have no extension of their own, because most files named `.bin` or `.txt` are something else. They
+    // come first because their tests of content are stricter than binary STL's.
+    Reader {
+        format: Format::Colmap,
+        name: "colmap",
+        extensions: &[],
+        defaults: ViewDefaults::OBJECT,
+        detects_truncation: false,
+        has_signature: colmap::has_signature,
+        fits_grammar: colmap::fits_grammar,
+        read: colmap::read,
+    },
+    Reader {
+        format: Format::Kitti,
+        name: "kitti",
+        extensions: &[],
+        defaults: Z_UP,
+        detects_truncation: false,
+        has_signature: |_| false,
+        fits_grammar: |source| kitti::is_plausible(source.head()),
+        read: kitti::read,
+    },
     Reader {
         format: Format::Stl,
         name: "stl",
@@ -70,7 +93,7 @@ pub(super) const READERS: &[Reader] = &[
         extensions: &["3mf"],
         defaults: Z_UP,
         detects_truncation: true,
-        has_signature: three_mf::has_signature,
+        has_signature: |source| three_mf::has_signature(source) && !npz::has_signature(source),
         fits_grammar: |_| false,
         read: three_mf::read,
     },
@@ -137,12 +160,14 @@ pub(super) const READERS: &[Reader] = &[
     Reader {
         format: Format::Npy,
         name: "npy",
-        extensions: &["npy"],
+        extensions: &["npy", "npz"],
         defaults: ViewDefaults::OBJECT,
         detects_truncation: true,
-        has_signature: npy::has_signature,
+        has_signature: |source| npy::has_signature(source) || npz::has_signature(source),
         fits_grammar: |_| false,
-        read: npy::read,
+        read: |source, model| {
+            if npz::has_signature(&source) { npz::read(source, model) } else { npy::read(source, model) }
+        },
     },
     Reader {
         format: Format::Las,
@@ -153,6 +178,16 @@ pub(super) const READERS: &[Reader] = &[
         has_signature: las::has_signature,
         fits_grammar: |_| false,
         read: las::read,
+    },
+    Reader {
+        format: Format::Step,
+        name: "step",
+        extensions: &["step", "stp", "stpz", "p21"],
+        defaults: Z_UP,
+        detects_truncation: true,
+        has_signature: step::has_signature,
+        fits_grammar: |_| false,
+        read: step::read,
     },
     Reader {
         format: Format::Xyz,

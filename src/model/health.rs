@@ -14,6 +14,9 @@ use super::Instance;
 /// The result of checking a model's faces, from [`Model::health`](crate::Model::health).
 ///
 /// These are the figures that `wirebird info --check` reports. Faces that pass through each other are not detected.
+///
+/// Where the triangles only approximate the file's surfaces, as for STEP, the counts describe the triangles and not the
+/// file. Such a model has no volume and is never called a solid.
 #[non_exhaustive]
 pub struct Health {
     /// The number of triangles with two corners at one vertex. The other counts leave them out.
@@ -40,6 +43,8 @@ pub struct Health {
     pub(crate) defects: Vec<Instance>,
     /// Whether reversing every face would turn all the inverted shells into solids and spoil nothing.
     is_wholly_inverted: bool,
+    /// Whether the surface is approximate, so that only its area is worth reporting.
+    pub(crate) is_approximate: bool,
 }
 
 impl Health {
@@ -58,6 +63,7 @@ impl Health {
     /// Describes the most serious finding in a few words.
     pub(crate) fn verdict(&self) -> &'static str {
         match self.volume {
+            _ if self.is_approximate => "no verdict",
             _ if self.shells == 0 => "no faces",
             None if self.open_edges > 0 => "not closed",
             None if self.nonmanifold_edges > 0 => "not manifold",

@@ -35,10 +35,16 @@ pub enum Format {
     Xyz,
     /// The Point Cloud Library's PCD.
     Pcd,
-    /// A NumPy array of points.
+    /// A NumPy array of points, or an NPZ archive of arrays.
     Npy,
     /// A lidar survey, as LAS or LAZ.
     Las,
+    /// A part or an assembly in STEP (ISO 10303). Its triangles only approximate the file's surfaces.
+    Step,
+    /// A lidar scan as the KITTI data set stores it.
+    Kitti,
+    /// The points of a COLMAP reconstruction, as text or binary.
+    Colmap,
 }
 
 /// The number of elements of each kind in a model.
@@ -76,6 +82,8 @@ pub(crate) struct Metadata {
     pub format: Format,
     /// The unit of its coordinates, where the format has one.
     pub unit: Option<&'static str>,
+    /// Whether the triangles only approximate the file's own surfaces, so that their defects say nothing about it.
+    pub is_approximate: bool,
     /// Whether the file loaded although it ends early.
     pub cut_short: bool,
     /// Whether the file's own counts or end marker show that it was written to its end.
@@ -96,6 +104,7 @@ impl Metadata {
             name,
             format: Format::Built,
             unit: None,
+            is_approximate: false,
             cut_short: false,
             is_known_whole: false,
             warning: None,

@@ -134,6 +134,7 @@ fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
         fields,
         format: first.format(),
         unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
+        is_approximate: models.iter().any(|model| model.metadata.is_approximate),
         unread_files: models.iter().flat_map(|model| model.metadata.unread_files.iter().cloned()).collect(),
         side_files: models.iter().flat_map(|model| model.metadata.side_files.iter().cloned()).collect(),
         warning: (!warnings.is_empty()).then(|| warnings.join("; ")),

@@ -9,7 +9,7 @@ use crate::support::clouds::{Packing, doubles, las, npy, pcd};
 use crate::support::{Folder, succeeded, wirebird};
 
 /// The folders of `samples/manifest.tsv` whose formats are read, and how many rows each has.
-const SAMPLE_FOLDERS: [(&str, usize); 1] = [("clouds/", 8)];
+const SAMPLE_FOLDERS: [(&str, usize); 2] = [("clouds/", 8), ("step/", 8)];
 
 fn fields(name: &str, content: impl AsRef<[u8]>) -> Value {
     Folder::with(name, content).info(name)["fields"].clone()
@@ -97,12 +97,14 @@ fn differences(info: &Value, row: &HashMap<&str, &str>) -> Vec<String> {
     };
     let (low, high) = (numbers(row["bbox_min"]), numbers(row["bbox_max"]));
     let size = low.iter().zip(&high).map(|(low, high)| high - low).fold(0.0, f64::max);
+    // A tessellation only approximates the exact surfaces of STEP.
+    let (bounds_tolerance, area_tolerance) = if row["file"].starts_with("step/") { (5e-3, 1e-2) } else { (1e-4, 1e-4) };
     for axis in 0..3 {
-        check("a lower bound", &info["bounds"]["min"][axis], low[axis], 1e-4 * size);
-        check("an upper bound", &info["bounds"]["max"][axis], high[axis], 1e-4 * size);
+        check("a lower bound", &info["bounds"]["min"][axis], low[axis], bounds_tolerance * size);
+        check("an upper bound", &info["bounds"]["max"][axis], high[axis], bounds_tolerance * size);
     }
     for area in numbers(row["area"]) {
-        check("the area", &info["health"]["area"], area, 1e-4 * area);
+        check("the area", &info["health"]["area"], area, area_tolerance * area);
     }
     for points in numbers(row["points"]) {
         if info["triangles"] == 0 {
@@ -140,6 +142,11 @@ fn each_sample_has_its_points_bounds_area_and_fields() {
             let row: HashMap<&str, &str> = header.iter().copied().zip(line.split('\t')).collect();
             let output =
                 wirebird().args(["info", "--json", "--check"]).arg(samples.join(row["file"])).output().unwrap();
+            if row["interesting"].starts_with("known wrong") {
+                let warning = String::from_utf8_lossy(&output.stderr);
+                assert!(warning.contains("the surface is wrong"), "{}: {warning}", row["file"]);
+                continue;
+            }
             // This status only says that the model is not a solid.
             let report = if output.status.code() == Some(3) { output.stdout } else { succeeded(output) };
             failures.extend(differences(&serde_json::from_slice(&report).unwrap(), &row));

@@ -31,10 +31,12 @@ mod player;
 mod playlist;
 mod public_models;
 mod random_scenes;
+mod research_files;
 mod robots;
 mod scenes;
 mod settings;
 mod ssh;
+mod step;
 #[path = "../support/mod.rs"]
 mod support;
 mod table_headers;

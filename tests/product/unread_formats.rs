@@ -15,7 +15,6 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("VTK", b"# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 2 float\n0 0 0\n1 2 3\n".into()),
         ("VTK", b"<?xml version=\"1.0\"?>\n<VTKFile type=\"PolyData\"><AppendedData>_\0\0\0".into()),
         ("Gmsh", b"$MeshFormat\r\n2.2 0 8\r\n$EndMeshFormat\r\n$Nodes\r\n1\r\n1 0 0 0\r\n".into()),
-        ("STEP", b"\xef\xbb\xbfISO-10303-21;\nHEADER;\nFILE_SCHEMA(('AUTOMOTIVE_DESIGN'));\n".into()),
         ("IFC", b"ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC4'));\n".into()),
         ("IGES", format!("{:72}S      1\n{:72}G      1\n", "", "1H,,1H;,").into()),
         ("FBX", b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0".into()),
@@ -25,7 +24,6 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("USDZ", archive(&[("scene.usdc", b"PXR-USDC")])),
         ("PTX", PTX.into()),
         ("E57", b"ASTM-E57\x01\0\0\0\0\0\0\0".into()),
-        ("NPZ", archive(&[("arr_0.npy", b"\x93NUMPY")])),
         ("G-code", b"; sliced\nPRINT_START BED=60\nG28 ; home\nG1 X1 Y2 E.5\n".into()),
         ("G-code", b"%\nO100 (part)\nN10 G0X0Y0\nX1.Y-2.\n".into()),
         ("G-code", thumbnail.into()),
@@ -52,7 +50,7 @@ fn content_names_the_format_under_any_name() {
 
 #[test]
 fn the_extension_names_the_format_when_the_content_does_not() {
-    for (name, format) in [("a.scad", "OpenSCAD"), ("a.STP", "STEP"), ("a.vtu.gz", "VTK")] {
+    for (name, format) in [("a.scad", "OpenSCAD"), ("a.IGS", "IGES"), ("a.vtu.gz", "VTK")] {
         Folder::with(name, "cube(size);\n").refuses(&format!("info {name}"), &[format, "extension"]);
     }
 }
@@ -64,7 +62,7 @@ fn a_file_that_only_resembles_another_format_is_read() {
     padded_stl[..18].copy_from_slice(b"Kaydara FBX Binary");
     for (name, bytes, format) in [
         ("a.stl", padded_stl, "stl"),
-        ("a.step", cube.obj().into(), "obj"),
+        ("a.iges", cube.obj().into(), "obj"),
         ("a", format!("#usda 1.0\n{}", cube.obj()).into(), "obj"),
         ("a.xyz", b"# vtk DataFile Version 3.0\n0 0 0\n1 2 3\n".into(), "xyz"),
         ("a.xyz", b"ASTM-E57 export\n0 0 0\n1 2 3\n".into(), "xyz"),

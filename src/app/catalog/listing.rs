@@ -5,7 +5,7 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::natural_order;
+use super::{natural_order, scans};
 use crate::formats;
 
 // The search of subfolders stops at these limits. They are well above the output of a job, and low enough that
@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 4;
 const MAX_FOLDERS: usize = 2000;
 const MAX_FILES: usize = 50_000;
 /// A job keeps logs and settings with these extensions beside the subfolders that hold its models.
-const AMBIGUOUS_EXTENSIONS: [&str; 4] = ["csv", "tsv", "toml", "npy"];
+const AMBIGUOUS_EXTENSIONS: [&str; 5] = ["csv", "tsv", "toml", "npy", "npz"];
 
 #[derive(Default)]
 pub(super) struct Listing {
@@ -33,6 +33,7 @@ impl Listing {
         if listing.models.iter().all(|path| has_ambiguous_extension(path)) {
             listing.search(root, subfolders.into());
         }
+        scans::remove_buffers(&mut listing.models);
         listing.models = sorted(listing.models);
         listing
     }
@@ -77,7 +78,9 @@ impl Listing {
             // A link to a folder is not a folder here, so the search cannot go round in a circle.
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 subfolders.push(folder.join(name));
-            } else if formats::has_known_extension(&name.to_string_lossy()) && is_safe_to_open(&entry) {
+            } else if is_safe_to_open(&entry)
+                && (formats::has_known_extension(&name.to_string_lossy()) || scans::is_scan(&entry.path()))
+            {
                 self.models.push(folder.join(name));
             }
         }

@@ -17,6 +17,9 @@ const MEASURE_DIGITS: usize = 7;
 const COLOR_DIGITS: usize = 5;
 /// The typical magnitudes of map coordinates, such as eastings and northings in metres.
 const MAP_COORDINATES: Range<f64> = 1e5..1e9;
+/// Why a model whose surface is approximate gets no verdict.
+const NO_VERDICT_REASON: &str =
+    "the surface is approximate, so a defect may come from tessellating and not from the file";
 
 /// The facts about a model. Scripts rely on the JSON keys, so fields may be added but not changed.
 #[derive(Serialize)]
@@ -36,7 +39,41 @@ pub(super) struct Report<'a> {
     joints: Vec<Joint<'a>>,
     fields: Vec<Field<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    health: Option<Health>,
+    health: Option<Check>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Check {
+    Judged(Health),
+    /// `watertight` and `volume` are always null.
+    NoVerdict {
+        watertight: (),
+        area: f64,
+        volume: (),
+        reason: &'static str,
+    },
+}
+
+impl Check {
+    fn new(health: &model::Health) -> Self {
+        let area = round_to_digits(health.area, MEASURE_DIGITS);
+        if health.is_approximate {
+            return Self::NoVerdict { watertight: (), area, volume: (), reason: NO_VERDICT_REASON };
+        }
+        Self::Judged(Health {
+            degenerate_triangles: health.degenerate_triangles,
+            open_edges: health.open_edges,
+            nonmanifold_edges: health.nonmanifold_edges,
+            flipped_edges: health.flipped_edges,
+            shells: health.shells,
+            watertight: health.is_watertight(),
+            area,
+            volume: health.volume.map(|volume| round_to_digits(volume, MEASURE_DIGITS)),
+            inverted_shells: health.inverted_shells,
+            cavities: health.cavities,
+        })
+    }
 }
 
 #[derive(Serialize)]
@@ -131,18 +168,7 @@ impl<'a> Report<'a> {
             tree: model.tree.rows().iter().map(part).collect(),
             joints: model.joints().iter().map(joint).collect(),
             fields: model.metadata.fields.list.iter().map(Field::new).collect(),
-            health: health.map(|health| Health {
-                degenerate_triangles: health.degenerate_triangles,
-                open_edges: health.open_edges,
-                nonmanifold_edges: health.nonmanifold_edges,
-                flipped_edges: health.flipped_edges,
-                shells: health.shells,
-                watertight: health.is_watertight(),
-                area: round_to_digits(health.area, MEASURE_DIGITS),
-                volume: health.volume.map(|volume| round_to_digits(volume, MEASURE_DIGITS)),
-                inverted_shells: health.inverted_shells,
-                cavities: health.cavities,
-            }),
+            health: health.map(Check::new),
         }
     }
 }
@@ -195,7 +221,14 @@ impl Report<'_> {
                 (None, None) => row("field", name)?,
             }
         }
-        let Some((health, rounded)) = health.zip(self.health.as_ref()) else { return Ok(()) };
+        let Some((health, check)) = health.zip(self.health.as_ref()) else { return Ok(()) };
+        let rounded = match check {
+            Check::Judged(rounded) => rounded,
+            Check::NoVerdict { area, reason, .. } => {
+                row("health", &format_args!("{}: {reason}", health.verdict()))?;
+                return row("area", area);
+            }
+        };
         row("health", &health.verdict())?;
         for (count, kind) in health.defect_counts().into_iter().filter(|&(count, _)| count > 0) {
             row("", &format_args!("{kind}: {count}"))?;

@@ -51,9 +51,11 @@ impl Guard {
     pub fn new(uses_mouse: bool) -> Self {
         static INSTALL_PANIC_HOOK: Once = Once::new();
         INSTALL_PANIC_HOOK.call_once(|| {
+            // Installing the other hook first keeps a loading thread from replacing this one halfway.
+            crate::isolation::install_panic_hook();
             let previous_hook = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
-                if !defer_message(panic) {
+                if !crate::isolation::is_isolated() && !defer_message(panic) {
                     previous_hook(panic);
                 }
             }));

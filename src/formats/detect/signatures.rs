@@ -3,7 +3,6 @@
 //! A table or an OBJ file may quote another format's first line in a title or a comment, so each test also looks at
 //! what follows that line.
 
-use crate::formats::binary::decode_unsigned;
 use crate::formats::source::Source;
 
 /// Returns the first line that is neither blank nor a `#` comment, in lower case, or an empty string if there is none.
@@ -15,19 +14,6 @@ pub(super) fn first_statement<'a>(source: &'a Source) -> &'a str {
 pub(super) fn has_magic(source: &Source, magic: &[u8]) -> bool {
     let head = source.head();
     head.starts_with(magic) && (head.contains(&0) || !head.contains(&b'\n') && !head.contains(&b'\r'))
-}
-
-/// Returns whether this is a ZIP archive, other than a 3MF package, whose first file has one of the `extensions`.
-pub(super) fn first_zip_entry_ends_with(source: &Source, extensions: &[&str]) -> bool {
-    const LOCAL_HEADER_BYTES: usize = 30;
-    const NAME_LENGTH_FIELD: std::ops::Range<usize> = 26..28;
-
-    let Some((header, rest)) = source.head().split_at_checked(LOCAL_HEADER_BYTES) else { return false };
-    let name =
-        rest.get(..decode_unsigned(&header[NAME_LENGTH_FIELD]) as usize).unwrap_or_default().to_ascii_lowercase();
-    header.starts_with(b"PK\x03\x04")
-        && extensions.iter().any(|extension| name.ends_with(extension.as_bytes()))
-        && !source.head_text().contains("3dmodel.model")
 }
 
 /// Returns whether this is XML whose root element has one of the lower-case `names`.
@@ -65,23 +51,6 @@ pub(super) fn is_gmsh(source: &Source) -> bool {
         "$nod" => true,
         first => first.starts_with('$') && source.statements().any(|line| line == "$meshformat"),
     }
-}
-
-pub(super) fn is_step(source: &Source) -> bool {
-    let mut text = source.head_text().trim_start();
-    while let Some((_, rest)) = text.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
-        text = rest.trim_start();
-    }
-    let Some(rest) = text.strip_prefix("iso-10303-21").and_then(|rest| rest.trim_start().strip_prefix(';')) else {
-        return false;
-    };
-    rest.trim().is_empty() || rest.contains("header")
-}
-
-/// An IFC file is a STEP file whose schema name begins with `IFC`.
-pub(super) fn is_ifc(source: &Source) -> bool {
-    let schema = || source.head_text().split_once("file_schema")?.1.split('\'').nth(1);
-    is_step(source) && schema().is_some_and(|schema| schema.starts_with("ifc"))
 }
 
 /// Each IGES line has 72 columns of data, a letter for its section, and 7 columns for its number within the section.

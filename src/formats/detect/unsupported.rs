@@ -1,7 +1,9 @@
 //! Lists the formats that are recognised but cannot be read, so that the error message can name them.
 
-use super::signatures::{self, first_statement, first_zip_entry_ends_with, has_magic, has_xml_root};
+use super::signatures::{self, first_statement, has_magic, has_xml_root};
 use crate::formats::source::Source;
+use crate::formats::step;
+use crate::formats::zip_entry::first_zip_entry_ends_with;
 use crate::model::LoadError;
 
 struct UnsupportedFormat {
@@ -21,12 +23,7 @@ const UNSUPPORTED_FORMATS: &[UnsupportedFormat] = &[
         has_signature: |source| has_xml_root(source, &["vtkfile"]),
     },
     UnsupportedFormat { name: "a Gmsh mesh", extensions: &["msh"], has_signature: signatures::is_gmsh },
-    UnsupportedFormat { name: "an IFC building model", extensions: &["ifc"], has_signature: signatures::is_ifc },
-    UnsupportedFormat {
-        name: "a STEP file",
-        extensions: &["step", "stp", "stpz", "p21"],
-        has_signature: signatures::is_step,
-    },
+    UnsupportedFormat { name: "an IFC building model", extensions: &["ifc"], has_signature: step::is_ifc },
     UnsupportedFormat { name: "an IGES file", extensions: &["iges", "igs"], has_signature: signatures::is_iges },
     UnsupportedFormat {
         name: "an FBX file",
@@ -48,11 +45,6 @@ const UNSUPPORTED_FORMATS: &[UnsupportedFormat] = &[
         name: "an E57 scan",
         extensions: &["e57"],
         has_signature: |source| has_magic(source, b"ASTM-E57"),
-    },
-    UnsupportedFormat {
-        name: "an NPZ archive of NumPy arrays",
-        extensions: &["npz"],
-        has_signature: |source| first_zip_entry_ends_with(source, &[".npy"]),
     },
     UnsupportedFormat { name: "G-code", extensions: &["gcode", "gco", "ngc"], has_signature: signatures::is_gcode },
     UnsupportedFormat {

@@ -6,7 +6,7 @@ use crate::model::LoadError;
 const MAX_DEPTH: usize = 32;
 
 /// A Python value.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Literal {
     /// The text between a string's quotes. Escapes are kept as they were written.
     String(String),

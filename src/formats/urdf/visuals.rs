@@ -218,6 +218,7 @@ impl<'a> Visuals<'a> {
             if let Some(warning) = mesh.warning() {
                 warnings.add(format_args!("{subject}: {warning}"));
             }
+            model.metadata.is_approximate |= mesh.metadata.is_approximate;
             let cost = cost_of(&mesh);
             let pieces = model.add_meshes_of(mesh)?;
             self.meshes_by_path.insert(real_path.clone(), Rc::new(Geometry { pieces, cost }));

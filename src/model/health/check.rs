@@ -61,6 +61,7 @@ impl Health {
         let unsigned_volume: f64 = found.bodies.iter().map(|body| body.volume.abs()).sum();
         // When shells cancel each other, what is left is rounding error.
         let volume = if volume.abs() > TOLERANCE * unsigned_volume { volume } else { 0.0 };
+        let is_approximate = model.metadata.is_approximate;
         Self {
             degenerate_triangles: surface.dropped_triangles + found.degenerate_triangles,
             open_edges: found.open_edges,
@@ -70,8 +71,9 @@ impl Health {
             inverted_shells: nesting.inverted_shells,
             cavities: nesting.cavities,
             area: found.area,
-            volume: found.faulty_sides.is_empty().then_some(volume),
-            defects: markers::of(&surface, found.faulty_sides),
+            volume: (found.faulty_sides.is_empty() && !is_approximate).then_some(volume),
+            defects: if is_approximate { Vec::new() } else { markers::of(&surface, found.faulty_sides) },
+            is_approximate,
             is_wholly_inverted: nesting.is_wholly_inverted,
         }
     }

@@ -93,6 +93,9 @@ impl<'a> Content<'a> {
         let (count, noun) = kinds.into_iter().find(|&(count, _)| count > 0).unwrap_or((counts.vertices, "vertices"));
         rows.fact(noun, count);
         rows.fact("format", model.format().name());
+        if model.metadata.is_approximate {
+            rows.fact("surface", "approximate");
+        }
     }
 
     fn health(&self, rows: &mut Rows) {
@@ -102,6 +105,11 @@ impl<'a> Content<'a> {
         }
         rows.heading("Health", None::<&str>);
         let Some(health) = model.health_unless_busy() else { return rows.text("checking...") };
+        let area = Measure { value: health.area, unit: model.metadata.unit, power: '²' };
+        if health.is_approximate {
+            rows.text(health.verdict());
+            return rows.fact("area", area);
+        }
         let (verdict, shells) = (health.verdict(), health.shells);
         let plural = if shells == 1 { "" } else { "s" };
         if width_of(format_args!("{verdict}, {shells} shell{plural}")) <= rows.width() {
@@ -115,7 +123,7 @@ impl<'a> Content<'a> {
                 rows.fact(kind, count);
             }
         }
-        rows.fact("area", Measure { value: health.area, unit: model.metadata.unit, power: '²' });
+        rows.fact("area", area);
         if let Some(value) = health.volume {
             rows.fact("volume", Measure { value, unit: model.metadata.unit, power: '³' });
         }

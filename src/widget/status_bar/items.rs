@@ -175,6 +175,7 @@ fn section<'a>(viewer: &Viewer, measurements: &Measurements) -> Option<Item<'a>>
 fn defects<'a>(viewer: &Viewer) -> Item<'a> {
     let Some(health) = viewer.model().health_unless_busy() else { return Item::Text("checking...", Importance::High) };
     match health.open_edges + health.nonmanifold_edges + health.flipped_edges {
+        _ if health.is_approximate => Item::Text(health.verdict(), Importance::High),
         0 if health.inverted_shells > 0 => Item::Text(health.verdict(), Importance::High),
         0 => Item::Text("no defects", Importance::High),
         count => Item::BadEdges(count),
