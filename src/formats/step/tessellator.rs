@@ -8,8 +8,8 @@ use oxideav_step::style::Styles;
 use oxideav_step::{Error, GeometryLimits, Occurrence, ReadOptions, Shape, StepFile, StepLimits};
 
 use crate::math::Extent;
-use crate::model::LoadError;
 use crate::model::limits::{MAX_TRIANGLES, check_limit};
+use crate::model::{LoadError, Location};
 
 /// The limit on the size of a file. Its parsed form is held in memory, and is about ten times as large.
 pub(super) const MAX_MEGABYTES: u64 = 256;
@@ -104,6 +104,9 @@ pub(super) fn tessellate(text: &str) -> Result<Tessellation, LoadError> {
 
 fn load_error(error: Error) -> LoadError {
     match error {
+        Error::Parse(oxideav_ifc::Error::Syntax { line, message, .. }) => {
+            LoadError::invalid(message).at(Location::Line(line as u64))
+        }
         Error::Parse(cause) => LoadError::invalid(cause),
         Error::LimitExceeded(cause) => LoadError::too_large(format!("the file is past a limit: {cause}")),
         Error::NoGeometry(cause) => LoadError::invalid(format!("there is no surface to draw: {cause}")),
