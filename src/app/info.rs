@@ -21,7 +21,7 @@ use crate::formats::{LoadOptions, Progress};
 use crate::measure::Reference;
 use crate::model::{AnimationTime, Health, LoadError, Model, PartName};
 
-/// The exit status when `--check` finds a model that is not a solid, or one is not within `--tolerance`.
+/// The exit status when `--check` cannot call a model a solid, or one is not within `--tolerance`.
 const CHECK_FAILED: u8 = 3;
 
 /// Reports on each model, and carries on past any that fails to load.

@@ -1,7 +1,10 @@
 //! Lists the formats that can be read. Loading, the help and error messages are all driven by this table.
 
 use super::source::Source;
-use super::{bvh, collada, gcode, gltf, las, npy, obj, off, pcd, ply, scene, stl, three_mf, urdf, vtk, xyz};
+use super::{
+    bvh, collada, colmap, gcode, gltf, kitti, las, npy, npz, obj, off, pcd, ply, scene, step, stl, three_mf, urdf, vtk,
+    xyz,
+};
 use crate::model::{Format, LoadError, ModelBuilder, UpAxis, ViewDefaults};
 
 const Z_UP: ViewDefaults = ViewDefaults { up: UpAxis::Z, ..ViewDefaults::OBJECT };
@@ -24,6 +27,28 @@ pub(super) struct Reader {
 
 /// Detection tries the readers in this order and takes the first match.
 pub(super) const READERS: &[Reader] = &[
+    // These two have no extension of their own, because most files named `.bin` or `.txt` are something else. They
+    // come first because their tests of content are stricter than binary STL's.
+    Reader {
+        format: Format::Colmap,
+        name: "colmap",
+        extensions: &[],
+        defaults: ViewDefaults::OBJECT,
+        detects_truncation: false,
+        has_signature: colmap::has_signature,
+        fits_grammar: colmap::fits_grammar,
+        read: colmap::read,
+    },
+    Reader {
+        format: Format::Kitti,
+        name: "kitti",
+        extensions: &[],
+        defaults: Z_UP,
+        detects_truncation: false,
+        has_signature: |_| false,
+        fits_grammar: |source| kitti::is_plausible(source.head()),
+        read: kitti::read,
+    },
     Reader {
         format: Format::Stl,
         name: "stl",
@@ -70,7 +95,7 @@ pub(super) const READERS: &[Reader] = &[
         extensions: &["3mf"],
         defaults: Z_UP,
         detects_truncation: true,
-        has_signature: three_mf::has_signature,
+        has_signature: |source| three_mf::has_signature(source) && !npz::has_signature(source),
         fits_grammar: |_| false,
         read: three_mf::read,
     },
@@ -147,12 +172,14 @@ pub(super) const READERS: &[Reader] = &[
     Reader {
         format: Format::Npy,
         name: "npy",
-        extensions: &["npy"],
+        extensions: &["npy", "npz"],
         defaults: ViewDefaults::OBJECT,
         detects_truncation: true,
-        has_signature: npy::has_signature,
+        has_signature: |source| npy::has_signature(source) || npz::has_signature(source),
         fits_grammar: |_| false,
-        read: npy::read,
+        read: |source, model| {
+            if npz::has_signature(&source) { npz::read(source, model) } else { npy::read(source, model) }
+        },
     },
     Reader {
         format: Format::Las,
@@ -173,6 +200,16 @@ pub(super) const READERS: &[Reader] = &[
         has_signature: gcode::has_signature,
         fits_grammar: |_| false,
         read: gcode::read,
+    },
+    Reader {
+        format: Format::Step,
+        name: "step",
+        extensions: &["step", "stp", "stpz", "p21"],
+        defaults: Z_UP,
+        detects_truncation: true,
+        has_signature: step::has_signature,
+        fits_grammar: |_| false,
+        read: step::read,
     },
     Reader {
         format: Format::Xyz,

@@ -37,7 +37,7 @@ pub enum Format {
     Xyz,
     /// The Point Cloud Library's PCD.
     Pcd,
-    /// A NumPy array of points.
+    /// A NumPy array of points, or an NPZ archive of arrays.
     Npy,
     /// A lidar survey, as LAS or LAZ.
     Las,
@@ -45,6 +45,12 @@ pub enum Format {
     Vtk,
     /// The moves of a 3D printer that extrude. They are drawn as a coarse surface, and counted as edges.
     Gcode,
+    /// A part or an assembly in STEP (ISO 10303). Its triangles only approximate the file's surfaces.
+    Step,
+    /// A lidar scan as the KITTI data set stores it.
+    Kitti,
+    /// The points of a COLMAP reconstruction, as text or binary.
+    Colmap,
 }
 
 /// The number of elements of each kind in a model.
@@ -82,6 +88,8 @@ pub(crate) struct Metadata {
     pub format: Format,
     /// The unit of its coordinates, where the format has one.
     pub unit: Option<&'static str>,
+    /// Whether the triangles only approximate the file's own surfaces, so that their defects say nothing about it.
+    pub is_approximate: bool,
     /// Whether the file loaded although it ends early.
     pub cut_short: bool,
     /// Whether the file's own counts or end marker show that it was written to its end.
@@ -110,6 +118,7 @@ impl Metadata {
             name,
             format: Format::Built,
             unit: None,
+            is_approximate: false,
             cut_short: false,
             is_known_whole: false,
             warning: None,

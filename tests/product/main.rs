@@ -34,12 +34,14 @@ mod player;
 mod playlist;
 mod public_models;
 mod random_scenes;
+mod research_files;
 mod robots;
 mod scans;
 mod scenes;
 mod section_loops;
 mod settings;
 mod ssh;
+mod step;
 #[path = "../support/mod.rs"]
 mod support;
 mod table_headers;

@@ -12,7 +12,6 @@ const PTX: &str = include_str!("../data/cases/misread/scan.ptx");
 fn samples() -> Vec<(&'static str, Vec<u8>)> {
     vec![
         ("Gmsh", b"$MeshFormat\r\n2.2 0 8\r\n$EndMeshFormat\r\n$Nodes\r\n1\r\n1 0 0 0\r\n".into()),
-        ("STEP", b"\xef\xbb\xbfISO-10303-21;\nHEADER;\nFILE_SCHEMA(('AUTOMOTIVE_DESIGN'));\n".into()),
         ("IFC", b"ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC4'));\n".into()),
         ("IGES", format!("{:72}S      1\n{:72}G      1\n", "", "1H,,1H;,").into()),
         ("FBX", b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0".into()),
@@ -22,7 +21,6 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("USDZ", archive(&[("scene.usdc", b"PXR-USDC")])),
         ("PTX", PTX.into()),
         ("E57", b"ASTM-E57\x01\0\0\0\0\0\0\0".into()),
-        ("NPZ", archive(&[("arr_0.npy", b"\x93NUMPY")])),
         ("G-code", b"GCDE\x01\0\0\0\x01\0".into()),
         ("MJCF", b"<!-- not a <robot> -->\n<mujoco model=\"arm\"/>".into()),
         ("SDF", b"<?xml version='1.0'?><sdf version='1.9'><model/></sdf>".into()),
@@ -46,7 +44,7 @@ fn content_names_the_format_under_any_name() {
 
 #[test]
 fn the_extension_names_the_format_when_the_content_does_not() {
-    for (name, format) in [("a.scad", "OpenSCAD"), ("a.STP", "STEP"), ("a.msh.gz", "Gmsh")] {
+    for (name, format) in [("a.scad", "OpenSCAD"), ("a.IGS", "IGES"), ("a.msh.gz", "Gmsh")] {
         Folder::with(name, "cube(size);\n").refuses(&format!("info {name}"), &[format, "extension"]);
     }
 }
@@ -58,7 +56,7 @@ fn a_file_that_only_resembles_another_format_is_read() {
     padded_stl[..18].copy_from_slice(b"Kaydara FBX Binary");
     for (name, bytes, format) in [
         ("a.stl", padded_stl, "stl"),
-        ("a.step", cube.obj().into(), "obj"),
+        ("a.iges", cube.obj().into(), "obj"),
         ("a", format!("#usda 1.0\n{}", cube.obj()).into(), "obj"),
         ("a.xyz", b"# vtk DataFile Version 3.0\n0 0 0\n1 2 3\n".into(), "xyz"),
         ("a.xyz", b"ASTM-E57 export\n0 0 0\n1 2 3\n".into(), "xyz"),

@@ -5,7 +5,7 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::natural_order;
+use super::{natural_order, scans};
 use crate::app::convert;
 use crate::formats;
 
@@ -15,7 +15,7 @@ const MAX_DEPTH: usize = 4;
 const MAX_FOLDERS: usize = 2000;
 const MAX_FILES: usize = 50_000;
 /// A job keeps logs and settings with these extensions beside the subfolders that hold its models.
-const AMBIGUOUS_EXTENSIONS: [&str; 4] = ["csv", "tsv", "toml", "npy"];
+const AMBIGUOUS_EXTENSIONS: [&str; 5] = ["csv", "tsv", "toml", "npy", "npz"];
 
 #[derive(Default)]
 pub(super) struct Listing {
@@ -35,6 +35,7 @@ impl Listing {
             listing.search(root, subfolders.into());
         }
         listing.remove_pieces(root);
+        scans::remove_buffers(&mut listing.models);
         listing.models = sorted(listing.models);
         listing
     }
@@ -86,7 +87,7 @@ impl Listing {
             // A link to a folder is not a folder here, so the search cannot go round in a circle.
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 subfolders.push(folder.join(name));
-            } else if can_be_opened(name.as_ref()) && is_safe_to_open(&entry) {
+            } else if is_safe_to_open(&entry) && (can_be_opened(name.as_ref()) || scans::is_scan(&entry.path())) {
                 self.models.push(folder.join(name));
             }
         }

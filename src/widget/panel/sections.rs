@@ -95,6 +95,9 @@ impl<'a> Content<'a> {
         rows.fact(noun, count);
         rows.fact("format", model.format().name());
         comparison::write(model, rows);
+        if model.metadata.is_approximate {
+            rows.fact("surface", "approximate");
+        }
     }
 
     fn health(&self, rows: &mut Rows) {
@@ -104,6 +107,11 @@ impl<'a> Content<'a> {
         }
         rows.heading("Health", None::<&str>);
         let Some(health) = model.health_unless_busy() else { return rows.text("checking...") };
+        let area = Measure { value: health.area, unit: model.metadata.unit, power: '²' };
+        if health.is_approximate {
+            rows.text(health.verdict());
+            return rows.fact("area", area);
+        }
         let (verdict, shells) = (health.verdict(), health.shells);
         let plural = if shells == 1 { "" } else { "s" };
         if width_of(format_args!("{verdict}, {shells} shell{plural}")) <= rows.width() {
@@ -117,7 +125,7 @@ impl<'a> Content<'a> {
                 rows.fact(kind, count);
             }
         }
-        rows.fact("area", Measure { value: health.area, unit: model.metadata.unit, power: '²' });
+        rows.fact("area", area);
         if let Some(value) = health.volume {
             rows.fact("volume", Measure { value, unit: model.metadata.unit, power: '³' });
         }
