@@ -11,6 +11,7 @@ mod drawing;
 mod glyphs;
 mod inspection;
 mod joints;
+mod links;
 mod measurements;
 mod motion;
 mod options;

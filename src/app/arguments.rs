@@ -18,7 +18,7 @@ use super::feed::Arrangement;
 use super::terminal::Protocol;
 use super::values;
 use crate::formats::{Columns, LoadOptions};
-use crate::model::{self, Model};
+use crate::model::{self, Model, RobotGeometry};
 use crate::render::Section;
 
 /// Moving 3D models in the terminal, drawn the way an Amiga drew its wireframe bird
@@ -102,6 +102,10 @@ pub(super) struct Input {
     /// The columns of a table or an array that hold the coordinates: names, or numbers from 1
     #[arg(long, value_name = "X,Y,Z", help_heading = "Input")]
     columns: Option<Columns>,
+    /// Which of a robot's geometry to load; both draws the collision geometry over the visual
+    #[arg(long, value_name = "KIND", help_heading = "Input", default_value = "visual", ignore_case = true)]
+    #[arg(value_parser = values::one_of(&RobotGeometry::ALL, RobotGeometry::name))]
+    pub geometry: RobotGeometry,
     #[command(flatten)]
     pub against: Against,
 }
@@ -112,6 +116,7 @@ impl Input {
             format: self.input_format,
             root: self.root.clone(),
             columns: self.columns.clone(),
+            geometry: self.geometry,
             finds_view: true,
             ..LoadOptions::default()
         }

@@ -64,6 +64,8 @@ pub(crate) enum Command {
     Find,
     /// Colours the model by the next thing that it can be coloured by.
     NextColor,
+    /// Shows a robot's visual geometry, its collision geometry or both, in turn.
+    NextGeometry,
     TogglePanel,
     /// Switches between glyphs and pixels.
     TogglePixels,

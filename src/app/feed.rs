@@ -129,6 +129,10 @@ impl Feed {
                     self.context.options.load.field = field.clone();
                     next_poll = Instant::now();
                 }
+                if let Request::Geometry(geometry) = request {
+                    self.context.options.load.geometry = geometry;
+                    next_poll = Instant::now();
+                }
                 policy.handle(request, &self.catalog, &mut self.context);
             }
         }

@@ -1,12 +1,14 @@
 //! The `info` command.
 
 mod distance;
+mod link_frame;
 mod report;
 mod section;
 
 use std::process::ExitCode;
 
 use distance::Distance;
+use link_frame::LinkFrame;
 use report::Report;
 use section::SectionReport;
 
@@ -118,6 +120,7 @@ fn report(
         say(format_args!("warning: {warning}"));
     }
     let mut report = Report::new(&model, extent, health);
+    report.set_link_frames(LinkFrame::of_rows(&model, time, &joints));
     report.section = info.section.map(|section| SectionReport::new(&model, section, time, &joints, extent));
     let measure = |reference| Distance::measure(&model, time, &joints, reference, info.tolerance);
     report.distance = reference.map(measure).transpose()?;

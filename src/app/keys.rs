@@ -89,6 +89,7 @@ const GROUPS: &[(&str, &[Row])] = &[
         row("e", "Mark the faulty edges", &[(Char('e'), Act(ToggleDefects))]),
         row("Tab", "Select the next part", &[(Tab, Act(ChoosePart(1))), (BackTab, Act(ChoosePart(-1)))]),
         row("Enter", "Show only the selected part", &[(Enter, Act(ToggleAlone))]),
+        row("V", "Show the collision geometry", &[(Char('V'), Command::NextGeometry)]),
         row("( )", "Move the selected joint", &[(Char('('), Act(MoveJoint(-1))), (Char(')'), Act(MoveJoint(1)))]),
     ]),
 ];

@@ -201,6 +201,7 @@ fn prepare(
         fit_style: flags.colors(View::Fit, environment),
         amiga_style: flags.colors(View::Amiga, environment),
         flags: Some(flags.clone()),
+        geometry: play.input.geometry,
         position: opening.position,
         names: opening.names,
         lists_built_in_scenes: play.models.is_empty(),

@@ -6,6 +6,7 @@ mod allocation_tests;
 mod controls;
 mod feed_link;
 mod finder;
+mod geometry;
 mod help;
 mod host;
 mod interface;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::columns::Columns;
-use crate::model::{FieldRequest, Format};
+use crate::model::{FieldRequest, Format, RobotGeometry};
 
 /// Options for [`Model::load_with`](crate::Model::load_with).
 ///
@@ -23,6 +23,8 @@ pub struct LoadOptions {
     /// The columns of a table or an array that hold the coordinates.
     pub(crate) columns: Option<Columns>,
     pub(crate) field: FieldRequest,
+    #[cfg_attr(not(feature = "urdf"), expect(dead_code, reason = "only robots have collision geometry"))]
+    pub(crate) geometry: RobotGeometry,
     /// Whether to find the range of every field, which means decoding them all.
     pub(crate) summarises_fields: bool,
     /// Whether to work out from a scan's points how it is best seen, in place of the format's defaults.

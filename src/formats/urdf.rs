@@ -1,6 +1,7 @@
 //! Reads URDF, which describes a robot's links, the joints between them, and their geometry.
 
 mod attributes;
+mod geometry_sets;
 mod joints;
 mod materials;
 mod packages;
@@ -9,15 +10,17 @@ mod visuals;
 
 use std::collections::HashMap;
 
+use glam::DVec3;
+
 use super::colors::{self, Content};
 use super::gltf::Warnings;
 use super::source::Source;
 use super::xml::{self, Element};
 use crate::model::limits::check_limit;
-use crate::model::{Animation, Clip, LoadError, ModelBuilder, Part, PartKind};
+use crate::model::{Animation, Clip, LoadError, LoadedGeometry, ModelBuilder, Part, PartKind};
 use crate::text::{printable, quoted};
 use materials::Materials;
-use visuals::{GeometryKind, Visuals};
+use visuals::Visuals;
 
 /// This is far more than a real robot has. It bounds the time spent on checking the tree of joints.
 const MAX_LINKS: u64 = 10_000;
@@ -50,6 +53,8 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     }
     let mut visuals = Visuals::new(source.side_files.clone(), source.progress, source.nested_reader);
     let path = source.side_files.model.clone();
+    let can_be_read_again = path.as_ref().is_some_and(|path| path.is_file());
+    let wanted = source.options.geometry;
     let robot = Element::read(source)?;
     if robot.name() != "robot" {
         return Err(robot.invalid("a URDF file's root is <robot>"));
@@ -66,7 +71,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
             warnings.add(format_args!("left out a link: {}", link.invalid("it has no name")));
             continue;
         };
-        let part = model.push_part(Part::new(name, None, PartKind::Jointed));
+        let part = model.push_part(Part { is_link: true, ..Part::new(name, None, PartKind::Jointed) });
         if parts_by_name.insert(name, part.0).is_some() {
             return Err(link.invalid(format!("there are two links named {}", quoted(name))));
         }
@@ -74,11 +79,10 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     }
     let materials = Materials::of(&robot);
     joints::read(&robot, &parts_by_name, model, &mut warnings)?;
-    visuals.add_all(GeometryKind::Visual, &links, &materials, model, &mut warnings)?;
-    if visuals.is_empty() {
-        visuals.add_all(GeometryKind::Collision, &links, &materials, model, &mut warnings)?;
-        model.warn("there is no visual geometry to draw, so the collision geometry is shown");
-    }
+    let shown = geometry_sets::add(wanted, &links, &materials, &mut visuals, model, &mut warnings)?;
+    let has = |element_name| links.iter().any(|(_, link)| link.child(element_name).is_some());
+    model.metadata.geometry =
+        Some(LoadedGeometry { shown, has_visual: has("visual"), has_collision: has("collision"), can_be_read_again });
     if visuals.is_empty() {
         // A substitution such as `$(find arm)` is only a warning while something can be drawn without it.
         refuse_xacro(&robot, "$(", &file_name)?;
@@ -94,6 +98,8 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
     model.animations.extend(Animation::sweep(&model.joints));
     model.metadata.unit = Some("m");
     model.defaults.clip = Clip::Rest;
+    // By the convention of REP 103, x points forward.
+    model.defaults.front = Some(DVec3::X);
     Ok(())
 }
 

@@ -10,6 +10,8 @@ pub(crate) struct ViewDefaults {
     /// Whether `up` was worked out from the points, and differs from what the format suggests.
     pub is_up_guessed: bool,
     pub handedness: Handedness,
+    /// The direction that the model faces, if its format has a convention. It counts unless it is along the up axis.
+    pub front: Option<DVec3>,
     /// The camera's initial yaw, pitch and roll, in degrees.
     pub yaw: f64,
     pub pitch: f64,
@@ -58,6 +60,7 @@ impl ViewDefaults {
         up: UpAxis::Y,
         is_up_guessed: false,
         handedness: Handedness::Right,
+        front: None,
         yaw: -30.0,
         pitch: 20.0,
         roll: 0.0,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::distribution::Distribution;
 use super::field::Fields;
+use super::links::LoadedGeometry;
 
 /// A kind of model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +86,8 @@ pub(crate) struct Metadata {
     pub side_files: Vec<PathBuf>,
     /// The files that belong to the model but are not read, such as its textures.
     pub unread_files: Vec<PathBuf>,
+    /// Which geometry was loaded, if it is a robot.
+    pub geometry: Option<LoadedGeometry>,
     pub fields: Fields,
     /// How the values of the kept field are distributed, if they are numbers.
     pub distribution: Option<Distribution>,
@@ -107,6 +110,7 @@ impl Metadata {
             warning: None,
             side_files: Vec::new(),
             unread_files: Vec::new(),
+            geometry: None,
             fields: Fields::default(),
             distribution: None,
         }

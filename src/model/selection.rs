@@ -107,7 +107,7 @@ impl Model {
     }
 
     /// Returns, for each part, whether it is one of `parts` or a descendant of one.
-    fn with_descendants(&self, parts: &[usize]) -> Vec<bool> {
+    pub(super) fn with_descendants(&self, parts: &[usize]) -> Vec<bool> {
         let mut is_wanted = vec![false; self.tree.parts().len()];
         for &part in parts {
             is_wanted[part] = true;

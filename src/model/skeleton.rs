@@ -32,7 +32,7 @@ fn skeleton_nodes(parts: &[Part], order: impl Iterator<Item = usize>) -> Vec<Nod
     for index in order {
         let part = &parts[index];
         let parent = part.parent.and_then(|parent| nearest_node[parent]);
-        let is_joint = if has_bones { part.is_bone } else { part.kind == PartKind::Jointed };
+        let is_joint = if has_bones { part.is_bone } else { part.kind == PartKind::Jointed && !part.is_link };
         if is_joint {
             nearest_node[index] = Some(nodes.len());
             nodes.push(Node { part: index, parent });
@@ -58,6 +58,9 @@ impl Model {
             }
             mesh.bindings.push(vertex);
             bones.push(Bone { part, from_reference: DAffine3::from_translation(-worlds[part].translation) });
+        }
+        if bones.is_empty() {
+            return None;
         }
         let bindings = (0..bones.len()).map(Binding::rigid).collect();
         mesh.motion = VertexMotion::Skin(Skin { bones, bindings });

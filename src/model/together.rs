@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec3};
 
 use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use super::{
-    Animation, Clip, Fields, Instance, Joint, LoadError, Metadata, Model, Origin, Part, PartKind, RobotJoint, Target,
-    Tree, ViewDefaults,
+    Animation, Clip, Fields, Instance, Joint, LoadError, LoadedGeometry, Metadata, Model, Origin, Part, PartKind,
+    RobotJoint, Target, Tree, ViewDefaults,
 };
 
 /// The running size of models that share a space. Together they have the limits of a single model.
@@ -51,6 +51,7 @@ impl Model {
         let Combined { parts, instances, morph_weights, animations, joints } = combined;
         let defaults = ViewDefaults {
             up: first.defaults.up,
+            front: first.defaults.front,
             is_up_guessed: first.defaults.is_up_guessed,
             is_survey: models.iter().all(|model| model.defaults.is_survey),
             clip: Clip::All,
@@ -139,6 +140,7 @@ fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
         distribution: distributions.reduce(|all, next| all.union(&next)),
         fields,
         format: first.format(),
+        geometry: models.iter().filter_map(|model| model.metadata.geometry).reduce(LoadedGeometry::union),
         unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
         unread_files: models.iter().flat_map(|model| model.metadata.unread_files.iter().cloned()).collect(),
         side_files: models.iter().flat_map(|model| model.metadata.side_files.iter().cloned()).collect(),

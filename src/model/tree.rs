@@ -20,6 +20,10 @@ pub(crate) struct Part {
     pub joint: Joint,
     /// Whether it is a joint of a skeleton.
     pub is_bone: bool,
+    /// Whether it is a link of a robot, and so has a frame to show.
+    pub is_link: bool,
+    /// Whether it holds collision geometry that is drawn over its parent's visual geometry.
+    pub is_collision_overlay: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +74,15 @@ impl Pose {
 
 impl Part {
     pub fn new(name: impl Into<String>, parent: Option<usize>, kind: PartKind) -> Self {
-        Self { name: name.into(), parent, kind, joint: Joint::Fixed(DAffine3::IDENTITY), is_bone: false }
+        Self {
+            name: name.into(),
+            parent,
+            kind,
+            joint: Joint::Fixed(DAffine3::IDENTITY),
+            is_bone: false,
+            is_link: false,
+            is_collision_overlay: false,
+        }
     }
 
     /// Returns whether the user can see and select this part.

@@ -19,20 +19,22 @@ pub(crate) enum Role {
     SixthFile,
     /// The model that the body is compared with.
     Reference,
+    /// A robot's collision geometry, where it is drawn over the visual.
+    Collision,
     Dimension,
-    AxisX,
-    AxisY,
-    AxisZ,
     /// The text of the legend.
     Legend,
     Selected,
     Bone,
+    AxisX,
+    AxisY,
+    AxisZ,
     Defect,
     Cursor,
 }
 
 impl Role {
-    const ALL: [Self; 18] = [
+    const ALL: [Self; 19] = [
         Self::Ground,
         Self::Hatching,
         Self::Body,
@@ -42,13 +44,14 @@ impl Role {
         Self::FifthFile,
         Self::SixthFile,
         Self::Reference,
+        Self::Collision,
         Self::Dimension,
-        Self::AxisX,
-        Self::AxisY,
-        Self::AxisZ,
         Self::Legend,
         Self::Selected,
         Self::Bone,
+        Self::AxisX,
+        Self::AxisY,
+        Self::AxisZ,
         Self::Defect,
         Self::Cursor,
     ];

@@ -6,6 +6,7 @@ pub(super) mod dimensions;
 mod font;
 pub(super) mod labels;
 pub(super) mod legend;
+pub(super) mod link_frames;
 pub(super) mod markers;
 pub(super) mod measurement;
 pub(super) mod scale_bar;

@@ -1,4 +1,5 @@
 //! The stage that draws the reference which a model is compared with, and rings the largest difference.
+//! A robot's collision geometry is drawn over its visual geometry in the same way.
 
 use super::camera::frame_camera::FrameCamera;
 use super::color_layer::Role;
@@ -31,18 +32,30 @@ pub(super) struct ReferenceLines {
 impl ReferenceLines {
     /// It must follow the body, whose pixels keep their role. The reference then shows only where it differs.
     pub fn draw(&mut self, subject: &mut Subject, params: &FrameParams, camera: &FrameCamera, port: &mut RastPort) {
-        let count = subject.layers[Layer::Reference as usize].len();
+        self.draw_layer((Layer::Reference, Role::Reference), subject, params, camera, port);
+        self.draw_layer((Layer::Collision, Role::Collision), subject, params, camera, port);
+    }
+
+    fn draw_layer(
+        &mut self,
+        (layer, role): (Layer, Role),
+        subject: &mut Subject,
+        params: &FrameParams,
+        camera: &FrameCamera,
+        port: &mut RastPort,
+    ) {
+        let count = subject.layers[layer as usize].len();
         if count == 0 {
             return;
         }
         let style = LineStyle::Outline;
-        self.batches.select(subject, Layer::Reference, 0..count, camera, Purpose::Lines(style));
+        self.batches.select(subject, layer, 0..count, camera, Purpose::Lines(style));
         self.batches.project(subject, camera);
         self.depth.draw(&self.batches, subject, &mut self.cuts, camera, style);
         let surface = self.depth.surface(&self.batches);
         let frame = &FrameContext { subject, params, camera, style, batches: &self.batches, surface };
         port.set_line_pattern(LINE_PATTERN);
-        Role::Reference.apply_to(port);
+        role.apply_to(port);
         points::draw(frame, port);
         edges::draw(frame, port);
         section::draw_lines(frame, &self.cuts, port);

@@ -19,7 +19,7 @@ use super::lines::shading::Shading;
 use super::lines::valleys::Valleys;
 use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
-use super::overlays::{bones, defects, dimensions, legend, measurement, scale_bar, selection};
+use super::overlays::{bones, defects, dimensions, legend, link_frames, measurement, scale_bar, selection};
 use super::params::{FrameParams, Marks};
 use super::reference::{ReferenceLines, mark_largest_difference};
 use super::style::LineStyle;
@@ -169,6 +169,7 @@ impl Renderer {
         bones::draw(frame, bones, port);
 
         self.labels.clear(subject.coloring.as_ref().is_some_and(Coloring::has_legend));
+        link_frames::draw(frame, &mut self.labels, port);
         measurement::draw(frame, &mut self.labels, port);
         let Some(dimension_bounds) = dimension_bounds else { return };
         if subject.overlays.selected.is_some() {
@@ -189,6 +190,7 @@ fn has_roles(subject: &Subject, params: &FrameParams) -> bool {
         || subject.options.dimensions
         || subject.file_groups.len() > 1
         || subject.model.comparison.is_some()
+        || !subject.layers[Layer::Collision as usize].is_empty()
         || subject.bounds.ground.is_some()
         || params.marks != Marks::default()
         || params.options.section.is_some();

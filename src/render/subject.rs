@@ -1,5 +1,6 @@
 //! Prepares a model for drawing: decides which instances are drawn, and measures the space that they take.
 
+mod collision;
 pub(super) mod coloring;
 #[cfg(feature = "cli")]
 pub(super) mod details;
@@ -30,6 +31,8 @@ pub(super) enum Layer {
     Fill,
     /// The model that the body is compared with.
     Reference,
+    /// A robot's collision geometry, if the body is its visual geometry.
+    Collision,
     Selected,
     Defects,
     Bones,
@@ -48,6 +51,8 @@ pub(crate) struct Subject {
     pub(super) layers: [Vec<Instance>; LAYER_COUNT],
     /// The ranges of the body that are drawn separately, so that they do not hide each other. Each is usually one file.
     pub(super) file_groups: Vec<Range<usize>>,
+    /// The links of a robot whose frames are drawn, whether or not they are selected.
+    pub(super) link_frames: Vec<usize>,
     pub(super) bounds: MotionBounds,
     pub(super) fit_cache: FitCache,
     /// The box around the body at rest.
@@ -104,11 +109,13 @@ impl Subject {
         let bounds = MotionBounds::measure(&model, framed, &mut pose_state, &options, travel.as_ref(), inlier_bounds);
 
         let mut layers: [Vec<Instance>; LAYER_COUNT] = Default::default();
+        layers[Layer::Collision as usize] = collision::take_overlay(&mut body, &model);
         let file_groups = group_by_file(&mut body);
         layers[Layer::Body as usize] = body;
         layers[Layer::Reference as usize] = reference;
         Self {
             file_groups,
+            link_frames: Vec::new(),
             model,
             pose_state,
             options,
@@ -151,6 +158,7 @@ impl Subject {
                 bones.extend(self.model.skeleton());
             }
             self.layers[Layer::Bones as usize] = bones;
+            self.link_frames = if overlays.bones { self.model.links_within(&self.options.only) } else { Vec::new() };
         }
         if before.selected != overlays.selected {
             self.rebuild_selection();
@@ -206,6 +214,7 @@ impl Subject {
     /// Whether bones or a highlighted part are drawn over the body.
     pub(super) fn has_overlay_in_front(&self) -> bool {
         !self.layers[Layer::Bones as usize].is_empty()
+            || !self.link_frames.is_empty()
             || (self.overlays.selected.is_some() && !self.is_selection_alone())
     }
 
@@ -266,7 +275,11 @@ impl Subject {
         let body = &self.layers[Layer::Body as usize];
         match self.inlier_bounds {
             Some(inliers) => inliers,
-            None if self.pose_state.may_be_moved(&self.model) => self.pose_state.extent(&self.model, body),
+            None if self.pose_state.may_be_moved(&self.model) => {
+                let collision = &self.layers[Layer::Collision as usize];
+                let extent = self.pose_state.extent(&self.model, body);
+                if collision.is_empty() { extent } else { extent.union(self.pose_state.extent(&self.model, collision)) }
+            }
             None => self.extent,
         }
     }

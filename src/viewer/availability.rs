@@ -49,7 +49,8 @@ impl Viewer {
     /// Every model has at least one jointed part, so one alone is no skeleton.
     fn has_skeleton(&self) -> bool {
         let parts = self.model.tree.parts();
-        parts.iter().any(|part| part.is_bone) || parts.iter().filter(|part| part.kind == PartKind::Jointed).count() > 1
+        parts.iter().any(|part| part.is_bone || part.is_link)
+            || parts.iter().filter(|part| part.kind == PartKind::Jointed).count() > 1
     }
 
     fn has_something_to_follow(&self) -> bool {

@@ -71,7 +71,7 @@ impl Viewer {
         self.selection.framed = bounds.and_then(Bounds::extent).map(|extent| extent.corners().into());
     }
 
-    /// Sets whether the skeleton is drawn through the skin.
+    /// Sets whether the skeleton is drawn through the skin. A robot shows its link frames and joint axes instead.
     pub fn set_bones(&mut self, shown: bool) {
         self.settings.bones = shown;
     }

@@ -1,6 +1,8 @@
 //! The panel of facts about a model. It decides which sections come first, and how many rows each gets.
 
 mod comparison;
+mod joints;
+mod link_pose;
 mod rows;
 mod sections;
 
@@ -72,7 +74,18 @@ impl<'a> Panel<'a> {
         if let Some(parts) = order.iter().position(|&section| section == Section::Parts)
             && self.viewer.chosen_part().is_some()
         {
-            grow(parts, Content::ROWS_FOR_SELECTION);
+            // A short panel needs the rows more for the selected link's joint than for its pose.
+            let pose_rows = if usize::from(area.height) >= MIN_ROWS_FOR_GAPS { content.link_pose_rows() } else { 0 };
+            grow(parts, Content::ROWS_FOR_SELECTION + pose_rows);
+        }
+        // A robot's joints get their share before the sections that follow them get any.
+        if let Some(joints) =
+            order.iter().position(|&section| section == Section::Joints).filter(|&joints| wanted[joints] > 0)
+        {
+            for index in 0..joints {
+                grow(index, MIN_SECTION_ROWS);
+            }
+            grow(joints, usize::from(area.height) / 2);
         }
         for up_to in [MIN_SECTION_ROWS, usize::from(area.height) / 2, usize::MAX] {
             for index in 0..order.len() {

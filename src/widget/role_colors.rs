@@ -10,7 +10,7 @@ pub(crate) fn role_color(role: Role, dims_body: bool) -> Option<Color> {
         _ if role.is_body() && dims_body => Color::DarkGray,
         Role::Body => return None,
         Role::SecondFile | Role::Hatching => Color::Magenta,
-        Role::ThirdFile | Role::Dimension => Color::Cyan,
+        Role::ThirdFile | Role::Dimension | Role::Collision => Color::Cyan,
         Role::FourthFile | Role::Bone => Color::Yellow,
         Role::FifthFile | Role::AxisZ => Color::LightBlue,
         Role::SixthFile | Role::AxisX => Color::Red,

@@ -32,6 +32,7 @@ mod player;
 mod playlist;
 mod public_models;
 mod random_scenes;
+mod robot_links;
 mod robots;
 mod scans;
 mod scenes;

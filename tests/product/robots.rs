@@ -70,7 +70,10 @@ fn links_are_parts_and_joints_start_at_zero_however_the_file_is_saved() {
     let info = Folder::with("a.urdf", ARM).info("a.urdf");
     assert_bounds(&info, AT_REST);
     assert_eq!((&info["format"], &info["unit"], &info["parts"]), (&json!("urdf"), &json!("m"), &json!(4)));
-    assert_eq!(info["tree"][3], json!({"name": "right", "parent": 1}));
+    assert_eq!(
+        info["tree"][3],
+        json!({"name": "right", "parent": 1, "position": [2.0, -0.1, 1.0], "rpy": [0.0, 0.0, 0.0]})
+    );
     let joints = json!([
         {"name": "épaule", "type": "revolute", "min": -1.0, "max": 1.5},
         {"name": "grip", "type": "prismatic", "min": 0.0, "max": 0.5},
@@ -101,7 +104,8 @@ fn a_mesh_is_scaled_then_rolled_pitched_and_yawed_about_fixed_axes() {
     let folder = tree(&[("a.urdf", &showing(&[&visual, &visual])), ("t.obj", TRIANGLE)]);
     let info = folder.info("a.urdf");
     assert_bounds(&info, [[10.0, 0.0, 0.0], [13.0, 5.0, 2.0]]);
-    assert_eq!((&info["triangles"], &info["tree"]), (&json!(4), &json!([{"name": "base", "parent": null}])));
+    let base = json!({"name": "base", "parent": null, "position": [0.0, 0.0, 0.0], "rpy": [0.0, 0.0, 0.0]});
+    assert_eq!((&info["triangles"], &info["tree"]), (&json!(4), &json!([base])));
     assert_eq!(folder.text("render a.urdf --only base"), folder.text("render a.urdf"));
 }
 

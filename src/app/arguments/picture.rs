@@ -98,7 +98,7 @@ pub(crate) struct PictureFlags {
     /// Where in the clip or the sequence to start
     #[arg(long, value_name = "SECONDS", help_heading = "Motion", value_parser = values::seconds, conflicts_with = "start")]
     time: Option<Duration>,
-    /// Show the skeleton through the skin
+    /// Show the skeleton through the skin, or a robot's link frames and joint axes
     #[arg(long, help_heading = "Motion")]
     bones: bool,
     /// Travel with the root, to keep a character large

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::formats::Completion;
-use crate::model::{FieldRequest, LoadError, Model, SharedDistribution};
+use crate::model::{FieldRequest, LoadError, Model, RobotGeometry, SharedDistribution};
 use crate::viewer::FrameSequence;
 
 /// How several models are shown.
@@ -33,6 +33,8 @@ pub(crate) enum Request {
     CheckHealth(bool),
     /// Keep this field from now on, and read the files on show again if they lack it.
     Field(FieldRequest),
+    /// Load this geometry of a robot from now on, and read the robots on show again.
+    Geometry(RobotGeometry),
     /// A load has ended.
     Wake,
 }

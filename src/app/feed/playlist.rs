@@ -172,7 +172,12 @@ impl Policy for Playlist {
                 self.start_following(catalog);
             }
             Request::FollowNewest(false) => self.following = None,
-            Request::Open(_) | Request::Frame { .. } | Request::CheckHealth(_) | Request::Field(_) | Request::Wake => {}
+            Request::Open(_)
+            | Request::Frame { .. }
+            | Request::CheckHealth(_)
+            | Request::Field(_)
+            | Request::Geometry(_)
+            | Request::Wake => {}
         }
     }
 

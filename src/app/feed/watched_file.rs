@@ -14,7 +14,7 @@ use super::job::{Job, Outcome};
 use super::messages::Activity;
 use crate::app::catalog::Entry;
 use crate::measure::Reference;
-use crate::model::{FieldRequest, LoadError, Model};
+use crate::model::{FieldRequest, LoadError, Model, RobotGeometry};
 
 /// A file that has not changed for this long is taken to be whole.
 const SETTLE_TIME: Duration = Duration::from_secs(1);
@@ -34,6 +34,8 @@ pub(super) struct WatchedFile {
     state: State,
     /// The field that was asked for when the file was last read.
     field: FieldRequest,
+    /// The geometry that was asked for then.
+    geometry: RobotGeometry,
     /// The last version that could be shown.
     model: Option<Arc<Model>>,
     /// Why the newest version could not be shown.
@@ -116,6 +118,7 @@ impl WatchedFile {
             side_files: Vec::new(),
             state,
             field: FieldRequest::None,
+            geometry: RobotGeometry::default(),
             model: None,
             error: None,
         }
@@ -174,7 +177,7 @@ impl WatchedFile {
         if context.options.mode == Mode::Export || FileVersion::of(self.path()).is_none() {
             return;
         }
-        if self.lacks_wanted_field(context) {
+        if self.lacks_wanted_field(context) || self.lacks_wanted_geometry(context) {
             self.state = State::Outdated(Instant::now());
         }
         let previous = self.main_file.version;
@@ -223,6 +226,7 @@ impl WatchedFile {
         }
         if matches!(self.state, State::Outdated(time) if Instant::now() >= time) {
             self.field = context.options.load.field.clone();
+            self.geometry = context.options.load.geometry;
             let reference = context.reference.clone().filter(|_| !self.is_reference);
             self.compared_with = reference.as_ref().map_or(Weak::new(), Arc::downgrade);
             // A pipe cannot be read a second time.
@@ -291,6 +295,12 @@ impl WatchedFile {
         let fields = &model.metadata.fields;
         let is_missing = fields.find(name).is_some_and(|index| fields.kept != Some(index) || self.is_loading());
         self.field != *wanted && is_missing && !self.entry.is_pipe()
+    }
+
+    /// Whether the file is a robot that must be read again, because the user now wants other geometry.
+    fn lacks_wanted_geometry(&self, context: &Context) -> bool {
+        let is_robot = self.model.as_ref().is_some_and(|model| model.metadata.geometry.is_some());
+        is_robot && self.geometry != context.options.load.geometry && !self.entry.is_pipe()
     }
 
     /// A comparison that is under way is left to end, or a reference that is saved often would prevent them all.

@@ -7,6 +7,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::distance::Distance;
+use super::link_frame::LinkFrame;
 use super::section::SectionReport;
 use crate::math::Extent;
 use crate::model::{self, Model};
@@ -49,6 +50,8 @@ pub(super) struct Report<'a> {
 struct Part<'a> {
     name: &'a str,
     parent: Option<usize>,
+    #[serde(flatten)]
+    frame: Option<LinkFrame>,
 }
 
 #[derive(Serialize)]
@@ -117,7 +120,8 @@ impl<'a> Report<'a> {
         };
         let min = extent.low.to_array().map(shorten_decimal);
         let max = extent.high.to_array().map(shorten_decimal);
-        let part = |row: &model::Row| Part { name: &model.tree.parts()[row.part].name, parent: row.parent };
+        let part =
+            |row: &model::Row| Part { name: &model.tree.parts()[row.part].name, parent: row.parent, frame: None };
         Self {
             name: model.name(),
             format: model.format().name(),
@@ -171,6 +175,13 @@ fn shorten_decimal(value: f64) -> f64 {
 }
 
 impl Report<'_> {
+    /// Gives the rows of the tree their frames, in order.
+    pub fn set_link_frames(&mut self, frames: Vec<Option<LinkFrame>>) {
+        for (part, frame) in self.tree.iter_mut().zip(frames) {
+            part.frame = frame;
+        }
+    }
+
     /// Writes the report as text, with one labelled row for each fact.
     pub fn describe(&self, health: Option<&model::Health>, out: &mut dyn Write) -> io::Result<()> {
         let Bounds { min, max } = self.bounds;
@@ -193,6 +204,11 @@ impl Report<'_> {
         for Joint { name, r#type, min, max } in &self.joints {
             let limits = min.zip(*max).map_or(String::new(), |(min, max)| format!(", {min} to {max}"));
             row("joint", &format_args!("{name}: {}{limits}", r#type))?;
+        }
+        for Part { name, frame, .. } in &self.tree {
+            if let Some(frame) = frame {
+                row("link", &format_args!("{name}: {frame}"))?;
+            }
         }
         for Field { name, min, max, mean } in &self.fields {
             match (mean, min.zip(*max)) {

@@ -117,6 +117,7 @@ impl Controls {
                 viewer.next_color_by();
                 viewer.rest_if_colored();
             }
+            Command::NextGeometry => self.messages.key_feedback = self.feed.next_geometry(viewer).err(),
             Command::Help => {
                 let help = HelpPopup::new(self.messages.problem(), |command| self.applies(command, viewer));
                 self.popup = Some(Popup::Help(help));
@@ -164,6 +165,7 @@ impl Controls {
     fn applies(&self, command: Command, viewer: &Viewer) -> bool {
         match command {
             Command::Browse(_) => self.feed.has_other_models(viewer),
+            Command::NextGeometry => viewer.model().metadata.geometry.is_some(),
             Command::Explain => explain::is_available(viewer),
             // This is the End key, which also resumes `--watch`, even for a model with no motion.
             Command::Act(Action::SeekTo(1.0)) if self.feed.can_watch() => true,

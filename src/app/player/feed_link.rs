@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+use super::geometry;
 use super::messages::Messages;
 use super::options::Options;
 use crate::app::arguments::PictureFlags;
 use crate::app::feed::{News, Opening, Position, Request, SequenceInfo};
 use crate::app::loading::without_folder;
-use crate::model::Model;
+use crate::model::{Model, RobotGeometry};
 use crate::viewer::{Action, ColorBy, Viewer};
 
 pub(super) struct FeedLink {
@@ -28,6 +29,8 @@ pub(super) struct FeedLink {
     requested_health: bool,
     /// What the feed was last told that the picture is coloured by.
     requested_color: ColorBy,
+    /// Which of a robot's geometry the feed loads.
+    geometry: RobotGeometry,
 }
 
 /// The state of `--watch`.
@@ -50,6 +53,7 @@ impl FeedLink {
             is_screensaver: options.screensaver,
             requested_frame: None,
             requested_health: false,
+            geometry: options.geometry,
             requested_color: options.flags.as_ref().map_or(ColorBy::None, PictureFlags::color_by),
         }
     }
@@ -121,6 +125,13 @@ impl FeedLink {
             None => self.send(Request::Step(steps)),
         }
         true
+    }
+
+    /// Has the feed load a robot's next geometry. The error says why there is none.
+    pub fn next_geometry(&mut self, viewer: &Viewer) -> Result<(), &'static str> {
+        self.geometry = geometry::next(self.geometry, viewer.model())?;
+        self.send(Request::Geometry(self.geometry));
+        Ok(())
     }
 
     /// Tells the feed what the viewer needs now, if that has changed.

@@ -9,6 +9,7 @@ use ratatui::style::Style;
 use crate::app::arguments::PictureFlags;
 use crate::app::explain::Page;
 use crate::app::feed::{Position, Request};
+use crate::model::RobotGeometry;
 
 #[derive(Clone, Default)]
 pub(crate) struct Options {
@@ -23,6 +24,8 @@ pub(crate) struct Options {
     pub amiga_style: Style,
     /// The flags that apply to each model that is opened.
     pub flags: Option<PictureFlags>,
+    /// Which of a robot's geometry the feed loads at first.
+    pub geometry: RobotGeometry,
     /// The first model's place in the list.
     pub position: Position,
     /// The names in that list.

@@ -97,6 +97,10 @@ impl<'a> Visuals<'a> {
         self.total_cost.instances == 0
     }
 
+    pub fn instance_count(&self) -> u64 {
+        self.total_cost.instances
+    }
+
     /// Attaches one kind of geometry to the part of each link. What cannot be read is left out, with a warning.
     pub fn add_all(
         &mut self,

@@ -139,7 +139,7 @@ impl MotionBounds {
             // Dimension lines run along the bounding box, so its corners must be in the picture.
             hull.extend(extent.corners().map(|corner| corner - centre));
         }
-        let axes = to_amiga_axes(model.defaults.handedness, options.up);
+        let axes = to_amiga_axes(model.defaults.handedness, options.up, model.defaults.front);
         for point in &mut hull {
             *point = axes * *point;
         }
@@ -185,8 +185,9 @@ fn fitting_levels(instances: &[Instance], framed: Extent, pose_state: &PoseState
 }
 
 /// The transform from a file's axes to the Amiga original's, which are left-handed.
-fn to_amiga_axes(handedness: Handedness, up: UpAxis) -> DMat3 {
+fn to_amiga_axes(handedness: Handedness, up: UpAxis, front: Option<DVec3>) -> DMat3 {
     let (right, up) = up.right_and_up();
+    let right = front.and_then(|front| (up.cross(front) * handedness.z_sign()).try_normalize()).unwrap_or(right);
     DMat3::from_cols(right, up, right.cross(up) * -handedness.z_sign()).transpose()
 }
 

@@ -33,6 +33,11 @@ impl<'a> Rows<'a> {
         self.count
     }
 
+    /// The number of rows that are still free.
+    pub fn remaining(&self) -> usize {
+        usize::from(self.area.height).saturating_sub(self.count)
+    }
+
     pub fn width(&self) -> u16 {
         self.area.width
     }

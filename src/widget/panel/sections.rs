@@ -4,9 +4,9 @@ use std::fmt::{self, Display};
 
 use ratatui::style::Style;
 
-use super::comparison;
 use super::rows::Rows;
-use crate::model::{Clip, JointKind, RobotJoint};
+use super::{comparison, joints, link_pose};
+use crate::model::{Clip, LinkPose};
 use crate::render::{ColorSource, Role, line_pattern};
 use crate::text::Rounded;
 use crate::viewer::{Measurements, Viewer};
@@ -18,8 +18,6 @@ use crate::widget::style::{QUIET, SELECTED};
 
 /// A part is indented by at most the panel's width divided by this, so that a deep one keeps room for its name.
 const MAX_INDENT_SHARE: u16 = 3;
-/// From this width on, a joint's limits are shown beside its value.
-const MIN_WIDTH_FOR_LIMITS: u16 = 44;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Section {
@@ -39,6 +37,7 @@ pub(super) struct Content<'a> {
     viewer: &'a Viewer,
     keys: Option<&'a KeyNames>,
     measurements: Measurements,
+    link_pose: Option<LinkPose>,
 }
 
 impl<'a> Content<'a> {
@@ -46,7 +45,12 @@ impl<'a> Content<'a> {
     pub const ROWS_FOR_SELECTION: usize = 4;
 
     pub fn new(viewer: &'a Viewer, keys: Option<&'a KeyNames>) -> Self {
-        Self { viewer, keys, measurements: viewer.measurements() }
+        Self { viewer, keys, measurements: viewer.measurements(), link_pose: viewer.selected_link_pose() }
+    }
+
+    /// The rows for the position and orientation of the selected part, if it is a link.
+    pub fn link_pose_rows(&self) -> usize {
+        self.link_pose.map_or(0, |_| link_pose::ROWS)
     }
 
     /// The rows that a section would take with nothing left out. It is zero if the model has no such section.
@@ -54,12 +58,14 @@ impl<'a> Content<'a> {
         let model = self.viewer.model();
         let with_heading = |items: usize| if items == 0 { 0 } else { items + 1 };
         match section {
-            Section::Joints => with_heading(model.joints().len()),
+            Section::Joints => with_heading(model.joints().len() * joints::rows_per_joint(width)),
             // A robot's only clip is the sweep of its joints, which is not worth a section.
             Section::Clips if !model.joints().is_empty() && model.animations().len() == 1 => 0,
             Section::Clips => with_heading(model.animations().len()),
             Section::Fields => with_heading(model.metadata.fields.list.len()),
-            Section::Parts => with_heading(model.tree.rows().len()) + self.selected_size_rows(width),
+            Section::Parts => {
+                with_heading(model.tree.rows().len()) + self.selected_size_rows(width) + self.link_pose_rows()
+            }
             Section::Summary | Section::Health => {
                 let mut rows = Rows::counting(width);
                 self.write(section, &mut rows);
@@ -124,18 +130,11 @@ impl<'a> Content<'a> {
     }
 
     fn joints(&self, rows: &mut Rows) {
-        let joints = self.viewer.model().joints();
-        let selected = self.viewer.selected_joint();
-        let hint = self.keys.map(|keys| match selected {
+        let hint = self.keys.map(|keys| match self.viewer.selected_joint() {
             Some(_) => KeyHint(keys.move_joint, "move it"),
             None => KeyHint(keys.select_part, "selects"),
         });
-        rows.heading(format_args!("Joints: {}", joints.len()), hint);
-        let shows_limits = rows.width() >= MIN_WIDTH_FOR_LIMITS;
-        self.viewer.for_each_joint_value(rows.visible_range(joints.len(), selected, 0), |index, value| {
-            let value = JointValue { joint: &joints[index], value, shows_limits };
-            rows.row(|line| list_item(line, joints[index].name(), value, Some(index) == selected));
-        });
+        joints::write(self.viewer, hint, rows);
     }
 
     fn clips(&self, rows: &mut Rows) {
@@ -176,7 +175,8 @@ impl<'a> Content<'a> {
             }
         }
         let size = self.selected_size();
-        let visible = rows.visible_range(tree.len(), selected, self.selected_size_rows(rows.width()));
+        let visible =
+            rows.visible_range(tree.len(), selected, self.selected_size_rows(rows.width()) + self.link_pose_rows());
         let max_indent = usize::from(rows.width() / MAX_INDENT_SHARE);
         let mut files_before = tree[..visible.start].iter().filter(|row| row.depth == 0).count();
         for index in visible {
@@ -196,6 +196,9 @@ impl<'a> Content<'a> {
             });
             if let Some(size) = size.filter(|_| is_selected) {
                 rows.size(size, QUIET);
+            }
+            if let Some(pose) = self.link_pose.filter(|_| is_selected) {
+                link_pose::write(pose, rows);
             }
         }
     }
@@ -247,25 +250,6 @@ impl Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", Rounded(self.value))?;
         self.unit.map_or(Ok(()), |unit| write!(f, " {unit}{}", self.power))
-    }
-}
-
-struct JointValue<'a> {
-    joint: &'a RobotJoint,
-    value: f64,
-    shows_limits: bool,
-}
-
-impl Display for JointValue<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let slides = self.joint.kind() == JointKind::Prismatic;
-        let (scale, unit, decimals) = if slides { (1.0, "m", 3) } else { (1f64.to_degrees(), "deg", 0) };
-        if let Some([low, high]) = self.joint.limits.filter(|_| self.shows_limits) {
-            write!(f, "({:.decimals$} to {:.decimals$})  ", low * scale, high * scale)?;
-        }
-        // A fixed width keeps the limits from shifting as the value changes.
-        let width = if self.shows_limits { 9 - unit.len() } else { 0 };
-        write!(f, "{:width$.1$} {unit}", self.value * scale + 0.0, decimals.max(1))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use ratatui::style::Style;
 
-use crate::model::{Axis, UpAxis};
+use crate::model::{Axis, RobotGeometry, UpAxis};
 use crate::render::{LineStyle, Projection, View};
 use crate::text::Rounded;
 use crate::viewer::{ColorBy, Glyphs, Measurements, Viewer};
@@ -17,7 +17,7 @@ use crate::widget::style::SELECTED;
 const ZERO_TOLERANCE: f64 = 1e-7;
 /// A longer name of a part is shortened, so that it does not crowd out the other items.
 const MAX_PART_NAME_LENGTH: usize = 16;
-pub(super) const ITEM_COUNT: usize = 22;
+pub(super) const ITEM_COUNT: usize = 24;
 
 /// What the player knows and the viewer does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -91,6 +91,8 @@ pub(super) enum Item<'a> {
         has_more: bool,
     },
     Selected(&'a str),
+    /// The sweep is moving the joint of this name.
+    Moving(&'a str),
     MoreOutside {
         key: Option<&'static str>,
     },
@@ -123,6 +125,8 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         word(player.is_watching, "watching", Importance::Essential),
         word(player.was_just_reloaded, "reloaded", Importance::High),
         difference(viewer),
+        viewer.swept_joint().map(|joint| Item::Moving(model.joints()[joint].name())),
+        geometry(viewer),
         color(viewer),
         style(viewer),
         word(viewer.view() == View::Amiga, "amiga view", Importance::High),
@@ -153,6 +157,14 @@ fn difference(viewer: &Viewer) -> Option<Item<'_>> {
     let comparison = viewer.model().comparison.as_ref()?;
     let largest = comparison.distances.largest();
     Some(largest.map_or(Item::Matches(&comparison.reference_name), |peak| Item::Differs(peak.distance)))
+}
+
+fn geometry<'a>(viewer: &Viewer) -> Option<Item<'a>> {
+    match viewer.model().metadata.geometry?.shown {
+        RobotGeometry::Visual => None,
+        RobotGeometry::Collision => Some(Item::Text("collision", Importance::High)),
+        RobotGeometry::Both => Some(Item::Text("visual + collision", Importance::High)),
+    }
 }
 
 fn color(viewer: &Viewer) -> Option<Item<'_>> {
@@ -211,7 +223,7 @@ impl Item<'_> {
             | Self::Up { .. }
             | Self::Speed(_)
             | Self::AtFrame(_) => Importance::Normal,
-            Self::Matches(_) | Self::Differs(_) => Importance::High,
+            Self::Matches(_) | Self::Differs(_) | Self::Moving(_) => Importance::High,
             Self::ColoredBy(_) | Self::FieldNotLoaded(_) => Importance::High,
             Self::AutoStyle(_) | Self::FrameRate(_) | Self::Glyphs(_) => Importance::Low,
         }
@@ -244,6 +256,7 @@ impl fmt::Display for Item<'_> {
             Self::Differs(distance) => write!(f, "differs by {}", Rounded(distance)),
             Self::BadEdges(count) => write!(f, "bad edges: {count}"),
             Self::Only { first, has_more } => write!(f, "only {}{}", PartName(first), when(has_more, "...")),
+            Self::Moving(name) => write!(f, "moving {name}"),
             Self::Selected(name) => write!(f, "part: {}", PartName(name)),
             Self::MoreOutside { key: Some(key) } => write!(f, "more outside ({key})"),
             Self::MoreOutside { key: None } => f.write_str("more outside"),
