@@ -20,6 +20,7 @@ mod hinge;
 mod instance;
 mod layers;
 pub(crate) mod limits;
+mod links;
 mod mesh_builder;
 mod metadata;
 mod pose_state;
@@ -59,6 +60,7 @@ pub(crate) use instance::{Instance, Origin};
 pub(crate) use layers::{LayerRange, Layers, Stroke};
 #[cfg(feature = "cli")]
 pub(crate) use layers::{counts_of, extent_of};
+pub(crate) use links::{LinkPose, LoadedGeometry, RobotGeometry};
 pub use mesh_builder::MeshBuilder;
 pub(crate) use mesh_builder::VertexMotion;
 pub(crate) use metadata::Metadata;

@@ -12,6 +12,7 @@ mod glyphs;
 mod inspection;
 mod joints;
 mod layers;
+mod links;
 mod measurements;
 mod motion;
 mod options;

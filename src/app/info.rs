@@ -1,6 +1,7 @@
 //! The `info` command.
 
 mod distance;
+mod link_frame;
 mod report;
 mod section;
 mod toolpath;
@@ -8,6 +9,7 @@ mod toolpath;
 use std::process::ExitCode;
 
 use distance::Distance;
+use link_frame::LinkFrame;
 use report::Report;
 use section::SectionReport;
 use toolpath::Toolpath;
@@ -121,6 +123,7 @@ fn report(
     }
     let layers = info.layer.map(|layer| layer.find_in(&model)).transpose()?;
     let mut report = Report::new(&model, extent, health).with_toolpath(Toolpath::of(&model, layers));
+    report.set_link_frames(LinkFrame::of_rows(&model, time, &joints));
     report.section = info.section.map(|section| SectionReport::new(&model, section, time, &joints, extent));
     let measure = |reference| Distance::measure(&model, time, &joints, reference, info.tolerance);
     report.distance = reference.map(measure).transpose()?;

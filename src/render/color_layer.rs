@@ -21,14 +21,16 @@ pub(crate) enum Role {
     Reference,
     /// The current one of the model's layers.
     CurrentLayer,
+    /// A robot's collision geometry, where it is drawn over the visual.
+    Collision,
     Dimension,
-    AxisX,
-    AxisY,
-    AxisZ,
     /// The text of the legend.
     Legend,
     Selected,
     Bone,
+    AxisX,
+    AxisY,
+    AxisZ,
     Defect,
     Cursor,
 }
@@ -45,13 +47,14 @@ impl Role {
         Self::SixthFile,
         Self::Reference,
         Self::CurrentLayer,
+        Self::Collision,
         Self::Dimension,
-        Self::AxisX,
-        Self::AxisY,
-        Self::AxisZ,
         Self::Legend,
         Self::Selected,
         Self::Bone,
+        Self::AxisX,
+        Self::AxisY,
+        Self::AxisZ,
         Self::Defect,
         Self::Cursor,
     ];

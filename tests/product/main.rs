@@ -35,6 +35,7 @@ mod playlist;
 mod public_models;
 mod random_scenes;
 mod research_files;
+mod robot_links;
 mod robots;
 mod scans;
 mod scenes;
