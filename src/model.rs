@@ -19,8 +19,11 @@ mod health;
 mod hinge;
 mod instance;
 pub(crate) mod limits;
+#[cfg(feature = "cli")]
+mod long_axis;
 mod mesh_builder;
 mod metadata;
+mod own_frames;
 mod pose_state;
 mod proportions;
 mod robot;
@@ -32,6 +35,7 @@ mod skin;
 mod space;
 #[cfg(feature = "cli")]
 mod together;
+mod trail;
 mod tree;
 
 use std::sync::OnceLock;
@@ -69,6 +73,7 @@ pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
 pub use space::{Axis, Bounds, Transform, UpAxis};
 #[cfg(feature = "cli")]
 pub(crate) use together::TotalSize;
+pub(crate) use trail::Trail;
 pub use tree::PartId;
 #[cfg(feature = "cli")]
 pub(crate) use tree::Row;

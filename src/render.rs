@@ -44,7 +44,7 @@ pub(crate) use color_layer::{ColorLayer, Paint, Rgb12, Role};
 pub(crate) use geometry::projection::trace::ProjectionTrace;
 pub(crate) use line_patterns::line_pattern;
 pub(crate) use overlays::labels::Labels;
-pub(crate) use params::{DrawOptions, FrameParams, Marks, TextMode, Viewport};
+pub(crate) use params::{DrawOptions, FrameNumber, FrameParams, Marks, TextMode, Viewport};
 pub(crate) use renderer::Renderer;
 pub use section::Section;
 pub use style::LineStyle;

@@ -22,6 +22,8 @@ mod resolution;
 mod screen;
 mod selection;
 mod settings;
+#[cfg(feature = "cli")]
+mod study;
 mod timeline;
 #[cfg(feature = "cli")]
 mod trace;

@@ -64,6 +64,8 @@ pub(crate) enum Command {
     Find,
     /// Colours the model by the next thing that it can be coloured by.
     NextColor,
+    /// Shows or hides the path of the selected part.
+    ToggleTrail,
     TogglePanel,
     /// Switches between glyphs and pixels.
     TogglePixels,

@@ -78,6 +78,7 @@ const GROUPS: &[(&str, &[Row])] = &[
         row("PgUp", "Skip back (PgDn: forward)", &[(PageUp, Act(SeekBy(-0.1))), (PageDown, Act(SeekBy(0.1)))]),
         row("b", "Show the bones", &[(Char('b'), Act(ToggleBones))]),
         row("f", "Follow the moving figure", &[(Char('f'), Act(ToggleFollow))]),
+        row("y", "Trace the selected part", &[(Char('y'), Command::ToggleTrail)]),
     ]),
     ("Inspection", &[
         row("i", "Show facts, health and parts", &[(Char('i'), Command::TogglePanel)]),

@@ -6,6 +6,8 @@ use crate::text::{Rounded, printable, quoted};
 
 /// An error lists at most this many of the parts or joints that the model does have.
 const MAX_LISTED: usize = 20;
+/// A trail is often of a foot, which comes last in a skeleton, after some fifty joints of the fingers.
+const MAX_LISTED_FOR_TRAIL: usize = 100;
 /// The share of a joint's range by which a value may pass a limit. Files round pi/2 to 1.57, and 90deg must not warn.
 const LIMIT_TOLERANCE: f64 = 1e-3;
 
@@ -28,14 +30,24 @@ pub(super) fn find_clip(model: &Model, wanted: Option<&str>) -> Result<Option<Cl
     }
 }
 
-/// Fails unless a part of this name has something to draw.
-pub(super) fn check_part(model: &Model, name: &str) -> Result<(), LoadError> {
+/// The parts with this name. It fails, with a list of at most `max_listed` of the model's parts, if there is none.
+fn find_parts(model: &Model, name: &str, max_listed: usize) -> Result<Vec<usize>, LoadError> {
     let parts = model.parts_named(&PartName { name: name.into(), nth: None });
     if parts.is_empty() {
-        let known = listed(model.tree.rows().iter().map(|row| quoted(&model.tree.parts()[row.part].name)), MAX_LISTED);
+        let known = listed(model.tree.rows().iter().map(|row| quoted(&model.tree.parts()[row.part].name)), max_listed);
         return Err(not_found(model, format!("there is no part {}: the model has {known}", quoted(name))));
     }
-    if model.instances_of(&parts).is_empty() {
+    Ok(parts)
+}
+
+/// Fails unless a part has this name. It need not have anything to draw.
+pub(super) fn check_trail(model: &Model, name: &str) -> Result<(), LoadError> {
+    find_parts(model, name, MAX_LISTED_FOR_TRAIL).map(drop)
+}
+
+/// Fails unless a part of this name has something to draw.
+pub(super) fn check_part(model: &Model, name: &str) -> Result<(), LoadError> {
+    if model.instances_of(&find_parts(model, name, MAX_LISTED)?).is_empty() {
         return Err(not_found(model, format!("the part {} has nothing to draw", quoted(name))));
     }
     Ok(())

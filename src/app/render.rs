@@ -69,6 +69,10 @@ pub(super) fn run(Render { models, input, several, picture: flags, output }: Ren
     if !has_color {
         viewer.set_color_by(ColorBy::None);
     }
+    // The dimensions of a clip are those of one frame, and an export has no timeline to say which.
+    if flags.dimensions && viewer.timeline().is_some() {
+        viewer.set_caption(true);
+    }
     let style = flags.colors(flags.view, &Environment::of_process());
     let screen = TextScreen::new(&flags, &viewer, output.size, style)?;
     let range = FrameRange::new(&mut viewer, &flags, format);

@@ -1,6 +1,7 @@
 //! Defines the public camera settings. The submodules measure a model and fit the camera to it.
 
 pub(super) mod fit;
+pub(super) mod floor;
 pub(super) mod frame_camera;
 mod hull;
 pub(super) mod motion_bounds;

@@ -26,13 +26,15 @@ pub(crate) enum Role {
     /// The text of the legend.
     Legend,
     Selected,
+    /// The path of a part.
+    Trail,
     Bone,
     Defect,
     Cursor,
 }
 
 impl Role {
-    const ALL: [Self; 18] = [
+    const ALL: [Self; 19] = [
         Self::Ground,
         Self::Hatching,
         Self::Body,
@@ -48,6 +50,7 @@ impl Role {
         Self::AxisZ,
         Self::Legend,
         Self::Selected,
+        Self::Trail,
         Self::Bone,
         Self::Defect,
         Self::Cursor,

@@ -32,6 +32,7 @@ fn compare(glb: &Gltf, style: LineStyle, (projection, zoom): (Projection, f64), 
             let seconds = frame / 49.92;
             let mut bitmap = BitMap::new(160, 92);
             let params = FrameParams {
+                caption: None,
                 pivot: Default::default(),
                 marks: Default::default(),
                 time: AnimationTime { frame: 0, clip: SubjectOptions::default_for(&subject.model).clip, seconds },

@@ -1,6 +1,7 @@
 //! The passes that mark things on top of the finished picture.
 
 pub(super) mod bones;
+pub(super) mod caption;
 pub(super) mod defects;
 pub(super) mod dimensions;
 mod font;
@@ -10,3 +11,4 @@ pub(super) mod markers;
 pub(super) mod measurement;
 pub(super) mod scale_bar;
 pub(super) mod selection;
+pub(super) mod trails;

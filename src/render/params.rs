@@ -44,6 +44,16 @@ pub(crate) struct FrameParams {
     pub turntable: Option<f64>,
     pub viewport: Viewport,
     pub marks: Marks,
+    /// The number that the caption gives, if there is a caption.
+    pub caption: Option<FrameNumber>,
+}
+
+/// A frame's number as the user sees it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FrameNumber {
+    pub number: i128,
+    /// How many frames there are, if the file counts in frames.
+    pub count: Option<usize>,
 }
 
 /// The cursor and the points of a measurement.

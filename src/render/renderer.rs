@@ -19,7 +19,7 @@ use super::lines::shading::Shading;
 use super::lines::valleys::Valleys;
 use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
-use super::overlays::{bones, defects, dimensions, legend, measurement, scale_bar, selection};
+use super::overlays::{bones, caption, defects, dimensions, legend, measurement, scale_bar, selection, trails};
 use super::params::{FrameParams, Marks};
 use super::reference::{ReferenceLines, mark_largest_difference};
 use super::style::LineStyle;
@@ -167,8 +167,10 @@ impl Renderer {
         defects::draw(frame, defects, port);
         Role::Bone.apply_to(port);
         bones::draw(frame, bones, port);
+        trails::draw(frame, port);
 
         self.labels.clear(subject.coloring.as_ref().is_some_and(Coloring::has_legend));
+        caption::draw(frame, &mut self.labels, port);
         measurement::draw(frame, &mut self.labels, port);
         let Some(dimension_bounds) = dimension_bounds else { return };
         if subject.overlays.selected.is_some() {
@@ -190,6 +192,7 @@ fn has_roles(subject: &Subject, params: &FrameParams) -> bool {
         || subject.file_groups.len() > 1
         || subject.model.comparison.is_some()
         || subject.bounds.ground.is_some()
+        || !subject.trails.is_empty()
         || params.marks != Marks::default()
         || params.options.section.is_some();
     subject.coloring.is_some() || (params.options.colors_roles && has_other_lines)

@@ -14,10 +14,11 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::camera::fit::FitCache;
-use super::camera::motion_bounds::MotionBounds;
+use super::camera::floor::Traveller;
+use super::camera::motion_bounds::{Course, MotionBounds};
 use super::camera::{Fit, outliers};
 use crate::math::Extent;
-use crate::model::{AnimationTime, FollowPath, Instance, Model, PartKind, PoseState};
+use crate::model::{AnimationTime, FollowPath, Instance, Model, PartKind, PoseState, Trail};
 use coloring::{ColorSource, Coloring, FillOptions, Geometry};
 use instances::{Repeats, group_by_file, without_repeats};
 use options::{Overlays, SubjectOptions};
@@ -62,6 +63,7 @@ pub(crate) struct Subject {
     pub(super) finest_sampling: Option<f64>,
     /// The path of the camera, if it follows a figure.
     travel: Option<FollowPath>,
+    pub(super) trails: Vec<Trail>,
     /// Whether a group has been moved, so that each group of a mesh needs its own instance.
     has_split_groups: bool,
 }
@@ -79,12 +81,18 @@ impl Subject {
     fn measure(mut pose_state: PoseState, has_split_groups: bool, model: Arc<Model>, options: SubjectOptions) -> Self {
         pose_state.pose(&model, AnimationTime::default());
         let mut body = body_instances(&model, &options, &pose_state, has_split_groups);
-        let leader = if options.follow { FollowPath::leader(&model, &pose_state, options.clip) } else { None };
-        let travel = leader.map(|leader| FollowPath::of(leader, &model, &mut pose_state, options.clip, options.up));
+        let leader =
+            if options.follow || options.floor { FollowPath::leader(&model, &pose_state, options.clip) } else { None };
+        let travel = leader
+            .filter(|_| options.follow)
+            .map(|leader| FollowPath::of(leader, &model, &mut pose_state, options.clip, options.up));
+        let trails = Trail::of_parts(&options.trails, &model, &mut pose_state, options.clip);
         pose_state.pose(&model, AnimationTime::default());
         let extent = pose_state.extent(&model, &body);
 
         pose_state.pose(&model, AnimationTime { clip: options.clip, ..AnimationTime::default() });
+        let traveller = leader
+            .map(|_| Traveller { size: pose_state.extent(&model, &body).size().length(), is_followed: options.follow });
         let may_leave_out = options.fit == Fit::Subject && options.framed.is_none() && model.defaults.may_have_outliers;
         let (_, up) = options.up.right_and_up();
         let inliers = if may_leave_out { outliers::find_inliers(&body, &mut pose_state, up) } else { None };
@@ -101,7 +109,8 @@ impl Subject {
             model.comparison.as_ref().filter(|it| options.only.is_empty() && it.distances.largest().is_some());
         let reference = comparison.map_or(Vec::new(), |comparison| comparison.reference.clone());
         let framed = if reference.is_empty() { &body } else { &[&body[..], &reference].concat() };
-        let bounds = MotionBounds::measure(&model, framed, &mut pose_state, &options, travel.as_ref(), inlier_bounds);
+        let course = Course { travel: travel.as_ref(), traveller, trails: &trails };
+        let bounds = MotionBounds::measure(&model, framed, &mut pose_state, &options, course, inlier_bounds);
 
         let mut layers: [Vec<Instance>; LAYER_COUNT] = Default::default();
         let file_groups = group_by_file(&mut body);
@@ -124,6 +133,7 @@ impl Subject {
             spacing,
             finest_sampling,
             travel,
+            trails,
             has_split_groups,
         }
     }

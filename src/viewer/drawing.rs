@@ -47,6 +47,7 @@ impl Viewer {
             home: self.orbit.home,
             pivot: self.orbit.pivot,
             marks: self.selection.marks,
+            caption: self.settings.caption.then(|| self.frame_number()),
             turntable: self.playback.turntable(),
             viewport: output.viewport(output.bitmap(&self.settings, &self.model), &self.settings),
         }

@@ -93,6 +93,8 @@ impl Viewer {
             fit: self.settings.fit,
             framed: self.selection.framed.clone(),
             follow: self.follows(),
+            floor: self.settings.has_followed || self.model.defaults.follow_target.is_some(),
+            trails: self.selection.trails.clone(),
             only: self.selection.only.clone(),
             dimensions: self.settings.dimensions,
         }

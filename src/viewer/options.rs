@@ -79,6 +79,7 @@ impl Viewer {
     /// Sets whether the camera travels with the root of the motion. By default it does for a skeleton with no mesh.
     pub fn set_follow(&mut self, follows: bool) {
         self.settings.follow = Some(follows);
+        self.settings.has_followed |= follows;
     }
 
     /// Says which of the file's axes points up.

@@ -9,7 +9,7 @@ use crate::model::ViewDefaults;
 const TICKS_PER_FRAME: i128 = 8;
 const MAX_SPEED: i128 = 8;
 /// This share of a frame is added before rounding down, so that a frame's own start time falls within it.
-const FRAME_EPSILON: f64 = 1e-6;
+pub(super) const FRAME_EPSILON: f64 = 1e-6;
 
 /// Frames at a fixed rate: those of a clip, or models that the viewer's owner supplies one after another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,22 +17,26 @@ pub(crate) struct FrameSequence {
     /// At least 1.
     pub count: usize,
     pub frames_per_second: f64,
+    /// The time of the first frame, which is also on show before then.
+    pub start: f64,
 }
 
 impl FrameSequence {
     pub fn seconds(self) -> f64 {
-        self.count as f64 / self.frames_per_second
+        self.start_of(self.count)
     }
 
     /// The index of the frame that is on show after `seconds` of playing in a loop.
     pub fn frame_at(self, seconds: f64) -> usize {
-        let index = seconds.rem_euclid(self.seconds()) * self.frames_per_second + FRAME_EPSILON;
+        // A rate that comes from the times of keys has only the precision of `f32`.
+        let seconds = seconds.rem_euclid(self.seconds()) * (1.0 + f64::from(f32::EPSILON));
+        let index = (seconds - self.start) * self.frames_per_second + FRAME_EPSILON;
         (index as usize).min(self.count - 1)
     }
 
     /// The time at which the frame with this index begins.
     pub fn start_of(self, index: usize) -> f64 {
-        index as f64 / self.frames_per_second
+        self.start + index as f64 / self.frames_per_second
     }
 }
 

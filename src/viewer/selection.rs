@@ -14,6 +14,8 @@ pub(super) struct Selection {
     pub part: Option<usize>,
     /// The parts to draw. If it is empty, all are drawn.
     pub only: Arc<[PartName]>,
+    /// The parts whose paths are drawn.
+    pub trails: Arc<[PartName]>,
     /// Points to keep in view in place of the model.
     pub framed: Option<Arc<[DVec3]>>,
     pub marks: Marks,
@@ -32,6 +34,7 @@ impl Selection {
             clip: model.default_clip(),
             part: None,
             only: Arc::default(),
+            trails: Arc::default(),
             framed: None,
             marks: Marks::default(),
             shared_distribution: None,
@@ -55,6 +58,9 @@ impl Selection {
         self.part = self.part.and_then(|part| new.parts_named(&renamed(old.name_of(part))).first().copied());
         if !self.only.is_empty() {
             self.only = self.only.iter().cloned().map(renamed).collect();
+        }
+        if !self.trails.is_empty() {
+            self.trails = self.trails.iter().cloned().map(renamed).collect();
         }
 
         self.is_moved_by_program = false;

@@ -17,6 +17,9 @@ pub(super) struct Settings {
     pub dimensions: bool,
     pub defects: bool,
     pub bones: bool,
+    pub caption: bool,
+    /// Whether the camera has been told to follow. The floor that this brings stays when it stops.
+    pub has_followed: bool,
     pub side_view: Option<SideView>,
     // Where the following are `None`, the user has not chosen, and each model's own default applies.
     pub up: Option<UpAxis>,

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::Viewer;
-use super::playback::FrameSequence;
+use super::playback::{FRAME_EPSILON, FrameSequence};
+use crate::render::FrameNumber;
 
 /// The clip that is playing. Times are in seconds.
 #[derive(Clone, Copy)]
@@ -36,15 +37,16 @@ impl Viewer {
             return Some(Timeline { name: "sequence", time: seconds.rem_euclid(length), length, frames: Some(frames) });
         }
         let clip = self.selection.clip;
-        let (name, frame_seconds) = match clip.animations(&self.model) {
+        let (name, own_frames) = match clip.animations(&self.model) {
             [] => return None,
-            [only] => (only.name(), only.frame_seconds),
+            [only] => (only.name(), only.own_frames()),
             _ => ("all", None),
         };
         let length = clip.seconds(&self.model);
-        let frames = frame_seconds.map(|frame_seconds| FrameSequence {
-            count: (length / frame_seconds).round() as usize + 1,
-            frames_per_second: frame_seconds.recip(),
+        let frames = own_frames.map(|frames| FrameSequence {
+            count: frames.count,
+            frames_per_second: frames.spacing.recip(),
+            start: frames.start,
         });
         Some(Timeline { name, time: clip.looped(&self.model, seconds), length, frames })
     }
@@ -81,7 +83,7 @@ impl Viewer {
         match self.timeline() {
             Some(Timeline { frames: Some(frames), .. }) => {
                 let index = ((frames.count - 1) as f64 * share).round() as usize;
-                self.playback.set_clip_seconds(frames.start_of(index));
+                self.go_to_own_frame(frames, index);
             }
             Some(timeline) => self.playback.set_clip_seconds(timeline.length * share),
             None if self.motion_frames() > 1.0 => {
@@ -96,7 +98,28 @@ impl Viewer {
         let Some(Timeline { frames: Some(frames), time, .. }) = self.timeline() else { return self.step(steps) };
         let index = (frames.frame_at(time) as i64 + i64::from(steps)).rem_euclid(frames.count as i64);
         self.playback.paused = true;
-        self.playback.set_clip_seconds(frames.start_of(index as usize));
+        self.go_to_own_frame(frames, index as usize);
+    }
+
+    fn go_to_own_frame(&mut self, frames: FrameSequence, index: usize) {
+        let seconds = frames.start_of(index);
+        self.playback.set_clip_seconds(match self.selection.clip.animations(&self.model) {
+            [only] if self.playback.sequence.is_none() => only.after_steps_at(seconds),
+            _ => seconds,
+        });
+    }
+
+    /// The number of the frame on show: from 1 for a file's own frames, and otherwise in fields from 0.
+    pub(super) fn frame_number(&self) -> FrameNumber {
+        let field = match self.timeline() {
+            Some(Timeline { frames: Some(frames), time, .. }) => {
+                return FrameNumber { number: frames.frame_at(time) as i128 + 1, count: Some(frames.count) };
+            }
+            Some(timeline) => (timeline.time * self.playback.standard.fields_per_second() + FRAME_EPSILON) as i128,
+            None if self.playback.frame() < 0 => self.playback.frame().rem_euclid(self.model.tree.loop_frames().into()),
+            None => self.playback.frame(),
+        };
+        FrameNumber { number: field, count: None }
     }
 }
 
@@ -127,7 +150,7 @@ impl Viewer {
         self.playback.paused = true;
         match self.timeline() {
             Some(Timeline { frames: Some(frames), .. }) => {
-                self.playback.set_clip_seconds(frames.start_of(number.clamp(1, frames.count as u64) as usize - 1));
+                self.go_to_own_frame(frames, number.clamp(1, frames.count as u64) as usize - 1);
             }
             Some(_) => self.pause_at_time(self.playback.standard.top_of_field(number)),
             None => self.playback.go_to(number.into()),

@@ -19,6 +19,7 @@ pub(crate) fn role_color(role: Role, dims_body: bool) -> Option<Color> {
         Role::AxisY => Color::LightGreen,
         Role::Legend | Role::Cursor => Color::Reset,
         Role::Selected => Color::LightMagenta,
+        Role::Trail => Color::LightCyan,
         Role::Defect => Color::LightRed,
     })
 }

@@ -3,6 +3,7 @@
 mod bird;
 mod builder;
 mod bvh;
+mod clip_study;
 mod clipping;
 mod clouds;
 mod collada;

@@ -72,7 +72,7 @@ pub(crate) struct PictureFlags {
 
     /// Draw dimension lines with their figures, and the axes
     #[arg(long, help_heading = "Inspection")]
-    dimensions: bool,
+    pub dimensions: bool,
     /// Cut at this coordinate [default: the middle], and take away the camera's side
     #[arg(long, value_name = "AXIS[=VALUE]", help_heading = "Inspection", value_parser = values::section)]
     section: Option<Section>,
@@ -104,6 +104,12 @@ pub(crate) struct PictureFlags {
     /// Travel with the root, to keep a character large
     #[arg(long, help_heading = "Motion")]
     follow: bool,
+    /// Draw the path of this part's origin over the clip, with a tick for each frame; repeatable
+    #[arg(long, value_name = "PART", help_heading = "Motion")]
+    trail: Vec<String>,
+    /// Write the names of the model and the clip, and the frame's number, on the picture
+    #[arg(long, help_heading = "Motion")]
+    caption: bool,
     /// How many frames [default: endless; render: 1, or one loop for gif and cast]
     #[arg(long, value_name = "COUNT", help_heading = "Motion", value_parser = clap::value_parser!(u64).range(1..))]
     pub frames: Option<u64>,
@@ -152,7 +158,9 @@ impl PictureFlags {
     /// Where the camera starts for `model`. A reset comes back to it.
     pub fn start_camera(&self, model: &Model) -> Camera {
         let mut camera = self.from.map_or(Camera::default_for(model), Side::camera);
-        camera.yaw = self.yaw.unwrap_or(camera.yaw);
+        let broadside_yaw =
+            || self.from.is_none().then(|| model.broadside_yaw(self.up.unwrap_or(model.defaults.up)))?;
+        camera.yaw = self.yaw.or_else(broadside_yaw).unwrap_or(camera.yaw);
         camera.pitch = self.pitch.unwrap_or(camera.pitch);
         camera.roll = self.roll.unwrap_or(camera.roll);
         camera.zoom = self.zoom.unwrap_or(camera.zoom);
@@ -173,6 +181,10 @@ impl PictureFlags {
         for (joint, value) in lookup::find_joints(viewer.model(), &self.joint)? {
             viewer.set_joint_at(joint, value);
         }
+        viewer.set_trails(&self.trail);
+        for name in &self.trail {
+            lookup::check_trail(viewer.model(), name)?;
+        }
         for name in &self.only {
             lookup::check_part(viewer.model(), name)?;
         }
@@ -188,6 +200,12 @@ impl PictureFlags {
         let mut warnings = lookup::joint_warnings(model, &self.joint);
         if !matches!(self.style, LineStyle::Auto | LineStyle::Wire) && !model.has_surfaces() {
             warnings.push(format!("--style {} has no effect, as the model has no faces", self.style.name()));
+        }
+        let moves =
+            self.animation.is_some() || model.default_clip().seconds(model) > 0.0 || model.tree.loop_frames() > 1;
+        if !self.trail.is_empty() && !moves {
+            let advice = if model.animations().is_empty() { "" } else { ": --animation plays a clip" };
+            warnings.push(format!("--trail draws only a point, as nothing moves{advice}"));
         }
         warnings
     }
@@ -219,6 +237,7 @@ impl PictureFlags {
         viewer.set_overlay_colors(Environment::of_process().wants_color());
         viewer.set_standard(self.standard());
         viewer.set_dimensions(self.dimensions);
+        viewer.set_caption(self.caption);
         viewer.set_section(self.section);
         viewer.set_defects(self.defects);
         viewer.set_bones(self.bones);

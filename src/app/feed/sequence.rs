@@ -52,7 +52,8 @@ impl Sequence {
         let frames = catalog.entries().to_vec();
         let start = match context.options.mode {
             Mode::Watch => frames.len() - 1,
-            _ => FrameSequence { count: frames.len(), frames_per_second }.frame_at(context.options.start_seconds),
+            _ => FrameSequence { count: frames.len(), frames_per_second, start: 0.0 }
+                .frame_at(context.options.start_seconds),
         };
         let mut cache = Cache::default();
         let first = cache.first_good(frames.iter(), context).ok_or_else(|| catalog.empty_error())??;
@@ -85,7 +86,8 @@ impl Sequence {
     }
 
     fn info(&self) -> SequenceInfo {
-        let frames = FrameSequence { count: self.frames.len().max(1), frames_per_second: self.frames_per_second };
+        let frames =
+            FrameSequence { count: self.frames.len().max(1), frames_per_second: self.frames_per_second, start: 0.0 };
         SequenceInfo { frames, framed: self.framing.points(), distribution: self.framing.distribution() }
     }
 

@@ -13,7 +13,7 @@ use super::pointer::Pointer;
 use crate::app::event::{Command, Key};
 use crate::app::explain::{self, Explainer, Page};
 use crate::app::keys;
-use crate::viewer::{Action, Viewer};
+use crate::viewer::{Action, Unavailable, Viewer};
 use crate::widget::Timeline;
 
 pub(super) struct Controls {
@@ -112,6 +112,7 @@ impl Controls {
         match command {
             Command::Act(action) => self.act(action, viewer),
             Command::TogglePanel => self.pane = (!self.shows_panel()).then_some(Pane::Panel),
+            Command::ToggleTrail => self.messages.key_feedback = toggle_trail(viewer).err(),
             Command::Explain => self.next_explanation(viewer),
             Command::NextColor => {
                 viewer.next_color_by();
@@ -165,6 +166,7 @@ impl Controls {
         match command {
             Command::Browse(_) => self.feed.has_other_models(viewer),
             Command::Explain => explain::is_available(viewer),
+            Command::ToggleTrail => viewer.motion_frames() > 1.0 || !viewer.model().animations().is_empty(),
             // This is the End key, which also resumes `--watch`, even for a model with no motion.
             Command::Act(Action::SeekTo(1.0)) if self.feed.can_watch() => true,
             Command::Act(Action::NextLineStyle) => viewer.model().has_surfaces(),
@@ -181,6 +183,11 @@ impl Controls {
         }
         if matches!(action, Action::ChoosePart(_) | Action::MoveJoint(_)) {
             self.pane.get_or_insert(Pane::Panel);
+        }
+        let picks_a_frame = matches!(action, Action::SeekTo(_) | Action::SeekBy(_) | Action::StepOwnFrames(_));
+        // With `--watch`, the End key goes back to watching, which is no reason to stop turning.
+        if picks_a_frame && !self.feed.is_watching() {
+            viewer.rest_if_in_clip();
         }
         match viewer.why_unavailable(action) {
             Some(reason) => self.messages.key_feedback = Some(keys::reason_in_words(reason)),
@@ -225,10 +232,12 @@ impl Controls {
             Target::Clip(index) => viewer.set_animation(index),
             Target::Time(time) => {
                 self.feed.set_watching(false);
+                viewer.rest_if_in_clip();
                 viewer.pause_at_time(time);
             }
             Target::Frame(number) => {
                 self.feed.set_watching(false);
+                viewer.rest_if_in_clip();
                 viewer.pause_at_frame(number);
             }
         }
@@ -258,4 +267,17 @@ impl Controls {
     pub fn close_unavailable_explanation(&mut self, viewer: &Viewer) {
         self.pane.take_if(|pane| matches!(pane, Pane::Explanation(_)) && !explain::is_available(viewer));
     }
+}
+
+/// The error says why there is no trail to show.
+fn toggle_trail(viewer: &mut Viewer) -> Result<(), &'static str> {
+    if !viewer.has_trails() {
+        if viewer.motion_frames() <= 1.0 {
+            let has_clips = !viewer.model().animations().is_empty();
+            return Err(if has_clips { "nothing moves: a plays a clip" } else { "there is no motion to trace" });
+        }
+        viewer.chosen_part().ok_or(keys::reason_in_words(Unavailable::NoPartSelected))?;
+    }
+    viewer.toggle_trail();
+    Ok(())
 }

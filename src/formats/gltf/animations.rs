@@ -71,6 +71,7 @@ impl AnimationReader<'_> {
             let keys = self.keys(sampler, property.shape, property.width)?;
             animation.channels.push(Channel { target: property.target, keys });
         }
+        animation.frame_seconds = animation.find_frame_seconds();
         Ok(animation)
     }
 

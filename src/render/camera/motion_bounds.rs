@@ -1,11 +1,12 @@
 //! Measures the space that a model takes over its whole animation, so that the picture's scale stays constant.
 
-use glam::{DAffine3, DMat3, DVec2, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
+use super::floor::{Floor, Traveller};
 use super::hull::{self, HullBuilder};
 use super::outliers::INLIER_PADDING;
 use crate::math::Extent;
-use crate::model::{AnimationTime, Clip, FollowPath, Handedness, Instance, Model, PoseState, Sensor, UpAxis};
+use crate::model::{AnimationTime, Clip, FollowPath, Handedness, Instance, Model, PoseState, Sensor, Trail, UpAxis};
 use crate::render::subject::options::SubjectOptions;
 
 /// How many vertices and parts may be transformed to measure an animation. A longer one is sampled. This trades the
@@ -23,8 +24,6 @@ const MAX_FULL_DETAIL_VERTICES: usize = 4096;
 const MAX_FIT_ERROR: f64 = 1.0 / 512.0;
 /// This factor keeps rounding from rejecting a level whose error is exactly at the limit.
 const ROUNDING_ALLOWANCE: f64 = 1.001;
-/// How much of the ground under a figure is kept in the picture, in the figure's radii. More ground shrinks the figure.
-const FITTED_GROUND_RADIUS: f64 = 0.5;
 /// The radius of a model with no size, which avoids a division by zero.
 const MIN_RADIUS: f64 = 1e-80;
 
@@ -47,8 +46,19 @@ pub(crate) struct MotionBounds {
     pub swept_hull: Vec<DVec3>,
     /// Whether the hull holds every vertex of every frame.
     pub exact: bool,
-    /// The height of the ground, for a figure that the camera follows.
-    pub ground: Option<f64>,
+    /// The floor under a figure that travels.
+    pub ground: Option<Floor>,
+}
+
+/// How a model travels through its clip.
+#[derive(Clone, Copy)]
+pub(crate) struct Course<'a> {
+    /// The path of the camera, if it follows.
+    pub travel: Option<&'a FollowPath>,
+    /// The figure that gets a floor, if one does.
+    pub traveller: Option<Traveller>,
+    /// The paths that are drawn. They are framed unless the camera follows.
+    pub trails: &'a [Trail],
 }
 
 impl MotionBounds {
@@ -59,7 +69,7 @@ impl MotionBounds {
         instances: &[Instance],
         pose_state: &mut PoseState,
         options: &SubjectOptions,
-        travel: Option<&FollowPath>,
+        Course { travel, traveller, trails }: Course,
         inlier_bounds: Option<Extent>,
     ) -> Self {
         if let Some(framed) = &options.framed {
@@ -93,7 +103,12 @@ impl MotionBounds {
                 );
             }
         }
-        let mut bounds = Self::around(model, options, samples.times.len() * count, travel, |visit| {
+        let trail_points = || trails.iter().filter(|_| travel.is_none()).flat_map(|trail| &trail.points);
+        let point_count = samples.times.len() * count + trail_points().count();
+        let mut bounds = Self::around(model, options, point_count, traveller, |visit| {
+            for &point in trail_points() {
+                visit(point);
+            }
             for &time in &samples.times {
                 pose_state.pose(model, time);
                 let follow_offset = travel.map_or(DVec3::ZERO, |travel| travel.at(model, time.seconds));
@@ -118,12 +133,12 @@ impl MotionBounds {
     }
 
     /// Measures the `count` points that `for_each_point` passes to its argument. It is called twice, to find the centre
-    /// and then the hull. A figure that has a `travel` gets a ground to walk on.
+    /// and then the hull. A `traveller` gets a floor to walk on.
     fn around(
         model: &Model,
         options: &SubjectOptions,
         count: usize,
-        travel: Option<&FollowPath>,
+        traveller: Option<Traveller>,
         mut for_each_point: impl FnMut(&mut dyn FnMut(DVec3)),
     ) -> Self {
         let mut extent = Extent::EMPTY;
@@ -145,9 +160,12 @@ impl MotionBounds {
         }
 
         let radius = hull.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().max(min_radius);
+        let centring = DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre);
+        let ground = traveller.map(|traveller| Floor::under(extent.mapped(centring), radius, traveller));
+        hull.extend(ground.into_iter().flat_map(|floor| floor.fitted_points(radius)));
         Self {
-            ground: travel.is_some().then(|| add_ground(&mut hull, radius)),
-            centring: DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre),
+            ground,
+            centring,
             radius,
             reach: radius,
             original_view_vector: model.defaults.eye.map(|eye| centre - eye),
@@ -212,13 +230,4 @@ fn sample_poses(model: &Model, vertices: usize, clip: Clip) -> PoseSamples {
     let frame = |sample: u64| if frames <= max_poses { sample.into() } else { scattered(sample) as i128 };
     let time = |sample| AnimationTime { frame: frame(sample), clip, seconds: 0.0 };
     PoseSamples { times: (0..frames.min(max_poses)).map(time).collect(), is_complete: frames <= max_poses }
-}
-
-/// Adds a circle of ground to a centred `hull`, level with its lowest point, and returns the ground's height.
-fn add_ground(hull: &mut Vec<DVec3>, figure_radius: f64) -> f64 {
-    let height = hull.iter().fold(0.0, |lowest: f64, point| lowest.min(point.y));
-    let circle =
-        (0..12).map(|step| DVec2::from_angle(f64::from(step * 30).to_radians()) * FITTED_GROUND_RADIUS * figure_radius);
-    hull.extend(circle.map(|point| DVec3::new(point.x, height, point.y)));
-    height
 }

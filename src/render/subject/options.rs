@@ -17,6 +17,10 @@ pub(crate) struct SubjectOptions {
     pub framed: Option<Arc<[DVec3]>>,
     /// Whether the camera travels with the root of the motion.
     pub follow: bool,
+    /// Whether a figure that travels has a floor.
+    pub floor: bool,
+    /// The parts whose paths are drawn.
+    pub trails: Arc<[PartName]>,
     /// The parts to draw. If it is empty, all are drawn.
     pub only: Arc<[PartName]>,
     /// Whether there must be room for dimension lines.
@@ -33,6 +37,8 @@ impl SubjectOptions {
             fit: Fit::default(),
             framed: None,
             follow: model.defaults.follow_target.is_some(),
+            floor: model.defaults.follow_target.is_some(),
+            trails: Arc::default(),
             only: Arc::default(),
             dimensions: false,
         }

@@ -28,6 +28,9 @@ impl Subject {
     pub(crate) fn frame_camera(&mut self, params: &FrameParams) -> FrameCamera {
         let follow_offset = self.follow_offset(params.time) + params.pivot;
         let mut inset = if self.options.dimensions { dimensions::margin(params.viewport) } else { DVec2::ZERO };
+        if params.caption.is_some() {
+            inset.y = inset.y.max(params.viewport.text_mode.cell().y);
+        }
         if self.coloring.as_ref().is_some_and(Coloring::has_legend) {
             inset.y += params.viewport.text_mode.cell().y;
         }
