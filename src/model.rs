@@ -21,8 +21,11 @@ mod instance;
 mod layers;
 pub(crate) mod limits;
 mod links;
+#[cfg(feature = "cli")]
+mod long_axis;
 mod mesh_builder;
 mod metadata;
+mod own_frames;
 mod pose_state;
 mod proportions;
 mod robot;
@@ -34,6 +37,7 @@ mod skin;
 mod space;
 #[cfg(feature = "cli")]
 mod together;
+mod trail;
 mod tree;
 mod volume;
 
@@ -76,6 +80,7 @@ pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
 pub use space::{Axis, Bounds, Transform, UpAxis};
 #[cfg(feature = "cli")]
 pub(crate) use together::TotalSize;
+pub(crate) use trail::Trail;
 pub use tree::PartId;
 #[cfg(feature = "cli")]
 pub(crate) use tree::Row;

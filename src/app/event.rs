@@ -66,6 +66,8 @@ pub(crate) enum Command {
     NextColor,
     /// Shows a robot's visual geometry, its collision geometry or both, in turn.
     NextGeometry,
+    /// Shows or hides the path of the selected part.
+    ToggleTrail,
     TogglePanel,
     /// Switches between glyphs and pixels.
     TogglePixels,

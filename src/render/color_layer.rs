@@ -27,6 +27,8 @@ pub(crate) enum Role {
     /// The text of the legend.
     Legend,
     Selected,
+    /// The path of a part.
+    Trail,
     Bone,
     AxisX,
     AxisY,
@@ -51,6 +53,7 @@ impl Role {
         Self::Dimension,
         Self::Legend,
         Self::Selected,
+        Self::Trail,
         Self::Bone,
         Self::AxisX,
         Self::AxisY,

@@ -2,6 +2,7 @@
 
 pub(super) mod bones;
 pub(super) mod current_layer;
+pub(super) mod caption;
 pub(super) mod defects;
 pub(super) mod dimensions;
 mod font;
@@ -12,3 +13,4 @@ pub(super) mod markers;
 pub(super) mod measurement;
 pub(super) mod scale_bar;
 pub(super) mod selection;
+pub(super) mod trails;
