@@ -12,6 +12,7 @@ mod failure;
 mod feed;
 mod frame_log;
 mod info;
+mod joints;
 mod keys;
 mod loading;
 mod lookup;

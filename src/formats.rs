@@ -66,6 +66,8 @@ use source::{NestedReader, Source};
 pub(crate) use table::has_known_extension;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use table::{extensions, format_named, names};
+#[cfg(feature = "cli")]
+pub(crate) use xyz::{JointTable, Timestamp};
 
 use crate::model::{Format, LoadError, LoadErrorKind, Model, ModelBuilder};
 

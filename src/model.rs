@@ -23,6 +23,8 @@ mod mesh_builder;
 mod metadata;
 mod pose_state;
 mod proportions;
+#[cfg(feature = "cli")]
+mod reach;
 mod robot;
 mod scan_view;
 mod selection;
@@ -32,6 +34,8 @@ mod skin;
 mod space;
 #[cfg(feature = "cli")]
 mod together;
+#[cfg(feature = "cli")]
+mod trajectory;
 mod tree;
 
 use std::sync::OnceLock;
@@ -69,6 +73,8 @@ pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
 pub use space::{Axis, Bounds, Transform, UpAxis};
 #[cfg(feature = "cli")]
 pub(crate) use together::TotalSize;
+#[cfg(feature = "cli")]
+pub(crate) use trajectory::{JointTrack, Trajectory};
 pub use tree::PartId;
 #[cfg(feature = "cli")]
 pub(crate) use tree::Row;

@@ -11,6 +11,8 @@ mod drawing;
 mod glyphs;
 mod inspection;
 mod joints;
+#[cfg(feature = "cli")]
+mod live_joints;
 mod measurements;
 mod motion;
 mod options;

@@ -15,6 +15,7 @@ use ratatui::layout::Size;
 
 use super::credits::CREDITS;
 use super::feed::Arrangement;
+use super::joints::JointsFlag;
 use super::terminal::Protocol;
 use super::values;
 use crate::formats::{Columns, LoadOptions};
@@ -104,6 +105,8 @@ pub(super) struct Input {
     columns: Option<Columns>,
     #[command(flatten)]
     pub against: Against,
+    #[command(flatten)]
+    pub joints: JointsFlag,
 }
 
 impl Input {

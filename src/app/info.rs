@@ -4,6 +4,7 @@ mod distance;
 mod report;
 mod section;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use distance::Distance;
@@ -13,7 +14,7 @@ use section::SectionReport;
 use super::arguments::Info;
 use super::catalog::{Catalog, Entry};
 use super::failure::{Failure, say};
-use super::{loading, lookup, output, progress};
+use super::{joints, loading, lookup, output, progress};
 use crate::amiga::VideoStandard;
 use crate::formats::{LoadOptions, Progress};
 use crate::measure::Reference;
@@ -25,6 +26,7 @@ const CHECK_FAILED: u8 = 3;
 /// Reports on each model, and carries on past any that fails to load.
 pub(super) fn run(info: Info) -> Result<ExitCode, Failure> {
     info.input.against.check(&info.models)?;
+    info.input.joints.check_is_not_live()?;
     let catalog = Catalog::new(info.models.clone());
     let entries = if catalog.is_unnamed() { vec![None] } else { catalog.entries().iter().map(Some).collect() };
     if entries.is_empty() {
@@ -72,11 +74,12 @@ fn select_parts(model: Model, names: &[String]) -> Result<Model, LoadError> {
 }
 
 /// Loads with a progress bar. With no entry it is the bird, whatever files are in the folder.
-fn load(entry: Option<&Entry>, options: &LoadOptions) -> Result<Model, LoadError> {
+fn load(entry: Option<&Entry>, options: &LoadOptions, joint_table: Option<&Path>) -> Result<Model, LoadError> {
     let Some(entry) = entry else { return Model::built_in("bird") };
     let progress = Progress::default();
     let label = format!("loading {}", entry.name);
     let model = progress::with_bar(&label, || progress.completion(), || loading::load(entry, options, &progress))?;
+    let model = if let Some(table) = joint_table { joints::attach(model, table)? } else { model };
     if let Some(warning) = model.warning() {
         say(format_args!("warning: {}: {warning}", entry.path.display()));
     }
@@ -102,7 +105,8 @@ fn report(
     reference: Option<&Reference>,
     follows_another: bool,
 ) -> Result<bool, Failure> {
-    let model = load(entry, &LoadOptions { summarises_fields: true, ..info.input.options() })?;
+    let model =
+        load(entry, &LoadOptions { summarises_fields: true, ..info.input.options() }, info.input.joints.file())?;
     let model = select_parts(model, &info.only)?;
     let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.default_clip());
     let time = match info.time {

@@ -15,11 +15,13 @@ use super::catalog::Catalog;
 use super::event::{Command, Ending, Event};
 use super::failure::{Failure, say};
 use super::feed::{self, Arrangement, FeedOptions, Mode, News, Opening, Request};
+use super::joints::{self, JointStream};
 use super::player::{Host, Options, Player};
 use super::terminal::{self, Console, Environment, Inbox, Notifier, Throttle};
 use super::{export, loading, output, render};
 use crate::amiga::Beam;
 use crate::formats::LoadOptions;
+use crate::model::Model;
 use crate::render::View;
 use crate::viewer::{Action, ColorBy, Viewer};
 
@@ -29,6 +31,7 @@ const SCREENSAVER_SLIDE: Duration = Duration::from_secs(30);
 
 pub(super) fn run(play: Play) -> Result<ExitCode, Failure> {
     play.input.against.check(&play.models)?;
+    play.input.joints.check_standard_input(play.models.iter().chain(&play.input.against.path))?;
     let environment = Environment::of_process();
     let catalog = Catalog::new(play.models.clone());
     if !io::stdout().is_terminal() || environment.is_dumb() {
@@ -67,6 +70,7 @@ pub(super) fn run(play: Play) -> Result<ExitCode, Failure> {
 }
 
 fn print_one_frame(play: &Play, catalog: Catalog, environment: &Environment) -> Result<ExitCode, Failure> {
+    play.input.joints.check_is_not_live()?;
     let is_unnamed = catalog.is_unnamed();
     let options = FeedOptions { mode: Mode::Export, load: play.input.options(), ..feed_options(play) };
     let (mut viewer, _) = render::open(catalog, options, &play.picture, environment.glyphs())?;
@@ -87,6 +91,7 @@ fn feed_options(play: &Play) -> FeedOptions {
         arrangement: play.several.arrangement(),
         slide_duration: play.player.screensaver.then_some(SCREENSAVER_SLIDE),
         reference: play.input.against.options(),
+        joint_table: play.input.joints.file().map(Into::into),
         fit: play.picture.fit,
         start_seconds: play.picture.start_seconds(),
     }
@@ -192,6 +197,7 @@ fn prepare(
         notifier.report(format_args!("warning: {warning}"));
     }
     let warning = flag_warnings.into_iter().next().or(viewer.model().warning().map(str::to_owned));
+    let joint_stream = start_joint_stream(play, viewer.model(), needs_every_name, notifier.clone())?;
     let notifier = notifier.clone();
     let options = Options {
         frames: flags.frames,
@@ -207,9 +213,25 @@ fn prepare(
         explain: flags.explain,
         message: opening.skipped.map(loading::without_folder).or(missing_name).or(warning),
         feed: None,
+        joint_stream,
         repaint: Some(Arc::new(move || notifier.post(Event::Repaint))),
     };
     Ok((viewer, options))
+}
+
+/// Starts to follow `--joints`, if it names a stream.
+fn start_joint_stream(
+    play: &Play,
+    model: &Model,
+    needs_robot: bool,
+    notifier: Notifier,
+) -> Result<Option<Arc<JointStream>>, Failure> {
+    let Some(path) = play.input.joints.stream() else { return Ok(None) };
+    if needs_robot {
+        joints::check_is_robot(model)?;
+    }
+    let stream = JointStream::start(path, model.joints(), move || notifier.post(Event::Repaint));
+    stream.map(Some).map_err(|error| Failure::Io("--joints".into(), error))
 }
 
 fn exit_code(ending: Ending) -> ExitCode {

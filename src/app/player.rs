@@ -10,6 +10,7 @@ mod help;
 mod host;
 mod interface;
 mod layout;
+mod live_joints;
 mod messages;
 mod meter;
 mod options;

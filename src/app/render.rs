@@ -38,9 +38,11 @@ const OTHER_IMAGES: [&str; 9] = ["jpg", "jpeg", "webp", "bmp", "tif", "tiff", "s
 pub(super) fn run(Render { models, input, several, picture: flags, output }: Render) -> Result<(), Failure> {
     let file = output.file.as_deref().filter(|file| !output::is_standard_output(file));
     input.against.check(&models)?;
+    input.joints.check_is_not_live()?;
     let catalog = Catalog::new(models);
     let destination = Destination::new(file);
     destination.check_is_none_of(catalog.entries().iter().map(|entry| &entry.path).chain(&input.against.path))?;
+    destination.check_is_none_of(input.joints.file())?;
     destination.check_is_not_a_model_name()?;
     let to_terminal = file.is_none() && io::stdout().is_terminal();
     let format = choose_format(&output, to_terminal)?;
@@ -61,6 +63,7 @@ pub(super) fn run(Render { models, input, several, picture: flags, output }: Ren
         arrangement: several.arrangement(),
         slide_duration: None,
         reference: input.against.options(),
+        joint_table: input.joints.file().map(Into::into),
         fit: flags.fit,
         start_seconds: flags.start_seconds(),
     };

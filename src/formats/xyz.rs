@@ -8,6 +8,8 @@ mod degrees;
 mod fields;
 mod footer;
 mod header;
+#[cfg(feature = "cli")]
+mod joint_table;
 mod layout;
 mod names;
 mod quotes;
@@ -20,6 +22,8 @@ mod summary;
 mod warning;
 
 use cells::with_ascii_minus;
+#[cfg(feature = "cli")]
+pub(crate) use joint_table::{JointTable, Timestamp};
 use rows::RowReader;
 
 use super::fields::Recorder;

@@ -41,13 +41,21 @@ impl Animation {
     }
 
     /// Writes each channel's value at a time into its target.
-    pub(crate) fn apply(&self, seconds: f64, poses: &mut [Pose], morph_weights: &mut [f64], sweeps: &mut [f64]) {
+    pub(crate) fn apply(
+        &self,
+        seconds: f64,
+        poses: &mut [Pose],
+        morph_weights: &mut [f64],
+        sweeps: &mut [f64],
+        joint_values: &mut [f64],
+    ) {
         for Channel { target, keys } in &self.channels {
             match *target {
                 Target::Translation(part) => poses[part].translation = keys.vector(seconds),
                 Target::Scale(part) => poses[part].scale = keys.vector(seconds),
                 Target::Rotation(part) => poses[part].rotation = keys.rotation(keys.span(seconds)),
                 Target::Sweep(joint) => sweeps[joint] = keys.blend(keys.span(seconds), 0),
+                Target::Joint(joint) => joint_values[joint] = keys.blend(keys.span(seconds), 0),
                 Target::MorphWeights { first } => {
                     let span = keys.span(seconds);
                     for target in 0..keys.width {
@@ -88,6 +96,9 @@ pub(crate) enum Target {
     /// How far the robot joint with this index has moved toward an end of its range, from -1 to 1.
     #[cfg_attr(not(feature = "urdf"), expect(dead_code, reason = "only robots have joints"))]
     Sweep(usize),
+    /// The value of the robot joint with this index.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads tables of joint values"))]
+    Joint(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]

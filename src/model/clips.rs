@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Animation, Clip, Model};
+use super::{Animation, Clip, Model, Target};
 
 /// A time that is past a clip's end by at most this fraction counts as the end. Key times are `f32`, so the time that
 /// a user types for the last key may be slightly later than the stored one.
@@ -46,7 +46,10 @@ impl Model {
         let mut animation_of_target = HashMap::new();
         for (index, animation) in self.animations.iter().enumerate() {
             for channel in &animation.channels {
-                if *animation_of_target.entry(channel.target).or_insert(index) != index {
+                // Sweeping a joint and setting its value move the same thing.
+                let target =
+                    if let Target::Joint(joint) = channel.target { Target::Sweep(joint) } else { channel.target };
+                if *animation_of_target.entry(target).or_insert(index) != index {
                     return false;
                 }
             }

@@ -30,6 +30,8 @@ pub(crate) struct PoseState {
     morph_weights: Vec<f64>,
     /// The value that each robot joint is set to.
     joint_values: Vec<f64>,
+    /// The same values, except for those that the clip sets.
+    played_values: Vec<f64>,
     /// How far the clip has moved each robot joint from that value, from -1 to 1.
     sweeps: Vec<f64>,
     /// Each part's transform to the world.
@@ -50,6 +52,7 @@ impl PoseState {
             hinge_poses: vec![HingePose::default(); count],
             morph_weights: Vec::new(),
             joint_values: vec![0.0; model.joints.len()],
+            played_values: Vec::new(),
             sweeps: vec![0.0; model.joints.len()],
             worlds: vec![DAffine3::IDENTITY; count],
             skinner: Skinner::default(),
@@ -75,7 +78,7 @@ impl PoseState {
 
     /// Returns the value of a robot joint in the current pose.
     pub fn joint_value(&self, model: &Model, joint: usize) -> f64 {
-        model.joint_value(joint, &self.joint_values, |leader| self.sweeps[leader])
+        model.joint_value(joint, &self.played_values, |leader| self.sweeps[leader])
     }
 
     /// Computes every part's world transform at `time` by forward kinematics, visiting parents before their children.
@@ -84,10 +87,17 @@ impl PoseState {
             *pose = part.rest();
         }
         self.morph_weights.clone_from(&model.morph_weights);
+        self.played_values.clone_from(&self.joint_values);
         self.sweeps.fill(0.0);
         let seconds = time.clip.looped(model, time.seconds);
         for animation in time.clip.animations(model) {
-            animation.apply(seconds, &mut self.poses, &mut self.morph_weights, &mut self.sweeps);
+            animation.apply(
+                seconds,
+                &mut self.poses,
+                &mut self.morph_weights,
+                &mut self.sweeps,
+                &mut self.played_values,
+            );
         }
         for (index, Part { parent, joint, .. }) in model.tree.depth_first() {
             let local = match joint {

@@ -95,7 +95,7 @@ impl Combined {
                         *part += origin.first_part
                     }
                     Target::MorphWeights { first } => *first += origin.first_weight,
-                    Target::Sweep(joint) => *joint += first_joint,
+                    Target::Sweep(joint) | Target::Joint(joint) => *joint += first_joint,
                 }
             }
             self.animations.push(animation);

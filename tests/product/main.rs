@@ -16,6 +16,7 @@ mod front_door;
 mod gltf;
 mod health;
 mod inspection;
+mod joint_tables;
 mod label_placement;
 mod manual;
 mod many_files;

@@ -1,5 +1,6 @@
 //! What a policy must do, and what it has to work with.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant, SystemTime};
@@ -39,6 +40,8 @@ pub(crate) struct FeedOptions {
     /// Where a sequence starts to play.
     pub start_seconds: f64,
     pub reference: Option<ReferenceOptions>,
+    /// The file of joint values that becomes each robot's clip.
+    pub joint_table: Option<PathBuf>,
 }
 
 /// The model that every other is compared with.

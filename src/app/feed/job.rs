@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::context::{Context, Mode};
-use super::messages::{Activity, Request};
+use super::messages::{Activity, Arrangement, Request};
 use crate::app::catalog::Entry;
-use crate::app::loading;
+use crate::app::{joints, loading};
 use crate::formats::{Completion, Progress};
 use crate::measure::{ComparisonProgress, Reference};
 use crate::model::{FieldRequest, LoadError, LoadErrorKind, Model};
@@ -37,8 +37,17 @@ impl Job {
         let progress = job.progress.clone();
         let comparison = job.comparison.clone();
         let wake = context.wake.clone();
+        // The reference is the one model that is not compared with it, and it stays at rest.
+        let is_reference = context.options.reference.is_some() && reference.is_none();
+        let joint_table = context.options.joint_table.clone().filter(|_| !is_reference);
+        let may_be_scenery = context.options.arrangement == Arrangement::Together;
+        let with_joints = move |model: Model| match joint_table {
+            Some(table) if !(may_be_scenery && model.joints().is_empty()) => joints::attach(model, &table),
+            _ => Ok(model),
+        };
         let load = move || {
-            let mut loaded = already_read.map_or_else(|| loading::load(&entry, &options, &progress).map(Arc::new), Ok);
+            let mut loaded = already_read
+                .map_or_else(|| loading::load(&entry, &options, &progress).and_then(with_joints).map(Arc::new), Ok);
             if let Some(reference) = reference {
                 loaded = loaded.and_then(|model| compare(model, &reference, &options.field, &comparison));
             }

@@ -9,6 +9,7 @@ use ratatui::widgets::Widget;
 use super::adaptive_scale::AdaptiveScale;
 use super::controls::{Controls, Effect};
 use super::layout::{Layout, Surroundings};
+use super::live_joints::LiveJoints;
 use super::meter::Meter;
 use super::panes::{Pane, Popup};
 use super::pointer::READOUT_ROWS;
@@ -29,6 +30,7 @@ pub(super) struct Interface {
     pub options: Options,
     pub log: FrameLog,
     controls: Controls,
+    live_joints: Option<LiveJoints>,
     meter: Meter,
     scale: AdaptiveScale,
     layout: Layout,
@@ -38,6 +40,7 @@ impl Interface {
     pub fn new(options: Options, viewer: &Viewer) -> Self {
         Self {
             controls: Controls::new(&options, viewer),
+            live_joints: options.joint_stream.clone().map(LiveJoints::new),
             options,
             log: FrameLog::default(),
             meter: Meter::default(),
@@ -79,7 +82,8 @@ impl Interface {
 
     /// When the screen must next change, even if the picture is still and no event comes.
     pub fn next_timer(&self) -> Option<Duration> {
-        self.controls.messages.next_expiry()
+        let stall = self.live_joints.as_ref().and_then(LiveJoints::stalls_at);
+        self.controls.messages.next_expiry().into_iter().chain(stall).min()
     }
 
     /// Records whether the frame for the field that begins at `top` was sent.
@@ -96,6 +100,9 @@ impl Interface {
 
     /// Divides the screen, and returns what the picture is to be drawn for.
     pub fn lay_out(&mut self, viewer: &mut Viewer, host: &impl Host) -> Output {
+        if let Some(live_joints) = &mut self.live_joints {
+            live_joints.pose(viewer, &mut self.controls.messages, host.now());
+        }
         if !viewer.is_moving() {
             self.scale = AdaptiveScale::default();
         }
@@ -136,6 +143,7 @@ impl Interface {
             place_in_list: (place.count > 1).then_some(place),
             frame_rate: self.meter.reading(),
             is_watching: feed.is_watching(),
+            joint_stream: self.live_joints.as_ref().map(LiveJoints::status),
             was_just_reloaded: messages.was_just_reloaded(),
             shows_selected_part: pane.is_none(),
             keys: Some(&keys::KEY_NAMES),
@@ -159,6 +167,9 @@ impl Interface {
     }
 
     pub fn present(&mut self, viewer: &Viewer, host: &mut impl Host) -> io::Result<()> {
+        if let Some(live_joints) = &self.live_joints {
+            live_joints.frame_was_shown(viewer);
+        }
         host.report_hovering(self.controls.pointer.is_measuring())?;
         let is_amiga = viewer.view() == View::Amiga;
         let style = if is_amiga { self.options.amiga_style } else { self.options.fit_style };

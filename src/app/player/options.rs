@@ -9,6 +9,7 @@ use ratatui::style::Style;
 use crate::app::arguments::PictureFlags;
 use crate::app::explain::Page;
 use crate::app::feed::{Position, Request};
+use crate::app::joints::JointStream;
 
 #[derive(Clone, Default)]
 pub(crate) struct Options {
@@ -34,6 +35,8 @@ pub(crate) struct Options {
     /// The first message of the status bar.
     pub message: Option<String>,
     pub feed: Option<Sender<Request>>,
+    /// The joint values that a robot follows live.
+    pub joint_stream: Option<Arc<JointStream>>,
     /// Asks for a new frame, from another thread.
     pub repaint: Option<Arc<dyn Fn() + Send + Sync>>,
 }

@@ -17,7 +17,7 @@ use crate::widget::style::SELECTED;
 const ZERO_TOLERANCE: f64 = 1e-7;
 /// A longer name of a part is shortened, so that it does not crowd out the other items.
 const MAX_PART_NAME_LENGTH: usize = 16;
-pub(super) const ITEM_COUNT: usize = 22;
+pub(super) const ITEM_COUNT: usize = 23;
 
 /// What the player knows and the viewer does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +26,8 @@ pub(crate) struct PlayerStatus<'a> {
     pub place_in_list: Option<PlaceInList>,
     pub frame_rate: Option<FrameRate>,
     pub is_watching: bool,
+    /// The state of the stream of joint values, if one is followed.
+    pub joint_stream: Option<&'static str>,
     pub was_just_reloaded: bool,
     /// Whether the selected part should be named, as no panel shows it.
     pub shows_selected_part: bool,
@@ -121,6 +123,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         player.place_in_list.map(Item::PlaceInList),
         player.message.map(Item::Message),
         word(player.is_watching, "watching", Importance::Essential),
+        player.joint_stream.map(|state| Item::Text(state, Importance::Essential)),
         word(player.was_just_reloaded, "reloaded", Importance::High),
         difference(viewer),
         color(viewer),
