@@ -13,6 +13,7 @@ mod failure;
 mod feed;
 mod frame_log;
 mod info;
+mod joints;
 mod keys;
 mod layers;
 mod loading;

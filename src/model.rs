@@ -28,6 +28,8 @@ mod metadata;
 mod own_frames;
 mod pose_state;
 mod proportions;
+#[cfg(feature = "cli")]
+mod reach;
 mod robot;
 mod scan_view;
 mod selection;
@@ -38,6 +40,8 @@ mod space;
 #[cfg(feature = "cli")]
 mod together;
 mod trail;
+#[cfg(feature = "cli")]
+mod trajectory;
 mod tree;
 mod volume;
 
@@ -81,6 +85,8 @@ pub use space::{Axis, Bounds, Transform, UpAxis};
 #[cfg(feature = "cli")]
 pub(crate) use together::TotalSize;
 pub(crate) use trail::Trail;
+#[cfg(feature = "cli")]
+pub(crate) use trajectory::{JointTrack, Trajectory};
 pub use tree::PartId;
 #[cfg(feature = "cli")]
 pub(crate) use tree::Row;

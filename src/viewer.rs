@@ -13,6 +13,8 @@ mod inspection;
 mod joints;
 mod layers;
 mod links;
+#[cfg(feature = "cli")]
+mod live_joints;
 mod measurements;
 mod motion;
 mod options;

@@ -16,6 +16,7 @@ use ratatui::layout::Size;
 use super::convert::Converter;
 use super::credits::CREDITS;
 use super::feed::Arrangement;
+use super::joints::JointsFlag;
 use super::layers::LayerFlag;
 use super::terminal::Protocol;
 use super::values;
@@ -123,6 +124,8 @@ pub(super) struct Input {
     pub geometry: RobotGeometry,
     #[command(flatten)]
     pub against: Against,
+    #[command(flatten)]
+    pub joints: JointsFlag,
 }
 
 impl Input {

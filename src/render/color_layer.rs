@@ -38,7 +38,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 19] = [
+    const ALL: [Self; 21] = [
         Self::Ground,
         Self::Hatching,
         Self::Body,

@@ -19,7 +19,9 @@ use super::lines::shading::Shading;
 use super::lines::valleys::Valleys;
 use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
-use super::overlays::{bones, caption, trails, current_layer, defects, dimensions, legend, link_frames, measurement, scale_bar, selection};
+use super::overlays::{
+    bones, caption, current_layer, defects, dimensions, legend, link_frames, measurement, scale_bar, selection, trails,
+};
 use super::params::{FrameParams, Marks};
 use super::reference::{ReferenceLines, mark_largest_difference};
 use super::style::LineStyle;

@@ -19,6 +19,7 @@ mod gcode;
 mod gltf;
 mod health;
 mod inspection;
+mod joint_tables;
 mod label_placement;
 mod manual;
 mod many_files;
