@@ -25,7 +25,7 @@ impl ModelBuilder {
     pub(crate) fn add_figure(&mut self, joints: &[Limb]) -> Result<(), LoadError> {
         let mut poses: Vec<Pose> = self.parts.iter().map(Part::rest).collect();
         if let Some(animation) = self.animations.first() {
-            animation.apply(0.0, &mut poses, &mut self.morph_weights.clone(), &mut []);
+            animation.apply(0.0, &mut poses, &mut self.morph_weights.clone(), &mut [], &mut []);
         }
         let reference = self.compose(&poses)?;
         let positions = joints.iter().map(|joint| reference[joint.turning].translation).collect();
