@@ -7,6 +7,7 @@
 mod assembly;
 mod binary;
 mod bvh;
+mod cloud;
 #[cfg(feature = "collada")]
 mod collada;
 mod colmap;
@@ -35,6 +36,7 @@ mod progress;
 mod records;
 mod scanner;
 mod scene;
+mod seekable;
 mod side_files;
 mod source;
 mod step;
@@ -74,6 +76,7 @@ pub use options::LoadOptions;
 #[cfg(feature = "cli")]
 pub(crate) use progress::Completion;
 pub(crate) use progress::Progress;
+use seekable::SeekableFile;
 use side_files::SideFiles;
 use source::{NestedReader, Source};
 pub(crate) use table::has_known_extension;
@@ -134,7 +137,9 @@ impl Model {
             let file = File::open(path)?;
             let metadata = file.metadata()?;
             let length = metadata.is_file().then_some(metadata.len());
+            let second_handle = metadata.is_file().then(|| file.try_clone()).transpose()?;
             let mut source = Source::new(file, length, progress, NESTED_READER)?;
+            source.seekable = second_handle.map(|file| SeekableFile { file, hidden_bytes: 0, progress });
             source.side_files = SideFiles::beside(path, options.root.as_deref())?;
             source.options = options.clone();
             read(source, options.format, name)
@@ -231,6 +236,7 @@ fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, Loa
     model.finds_view = source.options.finds_view;
     model.field_request = source.options.field.clone();
     model.summarises_fields = source.options.summarises_fields;
+    model.only_counts_points = source.options.only_counts_points;
     if source.options.columns.is_some() && !matches!(reader.format, Format::Xyz | Format::Npy) {
         // This is only a warning, because a table may be shown together with a mesh.
         model.warn(format_args!("--columns is ignored: it is for tables and NPY arrays, not {}", reader.name));

@@ -37,6 +37,7 @@ mod shape;
 mod skeleton;
 mod skin;
 mod space;
+mod thinning;
 #[cfg(feature = "cli")]
 mod together;
 mod trail;
@@ -82,6 +83,7 @@ pub(crate) use selection::PartName;
 pub(crate) use shape::{Connectivity, Deformer, Shape};
 pub(crate) use skin::{Binding, Bone, JointWeight, ShiftBits, Skin};
 pub use space::{Axis, Bounds, Transform, UpAxis};
+pub(crate) use thinning::{DroppedPoints, PointShare};
 #[cfg(feature = "cli")]
 pub(crate) use together::TotalSize;
 pub(crate) use trail::Trail;

@@ -59,6 +59,8 @@ pub(crate) use timeline::Timeline;
 
 use crate::model::Model;
 use crate::render::{Camera, Subject};
+#[cfg(feature = "cli")]
+use crate::render::{Fit, SubjectOptions};
 
 /// A model, a camera and a clock: the state behind the widget.
 ///
@@ -119,6 +121,15 @@ impl Viewer {
         self.selection.carry_over(&self.model, &model);
         self.model = model;
         self.subject = Mutex::default();
+    }
+
+    /// Shows the whole model in place of its preview, with the same framing.
+    #[cfg(feature = "cli")]
+    pub(crate) fn replace_preview(&mut self, whole: Arc<Model>) {
+        let options = SubjectOptions { fit: Fit::Subject, dimensions: false, ..self.subject_options() };
+        let hull = Subject::new(self.model.clone(), options, &[]).hull().collect();
+        self.set_model(whole);
+        self.selection.preview_hull = Some(hull);
     }
 
     /// Shows an unrelated model from its first frame, as seen from `start`. Only the settings and the speed stay.

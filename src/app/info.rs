@@ -109,8 +109,9 @@ fn report(
     reference: Option<&Reference>,
     follows_another: bool,
 ) -> Result<bool, Failure> {
-    let model =
-        load(entry, &LoadOptions { summarises_fields: true, ..info.input.options() }, info.input.joints.file())?;
+    let only_counts_points = reference.is_none();
+    let options = LoadOptions { summarises_fields: true, only_counts_points, ..info.input.options() };
+    let model = load(entry, &options, info.input.joints.file())?;
     let model = select_parts(model, &info.only)?;
     let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.default_clip());
     let time = match info.time {

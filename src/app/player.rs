@@ -70,7 +70,9 @@ impl Player {
     pub fn run(&mut self, host: &mut impl Host) -> io::Result<Ending> {
         let end = self.interface.options.duration.map(|duration| host.now().saturating_add(duration));
         while end.is_none_or(|end| host.now() < end) {
-            let outcome = if !self.is_still() {
+            let outcome = if self.field.is_none() {
+                self.show_first_picture(host)
+            } else if !self.is_still() {
                 self.play_field(host)
             } else if host.is_frame_incomplete() {
                 self.continue_frame(host)
@@ -84,6 +86,16 @@ impl Player {
             }
         }
         Ok(Ending::Quit)
+    }
+
+    /// The screen is still empty, so there is no reason to wait for the top of a field.
+    fn show_first_picture(&mut self, host: &mut impl Host) -> Result<(), Stop> {
+        self.note_change(host.now());
+        self.draw(host);
+        self.viewer.display_mut().load_view();
+        self.viewer.display_mut().wait_tof();
+        self.field = Some(self.viewer.standard().field_at(host.now()));
+        self.present(host)
     }
 
     /// The original's loop: move the model, draw it into the back bitmap, `LoadView`, `WaitTOF`.

@@ -7,12 +7,12 @@ use std::io::{BufRead, BufReader, Read};
 use glam::DVec3;
 
 use super::binary::{Scalar, decode_unsigned, read_bytes, skip_bytes};
-use super::fields::{self, Column, Recorder};
+use super::cloud::Cloud;
+use super::fields::{self, Column};
 use super::records::truncated_points;
 use super::scanner::Scanner;
 use super::source::Source;
-use crate::mesh::Positions;
-use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
+use crate::model::limits::{MAX_CLOUD_POINTS, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, ModelBuilder};
 
 /// The names in the comment at the top of a text file.
@@ -94,29 +94,26 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         column(5, "blue", Scalar::U8),
         column(6, "ERROR", Scalar::F64),
     ];
-    let mut recorder = Recorder::for_cloud(fields::declare(&columns), model);
-    let mut points = Positions::default();
-    let add = |point: Point| {
-        let [x, y, z] = [0, 1, 2].map(|axis| coordinate_or_gap(point[axis]));
-        let position = DVec3::new(x?, y?, z?);
-        points.push(position);
-        recorder.record(position.is_finite(), |column| point[column]);
-        check_limit(points.len() as u64, MAX_VERTICES, "points")
-    };
+    let mut cloud = Cloud::new(fields::declare(&columns), model);
     // The upper half of the count is zero, and text in any encoding that is read has no such run of zeros.
     if source.head().get(COUNT_BYTES / 2..COUNT_BYTES).is_some_and(|half| decode_unsigned(half) == 0) {
-        read_binary(BufReader::new(source), add)?;
+        read_binary(BufReader::new(source), &mut cloud)?;
         model.metadata.is_known_whole = true;
     } else {
-        read_text(source.decoded(), add)?;
+        read_text(source.decoded(), &mut cloud)?;
     }
-    let values = recorder.finish(model);
-    model.add_cloud(points, values)
+    cloud.finish(model)
 }
 
-fn read_binary(mut reader: impl BufRead, mut add: impl FnMut(Point) -> Result<(), LoadError>) -> Result<(), LoadError> {
+fn add(point: Point, cloud: &mut Cloud) -> Result<(), LoadError> {
+    let [x, y, z] = [0, 1, 2].map(|axis| coordinate_or_gap(point[axis]));
+    cloud.add(DVec3::new(x?, y?, z?), |column| point[column])
+}
+
+fn read_binary(mut reader: impl BufRead, cloud: &mut Cloud) -> Result<(), LoadError> {
     let count = decode_unsigned(&read_bytes(&mut reader, COUNT_BYTES as u64, "header")?);
-    check_limit(count, MAX_VERTICES, "points in the header")?;
+    check_limit(count, MAX_CLOUD_POINTS, "points in the header")?;
+    cloud.expect(count);
     let mut record = [0; POINT_BYTES];
     for index in 0..count {
         reader.read_exact(&mut record).map_err(|error| match error.kind() {
@@ -125,7 +122,7 @@ fn read_binary(mut reader: impl BufRead, mut add: impl FnMut(Point) -> Result<()
         })?;
         let (point, track_length) = decode(&record);
         skip_bytes(&mut reader, track_length.saturating_mul(TRACK_ELEMENT_BYTES), "points")?;
-        add(point)?;
+        add(point, cloud)?;
     }
     if !reader.fill_buf()?.is_empty() {
         return Err(LoadError::invalid(format!("the file goes on after the {count} points that it promises")));
@@ -133,7 +130,7 @@ fn read_binary(mut reader: impl BufRead, mut add: impl FnMut(Point) -> Result<()
     Ok(())
 }
 
-fn read_text(reader: impl Read, mut add: impl FnMut(Point) -> Result<(), LoadError>) -> Result<(), LoadError> {
+fn read_text(reader: impl Read, cloud: &mut Cloud) -> Result<(), LoadError> {
     let mut scanner = Scanner::new(reader, 1);
     while scanner.next_line()? {
         if scanner.at_line_end() || scanner.peek().starts_with(b"#") {
@@ -144,7 +141,7 @@ fn read_text(reader: impl Read, mut add: impl FnMut(Point) -> Result<(), LoadErr
         for number in &mut point {
             *number = scanner.number()?;
         }
-        add(point).map_err(|error| error.at(scanner.location()))?;
+        add(point, cloud).map_err(|error| error.at(scanner.location()))?;
     }
     Ok(())
 }

@@ -122,6 +122,23 @@ impl Recorder {
         }
     }
 
+    /// Includes a record in the summaries, without keeping its value.
+    #[inline]
+    pub fn summarise(&mut self, decode: impl Fn(usize) -> f64) {
+        for track in self.tracks.iter_mut().filter(|track| track.is_summarised) {
+            track.add(&decode);
+        }
+    }
+
+    /// Keeps the values for whose index `keep` returns true.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        for values in self.tracks.iter_mut().filter_map(|track| track.values.as_mut()) {
+            let mut indices = 0..;
+            values.retain(|_| indices.next().is_some_and(&keep));
+            values.shrink_to_fit();
+        }
+    }
+
     /// Gives the model its summaries, and returns the kept value of each record. The list is empty if none are kept.
     pub fn finish(self, model: &mut ModelBuilder) -> Vec<Value> {
         let fields = &mut model.metadata.fields;

@@ -1,15 +1,17 @@
 //! Reads a lidar scan as the KITTI data set stores it: x, y, z and intensity for each point, as little-endian floats
 //! of 32 bits. There is no header, so a scan is recognised only by how plausible its numbers are.
 
+use std::io::Read;
 use std::ops::RangeInclusive;
 
 use glam::Vec4;
 
 use super::binary::{ByteOrder, Scalar};
-use super::fields::{self, Column, Recorder};
+use super::cloud::Cloud;
+use super::fields::{self, Column};
 use super::records::{self, Field, HeaderCount, RecordFormat};
+use super::seekable::RecordTable;
 use super::source::Source;
-use crate::mesh::Positions;
 use crate::model::{LoadError, ModelBuilder};
 
 pub(crate) const RECORD_BYTES: usize = 16;
@@ -41,14 +43,24 @@ pub(crate) fn is_plausible(head: &[u8]) -> bool {
 }
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let size = RECORD_BYTES as u64;
+    let count = source.length.unwrap_or(0) / size;
+    if let Some(file) = &source.seekable {
+        file.post_preview(RecordTable { start: 0, size, count }, model, |sample, count, model| {
+            read_points(sample, count.0, model)
+        })?;
+    }
+    read_points(source, count, model)
+}
+
+/// Reads to the end of the file. `expected_count` is 0 if the file's length is not known.
+fn read_points(reader: impl Read, expected_count: u64, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let field = |column: u64| Field { offset: 4 * column, scalar: Scalar::F32, order: ByteOrder::Little };
     let format = RecordFormat { size: RECORD_BYTES as u64, axes: [0, 1, 2].map(field), columns: vec![field(3)] };
     let intensity = Column { index: 0, name: "intensity".into(), scalar: Some(Scalar::F32) };
-    let mut recorder = Recorder::for_cloud(fields::declare(&[intensity]), model);
-    let mut points = Positions::default();
+    let mut cloud = Cloud::new(fields::declare(&[intensity]), model);
+    cloud.expect(expected_count);
     let no_count = HeaderCount(0);
-    let found = records::record_rows_up_to(source, no_count.max_records(), &format, &mut points, &mut recorder)?;
-    no_count.check(found, model)?;
-    let values = recorder.finish(model);
-    model.add_cloud(points, values)
+    no_count.check(records::add_rows(reader, no_count, &format, &mut cloud)?, model)?;
+    cloud.finish(model)
 }

@@ -13,6 +13,8 @@ use std::io::Read;
 use header::Header;
 use points::Points;
 
+use super::records::HeaderCount;
+use super::seekable::RecordTable;
 use super::source::Source;
 use super::{binary, records};
 use crate::model::{LoadError, ModelBuilder};
@@ -24,24 +26,37 @@ pub(super) fn has_signature(source: &Source) -> bool {
 
 pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let header = Header::read(&mut source)?;
-    let mut points = Points::new(&header, model);
     if header.is_compressed {
-        #[cfg(feature = "laz")]
-        compressed::read(source, &mut points, model)?;
-        #[cfg(not(feature = "laz"))]
-        return Err(super::left_out::needs("LAZ", "laz"));
-    } else {
-        binary::skip_bytes(&mut source, header.points_start - header.length, "header")?;
-        let reader = source.take(header.max_point_bytes());
-        let found = records::visit_up_to(reader, header.count.max_records(), header.record_size, |record| {
-            points.add(record);
-            Ok(())
-        })?;
-        header.count.check(found, model)?;
+        return read_compressed(source, &header, model);
     }
-    if points.positions.is_empty() && points.records > 0 {
-        return Err(LoadError::invalid("every point is marked as withheld: there is nothing to draw"));
+    if let Some(file) = &source.seekable {
+        let table = RecordTable { start: header.points_start, size: header.record_size, count: header.count.0 };
+        file.post_preview(table, model, |sample, count, model| read_records(sample, count, &header, model))?;
     }
-    let values = points.recorder.finish(model);
-    model.add_cloud(points.positions, values)
+    binary::skip_bytes(&mut source, header.points_start - header.length, "header")?;
+    read_records(source.take(header.max_point_bytes()), header.count, &header, model)
+}
+
+fn read_records(
+    reader: impl Read,
+    count: HeaderCount,
+    header: &Header,
+    model: &mut ModelBuilder,
+) -> Result<(), LoadError> {
+    let mut points = Points::new(header, count, model);
+    let found = records::visit_up_to(reader, count.max_records(), header.record_size, |record| points.add(record))?;
+    count.check(found, model)?;
+    points.finish(model)
+}
+
+#[cfg(feature = "laz")]
+fn read_compressed(source: Source, header: &Header, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let mut points = Points::new(header, header.count, model);
+    compressed::read(source, &mut points, model)?;
+    points.finish(model)
+}
+
+#[cfg(not(feature = "laz"))]
+fn read_compressed(_: Source, _: &Header, _: &mut ModelBuilder) -> Result<(), LoadError> {
+    Err(super::left_out::needs("LAZ", "laz"))
 }

@@ -5,18 +5,22 @@
 
 mod literal;
 mod shape;
+mod transposed;
 
 use std::io::Read;
 
 use literal::Literal;
 use shape::{Arrangement, element_count};
+use transposed::Transposed;
 
 use super::binary::{self, ByteOrder, Scalar, decode_unsigned};
+use super::cloud::Cloud;
 use super::columns::{Columns, HOW_TO_CHOOSE, assumption, listed};
-use super::fields::{self, Column, MAX_FIELDS, Recorder, stored_type};
-use super::records::{self, Field, MAX_RECORD_BYTES, RecordFormat};
+use super::fields::{self, Column, MAX_FIELDS, stored_type};
+use super::records::{self, Field, HeaderCount, MAX_RECORD_BYTES, RecordFormat, truncated_points};
+use super::seekable::RecordTable;
 use super::source::Source;
-use crate::model::limits::{MAX_VERTICES, check_limit};
+use crate::model::limits::{MAX_CLOUD_POINTS, MAX_VERTICES, check_limit};
 use crate::model::{LoadError, ModelBuilder};
 use crate::text::quoted;
 
@@ -44,25 +48,56 @@ pub(super) struct Header {
     pub is_fortran_order: bool,
     /// A type code, or the fields of a structured array.
     description: Literal,
+    /// The offset of the data that follows the header.
+    data_start: u64,
 }
 
 pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let layout = Header::read(&mut source)?.layout(source.options.columns.as_ref(), model)?;
-    let read = if layout.is_column_major { records::read_columns } else { records::read_rows };
-    let mut recorder = Recorder::for_cloud(fields::declare(&layout.columns), model);
-    let points = read(source, layout.point_count, &layout.format, &mut recorder)?;
-    let values = recorder.finish(model);
-    model.add_cloud(points, values)
+    let header = Header::read(&mut source)?;
+    let layout = header.layout(source.options.columns.as_ref(), model)?;
+    let table = RecordTable { start: header.data_start, size: layout.format.size, count: layout.point_count };
+    match (layout.is_column_major, source.seekable.take(), header.value()) {
+        (false, seekable, _) => {
+            if let Some(file) = seekable {
+                file.post_preview(table, model, |sample, count, model| read_rows(sample, count.0, &layout, model))?;
+            }
+            read_rows(source, table.count, &layout, model)
+        }
+        // Only rows can be thinned as they are read.
+        (true, Some(file), Some(value)) if table.count > MAX_VERTICES && file.holds(table)? => {
+            let rows = Transposed::new(&file, table, value.scalar.size());
+            read_rows(file.progress.track(rows, Some(table.count * table.size)), table.count, &layout, model)
+        }
+        (true, ..) => {
+            let mut cloud = Cloud::new(fields::declare(&layout.columns), model);
+            records::read_columns(source, table.count, &layout.format, &mut cloud)?;
+            cloud.finish(model)
+        }
+    }
+}
+
+/// Reads exactly `count` points that are stored as one record after another.
+fn read_rows(reader: impl Read, count: u64, layout: &Layout, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let mut cloud = Cloud::new(fields::declare(&layout.columns), model);
+    // An array's count is never missing, so 0 means that it is empty.
+    if count > 0 {
+        let found = records::add_rows(reader, HeaderCount(count), &layout.format, &mut cloud)?;
+        if found.records < count {
+            return Err(truncated_points(found.records, count));
+        }
+    }
+    cloud.finish(model)
 }
 
 impl Header {
     pub fn read(reader: impl Read) -> Result<Self, LoadError> {
-        let header = read_dictionary(reader)?;
+        let (header, data_start) = read_dictionary(reader)?;
         let entry = |key| header.get(key).ok_or_else(|| LoadError::invalid(format!("the header has no `{key}`")));
         Ok(Self {
             shape: entry("shape")?.shape()?,
             is_fortran_order: *entry("fortran_order")? == Literal::Word("True".into()),
             description: entry("descr")?.clone(),
+            data_start,
         })
     }
 
@@ -78,7 +113,7 @@ impl Header {
             }
             fields => record_layout(fields, self.element_count(), selected)?,
         };
-        check_limit(layout.point_count, MAX_VERTICES, "points in the header")?;
+        check_limit(layout.point_count, MAX_CLOUD_POINTS, "points in the header")?;
         Ok(layout)
     }
 
@@ -87,7 +122,6 @@ impl Header {
     }
 
     /// Returns the encoding of the first value, if this is a plain array of numbers or Booleans.
-    #[cfg(feature = "npz")]
     pub fn value(&self) -> Option<Field> {
         let Literal::String(code) = &self.description else { return None };
         field_at(0, if code == "|b1" { "|u1" } else { code }).ok()
@@ -138,7 +172,8 @@ fn plain_layout(
 }
 
 /// Reads the signature, the version and the header's length, and then parses the header as a Python dictionary.
-fn read_dictionary(mut reader: impl Read) -> Result<Literal, LoadError> {
+/// It also returns the number of bytes that it read.
+fn read_dictionary(mut reader: impl Read) -> Result<(Literal, u64), LoadError> {
     let start = binary::read_bytes(&mut reader, 8, "header")?;
     let width = match start.strip_prefix(SIGNATURE) {
         Some([1, _]) => 2,
@@ -148,8 +183,9 @@ fn read_dictionary(mut reader: impl Read) -> Result<Literal, LoadError> {
     };
     let length = decode_unsigned(&binary::read_bytes(&mut reader, width, "header")?);
     check_limit(length, MAX_HEADER_BYTES, "bytes in the header")?;
-    Literal::parse(&String::from_utf8_lossy(&binary::read_bytes(reader, length, "header")?))
-        .ok_or_else(|| LoadError::invalid("the header is not a Python dictionary as NumPy writes it"))
+    let dictionary = Literal::parse(&String::from_utf8_lossy(&binary::read_bytes(reader, length, "header")?))
+        .ok_or_else(|| LoadError::invalid("the header is not a Python dictionary as NumPy writes it"))?;
+    Ok((dictionary, start.len() as u64 + width + length))
 }
 
 /// Splits a type code such as `<f4` or `<M8[ns]` into its letter and its number.

@@ -27,6 +27,8 @@ pub struct LoadOptions {
     pub(crate) geometry: RobotGeometry,
     /// Whether to find the range of every field, which means decoding them all.
     pub(crate) summarises_fields: bool,
+    /// Whether a cloud is wanted only for its count, bounds and fields, so that thinning may keep very few points.
+    pub(crate) only_counts_points: bool,
     /// Whether to work out from a scan's points how it is best seen, in place of the format's defaults.
     pub(crate) finds_view: bool,
     /// The step of a time series to read, in place of its first.

@@ -10,11 +10,11 @@ use header::{Encoding, Header};
 use lzf::LzfDecoder;
 
 use super::binary::{self, decode_unsigned};
-use super::fields::Recorder;
+use super::cloud::Cloud;
 use super::records::{self, HeaderCount, RecordsRead};
 use super::scanner::Scanner;
+use super::seekable::RecordTable;
 use super::source::Source;
-use crate::mesh::Positions;
 use crate::model::{LoadError, ModelBuilder};
 
 /// A header has ten entries, so this many lines are enough to find its `DATA` line.
@@ -32,35 +32,35 @@ pub(super) fn has_signature(source: &Source) -> bool {
         && lines().any(|mut words| words.next() == Some("data") && words.next().is_some_and(is_encoding))
 }
 
-pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
+pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let seekable = source.take_seekable_as_decoded();
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, source.decoded());
     let header = Header::read(&mut reader)?;
     model.is_organised_cloud = header.is_organised;
-    let mut recorder = Recorder::for_cloud(header.declarations(), model);
     model.viewpoint = header.viewpoint;
-    let points = match header.encoding {
-        Encoding::Text => read_text(&header, Scanner::new(reader, header.lines + 1), &mut recorder, model)?,
-        Encoding::Binary => read_binary(&header, reader, &mut recorder, model)?,
-        Encoding::Compressed => read_compressed(header, reader, &mut recorder, model)?,
-    };
-    let values = recorder.finish(model);
-    model.add_cloud(points, values)
+    match header.encoding {
+        Encoding::Text => read_text(&header, Scanner::new(reader, header.lines + 1), model),
+        Encoding::Binary => {
+            if let Some(file) = seekable {
+                let table = RecordTable { start: header.bytes, size: header.record_size(), count: header.points };
+                file.post_preview(table, model, |sample, count, model| read_binary(&header, sample, count, model))?;
+            }
+            read_binary(&header, reader, HeaderCount(header.points), model)
+        }
+        Encoding::Compressed => read_compressed(header, reader, model),
+    }
 }
 
-fn read_text(
-    header: &Header,
-    mut scanner: Scanner<impl Read>,
-    recorder: &mut Recorder,
-    model: &mut ModelBuilder,
-) -> Result<Positions, LoadError> {
+fn read_text(header: &Header, mut scanner: Scanner<impl Read>, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let mut cloud = Cloud::new(header.declarations(), model);
+    cloud.expect(header.points);
     let count = HeaderCount(header.points);
     let axes = header.axis_word_indices()?;
     let last_axis = axes.into_iter().max().unwrap_or(0);
     let words = header.column_words();
-    let columns = recorder.columns();
+    let columns = cloud.recorder().columns();
     let last_word = columns.last().map_or(0, |&column| words[column].index);
     let mut numbers = vec![f64::NAN; words.len()];
-    let mut points = Positions::default();
     let mut found = RecordsRead::whole(0);
     while found.records < count.max_records() && scanner.next_line()? && scanner.find_word()? {
         // A last line with no line ending may have been cut off within a number. If the header has no count, only a
@@ -84,11 +84,10 @@ fn read_text(
                 return Err(scanner.expected("a number"));
             }
         }
-        points.push(point);
-        recorder.record(point.is_finite(), |column| numbers[column]);
+        cloud.add(point, |column| numbers[column])?;
     }
     count.check(found, model).map_err(|error| error.at(scanner.location()))?;
-    Ok(points)
+    cloud.finish(model)
 }
 
 /// Parses the value of a field, which is NaN unless it is a number.
@@ -104,28 +103,23 @@ fn parse_value(text: &[u8], is_packed_float: bool) -> f64 {
 fn read_binary(
     header: &Header,
     reader: impl Read,
-    recorder: &mut Recorder,
+    count: HeaderCount,
     model: &mut ModelBuilder,
-) -> Result<Positions, LoadError> {
-    let count = HeaderCount(header.points);
-    let mut points = Positions::default();
-    let found =
-        records::record_rows_up_to(reader, count.max_records(), &header.record_format()?, &mut points, recorder)?;
+) -> Result<(), LoadError> {
+    let mut cloud = Cloud::new(header.declarations(), model);
+    let found = records::add_rows(reader, count, &header.record_format()?, &mut cloud)?;
     // PCL pads its files with zeros, and those of an empty cloud are not points.
-    if count.is_missing() && points.iter().all(|point| point == DVec3::ZERO) {
-        return Ok(Positions::default());
+    if count.is_missing() && cloud.extent().with(DVec3::ZERO).size() == DVec3::ZERO {
+        cloud.clear();
+    } else {
+        count.check(found, model)?;
     }
-    count.check(found, model)?;
-    Ok(points)
+    cloud.finish(model)
 }
 
 /// Reads `binary_compressed` data, which is two sizes and then an LZF stream that holds one field after another.
-fn read_compressed(
-    mut header: Header,
-    mut reader: impl BufRead,
-    recorder: &mut Recorder,
-    model: &mut ModelBuilder,
-) -> Result<Positions, LoadError> {
+fn read_compressed(mut header: Header, mut reader: impl BufRead, model: &mut ModelBuilder) -> Result<(), LoadError> {
+    let mut cloud = Cloud::new(header.declarations(), model);
     let sizes = binary::read_bytes(&mut reader, 8, "points")?;
     let compressed_size = decode_unsigned(&sizes[..4]);
     let decompressed_size = decode_unsigned(&sizes[4..]);
@@ -143,5 +137,6 @@ fn read_compressed(
         return Err(LoadError::invalid(cause));
     }
     count.check(RecordsRead::whole(records), model)?;
-    records::read_columns(LzfDecoder::new(reader.take(compressed_size)), records, &format, recorder)
+    records::read_columns(LzfDecoder::new(reader.take(compressed_size)), records, &format, &mut cloud)?;
+    cloud.finish(model)
 }

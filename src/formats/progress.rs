@@ -3,16 +3,19 @@
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use crate::model::Model;
+
 /// The share of a load that reading the file counts for. Building the mesh takes the rest, roughly.
 #[cfg(feature = "cli")]
 const READING_PERCENT: u64 = 80;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Progress {
     bytes_read: AtomicU64,
     /// Zero if it is not known, as for a pipe.
     length: AtomicU64,
     is_cancelled: AtomicBool,
+    on_preview: Option<Box<dyn Fn(Model) + Send + Sync>>,
 }
 
 #[cfg(feature = "cli")]
@@ -24,11 +27,33 @@ pub(crate) enum Completion {
 }
 
 impl Progress {
+    /// Asks for a preview. A reader that can make one passes it to `on_preview`, and then reads the whole file.
+    #[cfg(feature = "cli")]
+    pub fn with_preview(on_preview: impl Fn(Model) + Send + Sync + 'static) -> Self {
+        Self { on_preview: Some(Box::new(on_preview)), ..Self::default() }
+    }
+
+    pub(super) fn wants_preview(&self) -> bool {
+        self.on_preview.is_some()
+    }
+
+    pub(super) fn post_preview(&self, preview: Model) {
+        if let Some(on_preview) = &self.on_preview {
+            on_preview(preview);
+        }
+    }
+
     /// Returns a reader that counts its bytes here, and fails once the load is cancelled.
     pub fn track<R: Read>(&self, reader: R, length: Option<u64>) -> impl Read + use<'_, R> {
         self.bytes_read.store(0, Relaxed);
         self.length.store(length.unwrap_or(0), Relaxed);
         Tracked { reader, progress: self }
+    }
+
+    /// Returns how much of the file has been read, from 0 to 1, if its length is known.
+    pub(super) fn share_read(&self) -> Option<f64> {
+        let length = self.length.load(Relaxed);
+        (length > 0).then(|| self.bytes_read.load(Relaxed) as f64 / length as f64)
     }
 
     /// Makes the load fail at its next read.

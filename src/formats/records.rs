@@ -5,9 +5,8 @@ use std::io::Read;
 use glam::DVec3;
 
 use super::binary::{ByteOrder, Scalar, read_bytes, skip_bytes};
-use super::fields::Recorder;
-use crate::mesh::Positions;
-use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
+use super::cloud::Cloud;
+use crate::model::limits::{MAX_CLOUD_POINTS, MAX_VERTICES, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, ModelBuilder};
 
 /// A block is large enough to make the cost of each read negligible, and small enough to stay in the cache.
@@ -47,6 +46,14 @@ pub(super) struct RecordFormat {
     pub columns: Vec<Field>,
 }
 
+impl RecordFormat {
+    #[inline(always)]
+    pub fn position_in(&self, record: &[u8]) -> Result<DVec3, LoadError> {
+        let [x, y, z] = self.axes;
+        Ok(DVec3::new(x.value_in(record)?, y.value_in(record)?, z.value_in(record)?))
+    }
+}
+
 /// Returns the error for a file that ends after `read` of its `count` points.
 pub(super) fn truncated_points(read: u64, count: u64) -> LoadError {
     LoadError::invalid(format!("the file is cut off: it has {read} of the {count} points that it promises"))
@@ -80,7 +87,7 @@ impl HeaderCount {
     /// Returns how many records to read. If the count is missing, this is one more than the limit, so that a file that
     /// exceeds the limit is detected.
     pub fn max_records(self) -> u64 {
-        if self.is_missing() { MAX_VERTICES + 1 } else { self.0 }
+        if self.is_missing() { MAX_CLOUD_POINTS + 1 } else { self.0 }
     }
 
     /// Compares the count with the records that were found.
@@ -89,7 +96,7 @@ impl HeaderCount {
     /// count is up to a tenth too high.
     pub fn check(self, found: RecordsRead, model: &mut ModelBuilder) -> Result<(), LoadError> {
         let RecordsRead { records, ends_mid_record } = found;
-        check_limit(records, MAX_VERTICES, "points")?;
+        check_limit(records, MAX_CLOUD_POINTS, "points")?;
         if self.is_missing() && ends_mid_record {
             return Err(LoadError::invalid("the file is cut off in the middle of a point"));
         }
@@ -139,51 +146,17 @@ fn visit_exactly(
     if found.records < count { Err(truncated_points(found.records, count)) } else { Ok(()) }
 }
 
-/// Adds points that are stored one after another, until there have been `max_records` or the file ends. `visit` is
-/// given each record, and whether its position is finite.
-#[inline]
-pub(super) fn add_rows_up_to(
+/// Adds points that are stored one after another, until there have been as many as `count` allows or the file ends.
+pub(super) fn add_rows(
     reader: impl Read,
-    max_records: u64,
+    count: HeaderCount,
     format: &RecordFormat,
-    points: &mut Positions,
-    mut visit: impl FnMut(&[u8], bool),
+    cloud: &mut Cloud,
 ) -> Result<RecordsRead, LoadError> {
-    let [x, y, z] = format.axes;
-    visit_up_to(reader, max_records, format.size, |record| {
-        let point = DVec3::new(x.value_in(record)?, y.value_in(record)?, z.value_in(record)?);
-        points.push(point);
-        visit(record, point.is_finite());
-        Ok(())
+    cloud.expect(count.0);
+    visit_up_to(reader, count.max_records(), format.size, |record| {
+        cloud.add(format.position_in(record)?, |column| format.columns[column].number_in(record))
     })
-}
-
-/// Does what [`add_rows_up_to`] does, and records the fields of each point.
-pub(super) fn record_rows_up_to(
-    reader: impl Read,
-    max_records: u64,
-    format: &RecordFormat,
-    points: &mut Positions,
-    recorder: &mut Recorder,
-) -> Result<RecordsRead, LoadError> {
-    if recorder.is_idle() {
-        return add_rows_up_to(reader, max_records, format, points, |_, _| {});
-    }
-    add_rows_up_to(reader, max_records, format, points, |record, is_finite| {
-        recorder.record(is_finite, |column| format.columns[column].number_in(record));
-    })
-}
-
-/// Reads exactly `count` points that are stored as one record after another.
-pub(super) fn read_rows(
-    reader: impl Read,
-    count: u64,
-    format: &RecordFormat,
-    recorder: &mut Recorder,
-) -> Result<Positions, LoadError> {
-    let mut points = Positions::default();
-    let found = record_rows_up_to(reader, count, format, &mut points, recorder)?;
-    if found.records < count { Err(truncated_points(found.records, count)) } else { Ok(points) }
 }
 
 /// Reads exactly `count` points that are stored by column: the first field of every point, then the second, and so on.
@@ -192,16 +165,18 @@ pub(super) fn read_columns(
     mut reader: impl Read,
     count: u64,
     format: &RecordFormat,
-    recorder: &mut Recorder,
-) -> Result<Positions, LoadError> {
+    cloud: &mut Cloud,
+) -> Result<(), LoadError> {
     enum Use {
         Axis(usize),
         Column(usize),
     }
+    // No point is complete until the last column has arrived, so these cannot be thinned.
+    check_limit(count, MAX_VERTICES, "points that are stored by column")?;
     let size = format.size;
     check_limit(size, MAX_RECORD_BYTES, "bytes in one point")?;
     let mut wanted = Vec::from([0, 1, 2].map(|axis| (format.axes[axis], Use::Axis(axis))));
-    wanted.extend(recorder.columns().into_iter().map(|column| (format.columns[column], Use::Column(column))));
+    wanted.extend(cloud.recorder().columns().into_iter().map(|column| (format.columns[column], Use::Column(column))));
     wanted.sort_by_key(|(field, _)| field.offset);
     let mut points = Vec::new();
     // A field can be recorded only when all its channels and the positions have arrived.
@@ -229,13 +204,11 @@ pub(super) fn read_columns(
         })?;
     }
     skip_bytes(reader, (size - next_offset) * count, "points")?;
-    if !recorder.is_idle() {
-        for (index, point) in (0..).zip(&points) {
-            recorder.record(point.is_finite(), |column| {
-                let field = format.columns[column];
-                Field { offset: index * field.scalar.size(), ..field }.number_in(&stored[column])
-            });
-        }
+    for (index, point) in (0..).zip(points) {
+        cloud.add(point, |column| {
+            let field = format.columns[column];
+            Field { offset: index * field.scalar.size(), ..field }.number_in(&stored[column])
+        })?;
     }
-    Ok(points.into())
+    Ok(())
 }

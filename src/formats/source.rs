@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use super::options::LoadOptions;
 use super::progress::Progress;
+use super::seekable::SeekableFile;
 use super::side_files::SideFiles;
 use crate::model::{Format, LoadError, Model};
 
@@ -29,9 +30,10 @@ pub(super) struct Source<'a> {
     rest: Box<dyn Read + 'a>,
     /// The length in bytes. It is unknown for a pipe, unless the pipe ended within the bytes that were read ahead.
     pub length: Option<u64>,
+    /// The file, if it is a regular one that is read as it is, without decompression.
+    pub seekable: Option<SeekableFile<'a>>,
     pub side_files: SideFiles,
     pub options: LoadOptions,
-    #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only a robot names other model files"))]
     pub progress: &'a Progress,
     #[cfg_attr(not(feature = "urdf"), allow(dead_code, reason = "only a robot names other model files"))]
     pub nested_reader: NestedReader,
@@ -55,6 +57,7 @@ impl<'a> Source<'a> {
             opening,
             rest: Box::new(reader),
             length,
+            seekable: None,
             side_files: SideFiles::default(),
             options: LoadOptions::default(),
             progress,
@@ -69,8 +72,9 @@ impl<'a> Source<'a> {
         let side_files = self.side_files.clone();
         let options = self.options.clone();
         let nested_reader = self.nested_reader;
+        let progress = self.progress;
         let filtered = Self::new(filter(self), None, &UNUSED_PROGRESS, nested_reader)?;
-        Ok(Self { side_files, options, ..filtered })
+        Ok(Self { side_files, options, progress, ..filtered })
     }
 
     /// Returns the first bytes of the file, up to [`HEAD_BYTES`] of them.
@@ -97,6 +101,12 @@ impl<'a> Source<'a> {
     /// stream is passed through unchanged.
     pub fn decoded(self) -> impl Read + 'a {
         encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self)
+    }
+
+    /// Takes the [seekable](Self::seekable) file, with offsets that are those of the [decoded](Self::decoded) stream.
+    pub fn take_seekable_as_decoded(&mut self) -> Option<SeekableFile<'a>> {
+        let hidden_bytes = encoding_rs::Encoding::for_bom(self.head()).map_or(0, |(_, length)| length as u64);
+        self.seekable.take().map(|file| SeekableFile { hidden_bytes, ..file })
     }
 
     /// Reads the entire file into memory, or fails if it is larger than `max_megabytes`.

@@ -13,7 +13,7 @@ mod joint_table;
 mod layout;
 mod names;
 mod quotes;
-mod row_fields;
+mod row_cloud;
 mod rows;
 mod sample;
 mod search;
@@ -26,7 +26,7 @@ use cells::with_ascii_minus;
 pub(crate) use joint_table::{JointTable, Timestamp};
 use rows::RowReader;
 
-use super::fields::Recorder;
+use super::cloud::Cloud;
 use super::scanner::Scanner;
 use super::source::Source;
 use crate::model::{LoadError, ModelBuilder};
@@ -34,6 +34,11 @@ use crate::model::{LoadError, ModelBuilder};
 /// How many lines of titles a file may have and still be recognised as a table by its content. A higher limit would
 /// mistake more ordinary text for tables.
 const MAX_TITLES: usize = 4;
+
+/// After this many lines, the number of points in the whole file is forecast from its length.
+const LINES_FOR_FORECAST: u64 = 10_000_000;
+/// The forecast is lowered by this factor, so that a cloud just under the limit is not thinned by mistake.
+const FORECAST_CAUTION: f64 = 0.8;
 
 /// Whether the file looks like a table. Much text has three numbers somewhere, so they must come early, and either
 /// start their row or be named by a header.
@@ -50,8 +55,9 @@ pub(super) fn fits_grammar(source: &Source) -> bool {
 
 pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let layout = search::find_layout(&source)?;
-    let recorder = Recorder::for_cloud(fields::declare(&source, &layout), model);
-    let mut reader = RowReader::new(layout, recorder);
+    let cloud = Cloud::new(fields::declare(&source, &layout), model);
+    let mut reader = RowReader::new(layout, cloud);
+    let progress = source.progress;
     let mut scanner = Scanner::new(source.decoded(), 1);
     let mut line = 0;
     while scanner.next_line()? {
@@ -59,7 +65,11 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         let is_unterminated = scanner.is_on_unterminated_line();
         let text = with_ascii_minus(scanner.rest_of_line());
         reader.read_line(&text, line, is_unterminated).map_err(|error| error.at(scanner.location()))?;
+        if line == LINES_FOR_FORECAST
+            && let Some(share_read) = progress.share_read()
+        {
+            reader.expect_multiple(FORECAST_CAUTION / share_read);
+        }
     }
-    let (points, values) = reader.finish(model).map_err(|error| error.at(scanner.location()))?;
-    model.add_cloud(points, values)
+    reader.finish(model).map_err(|error| error.at(scanner.location()))?.finish(model)
 }

@@ -47,6 +47,16 @@ impl Positions {
         self.len() == 0
     }
 
+    /// Keeps the positions for which `keep` returns true, given each one's index, and frees the memory of the rest.
+    pub fn retain(&mut self, mut keep: impl FnMut(usize, DVec3) -> bool) {
+        let mut indices = 0..;
+        let mut keep = |position| indices.next().is_some_and(|index| keep(index, position));
+        self.single.retain(|position| keep(position.as_dvec3()));
+        self.double.retain(|&position| keep(position));
+        self.single.shrink_to_fit();
+        self.double.shrink_to_fit();
+    }
+
     pub fn truncate(&mut self, length: usize) {
         self.single.truncate(length);
         self.double.truncate(length - self.single.len());

@@ -11,11 +11,12 @@ use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check
 use super::mesh_builder::Skipped;
 use super::scan_view::Sample;
 use super::{
-    Animation, Distribution, Field, FieldRequest, Instance, Joint, LoadError, MeshBuilder, Metadata, Model, Origin,
-    Part, PartId, PartKind, Pose, PoseState, RobotJoint, Shape, Transform, Tree, ViewDefaults, tree,
+    Animation, Distribution, DroppedPoints, Field, FieldRequest, Instance, Joint, LoadError, MeshBuilder, Metadata,
+    Model, Origin, Part, PartId, PartKind, PointShare, Pose, PoseState, RobotJoint, Shape, Transform, Tree,
+    ViewDefaults, tree,
 };
 use crate::cores::Cores;
-use crate::mesh::{Positions, Value};
+use crate::mesh::Value;
 use crate::text::printable;
 
 /// The list of attachments is shrunk each time this many have been converted. A smaller number reallocates more often,
@@ -67,6 +68,8 @@ pub struct ModelBuilder {
     pub(crate) field_request: FieldRequest,
     /// Whether the reader should summarise every field.
     pub(crate) summarises_fields: bool,
+    /// Whether a cloud is wanted only for its count, bounds and fields, so that thinning may keep very few points.
+    pub(crate) only_counts_points: bool,
     /// The shape for each [`MeshId`]. It is `None` for a mesh that has no finite vertex.
     pub(super) shapes: Vec<Option<Shape>>,
     attachments: Vec<Attachment>,
@@ -103,6 +106,20 @@ impl ModelBuilder {
             finds_view: false,
             field_request: FieldRequest::None,
             summarises_fields: false,
+            only_counts_points: false,
+        }
+    }
+
+    /// Starts an empty model that has all that this one has learnt from the options and from a file's header.
+    pub(crate) fn with_same_settings(&self) -> Self {
+        Self {
+            metadata: self.metadata.clone(),
+            defaults: self.defaults,
+            is_organised_cloud: self.is_organised_cloud,
+            viewpoint: self.viewpoint,
+            finds_view: self.finds_view,
+            field_request: self.field_request.clone(),
+            ..Self::new("")
         }
     }
 
@@ -265,11 +282,27 @@ impl ModelBuilder {
             return Err(LoadError::invalid("the file is empty of vertices: there is nothing to draw"));
         }
         let sample = (self.finds_view && mesh.elements.is_empty()).then(|| Sample::of(&mesh.positions));
+        let dropped = mesh.dropped;
         self.add_at_root(mesh)?;
+        if let Some(dropped) = dropped {
+            self.note_thinning(dropped);
+        }
         if let Some(view) = sample.and_then(|sample| self.scan_view(&sample)) {
             self.defaults = view;
         }
         Ok(())
+    }
+
+    fn note_thinning(&mut self, dropped: DroppedPoints) {
+        let held = self.shapes.iter().flatten().map(|shape| shape.counts.points).sum();
+        let total = held as u64 + dropped.finite;
+        self.metadata.thinned_from = Some(total);
+        if !self.only_counts_points {
+            let share = PointShare { held, total };
+            self.warn(format_args!(
+                "the cloud is thinned: pictures and measurements use {share} of its {total} points"
+            ));
+        }
     }
 
     /// Returns the view that suits the file's cloud, if it is a depth image or a survey.
@@ -277,14 +310,6 @@ impl ModelBuilder {
         let is_trajectory = self.shapes.iter().flatten().any(|shape| shape.mesh.is_trajectory);
         let from_sensor = self.is_organised_cloud.then(|| sample.sensor_view(self.viewpoint, self.defaults)).flatten();
         from_sensor.or_else(|| sample.survey_view(self.defaults).filter(|_| !is_trajectory))
-    }
-
-    /// Adds the points of a file that holds only a point cloud, and fails if there are none.
-    pub(crate) fn add_cloud(&mut self, points: impl Into<Positions>, values: Vec<Value>) -> Result<(), LoadError> {
-        let mut mesh = MeshBuilder::new();
-        mesh.positions = points.into();
-        mesh.values = values;
-        self.add_file_mesh(mesh)
     }
 
     /// Returns each part's transform to the world, for readers that need a reference pose. `poses` has an entry for

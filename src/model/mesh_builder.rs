@@ -5,7 +5,7 @@ use glam::DAffine3;
 use super::limits::{MAX_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit, coordinate_or_gap};
 use super::shape::triangle_ranges;
 use super::skin::ShiftBits;
-use super::{Connectivity, Deformer, Field, FieldKind, LoadError, RGB, Shape, Skin};
+use super::{Connectivity, Deformer, DroppedPoints, Field, FieldKind, LoadError, RGB, Shape, Skin};
 use crate::cores::Cores;
 use crate::math::{Extent, Point};
 use crate::mesh::{CornerValue, Elements, Mesh, Positions, SplitCorners, Value, VertexData, WeldOptions, cloud, weld};
@@ -29,6 +29,8 @@ pub struct MeshBuilder {
     pub(super) field: Option<Field>,
     pub(crate) motion: VertexMotion,
     pub(crate) connectivity: Connectivity,
+    /// The points that were left out, if the mesh is a cloud that has been thinned.
+    pub(crate) dropped: Option<DroppedPoints>,
     /// The number of corners of the largest polygon that has been added.
     max_corners: usize,
 }
@@ -162,6 +164,7 @@ impl MeshBuilder {
             mut elements,
             motion,
             connectivity,
+            dropped,
             max_corners,
         } = self;
         if !values.is_empty() {
@@ -189,7 +192,9 @@ impl MeshBuilder {
         if elements.is_empty() && elements.groups.is_empty() && matches!(motion, VertexMotion::Rigid) {
             let point_count = positions.len() - non_finite_count;
             let (mesh, to_file) = cloud(positions, values, finite_extent, cores);
-            let mut shape = Shape::with_extent(finite_extent, mesh, to_file, None);
+            let dropped = dropped.unwrap_or(DroppedPoints::NONE);
+            skipped.vertices += dropped.non_finite as usize;
+            let mut shape = Shape::with_extent(finite_extent.union(dropped.extent), mesh, to_file, None);
             shape.counts.triangles = triangle_count;
             shape.counts.points = point_count;
             return Ok(Some(shape));
@@ -212,6 +217,7 @@ impl MeshBuilder {
             elements,
             motion,
             connectivity,
+            dropped,
             max_corners,
         };
         let mut shape = checked.quantize(finite_extent, is_used, split_corners, cores);

@@ -66,7 +66,8 @@ pub struct Counts {
     pub edges: usize,
     /// The number of triangles before degenerate ones are removed. A polygon of n corners counts as n − 2.
     pub triangles: usize,
-    /// The number of points that are drawn as points, before any welding.
+    /// The number of points that are drawn as points, before any welding. Of a cloud that was thinned because of its
+    /// size, only the points that were kept count, and the model's [warning](super::Model::warning) says so.
     pub points: usize,
 }
 
@@ -95,6 +96,8 @@ pub(crate) struct Metadata {
     pub cut_short: bool,
     /// Whether the file's own counts or end marker show that it was written to its end.
     pub is_known_whole: bool,
+    /// The number of points in the file, if the model holds only a sample of them.
+    pub thinned_from: Option<u64>,
     pub warning: Option<String>,
     /// The other files that were read, or were looked for and may yet appear.
     pub side_files: Vec<PathBuf>,
@@ -124,6 +127,7 @@ impl Metadata {
             is_approximate: false,
             cut_short: false,
             is_known_whole: false,
+            thinned_from: None,
             warning: None,
             side_files: Vec::new(),
             unread_files: Vec::new(),

@@ -143,6 +143,8 @@ fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
         geometry: models.iter().filter_map(|model| model.metadata.geometry).reduce(LoadedGeometry::union),
         unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
         is_approximate: models.iter().any(|model| model.metadata.is_approximate),
+        thinned_from: (models.iter().any(|model| model.metadata.thinned_from.is_some()))
+            .then(|| models.iter().map(|model| model.points_in_file()).sum()),
         unread_files: models.iter().flat_map(|model| model.metadata.unread_files.iter().cloned()).collect(),
         side_files: models.iter().flat_map(|model| model.metadata.side_files.iter().cloned()).collect(),
         warning: (!warnings.is_empty()).then(|| warnings.join("; ")),

@@ -121,7 +121,10 @@ impl Subject {
         if let Some(inliers) = &inliers {
             spacing = inliers.spacing.min(spacing);
         }
-        let inlier_bounds = inliers.map(|inliers| inliers.extent).or(known_inliers.flatten().filter(|_| may_leave_out));
+        let inlier_bounds = match &options.preview_hull {
+            Some(hull) => outliers::bounds_if_exceeded(hull, extent),
+            None => inliers.map(|inliers| inliers.extent).or(known_inliers.flatten().filter(|_| may_leave_out)),
+        };
         let comparison =
             model.comparison.as_ref().filter(|it| options.only.is_empty() && it.distances.largest().is_some());
         let reference = comparison.map_or(Vec::new(), |comparison| comparison.reference.clone());

@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 
 use super::Viewer;
 use crate::math::Extent;
-use crate::render::{Overlays, Subject, SubjectOptions};
+use crate::render::{Fit, Overlays, Subject, SubjectOptions};
 
 /// What text about the picture needs to know.
 #[derive(Clone, Copy)]
@@ -96,6 +96,7 @@ impl Viewer {
             up: self.up(),
             fit: self.settings.fit,
             framed: self.selection.framed.clone(),
+            preview_hull: self.selection.preview_hull.clone().filter(|_| self.settings.fit == Fit::Subject),
             follow: self.follows(),
             floor: self.settings.has_followed || self.model.defaults.follow_target.is_some(),
             trails: self.selection.trails.clone(),

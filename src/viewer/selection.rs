@@ -19,6 +19,8 @@ pub(super) struct Selection {
     pub trails: Arc<[PartName]>,
     /// Points to keep in view in place of the model.
     pub framed: Option<Arc<[DVec3]>>,
+    /// The hull of the preview that the model replaced, if there was one.
+    pub preview_hull: Option<Arc<[DVec3]>>,
     /// The time of each step of a simulation, as text of one width.
     pub step_times: Vec<String>,
     pub marks: Marks,
@@ -40,6 +42,7 @@ impl Selection {
             only: Arc::default(),
             trails: Arc::default(),
             framed: None,
+            preview_hull: None,
             step_times: Vec::new(),
             marks: Marks::default(),
             layers: LayerChoice::default(),
@@ -69,6 +72,8 @@ impl Selection {
             self.trails = self.trails.iter().cloned().map(renamed).collect();
         }
 
+        // A file is also read again just to get another field, and then the framing stays.
+        self.preview_hull.take_if(|_| old.extent() != new.extent());
         self.is_moved_by_program = false;
         let clip_count = new.animations().len();
         let has_lost_its_clip = matches!(self.clip, Clip::One(index) if index >= clip_count);

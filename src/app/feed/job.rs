@@ -1,7 +1,7 @@
 //! One model being loaded, and compared with the reference if there is one, on a thread of its own.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::context::{Context, Mode};
@@ -14,10 +14,14 @@ use crate::model::{FieldRequest, LoadError, LoadErrorKind, Model};
 
 pub(super) type Outcome = Result<Arc<Model>, LoadError>;
 
+/// Where the loading thread puts a sample of a large cloud, to be shown until the whole is ready.
+type Preview = Arc<OnceLock<Arc<Model>>>;
+
 /// Dropping it cancels the load.
 pub(super) struct Job {
     progress: Arc<Progress>,
     comparison: Arc<ComparisonProgress>,
+    preview: Preview,
     outcome: Receiver<Outcome>,
 }
 
@@ -27,10 +31,14 @@ impl Job {
         entry: &Entry,
         already_read: Option<Arc<Model>>,
         reference: Option<Arc<Reference>>,
+        wants_preview: bool,
         context: &Context,
     ) -> Self {
         let (sender, outcome) = mpsc::channel();
-        let job = Self { progress: Arc::default(), comparison: Arc::default(), outcome };
+        let preview = Preview::default();
+        let progress =
+            if wants_preview { progress_with_preview(preview.clone(), context) } else { Progress::default() };
+        let job = Self { progress: progress.into(), comparison: Arc::default(), preview: preview.clone(), outcome };
         let entry = entry.clone();
         let options = context.options.load.clone();
         let mode = context.options.mode;
@@ -45,9 +53,14 @@ impl Job {
             Some(table) if !(may_be_scenery && model.joints().is_empty()) => joints::attach(model, &table),
             _ => Ok(model),
         };
+        // The up axis and the camera are guessed from the points, and must not change when the preview is replaced.
+        let with_same_view = move |mut model: Model| {
+            model.defaults = preview.get().map_or(model.defaults, |preview| preview.defaults);
+            Arc::new(model)
+        };
         let load = move || {
-            let mut loaded = already_read
-                .map_or_else(|| loading::load(&entry, &options, &progress).and_then(with_joints).map(Arc::new), Ok);
+            let read = || loading::load(&entry, &options, &progress).and_then(with_joints).map(with_same_view);
+            let mut loaded = already_read.map_or_else(read, Ok);
             if let Some(reference) = reference {
                 loaded = loaded.and_then(|model| compare(model, &reference, &options.field, &comparison));
             }
@@ -75,12 +88,25 @@ impl Job {
         }
     }
 
+    pub fn preview(&self) -> Option<&Arc<Model>> {
+        self.preview.get()
+    }
+
     pub fn activity(&self, name: String) -> Activity {
         match self.comparison.percent() {
             Some(percent) => Activity::Comparing { name, completion: Completion::Percent(percent) },
             None => Activity::Loading { name, completion: self.progress.completion() },
         }
     }
+}
+
+fn progress_with_preview(preview: Preview, context: &Context) -> Progress {
+    let wake = context.wake.clone();
+    Progress::with_preview(move |model| {
+        model.prepare();
+        let _ = preview.set(model.into());
+        let _ = wake.send(Request::Wake);
+    })
 }
 
 fn compare(model: Arc<Model>, reference: &Reference, field: &FieldRequest, progress: &ComparisonProgress) -> Outcome {

@@ -35,7 +35,7 @@ pub(crate) enum Request {
     Field(FieldRequest),
     /// Load this geometry of a robot from now on, and read the robots on show again.
     Geometry(RobotGeometry),
-    /// A load has ended.
+    /// A load has ended, or has made a preview.
     Wake,
 }
 
@@ -45,6 +45,8 @@ pub(crate) enum News {
     Opened(Opening),
     /// A new version of the model on show.
     Reloaded(Arc<Model>),
+    /// The whole of the model whose preview is on show.
+    Completed(Arc<Model>),
     /// A frame of a sequence, or why it cannot be shown.
     Frame { index: usize, model: Result<Arc<Model>, LoadError> },
     /// The list has changed, and the model on show now has this place in it.

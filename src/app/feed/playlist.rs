@@ -64,7 +64,9 @@ impl Playlist {
         context: &mut Context,
     ) {
         let entry = &catalog.entries()[index];
-        let file = self.piped.remove(&entry.path).unwrap_or_else(|| WatchedFile::new(entry, context));
+        let mut file = self.piped.remove(&entry.path).unwrap_or_else(|| WatchedFile::new(entry, context));
+        // An export waits for the whole model, and a comparison of a sample would mislead.
+        file.wants_preview = context.options.mode != Mode::Export && context.options.reference.is_none();
         let cancelled = self.wanted.replace(Wanted { slot: Slot { index, file }, direction, skipped });
         if let Some(cancelled) = cancelled {
             self.keep_if_piped(cancelled.slot.file);
@@ -112,7 +114,7 @@ impl Playlist {
     }
 
     fn show(&mut self, slot: Slot, skipped: Option<LoadError>, catalog: &Catalog, context: &mut Context) {
-        let Some(model) = slot.file.model().cloned() else { return };
+        let Some(model) = slot.file.model().or(slot.file.preview()).cloned() else { return };
         let position = Position { index: slot.index, count: catalog.entries().len() };
         let warnings = slot.file.warning().into_iter().collect();
         let names = if self.shown.is_none() { catalog.names() } else { Default::default() };
@@ -126,7 +128,10 @@ impl Playlist {
     /// Fails if the whole list has been tried, and nothing is on show.
     fn update_wanted(&mut self, catalog: &Catalog, context: &mut Context) -> Result<(), LoadError> {
         while let Some(wanted) = &mut self.wanted {
-            let Some(outcome) = wanted.slot.file.update(context).or(wanted.slot.file.outcome()) else { break };
+            let file = &mut wanted.slot.file;
+            let Some(outcome) = file.update(context).or(file.outcome()).or(file.preview().cloned().map(Ok)) else {
+                break;
+            };
             let Some(Wanted { slot, direction, mut skipped }) = self.wanted.take() else { break };
             let Err(error) = outcome else {
                 self.show(slot, skipped.pop(), catalog, context);
@@ -222,7 +227,9 @@ impl Policy for Playlist {
             return Ok(());
         }
         self.update_following(catalog, context);
+        let shows_preview = self.shown.as_ref().is_some_and(|shown| shown.file.model().is_none());
         match self.shown.as_mut().and_then(|shown| shown.file.update(context)) {
+            Some(Ok(model)) if shows_preview => context.post(News::Completed(model)),
             Some(Ok(model)) => context.post(News::Reloaded(model)),
             Some(Err(error)) => context.post(News::NotReplaced(error)),
             None => {}

@@ -28,6 +28,8 @@ pub(super) struct WatchedFile {
     pub entry: Entry,
     /// Whether it is the file that the others are compared with.
     pub is_reference: bool,
+    /// Whether to make a [preview](Self::preview) of the first version, if it is a large cloud.
+    pub wants_preview: bool,
     /// The version of the reference that it was last compared with.
     compared_with: Weak<Reference>,
     main_file: Observation,
@@ -114,6 +116,7 @@ impl WatchedFile {
         Self {
             entry: entry.clone(),
             is_reference: false,
+            wants_preview: false,
             compared_with: Weak::new(),
             main_file,
             side_files: Vec::new(),
@@ -132,6 +135,11 @@ impl WatchedFile {
     /// The last version that could be shown.
     pub fn model(&self) -> Option<&Arc<Model>> {
         self.model.as_ref()
+    }
+
+    /// A sample of the version that is being loaded.
+    pub fn preview(&self) -> Option<&Arc<Model>> {
+        if let State::Loading { job, .. } = &self.state { job.preview() } else { None }
     }
 
     /// The result of loading the version that is on disk, or `None` while the load is still under way.
@@ -238,7 +246,8 @@ impl WatchedFile {
             let comparison = self.model.as_ref().and_then(|model| model.comparison.as_ref());
             let already_read =
                 comparison.filter(|_| self.entry.is_pipe()).map(|comparison| comparison.original.clone());
-            let job = Job::start(&self.entry, already_read, reference, context);
+            let wants_preview = self.wants_preview && self.model.is_none() && self.all_have_settled();
+            let job = Job::start(&self.entry, already_read, reference, wants_preview, context);
             self.state = State::Loading { job, is_superseded: false };
         }
         let outcome = if let State::Loading { job, .. } = &self.state { job.outcome(timeout) } else { None };

@@ -31,14 +31,14 @@ pub(super) struct Report<'a> {
     name: &'a str,
     format: &'static str,
     parts: usize,
-    vertices: usize,
+    vertices: u64,
     edges: usize,
     triangles: usize,
     bounds: Bounds,
     animations: Vec<Animation<'a>>,
     size: [f64; 3],
     unit: Option<&'static str>,
-    points: usize,
+    points: u64,
     tree: Vec<Part<'a>>,
     joints: Vec<Joint<'a>>,
     fields: Vec<Field<'a>>,
@@ -166,7 +166,8 @@ impl<'a> Report<'a> {
             name: model.name(),
             format: model.format().name(),
             parts: counts.parts,
-            vertices: counts.vertices,
+            // The points of a thinned cloud were never all in memory, so those that coincide are not known.
+            vertices: model.metadata.thinned_from.unwrap_or(counts.vertices as u64),
             edges: counts.edges,
             triangles: counts.triangles,
             bounds: Bounds { min, max },
@@ -177,7 +178,7 @@ impl<'a> Report<'a> {
                 .collect(),
             size: [0, 1, 2].map(|axis| round_to_digits(max[axis] - min[axis], SIZE_DIGITS)),
             unit: model.metadata.unit,
-            points: counts.points,
+            points: model.points_in_file(),
             tree: model.tree.rows().iter().map(part).collect(),
             joints: model.joints().iter().map(joint).collect(),
             fields: model.metadata.fields.list.iter().map(Field::new).collect(),
@@ -196,7 +197,7 @@ impl Report<'_> {
             let [min, max] = [extent.low, extent.high].map(|corner| corner.to_array().map(shorten_decimal));
             self.bounds = Bounds { min, max };
             self.size = [0, 1, 2].map(|axis| round_to_digits(max[axis] - min[axis], SIZE_DIGITS));
-            self.vertices = counts.vertices;
+            self.vertices = counts.vertices as u64;
             self.edges = counts.edges;
             self.triangles = counts.triangles;
         }

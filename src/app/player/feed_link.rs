@@ -165,6 +165,12 @@ impl FeedLink {
                 messages.note_reload(now);
                 viewer.set_model(model);
             }
+            News::Completed(model) => {
+                if model.warning().is_some() {
+                    messages.set_problem(warning_of(&model));
+                }
+                viewer.replace_preview(model);
+            }
             News::Frame { model: Ok(model), .. } => {
                 messages.set_problem(warning_of(&model));
                 viewer.set_model(model);

@@ -142,7 +142,7 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
         let mut record = vec![0; decoded_bytes.max(self.points.header.record_size as usize)];
         for _ in 0..count.min(self.remaining()) {
             decoder.decompress_next(&mut record[..decoded_bytes])?;
-            self.points.add(&record);
+            self.points.add(&record)?;
         }
         Ok(())
     }

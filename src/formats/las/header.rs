@@ -6,7 +6,7 @@ use crate::formats::binary::{self, decode_unsigned};
 use crate::formats::records::HeaderCount;
 use crate::formats::source::Source;
 use crate::model::LoadError;
-use crate::model::limits::{MAX_VERTICES, check_limit};
+use crate::model::limits::{MAX_CLOUD_POINTS, check_limit};
 
 /// The length of the header in version 1.0. Later versions append fields to it.
 const MIN_HEADER_BYTES: u64 = 227;
@@ -56,7 +56,7 @@ impl Header {
         let record_size = decode_unsigned(&bytes[105..107]);
         check_record_size(format, record_size)?;
         let count = point_count(&bytes, minor_version);
-        check_limit(count, MAX_VERTICES, "points in the header")?;
+        check_limit(count, MAX_CLOUD_POINTS, "points in the header")?;
         let scale = vector_at(&bytes, 131);
         let offset = vector_at(&bytes, 155);
         if !scale.is_finite() || !offset.is_finite() || scale == DVec3::ZERO {

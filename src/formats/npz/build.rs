@@ -8,7 +8,7 @@ use crate::formats::fields::{self, Column, MAX_FIELDS, Recorder};
 use crate::formats::npy::Layout;
 use crate::formats::records::Field;
 use crate::formats::source::Source;
-use crate::model::limits::{MAX_TRIANGLES, check_limit};
+use crate::model::limits::{MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use crate::model::{LoadError, MeshBuilder, ModelBuilder};
 use crate::text::quoted;
 
@@ -46,6 +46,7 @@ pub(in crate::formats) fn read(mut source: Source, model: &mut ModelBuilder) -> 
     let layout = point_array.header.layout(selected.as_ref(), model);
     let Layout { point_count: count, format, columns, is_column_major } =
         layout.map_err(|error| error.context(format!("in the array {}", quoted(&point_array.name))))?;
+    check_limit(count, MAX_VERTICES, "points in the header")?;
     let bytes = archive.unpack(point_array, count * format.size)?;
     let points = Records { bytes, count, size: format.size, is_column_major };
 

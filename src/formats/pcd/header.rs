@@ -9,7 +9,7 @@ use crate::formats::fields::{self, Declaration, stored_type};
 use crate::formats::header_lines::HeaderLines;
 use crate::formats::records::{Field, MAX_RECORD_BYTES, RecordFormat};
 use crate::model::LoadError;
-use crate::model::limits::{MAX_VERTICES, check_limit};
+use crate::model::limits::{MAX_CLOUD_POINTS, check_limit};
 use crate::text::quoted;
 
 /// How the points are stored after the header.
@@ -53,6 +53,8 @@ pub(super) struct Header {
     pub encoding: Encoding,
     /// The number of lines in the header.
     pub lines: u64,
+    /// The length of the header in bytes.
+    pub bytes: u64,
 }
 
 /// The header entries that have been parsed so far.
@@ -108,7 +110,7 @@ impl Entries {
         Ok(None)
     }
 
-    fn into_header(self, encoding: Encoding, lines: u64) -> Result<Header, LoadError> {
+    fn into_header(self, encoding: Encoding, lines: u64, bytes: u64) -> Result<Header, LoadError> {
         let fields = self.names.len();
         for (key, given) in
             [("SIZE", self.sizes.len()), ("TYPE", self.type_letters.len()), ("COUNT", self.counts.len())]
@@ -119,7 +121,7 @@ impl Entries {
         }
         let grid = self.width.map(|width| width.saturating_mul(self.height.unwrap_or(1)));
         let points = self.points.or(grid).ok_or_else(|| LoadError::invalid("the header has no POINTS or WIDTH"))?;
-        check_limit(points, MAX_VERTICES, "points in the header")?;
+        check_limit(points, MAX_CLOUD_POINTS, "points in the header")?;
         let mut columns = Vec::with_capacity(fields);
         for (index, name) in self.names.into_iter().enumerate() {
             // A header may omit these entries, in which case each field is one 32-bit float.
@@ -139,6 +141,7 @@ impl Entries {
             points,
             encoding,
             lines,
+            bytes,
         })
     }
 }
@@ -151,7 +154,7 @@ impl Header {
             let line = text.next_line_before("DATA")?;
             let at_line = |error: LoadError| error.at(text.location());
             if let Some(encoding) = entries.parse_line(&line).map_err(at_line)? {
-                return entries.into_header(encoding, text.lines).map_err(at_line);
+                return entries.into_header(encoding, text.lines, text.bytes).map_err(at_line);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Builds a mesh from the records that follow a PLY header.
 
-use super::fields::ElementFields;
-use super::header::{Element, Property};
+use super::fields::{FaceFields, Vertices, start_recording};
+use super::header::{Element, Header, Property};
 use super::roles::{Role, role};
 use super::values::Values;
 use crate::formats::binary::Scalar;
@@ -21,22 +21,29 @@ struct RecordLayout<'a> {
     is_strip: bool,
     /// Whether a record holds both endpoints of an edge.
     has_endpoints: bool,
+    /// Whether the records are faces whose fields are needed.
+    has_face_fields: bool,
 }
 
 impl<'a> RecordLayout<'a> {
-    fn of(element: &'a Element, fields: &ElementFields) -> Self {
+    /// `columns` are the properties that fields need.
+    fn of(element: &'a Element, columns: Vec<usize>) -> Self {
         let mut roles: Vec<_> = element.properties.iter().map(|property| role(element, property)).collect();
-        for column in fields.columns() {
+        for &column in &columns {
             roles[column] = Role::Column(column);
         }
         let is_vertex = element.name == "vertex";
         let has_endpoints = !is_vertex && roles.contains(&Role::Component(0)) && roles.contains(&Role::Component(1));
-        Self { properties: &element.properties, roles, is_vertex, is_strip: element.name == "tristrips", has_endpoints }
+        let is_strip = element.name == "tristrips";
+        let has_face_fields = !is_vertex && !columns.is_empty();
+        Self { properties: &element.properties, roles, is_vertex, is_strip, has_endpoints, has_face_fields }
     }
 }
 
 pub(super) struct BodyReader {
     mesh: MeshBuilder,
+    vertices: Vertices,
+    face_fields: FaceFields,
     /// The number of vertices that the header declares. Indices are checked against it, because faces may come first.
     vertex_count: u64,
     /// The indices of the current face or strip. The buffer is reused to avoid an allocation for each face.
@@ -46,24 +53,34 @@ pub(super) struct BodyReader {
 }
 
 impl BodyReader {
-    pub fn new(vertex_count: u64) -> Self {
-        Self { mesh: MeshBuilder::new(), vertex_count, corners: Vec::new(), numbers: Vec::new() }
+    pub fn new(header: &Header, vertex_count: u64, model: &mut ModelBuilder) -> Self {
+        let (mut vertices, face_fields) = start_recording(header, model);
+        vertices.cloud.expect(vertex_count);
+        Self { mesh: MeshBuilder::new(), vertices, face_fields, vertex_count, corners: Vec::new(), numbers: Vec::new() }
     }
 
-    pub fn into_mesh(self) -> MeshBuilder {
+    pub fn into_mesh(mut self, model: &mut ModelBuilder) -> MeshBuilder {
+        self.vertices.cloud.move_into(&mut self.mesh, model);
+        self.face_fields.move_into(&mut self.mesh, model);
         self.mesh
     }
 
+    /// Prepares to read the records of `element`.
+    fn layout_of<'a>(&mut self, element: &'a Element) -> RecordLayout<'a> {
+        self.numbers.resize(element.properties.len(), f64::NAN);
+        let columns = match element.name.as_str() {
+            "vertex" => self.vertices.columns(),
+            "face" => self.face_fields.recorder.columns(),
+            _ => Vec::new(),
+        };
+        RecordLayout::of(element, columns)
+    }
+
     /// Reads exactly as many records as the header declares for `element`.
-    pub fn read_element(
-        &mut self,
-        element: &Element,
-        values: &mut impl Values,
-        fields: &mut ElementFields,
-    ) -> Result<(), LoadError> {
+    pub fn read_element(&mut self, element: &Element, values: &mut impl Values) -> Result<(), LoadError> {
         if element.name == "vertex"
             && let Some(RecordsRead { records, .. }) =
-                values.read_fixed_size_vertices(element, element.count, &mut self.mesh.positions, fields)?
+                values.read_fixed_size_vertices(element, element.count, &mut self.vertices)?
         {
             if records < element.count {
                 let cause = format!("the file is cut off: it has {records} of its {} vertices", element.count);
@@ -71,11 +88,10 @@ impl BodyReader {
             }
             return Ok(());
         }
-        let layout = RecordLayout::of(element, fields);
-        self.numbers.resize(element.properties.len(), f64::NAN);
+        let layout = self.layout_of(element);
         for _ in 0..element.count {
             values.begin_record()?;
-            self.read_record(&layout, values, fields)?;
+            self.read_record(&layout, values)?;
         }
         Ok(())
     }
@@ -85,20 +101,16 @@ impl BodyReader {
         &mut self,
         element: &Element,
         values: &mut impl Values,
-        fields: &mut ElementFields,
         model: &mut ModelBuilder,
     ) -> Result<(), LoadError> {
         let count = HeaderCount(element.count);
-        if let Some(found) =
-            values.read_fixed_size_vertices(element, count.max_records(), &mut self.mesh.positions, fields)?
-        {
+        if let Some(found) = values.read_fixed_size_vertices(element, count.max_records(), &mut self.vertices)? {
             return count.check(found, model);
         }
-        let layout = RecordLayout::of(element, fields);
-        self.numbers.resize(element.properties.len(), f64::NAN);
+        let layout = self.layout_of(element);
         let mut found = RecordsRead::whole(0);
         while found.records < count.max_records() && values.find_record()? {
-            self.read_record(&layout, values, fields)?;
+            self.read_record(&layout, values)?;
             found.records += 1;
             if count.is_missing() {
                 // The faces of a mesh whose counts are all missing must not be taken for points.
@@ -111,12 +123,7 @@ impl BodyReader {
     }
 
     #[inline]
-    fn read_record(
-        &mut self,
-        layout: &RecordLayout,
-        values: &mut impl Values,
-        fields: &mut ElementFields,
-    ) -> Result<(), LoadError> {
+    fn read_record(&mut self, layout: &RecordLayout, values: &mut impl Values) -> Result<(), LoadError> {
         let mut components = [0.0; 3];
         for (property, &role) in layout.properties.iter().zip(&layout.roles) {
             let count = match property.length_type {
@@ -137,17 +144,11 @@ impl BodyReader {
             }
         }
         if layout.is_vertex {
-            self.mesh.positions.push(components.into());
+            self.vertices.add(components.into(), |column| self.numbers[column])?;
         } else if layout.has_endpoints {
             self.mesh.elements.lines.push([self.vertex_index(components[0])?, self.vertex_index(components[1])?]);
-        }
-        if !fields.is_idle() {
-            let decode = |column: usize| self.numbers[column];
-            if layout.is_vertex {
-                fields.add_vertex(components.iter().all(|component| component.is_finite()), decode);
-            } else {
-                fields.add_face(&self.mesh, decode);
-            }
+        } else if layout.has_face_fields {
+            self.face_fields.add(&self.mesh, |column| self.numbers[column]);
         }
         self.mesh.check_size()
     }

@@ -14,6 +14,7 @@ pub(super) enum Encoding {
     Binary(ByteOrder),
 }
 
+#[derive(Clone)]
 pub(super) struct Property {
     pub name: String,
     /// The name in the letter case of the file.
@@ -24,6 +25,7 @@ pub(super) struct Property {
 }
 
 /// A kind of record, such as `vertex` or `face`, of which the file holds `count`.
+#[derive(Clone)]
 pub(super) struct Element {
     pub name: String,
     pub count: u64,

@@ -2,13 +2,12 @@
 
 use std::io::{BufRead, Read};
 
-use super::fields::ElementFields;
+use super::fields::Vertices;
 use super::header::Element;
-use super::roles::{Role, role};
+use super::roles::record_format;
 use crate::formats::binary::{Scalar, ScalarReader};
-use crate::formats::records::{Field, RecordFormat, RecordsRead, add_rows_up_to};
+use crate::formats::records::{RecordsRead, visit_up_to};
 use crate::formats::scanner::Scanner;
-use crate::mesh::Positions;
 use crate::model::{LoadError, Location};
 
 /// A source of numbers that hides the difference between text and binary files.
@@ -45,8 +44,7 @@ pub(super) trait Values {
         &mut self,
         _element: &Element,
         _max_records: u64,
-        _positions: &mut Positions,
-        _fields: &mut ElementFields,
+        _vertices: &mut Vertices,
     ) -> Result<Option<RecordsRead>, LoadError> {
         Ok(None)
     }
@@ -116,36 +114,15 @@ impl<R: Read> Values for ScalarReader<R> {
         &mut self,
         element: &Element,
         max_records: u64,
-        positions: &mut Positions,
-        fields: &mut ElementFields,
+        vertices: &mut Vertices,
     ) -> Result<Option<RecordsRead>, LoadError> {
-        let mut axes = [None; 3];
-        let mut columns = Vec::new();
-        let mut size = 0;
-        for property in &element.properties {
-            if property.length_type.is_some() {
-                return Ok(None);
-            }
-            let field = Field { offset: size, scalar: property.value_type, order: self.order };
-            if let Role::Component(axis) = role(element, property) {
-                axes[axis] = Some(field);
-            }
-            columns.push(field);
-            size += property.value_type.size();
-        }
-        let [Some(x), Some(y), Some(z)] = axes else { return Ok(None) };
-        let previous_count = positions.len();
-        let format = RecordFormat { size, axes: [x, y, z], columns };
-        let result = if fields.is_idle() {
-            add_rows_up_to(&mut self.reader, max_records, &format, positions, |_, _| {})
-        } else {
-            add_rows_up_to(&mut self.reader, max_records, &format, positions, |record, is_finite| {
-                fields.add_vertex(is_finite, |column| format.columns[column].number_in(record));
-            })
-        };
-        // The offset advances after an error too, so that the message points to the right record.
-        self.offset += size * (positions.len() - previous_count) as u64;
-        result.map(Some)
+        let Some(format) = record_format(element, self.order) else { return Ok(None) };
+        let found = visit_up_to(&mut self.reader, max_records, format.size, |record| {
+            vertices.add(format.position_in(record)?, |column| format.columns[column].number_in(record))?;
+            self.offset += format.size;
+            Ok(())
+        });
+        found.map(Some)
     }
 
     fn location(&self) -> Location {

@@ -1,6 +1,6 @@
 //! Detects coordinates that are longitudes and latitudes, and warns about them.
 
-use glam::DVec3;
+use crate::math::Extent;
 
 /// A degree is about 100 km, so a site in degrees with heights in metres is a needle. Few real objects are this thin.
 const MIN_HEIGHT_TO_WIDTH: f64 = 100.0;
@@ -17,16 +17,10 @@ pub(super) fn warning(evidence: &str, axes: [usize; 3]) -> String {
 }
 
 /// Whether x and y span a few degrees at most, away from the origin, while z spans far more.
-pub(super) fn look_like_degrees(points: &[DVec3]) -> bool {
-    let mut min = DVec3::INFINITY;
-    let mut max = DVec3::NEG_INFINITY;
-    for &point in points.iter().filter(|point| point.is_finite()) {
-        min = min.min(point);
-        max = max.max(point);
-    }
-    let size = max - min;
+pub(super) fn look_like_degrees(points: Extent) -> bool {
+    let size = points.size();
     let width = size.truncate().max_element();
-    let corner = max.truncate().abs();
+    let corner = points.high.truncate().abs();
     let is_on_globe = (1.0..=180.0).contains(&corner.max_element()) && corner.min_element() <= 90.0;
     let is_off_origin = corner.max_element() > 2.0 * width;
     is_on_globe && is_off_origin && width > 0.0 && width < MAX_SPAN && size.z > MIN_HEIGHT_TO_WIDTH * width

@@ -7,13 +7,12 @@ use super::degrees::{self, look_like_degrees};
 use super::footer::{Footer, looks_like_truncated_row};
 use super::layout::Layout;
 use super::quotes::{Quote, leaves_quote_open, unclosed_quote};
-use super::row_fields::RowFields;
+use super::row_cloud::RowCloud;
 use super::summary::{Label, Summary};
+use crate::formats::cloud::Cloud;
 use crate::formats::columns::HOW_TO_CHOOSE;
-use crate::formats::fields::Recorder;
 use crate::formats::records::{HeaderCount, MAX_RECORD_BYTES, RecordsRead, truncated_points};
-use crate::mesh::Value;
-use crate::model::limits::{MAX_VERTICES, check_limit, coordinate_or_gap};
+use crate::model::limits::{MAX_CLOUD_POINTS, check_limit, coordinate_or_gap};
 use crate::model::{LoadError, Location, ModelBuilder};
 use crate::text::quoted;
 
@@ -26,8 +25,7 @@ struct UnfinishedRow {
 /// Collects the points of a table whose layout is known.
 pub(super) struct RowReader {
     layout: Layout,
-    points: Vec<DVec3>,
-    fields: RowFields,
+    points: RowCloud,
     /// How many points there should be after the current scan of a PTS file.
     expected_points: Option<u64>,
     /// The first decimal point or comma among the coordinates. All later ones must be the same.
@@ -46,14 +44,13 @@ pub(super) struct RowReader {
 }
 
 impl RowReader {
-    pub fn new(layout: Layout, recorder: Recorder) -> Self {
+    pub fn new(layout: Layout, cloud: Cloud) -> Self {
         let is_unnamed = layout.header_width.is_none() && layout.axes[0] == 0 && !layout.is_selected;
         Self {
             may_have_decimal_commas: is_unnamed && layout.separator == Separator::Delimiter(b',') && layout.width == 6,
             caption_line: None,
-            fields: RowFields::new(recorder, layout.separator),
+            points: RowCloud::new(cloud, layout.separator),
             layout,
-            points: Vec::new(),
             expected_points: None,
             decimal_mark: None,
             unfinished: None,
@@ -80,10 +77,11 @@ impl RowReader {
             if is_before_rows { self.layout.count_line == Some(line) } else { self.expected_points.is_some() };
         if let Some(count) = point_count(text).filter(|_| may_count) {
             self.check_count()?;
-            let expected_points = count.saturating_add(self.points.len() as u64);
+            let expected_points = count.saturating_add(self.points.count());
             self.expected_points = Some(expected_points);
             self.caption_line = self.layout.has_caption.then_some(line + 1);
-            return check_limit(expected_points, MAX_VERTICES, "points");
+            self.points.cloud.expect(expected_points);
+            return check_limit(expected_points, MAX_CLOUD_POINTS, "points");
         }
         if is_before_rows
             || is_comment(text) && !self.layout.is_row_despite_hash(text)
@@ -124,18 +122,22 @@ impl RowReader {
         }
     }
 
-    /// Checks the end of the table, adds its warnings to `model`, and returns its points and their kept values.
-    pub fn finish(mut self, model: &mut ModelBuilder) -> Result<(Vec<DVec3>, Vec<Value>), LoadError> {
+    /// Prepares for the whole table to have `factor` times the points that have been read.
+    pub fn expect_multiple(&mut self, factor: f64) {
+        self.points.cloud.expect((self.points.count() as f64 * factor) as u64);
+    }
+
+    /// Checks the end of the table, adds its warnings to `model`, and returns its points.
+    pub fn finish(self, model: &mut ModelBuilder) -> Result<Cloud, LoadError> {
         if let Some(row) = self.unfinished {
             return Err(unclosed_quote(row.first_line));
         }
-        let records = self.points.len() as u64;
+        let records = self.points.count();
         if let Some(expected_points) = self.expected_points.filter(|&expected_points| records < expected_points) {
             HeaderCount(expected_points).check(RecordsRead { records, ends_mid_record: self.ends_mid_line }, model)?;
         }
-        let values = self.fields.finish(self.summary.as_footer().is_some(), model);
-        if let Some((points, warning)) = self.summary.as_footer() {
-            self.points.truncate(points);
+        let cloud = self.points.finish(self.summary.as_footer().is_some())?;
+        if let Some(warning) = self.summary.as_footer() {
             model.warn(warning);
         } else {
             if let Some(footer) = self.footer {
@@ -153,10 +155,10 @@ impl RowReader {
             model.warn(format_args!("{warning}: if so, separate with semicolons, and if not, {HOW_TO_CHOOSE}"));
         } else if let Some(warning) = self.layout.warning {
             model.warn(warning);
-        } else if !self.layout.is_selected && look_like_degrees(&self.points) {
+        } else if !self.layout.is_selected && look_like_degrees(cloud.extent()) {
             model.warn(degrees::warning("x and y look like degrees", self.layout.axes));
         }
-        Ok((self.points, values))
+        Ok(cloud)
     }
 
     #[inline]
@@ -168,17 +170,14 @@ impl RowReader {
             (Err(error), _) => return self.read_footer_line(text, line, is_unterminated, label, error),
             (Ok(_), Some(_)) if label.is_some() => return Ok(()),
             (Ok(_), Some(footer)) => return Err(footer.error.clone()),
-            (Ok(point), None) => {
-                self.points.push(point);
-                self.fields.add(text, point.is_finite(), label.is_some());
-            }
+            (Ok(point), None) => self.points.add(text, point, label.is_some())?,
         }
-        self.summary.add_row(label, text, line, self.points.len() - 1);
+        self.summary.add_row(label, text, line, self.points.count() - 1);
         let cells = || separator.cells(text);
         self.may_have_decimal_commas = self.may_have_decimal_commas
             && cells().all(|cell| is_unsigned_integer(cell.strip_prefix(b"-").unwrap_or(cell)))
             && cells().skip(1).step_by(2).all(is_unsigned_integer);
-        check_limit(self.points.len() as u64, MAX_VERTICES, "points")
+        Ok(())
     }
 
     /// Handles a line that is not a valid row. It joins the footer unless it looks like a row.
@@ -194,7 +193,7 @@ impl RowReader {
         let is_row = label.is_none()
             && (self.layout.looks_like_row(text) || looks_like_truncated_row(&self.layout, text, is_unterminated));
         let footer = self.footer.get_or_insert_with(|| Footer::new(text, line, error.at(Location::Line(line))));
-        if footer.add_line() && !is_row && !self.points.is_empty() { Ok(()) } else { Err(footer.error.clone()) }
+        if footer.add_line() && !is_row && self.points.count() > 0 { Ok(()) } else { Err(footer.error.clone()) }
     }
 
     #[inline]
@@ -243,7 +242,7 @@ impl RowReader {
 
     /// Checks that the scan before a new count is complete.
     fn check_count(&self) -> Result<(), LoadError> {
-        let read = self.points.len() as u64;
+        let read = self.points.count();
         match self.expected_points {
             Some(expected) if read < expected => Err(truncated_points(read, expected)),
             _ => Ok(()),

@@ -30,7 +30,7 @@ pub(super) struct Label(&'static str);
 
 /// The latest consecutive rows that have summary labels.
 struct Run {
-    points_before: usize,
+    points_before: u64,
     warning: String,
     labels: Vec<Label>,
     /// Whether a label repeats, in which case the labels are classes of points and not a summary.
@@ -62,7 +62,7 @@ impl Summary {
 
     /// Records a row that was read as a point.
     #[inline]
-    pub fn add_row(&mut self, label: Option<Label>, row: &[u8], line: u64, points_before: usize) {
+    pub fn add_row(&mut self, label: Option<Label>, row: &[u8], line: u64, points_before: u64) {
         let Some(label) = label else {
             self.run = None;
             return;
@@ -83,10 +83,10 @@ impl Summary {
         }
     }
 
-    /// If the table ends in a summary, returns how many points come before it and the warning about it.
-    pub fn as_footer(&self) -> Option<(usize, String)> {
+    /// If the table ends in a summary, returns the warning about it.
+    pub fn as_footer(&self) -> Option<String> {
         let run = self.run.as_ref().filter(|run| run.points_before > 0 && !run.has_repeats)?;
-        Some((run.points_before, footer::with_length(run.warning.clone(), run.labels.len())))
+        Some(footer::with_length(run.warning.clone(), run.labels.len()))
     }
 
     pub fn into_warning(self) -> Option<String> {

@@ -72,14 +72,14 @@ impl MotionBounds {
         Course { travel, traveller, trails }: Course,
         inlier_bounds: Option<Extent>,
     ) -> Self {
-        if let Some(framed) = &options.framed {
+        if let Some(framed) = options.framed.as_ref().or(options.preview_hull.as_ref()) {
             let mut bounds = Self::around(model, options, framed.len(), None, |visit| {
                 for &point in framed.iter() {
                     visit(point);
                 }
             });
-            // Eight points are the corners of a box. Any others come from one frame of a sequence, and other frames
-            // may extend a little beyond them.
+            // Eight points are the corners of a box. Any others come from a preview or from one frame of a sequence,
+            // and the model may extend a little beyond them.
             bounds.exact = framed.len() == 8;
             return bounds.with_reach(rest_bounds(model, instances, pose_state));
         }

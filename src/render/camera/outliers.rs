@@ -116,6 +116,13 @@ pub(crate) fn find_inliers(instances: &[Instance], pose_state: &mut PoseState, u
     (extent.size() != DVec3::ZERO).then_some(Inliers { extent, ..inliers })
 }
 
+/// Returns the box around `framed`, if a model with this `extent` has points well outside it.
+pub(crate) fn bounds_if_exceeded(framed: &[DVec3], extent: Extent) -> Option<Extent> {
+    let bounds = Extent::of(framed.iter().copied());
+    let padded = bounds.padded(INLIER_PADDING);
+    (padded.union(extent) != padded).then_some(bounds)
+}
+
 /// Returns the inliers without the ground, if the model has large horizontal planes and the rest stands on them all.
 fn inliers_on_ground(cloud_bounds: Extent, components: &[Component], model_size: f64, up: DVec3) -> Option<Inliers> {
     let (planes, rest): (Vec<Component>, Vec<Component>) = components.iter().partition(|component| {

@@ -15,6 +15,8 @@ pub(crate) struct SubjectOptions {
     pub fit: Fit,
     /// The points that the camera frames instead of the model, if any.
     pub framed: Option<Arc<[DVec3]>>,
+    /// The hull of the preview that the model replaced. It stays framed, so that the picture does not jump.
+    pub preview_hull: Option<Arc<[DVec3]>>,
     /// Whether the camera travels with the root of the motion.
     pub follow: bool,
     /// Whether a figure that travels has a floor.
@@ -36,6 +38,7 @@ impl SubjectOptions {
             up: model.defaults.up,
             fit: Fit::default(),
             framed: None,
+            preview_hull: None,
             follow: model.defaults.follow_target.is_some(),
             floor: model.defaults.follow_target.is_some(),
             trails: Arc::default(),

@@ -99,6 +99,9 @@ impl<'a> Content<'a> {
         let kinds = [(counts.triangles, "triangles"), (counts.points, "points"), (counts.edges, "edges")];
         let (count, noun) = kinds.into_iter().find(|&(count, _)| count > 0).unwrap_or((counts.vertices, "vertices"));
         rows.fact(noun, count);
+        if let Some(share) = model.point_share() {
+            rows.fact("thinned from", share.total);
+        }
         rows.fact("format", model.format().name());
         comparison::write(model, rows);
         if model.metadata.is_approximate {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use ratatui::style::Style;
 
-use crate::model::{Axis, RobotGeometry, UpAxis};
+use crate::model::{Axis, PointShare, RobotGeometry, UpAxis};
 use crate::render::{LineStyle, Projection, View};
 use crate::text::Rounded;
 use crate::viewer::{ColorBy, Glyphs, Measurements, Viewer};
@@ -18,7 +18,7 @@ use crate::widget::style::SELECTED;
 const ZERO_TOLERANCE: f64 = 1e-7;
 /// A longer name of a part is shortened, so that it does not crowd out the other items.
 const MAX_PART_NAME_LENGTH: usize = 16;
-pub(super) const ITEM_COUNT: usize = 26;
+pub(super) const ITEM_COUNT: usize = 27;
 
 /// What the player knows and the viewer does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,6 +74,7 @@ pub(super) enum Item<'a> {
     Text(&'static str, Importance),
     Message(Message<'a>),
     PlaceInList(PlaceInList),
+    Thinned(PointShare),
     AutoStyle(LineStyle),
     ColoredBy(&'a str),
     /// The model does not hold the field that it should be coloured by.
@@ -129,6 +130,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         word(player.is_watching, "watching", Importance::Essential),
         player.joint_stream.map(|state| Item::Text(state, Importance::Essential)),
         word(player.was_just_reloaded, "reloaded", Importance::High),
+        model.point_share().map(Item::Thinned),
         difference(viewer),
         viewer.layer_position().map(|position| Item::Layer(LayerText { position, unit: model.metadata.unit })),
         viewer.swept_joint().map(|joint| Item::Moving(model.joints()[joint].name())),
@@ -232,7 +234,7 @@ impl Item<'_> {
             | Self::Up { .. }
             | Self::Speed(_)
             | Self::AtFrame(_) => Importance::Normal,
-            Self::Matches(_) | Self::Differs(_) | Self::Moving(_) => Importance::High,
+            Self::Matches(_) | Self::Differs(_) | Self::Moving(_) | Self::Thinned(_) => Importance::High,
             Self::ColoredBy(_) | Self::FieldNotLoaded(_) => Importance::High,
             Self::AutoStyle(_) | Self::FrameRate(_) | Self::Glyphs(_) => Importance::Low,
         }
@@ -255,6 +257,7 @@ impl fmt::Display for Item<'_> {
             Self::Text(text, _) => f.write_str(text),
             Self::Message(message) => f.write_str(message.text),
             Self::PlaceInList(PlaceInList { noun, number, count }) => write!(f, "({noun} {number}/{count})"),
+            Self::Thinned(share) => write!(f, "{share} of points"),
             Self::ColoredBy(name) => write!(f, "colour: {name}"),
             Self::FieldNotLoaded(name) => write!(f, "{name}: not loaded"),
             Self::AutoStyle(style) => write!(f, "auto: {}", style.name()),

@@ -102,6 +102,7 @@ impl Readout {
             Snap::Point => ("point", None, None),
         };
         let mut items = vec![name.to_owned()];
+        items.extend(viewer.model().point_share().map(|share| format!("(cloud thinned to {share})")));
         items.extend(diameter.map(|diameter| format!("diameter {}", format.length(diameter))));
         items.extend(thickness.map(|thickness| format!("thickness {}", format.length(thickness))));
         items.extend(field.clone());
