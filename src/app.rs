@@ -61,7 +61,7 @@ fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     match arguments.command {
         None => play::run(arguments.play),
         Some(Command::Render(arguments)) => render::run(*arguments).map(|()| ExitCode::SUCCESS),
-        Some(Command::Info(arguments)) => info::run(arguments),
+        Some(Command::Info(arguments)) => info::run(*arguments),
         Some(Command::Completions { shell }) => manual::completions(shell).map(|()| ExitCode::SUCCESS),
         Some(Command::Man) => manual::man().map(|()| ExitCode::SUCCESS),
     }

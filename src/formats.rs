@@ -84,6 +84,7 @@ pub(crate) use table::has_known_extension;
 pub(crate) use table::{extensions, format_named, names};
 #[cfg(feature = "cli")]
 pub(crate) use vtk::{pieces_named_by, pvd_steps};
+#[cfg(feature = "cli")]
 pub(crate) use xyz::{JointTable, Timestamp};
 
 use crate::model::{Format, LoadError, LoadErrorKind, Model, ModelBuilder};

@@ -1,9 +1,13 @@
 //! Builds meshes in fixed point: welds vertices, triangulates polygons, finds edges and makes levels of detail.
 
+#[cfg(feature = "vtk")]
 mod cell_boundary;
+#[cfg(feature = "vtk")]
 mod cell_matching;
 mod cell_slice;
+#[cfg_attr(not(feature = "vtk"), allow(dead_code, reason = "only VTK files have cells"))]
 mod cell_types;
+#[cfg_attr(not(feature = "vtk"), allow(dead_code, reason = "only VTK files have cells"))]
 mod cells;
 mod chunks;
 mod corner_values;
@@ -30,10 +34,14 @@ mod union_find;
 mod value;
 mod weld;
 
+#[cfg(feature = "vtk")]
 pub(crate) use cell_boundary::Boundary;
 pub(crate) use cell_slice::{Blend, SliceCorner, Slicer};
+#[cfg(feature = "vtk")]
 pub(crate) use cell_types::CellKind;
-pub(crate) use cells::{Cells, Grid, GridValues, Piece};
+pub(crate) use cells::Piece;
+#[cfg(feature = "vtk")]
+pub(crate) use cells::{Cells, Grid, GridValues};
 pub(crate) use corner_values::{CornerValue, SplitCorners};
 pub(crate) use density::EdgeDensityCounter;
 pub(crate) use elements::Elements;

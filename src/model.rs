@@ -44,6 +44,7 @@ mod trail;
 #[cfg(feature = "cli")]
 mod trajectory;
 mod tree;
+#[cfg(feature = "vtk")]
 mod volume;
 
 use std::sync::OnceLock;
@@ -59,7 +60,9 @@ pub(crate) use defaults::{Handedness, Sensor, ViewDefaults};
 pub(crate) use distribution::{Distribution, PERCENTILE_SAMPLE_SIZE, SharedDistribution, range_without_outliers};
 pub(crate) use error::Location;
 pub use error::{LoadError, LoadErrorKind};
-pub(crate) use field::{Field, FieldKind, FieldRequest, FieldSummary, Fields, RGB, ValueRange};
+#[cfg(feature = "cli")]
+pub(crate) use field::Fields;
+pub(crate) use field::{Field, FieldKind, FieldRequest, FieldSummary, RGB, ValueRange};
 pub(crate) use follow_path::FollowPath;
 pub use health::Health;
 #[cfg(feature = "cli")]
@@ -69,7 +72,9 @@ pub(crate) use instance::{Instance, Origin};
 pub(crate) use layers::{LayerRange, Layers, Stroke};
 #[cfg(feature = "cli")]
 pub(crate) use layers::{counts_of, extent_of};
-pub(crate) use links::{LinkPose, LoadedGeometry, RobotGeometry};
+#[cfg(feature = "urdf")]
+pub(crate) use links::LoadedGeometry;
+pub(crate) use links::{LinkPose, RobotGeometry};
 pub use mesh_builder::MeshBuilder;
 pub(crate) use mesh_builder::VertexMotion;
 pub(crate) use metadata::Metadata;

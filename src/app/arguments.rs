@@ -93,7 +93,7 @@ pub(super) enum Command {
     /// Draw frames without a terminal or a clock
     Render(Box<Render>),
     /// Print a model's size, counts, parts and animations, or check its health
-    Info(Info),
+    Info(Box<Info>),
     /// Print a completion script for a shell
     Completions {
         /// The shell

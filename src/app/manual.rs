@@ -36,7 +36,7 @@ const EXIT_STATUS: [(&str, &str); 4] = [
     ("0", "Success."),
     ("1", "A file could not be read or written, or the terminal failed."),
     ("2", "The command line is wrong."),
-    ("3", "info --check found a model that is not a closed solid."),
+    ("3", "info --check could not call a model a closed solid, or a distance is over --tolerance."),
 ];
 /// A flag's values are listed if it has more than this many. Two would be a switch's true and false.
 const MAX_UNLISTED_VALUES: usize = 2;
@@ -64,7 +64,7 @@ fn write_page(out: &mut dyn Write) -> io::Result<()> {
     let mut roff = Roff::new();
     roff.control("SH", ["MODELS"]).text([roman(models_help())]).control("SH", ["COMMANDS"]);
     for subcommand in command.get_subcommands() {
-        add_subcommand(&mut roff, subcommand);
+        add_subcommand(&mut roff, subcommand, &command);
     }
     roff.control("SH", ["KEYS"]);
     for (keys, meaning) in keys::help_rows(|_| true) {
@@ -83,10 +83,14 @@ fn write_page(out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Lists only the flags that the main command does not have too.
-fn add_subcommand(roff: &mut Roff, subcommand: &clap::Command) {
+fn add_subcommand(roff: &mut Roff, subcommand: &clap::Command, main: &clap::Command) {
     let about = subcommand.get_about().unwrap_or_default().to_string();
     roff.control("SS", [subcommand.get_name()]).text([roman(about)]);
-    let is_its_own = |argument: &&clap::Arg| argument.get_help_heading().is_none_or(|heading| heading == "Output");
+    let is_its_own = |argument: &&clap::Arg| {
+        let is_shared = main.get_arguments().any(|other| other.get_id() == argument.get_id());
+        // A shared flag with no heading has help of its own, as `info --section` does.
+        !is_shared || argument.get_help_heading().is_none()
+    };
     for argument in subcommand.get_arguments().filter(is_its_own) {
         let short = argument.get_short().map(|short| format!("-{short},"));
         let long = argument.get_long().map(|long| format!("--{long}"));

@@ -88,13 +88,12 @@ impl Player {
         Ok(Ending::Quit)
     }
 
-    /// The screen is still empty, so there is no reason to wait for the top of a field.
+    /// The screen is still empty, so the picture of the first field need not wait for the top of that field.
     fn show_first_picture(&mut self, host: &mut impl Host) -> Result<(), Stop> {
-        self.note_change(host.now());
+        self.advance(host.now());
         self.draw(host);
         self.viewer.display_mut().load_view();
         self.viewer.display_mut().wait_tof();
-        self.field = Some(self.viewer.standard().field_at(host.now()));
         self.present(host)
     }
 

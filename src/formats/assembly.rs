@@ -3,6 +3,7 @@
 //! A few lines of a file can ask for billions of parts, so the total is checked against the limits before any part is
 //! created.
 
+#[cfg_attr(not(any(feature = "3mf", feature = "collada")), allow(dead_code, reason = "STEP recovers no errors"))]
 mod recovered;
 
 use glam::DAffine3;

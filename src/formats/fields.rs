@@ -91,12 +91,6 @@ impl Recorder {
         })
     }
 
-    /// Whether no column is needed, so that the reader can take its fastest path.
-    #[inline]
-    pub fn is_idle(&self) -> bool {
-        self.tracks.is_empty()
-    }
-
     /// Whether the requested field is one of this recorder's.
     pub fn keeps_values(&self) -> bool {
         self.tracks.iter().any(|track| track.values.is_some())

@@ -94,7 +94,6 @@ pub(crate) enum Target {
         first: usize,
     },
     /// How far the robot joint with this index has moved toward an end of its range, from -1 to 1.
-    #[cfg_attr(not(feature = "urdf"), expect(dead_code, reason = "only robots have joints"))]
     Sweep(usize),
     /// The value of the robot joint with this index.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads tables of joint values"))]

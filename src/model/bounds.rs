@@ -93,7 +93,7 @@ fn is_axis_aligned(transform: &DAffine3) -> bool {
     transform.matrix3.to_cols_array().iter().filter(|&&entry| entry != 0.0).count() <= 3
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use std::sync::Arc;
 

@@ -31,7 +31,6 @@ pub(crate) struct Distribution {
 
 /// The distribution of one field over all the frames of a sequence.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command plays sequences"))]
 pub(crate) struct SharedDistribution {
     pub field: String,
     pub distribution: std::sync::Arc<Distribution>,

@@ -11,6 +11,7 @@ pub(crate) const MAX_VERTICES: u64 = 3 * MAX_TRIANGLES;
 /// The limit on the points of a cloud that can be thinned to [`MAX_VERTICES`] or fewer while it is read.
 pub(crate) const MAX_CLOUD_POINTS: u64 = 2_000_000_000;
 /// The limit on the points of a simulation's grids. The same limit applies to their cells.
+#[cfg(feature = "vtk")]
 pub(crate) const MAX_GRID_SIZE: u64 = 200_000_000;
 pub(crate) const MAX_PARTS: u64 = 1_000_000;
 pub(crate) const MAX_INSTANCES: u64 = 2_000_000;

@@ -51,7 +51,10 @@ fn frame_times(model: &Model, clip: Clip, max_frames: usize) -> Vec<AnimationTim
     let animation = if let [only] = clip.animations(model) { Some(only) } else { None };
     let (start, spacing, last) = match animation.and_then(|animation| animation.own_frames()) {
         Some(frames) => (frames.start, frames.spacing, frames.count - 1),
-        None => (0.0, FIELD_SECONDS, (seconds / FIELD_SECONDS).ceil() as usize),
+        None => {
+            let spacing = FIELD_SECONDS * (seconds / FIELD_SECONDS / (max_frames - 1) as f64).ceil();
+            (0.0, spacing, (seconds / spacing).ceil() as usize)
+        }
     };
     let time = |frame: usize| {
         let seconds = (start + frame as f64 * spacing).min(seconds);

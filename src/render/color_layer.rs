@@ -88,6 +88,7 @@ pub(crate) struct Rgb12(u16);
 
 impl Rgb12 {
     /// The number of different colours.
+    #[cfg(feature = "cli")]
     pub const COUNT: usize = 1 << 12;
 
     #[inline]
@@ -103,6 +104,7 @@ impl Rgb12 {
 
     /// A number below [`COUNT`](Self::COUNT).
     #[inline]
+    #[cfg(feature = "cli")]
     pub fn index(self) -> usize {
         self.0.into()
     }

@@ -91,6 +91,12 @@ impl Viewer {
         self.settings.up.unwrap_or(self.model.defaults.up)
     }
 
+    /// The up axis that the user has chosen in place of the model's own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn chosen_up(&self) -> Option<UpAxis> {
+        self.settings.up
+    }
+
     pub(crate) fn is_up_guessed(&self) -> bool {
         self.settings.up.is_none() && self.model.defaults.is_up_guessed
     }

@@ -133,8 +133,10 @@ fn a_header_alone_takes_no_memory() {
     let varying = las(40, 1, Packing::GrowingChunks);
     let table = number_at(&varying, number_at(&varying, 96));
     for (bytes, words) in [
-        (pcd(60_000_001, "binary", b""), "limit"),
+        (pcd(2_000_000_001, "binary", b""), "limit"),
         (pcd(60_000_000, "binary", b""), "cut off"),
+        (pcd(2_000_000_000, "binary", b""), "cut off"),
+        (npy("'<f8'", "True", "60000001, 3", b""), "limit"),
         (pcd(60_000_000, "binary_compressed", [9, 1_560_000_000].map(u32::to_le_bytes).as_flattened()), "cut off"),
         (npy("'<f8'", "True", "60000000, 3", b""), "cut off"),
         (npy("'<f8'", "False", "9999999999, 9999999999, 3", b""), "limit"),

@@ -21,6 +21,7 @@ mod health;
 mod inspection;
 mod joint_tables;
 mod label_placement;
+mod large_clouds;
 mod manual;
 mod many_files;
 mod measuring;

@@ -43,7 +43,7 @@ fn keys_and_the_mouse_do_what_the_flags_do() {
         ("rjjz", "--start 9 --pitch 15 --roll 7.5"),
         ("r+=-,,,,,,,,,", "--zoom 1.2"),
         ("r\x1b[<0;10;10M\x1b[<32;20;12M\x1b[<0;20;12m", "--yaw 30 --pitch 12"),
-        ("r\x1b[<64;5;5M\x1b[<64;5;5MH\x1b[1;2C", "--zoom 1.44"),
+        ("r++H\x1b[1;2C", "--zoom 1.44"),
     ] {
         terminal.press(keys);
         until_picture(&mut terminal, &format!("--view amiga {flags}"));

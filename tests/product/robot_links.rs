@@ -132,7 +132,7 @@ fn info_gives_each_link_at_a_time_and_as_text() {
     let hand = &folder.info("a.urdf --animation sweep --time 1")["tree"][2];
     assert!(is_near(&triple(&hand["position"]), &[1f64.cos(), 1f64.sin(), 1.0]), "{hand}");
     assert_eq!(hand["rpy"], json!([0.0, 0.0, 1.0]));
-    let text = folder.text("info a.urdf --joint shoulder=90deg --joint reach=0.25 --only hand --only arm");
+    let text = folder.text("info a.urdf --joint shoulder=90deg --joint reach=0.25 --only arm");
     assert!(text.contains("link       hand: xyz 0 1.25 1, rpy 0 0 1.570796327\n"), "{text}");
     assert!(folder.info("bird")["tree"][0].get("position").is_none());
 }
@@ -196,6 +196,10 @@ fn frames_are_coloured_triads_whose_arms_point_along_the_links_axes() {
 fn the_selected_link_shows_its_frame_with_letters_and_allocates_nothing() {
     let mut viewer = viewer();
     viewer.choose_part(viewer.model().part("arm"));
+    // An axis that ends outside the picture has no letter.
+    let mut camera = viewer.camera();
+    camera.zoom = 0.7;
+    viewer.set_camera(camera);
     let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
     viewer.widget().render(buffer.area, &mut buffer);
     assert!(["x", "y", "z"].iter().all(|&letter| buffer.content.iter().any(|cell| cell.symbol() == letter)));

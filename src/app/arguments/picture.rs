@@ -159,11 +159,10 @@ impl PictureFlags {
         self.time.map_or(self.start as f64 / self.standard().fields_per_second(), |time| time.as_secs_f64())
     }
 
-    /// Where the camera starts for `model`. A reset comes back to it.
-    pub fn start_camera(&self, model: &Model) -> Camera {
+    /// Where the camera starts for `model`. `up` is the axis that the user has chosen, if any. A reset comes back to it.
+    pub fn start_camera(&self, model: &Model, up: Option<UpAxis>) -> Camera {
         let mut camera = self.from.map_or(Camera::default_for(model), Side::camera);
-        let broadside_yaw =
-            || self.from.is_none().then(|| model.broadside_yaw(self.up.unwrap_or(model.defaults.up)))?;
+        let broadside_yaw = || self.from.is_none().then(|| model.broadside_yaw(up.unwrap_or(model.defaults.up)))?;
         camera.yaw = self.yaw.or_else(broadside_yaw).unwrap_or(camera.yaw);
         camera.pitch = self.pitch.unwrap_or(camera.pitch);
         camera.roll = self.roll.unwrap_or(camera.roll);
@@ -220,7 +219,7 @@ impl PictureFlags {
     /// A viewer of the first model, with the settings that outlive it. Call `apply_to_model` next.
     pub fn viewer(&self, opening: &Opening, default_glyphs: Glyphs) -> Viewer {
         let mut viewer = Viewer::new(opening.model.clone());
-        viewer.set_camera(self.start_camera(&opening.model));
+        viewer.set_camera(self.start_camera(&opening.model, self.up));
         if let Some(projection) = self.projection.or(self.from.map(|_| Projection::Orthographic)) {
             viewer.set_projection(projection);
         }

@@ -198,7 +198,7 @@ impl FeedLink {
         match &self.flags {
             // The files of a job are versions of one thing, so the camera stays where the user has put it.
             Some(flags) if !self.is_watching() => {
-                let camera = flags.start_camera(&model);
+                let camera = flags.start_camera(&model, viewer.chosen_up());
                 viewer.switch_model(model, camera);
                 if !self.is_screensaver {
                     viewer.rest_if_colored();

@@ -23,10 +23,16 @@ fn frames(count: u64) -> Options {
 const PAUSE: Command = Command::Act(Action::TogglePause);
 
 #[test]
+fn the_first_picture_does_not_wait_for_a_field() {
+    let (at, screen) = &Script::new(80, 24, []).play(frames(2)).shown[0];
+    assert!(at.is_zero() && screen.starts_with(&frame(0)), "{at:?}\n{screen}");
+}
+
+#[test]
 fn each_field_shows_the_frame_drawn_before_it_with_one_wait() {
     let script = Script::new(80, 24, []).play(frames(300));
-    assert_eq!((script.shown.len(), script.waits), (300, 300));
-    for (number, (at, screen)) in (0..).zip(&script.shown) {
+    assert_eq!((script.shown[1..].len(), script.waits), (300, 300));
+    for (number, (at, screen)) in (0..).zip(&script.shown[1..]) {
         assert_eq!(*at, VideoStandard::Pal.top_of_field(number + 1));
         assert!(screen.starts_with(&frame(number)), "frame {number}:\n{screen}");
     }
@@ -35,8 +41,8 @@ fn each_field_shows_the_frame_drawn_before_it_with_one_wait() {
 #[test]
 fn a_late_loop_drops_frames_and_keeps_the_speed() {
     let script = Script { cost: Duration::from_millis(50), ..Script::new(80, 24, []) }.play(frames(100));
-    assert_eq!(script.shown.len(), 34);
-    for (number, (at, screen)) in (0..).step_by(3).zip(&script.shown) {
+    assert_eq!(script.shown.len(), 35);
+    for (number, (at, screen)) in (2..99).step_by(3).zip(&script.shown[1..]) {
         assert_eq!(*at, VideoStandard::Pal.top_of_field(number + 1));
         assert!(screen.starts_with(&frame(number)), "frame {number}:\n{screen}");
     }
@@ -45,7 +51,7 @@ fn a_late_loop_drops_frames_and_keeps_the_speed() {
 #[test]
 fn a_busy_link_gets_the_newest_frame_and_is_named() {
     let script = Script { admit_every: 5, ..Script::new(80, 24, []) }.play(frames(100));
-    assert!(script.shown[3].1.starts_with(&frame(19)));
+    assert!(script.shown[4].1.starts_with(&frame(19)));
     assert!(script.last().contains("10 fps (slow link)"), "{}", script.last());
 }
 
@@ -53,8 +59,8 @@ fn a_busy_link_gets_the_newest_frame_and_is_named() {
 fn a_paused_loop_sleeps_and_resumes_where_it_was() {
     let script = Script::new(80, 24, [(90, PAUSE), (60_000, PAUSE), (60_025, Command::Quit)]).play(Options::default());
     assert!(script.waits < 12, "{} waits", script.waits);
-    assert!(script.shown[4].1.starts_with(&frame(4)) && script.shown[4].1.contains("paused at frame 4"));
-    assert!(script.shown[5].1.starts_with(&frame(5)));
+    assert!(script.shown[5].1.starts_with(&frame(4)) && script.shown[5].1.contains("paused at frame 4"));
+    assert!(script.shown[6].1.starts_with(&frame(5)));
 }
 
 #[test]
@@ -73,16 +79,16 @@ fn a_key_shows_in_the_next_field_and_the_camera_glides_and_comes_home() {
         (2000, Command::Quit),
     ];
     let script = Script::new(80, 24, keys).play(Options::default());
-    assert!(script.shown[1].0 <= Duration::from_millis(121) && script.shown[1].1 != script.shown[0].1);
+    assert!(script.shown[2].0 <= Duration::from_millis(121) && script.shown[2].1 != script.shown[1].1);
     assert!((10..40).contains(&script.shown.len()));
-    assert_eq!(script.last(), script.shown[0].1);
+    assert_eq!(script.last(), script.shown[1].1);
 }
 
 #[test]
 fn speed_keys_scale_the_motion() {
     let faster = Command::Act(Action::Faster);
     let script = Script::new(80, 24, [(1, faster), (2, faster)]).play(frames(41));
-    assert!(script.shown.len() == 11 && script.last().starts_with(&frame(40)));
+    assert!(script.shown[1..].len() == 11 && script.last().starts_with(&frame(40)));
 }
 
 #[test]

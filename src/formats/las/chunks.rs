@@ -69,7 +69,7 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
         self.add_table_cost(1 + self.vlr.items_size() / RECORD_BYTES_PER_CHUNK)?;
         let mut decoder = SequentialPointRecordDecompressor::new(reader);
         decoder.set_fields_from(self.vlr.items()).map_err(damaged)?;
-        Ok(self.decode(decoder, count)?)
+        self.decode(decoder, count)
     }
 
     /// Reads a chunk in formats 6 to 10: its first record, its count, the size of each layer, and the layers.
@@ -136,7 +136,7 @@ impl<'a, 'h> ChunkDecoder<'a, 'h> {
         )))
     }
 
-    fn decode<R>(&mut self, mut decoder: impl RecordDecompressor<R>, count: u64) -> io::Result<()> {
+    fn decode<R>(&mut self, mut decoder: impl RecordDecompressor<R>, count: u64) -> Result<(), ChunkError> {
         // The decoder may have been given only the first items of a record.
         let decoded_bytes = decoder.record_size();
         let mut record = vec![0; decoded_bytes.max(self.points.header.record_size as usize)];

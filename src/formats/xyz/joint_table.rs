@@ -32,8 +32,9 @@ pub(crate) struct Timestamp {
 }
 
 impl Timestamp {
+    /// The result is rounded to nanoseconds, to drop the error of the subtraction.
     pub fn seconds_since(self, start: Self) -> f64 {
-        (self.whole - start.whole) + (self.fraction - start.fraction)
+        (((self.whole - start.whole) + (self.fraction - start.fraction)) * 1e9).round() / 1e9
     }
 }
 

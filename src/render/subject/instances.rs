@@ -110,7 +110,7 @@ mod tests {
     use super::*;
     use crate::model::{MeshBuilder, Model, ModelBuilder, Transform};
     use crate::render::subject::Layer;
-    use crate::render::{Subject, SubjectOptions, line_pattern};
+    use crate::render::{Subject, SubjectOptions};
 
     /// One triangle, shown once on a part at each of these distances along x.
     fn triangles_at(distances: impl Iterator<Item = f64>) -> Model {
@@ -143,6 +143,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(feature = "cli")]
     fn any_number_of_files_are_drawn_in_a_few_groups_that_keep_their_patterns() {
         let model = Arc::new(triangles_at([0.0].into_iter()));
         for (files, groups) in [(2, 2), (12, 12), (13, 12), (1000, 12)] {
@@ -151,8 +152,8 @@ mod tests {
             assert_eq!(subject.file_groups.iter().map(Range::len).sum::<usize>(), files);
             for group in &subject.file_groups {
                 let members = &subject.layers[Layer::Body as usize][group.clone()];
-                let pattern = line_pattern(members[0].origin.file);
-                assert!(members.iter().all(|member| line_pattern(member.origin.file) == pattern));
+                let pattern = crate::render::line_pattern(members[0].origin.file);
+                assert!(members.iter().all(|member| crate::render::line_pattern(member.origin.file) == pattern));
             }
         }
     }
