@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the README's screens, by running the `wirebird` on PATH in kitty on a virtual display.
+# Makes the pictures in this folder with the `wirebird` on PATH. The screens are taken in kitty on a virtual display.
 # On Debian it needs: python3 xvfb xauth kitty fonts-dejavu-core xdotool imagemagick optipng
 set -eu
 
@@ -47,3 +47,7 @@ photograph simulation '' pipe.vtk --section y --yaw -38 --pitch 15
 photograph robot 'i' arm.urdf --color-by part --yaw 55 \
     --joint shoulder=-25deg --joint elbow=100deg --joint wrist=45deg
 photograph explain '' --explain=dots --paused --start 165 --pitch 25 --zoom 1.15
+
+for style in wire hidden outline solid; do
+    wirebird render flange.stl --style "$style" --pitch 30 --zoom 0.9 --resolution 240x180 -o "$screens/$style.png"
+done
