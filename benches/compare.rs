@@ -5,17 +5,14 @@
 
 mod common;
 
-use std::f64::consts::TAU;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use common::process::{in_turns, measure};
 use common::support::gltf::Gltf;
-use common::support::meshes::Shape;
-use common::support::pty::{Terminal, command};
 use common::support::{Folder, WIREBIRD};
-use common::{canvas, cpu_seconds, formats, median, megabytes, torus};
+use common::{canvas, formats, torus};
 
-const ROUNDS: usize = 5;
 const SECONDS: f64 = 1.5;
 
 fn main() {
@@ -43,7 +40,7 @@ fn main() {
         against_peer(&peer, public.chain([million[0].clone()]));
     }
     against_canvas();
-    cloud_and_pixels(&folder);
+    pixels();
     let [small, large] = [200_000, 2_000_000].map(|size| {
         let write = |(extension, bytes)| folder.write(&format!("torus-{size}.{extension}"), bytes);
         Vec::from_iter(formats::files(size).into_iter().map(write))
@@ -58,39 +55,6 @@ fn ours(model: &Path) -> Vec<String> {
 
 fn name(model: &Path) -> std::ffi::os_str::Display<'_> {
     model.file_name().unwrap().display()
-}
-
-/// Seconds to the first picture, CPU milliseconds a frame, frames a second, and peak megabytes.
-type Figures = [f64; 4];
-
-/// A frame is a synchronized update or, for a program that sends none, a burst of output.
-fn measure(words: &[String], (columns, rows): (u16, u16), seconds: f64) -> (Figures, Terminal) {
-    let mut terminal = Terminal::start(command(&words[0]).args(&words[1..]), columns, rows);
-    // From the exec, as forking this large process can take longer than opening a small model.
-    let started = Instant::now();
-    let rows_in_use = |terminal: &Terminal| terminal.screen().lines().filter(|row| !row.trim().is_empty()).count();
-    // An image leaves no text, and only it takes so many bytes.
-    terminal.until("a picture", |terminal| rows_in_use(terminal) > 3 || terminal.bytes.len() > 10_000);
-    let first_picture = started.elapsed().as_secs_f64();
-    terminal.watch(Duration::from_millis(300));
-
-    let (pid, updates_before, started) = (terminal.child.id(), terminal.frames.len(), Instant::now());
-    let (cpu_before, mut bursts, mut was_quiet) = (cpu_seconds(pid), 0, true);
-    while started.elapsed().as_secs_f64() < seconds {
-        let wrote = terminal.pump(Duration::from_millis(4));
-        bursts += usize::from(std::mem::replace(&mut was_quiet, !wrote) && wrote);
-    }
-    let frames = if terminal.frames.is_empty() { bursts } else { terminal.frames.len() - updates_before } as f64;
-    let (cpu, peak) = (cpu_seconds(pid) - cpu_before, megabytes(pid, "status", "VmHWM:").unwrap());
-    ([first_picture, 1e3 * cpu / frames, frames / started.elapsed().as_secs_f64(), peak], terminal)
-}
-
-/// The medians of runs that take turns, so that a busy moment on the machine falls on all alike.
-fn in_turns<const N: usize>(commands: [&[String]; N], size: (u16, u16), seconds: f64) -> [Figures; N] {
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| commands.map(|words| measure(words, size, seconds).0)).collect();
-    std::array::from_fn(|which| {
-        std::array::from_fn(|figure| median(rounds.iter().map(|round| round[which][figure]).collect()))
-    })
 }
 
 fn against_peer(peer: &[String], models: impl Iterator<Item = PathBuf>) {
@@ -120,21 +84,12 @@ fn against_canvas() {
     }
 }
 
-fn cloud_and_pixels(folder: &Folder) {
+fn pixels() {
     println!("\n| Alone | First picture, s | CPU ms a frame | Frames a second | Peak MB |\n|---|---|---|---|---|");
     let row = |name: &str, words: &[String], size| {
         let [[first, cpu, rate, peak]] = in_turns([words], size, SECONDS);
         println!("| {name} | {first:.2} | {cpu:.2} | {rate:.1} | {peak:.0} |");
     };
-    let cloud = Shape::cloud(10_000_000, |[u, v, _]| {
-        let ((sin, cos), (rise, out)) = ((TAU * u).sin_cos(), (TAU * v).sin_cos());
-        [(1.0 + 0.4 * out) * cos, (1.0 + 0.4 * out) * sin, 0.4 * rise]
-    });
-    row(
-        "Ten million points in no order, binary PLY",
-        &ours(&folder.write("cloud.ply", cloud.binary_ply(false))),
-        (80, 24),
-    );
     // Cells are taken to be 10x20, and the last row is text.
     if let Some(public) = std::env::var_os("WIREBIRD_MODELS") {
         for protocol in ["sixel", "kitty"] {

@@ -10,7 +10,7 @@ use common::link::Link;
 use common::support::pty::{Terminal, command};
 use common::support::ssh::Sshd;
 use common::support::{Folder, WIREBIRD};
-use common::{cpu_seconds, median, megabytes};
+use common::{cpu_seconds, large_files, median, megabytes};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -23,6 +23,7 @@ fn main() {
             slow_link(&sshd, size, first, then);
         }
     }
+    colored_scan(&sshd);
     crowd(&sshd, 50);
 }
 
@@ -50,6 +51,24 @@ fn slow_link(sshd: &Sshd, size: (u16, u16), first: u32, then: u32) {
     let rate = if first == then { first.to_string() } else { format!("{first} falling to {then}") };
     let worst = lags.iter().copied().fold(0.0, f64::max);
     println!("| {}x{} | {rate} | {:.2} s | {worst:.2} s | {fps:.1} |", size.0, size.1, median(lags));
+}
+
+/// Each key makes the colour start again, and the next one comes while it is still arriving.
+fn colored_scan(sshd: &Sshd) {
+    let folder = Folder::new();
+    let line = format!("COLORTERM=truecolor '{WIREBIRD}' '{}'", large_files::cloud(&folder, 500_000, true).display());
+    let link = Link::to(sshd.port, 56, Duration::from_millis(100));
+    let mut terminal = sshd.session(link.port, &line, (120, 40));
+    terminal.until_shown("colour: rgb");
+    let lags = Vec::from_iter((0..12).map(|press| {
+        terminal.watch(Duration::from_millis(900 + 150 * press));
+        let pressed = Instant::now();
+        terminal.press("o");
+        terminal.until("the key", |terminal| terminal.screen().contains("ortho") == (press % 2 == 0));
+        pressed.elapsed().as_secs_f64()
+    }));
+    let worst = lags.iter().copied().fold(0.0, f64::max);
+    println!("| 120x40, a coloured scan | 56 | {:.2} s | {worst:.2} s | at rest |", median(lags));
 }
 
 /// Everything written over the bird's loop, queries included, against the cells that an emulator sees change.

@@ -3,7 +3,9 @@
 
 pub mod canvas;
 pub mod formats;
+pub mod large_files;
 pub mod link;
+pub mod process;
 #[path = "../../tests/support/mod.rs"]
 pub mod support;
 

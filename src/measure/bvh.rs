@@ -1,4 +1,6 @@
 //! A bounding volume hierarchy over numbered items, built by sorting them along a Morton curve.
+//!
+//! It is not from a crate because rays, cones, planes and nearest points all use its one search, with their own bounds.
 
 use glam::DVec3;
 
@@ -67,13 +69,40 @@ impl Bvh {
         &self,
         limit: f64,
         lower_bound: impl Fn(&Extent) -> f64,
+        cost: impl FnMut(usize) -> f64,
+    ) -> Option<Best> {
+        self.minimize_by_node(limit, |_, bounds| lower_bound(bounds), cost)
+    }
+
+    /// Does what [`minimize`](Self::minimize) does, but also gives `lower_bound` the index of each box's node.
+    pub fn minimize_by_node(
+        &self,
+        limit: f64,
+        lower_bound: impl Fn(usize, &Extent) -> f64,
         mut cost: impl FnMut(usize) -> f64,
     ) -> Option<Best> {
         let mut best = Best { item: usize::MAX, cost: limit };
-        if self.nodes.first().is_some_and(|root| lower_bound(&root.bounds) < limit) {
+        if self.nodes.first().is_some_and(|root| lower_bound(0, &root.bounds) < limit) {
             self.descend(0, &lower_bound, &mut cost, &mut best);
         }
         (best.cost < limit).then_some(best)
+    }
+
+    /// Computes a value for each node: for a leaf from its box and its items, and otherwise from its box and the values
+    /// of its children.
+    pub fn fold_upward<T: Copy + Default>(
+        &self,
+        of_leaf: impl Fn(Extent, &[u32]) -> T,
+        of_parent: impl Fn(Extent, [T; 2]) -> T,
+    ) -> Vec<T> {
+        let mut values = vec![T::default(); self.nodes.len()];
+        for (node, &Node { bounds, index, item_count }) in self.nodes.iter().enumerate().rev() {
+            values[node] = match item_count {
+                0 => of_parent(bounds, [values[node + 1], values[index as usize]]),
+                _ => of_leaf(bounds, &self.items[index as usize..][..item_count as usize]),
+            };
+        }
+        values
     }
 
     /// Returns the items of the leaves whose boxes pass a test, in order. A box must pass if one inside it does.
@@ -91,7 +120,7 @@ impl Bvh {
     fn descend(
         &self,
         node: usize,
-        lower_bound: &impl Fn(&Extent) -> f64,
+        lower_bound: &impl Fn(usize, &Extent) -> f64,
         cost: &mut impl FnMut(usize) -> f64,
         best: &mut Best,
     ) {
@@ -105,7 +134,8 @@ impl Bvh {
             }
             return;
         }
-        let [first, second] = [node + 1, index as usize].map(|child| (child, lower_bound(&self.nodes[child].bounds)));
+        let [first, second] =
+            [node + 1, index as usize].map(|child| (child, lower_bound(child, &self.nodes[child].bounds)));
         for (child, bound) in if first.1 <= second.1 { [first, second] } else { [second, first] } {
             if bound < best.cost {
                 self.descend(child, lower_bound, cost, best);

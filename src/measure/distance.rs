@@ -3,6 +3,7 @@
 //! Each direction takes two passes. [`sampling`] measures the whole surface at a fixed spacing, which gives the means
 //! and the colours. [`maximum`] then searches between the samples, wherever a bound allows a greater distance.
 
+mod cylinder;
 mod maximum;
 mod mismatch;
 mod nearest;

@@ -62,12 +62,10 @@ impl Attributes {
         if symbol == " " && wanted.background != Color::Reset && wanted.modifiers.is_empty() {
             wanted.foreground = self.foreground;
         }
-        let keeps_a_color = (wanted.foreground == self.foreground && wanted.foreground != Color::Reset)
-            || (wanted.background == self.background && wanted.background != Color::Reset);
         let drops_a_color = (wanted.foreground == Color::Reset && self.foreground != Color::Reset)
             || (wanted.background == Color::Reset && self.background != Color::Reset);
-        // A reset is the shortest way to a default colour, unless the other colour must then be repeated.
-        if *self == Self::PLAIN || self.modifiers != wanted.modifiers || (drops_a_color && !keeps_a_color) {
+        // A default colour is reached by a full reset, because lf 28 ignores the codes for one default colour.
+        if *self == Self::PLAIN || self.modifiers != wanted.modifiers || drops_a_color {
             wanted.write(out);
         } else {
             wanted.write_changed_colors(*self, out);

@@ -132,7 +132,7 @@ fn only_the_colours_that_change_are_written() {
             cell.set_char(symbol).set_fg(foreground).set_bg(background);
         }
     });
-    let expected = "^H^0;38;2;1;20;255;48;2;4;5;6mx^48;2;7;8;9mx^48;2;4;5;6m ^49mx^38;2;7;8;9mx";
+    let expected = "^H^0;38;2;1;20;255;48;2;4;5;6mx^48;2;7;8;9mx^48;2;4;5;6m ^0;38;2;1;20;255mx^38;2;7;8;9mx";
     assert_eq!(str::from_utf8(bytes).unwrap().replace("\x1b[", "^"), expected);
 }
 

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::cylinder::Cylinder;
 use crate::math::Extent;
 use crate::measure::bvh::Bvh;
 use crate::measure::geometry::PosedGeometry;
@@ -9,12 +10,18 @@ use crate::measure::geometry::PosedGeometry;
 pub(super) struct Index {
     pub geometry: PosedGeometry,
     bvh: Bvh,
+    /// A second bound for each node of the hierarchy.
+    cylinders: Vec<Cylinder>,
 }
 
 impl Index {
     pub fn new(geometry: PosedGeometry) -> Self {
         let bvh = Bvh::new(geometry.corners.len(), |primitive| geometry.primitive(primitive).extent());
-        Self { geometry, bvh }
+        let of_leaf = |bounds, items: &[u32]| {
+            Cylinder::of_primitives(bounds, items.iter().map(|&item| geometry.primitive(item as usize)))
+        };
+        let cylinders = bvh.fold_upward(of_leaf, Cylinder::of_children);
+        Self { geometry, bvh, cylinders }
     }
 }
 
@@ -41,7 +48,12 @@ impl Target<'_> {
         }
         let to_box = |extent: &Extent| (extent.low - point).max(point - extent.high).max(DVec3::ZERO).length_squared();
         let mut least = first.distance * first.distance;
-        let best = self.index.bvh.minimize(least, to_box, |primitive| {
+        let limit = least;
+        let to_node = |node: usize, bounds: &Extent| match to_box(bounds) {
+            too_far if too_far >= limit => too_far,
+            to_box => to_box.max(self.index.cylinders[node].squared_distance_to(point)),
+        };
+        let best = self.index.bvh.minimize_by_node(limit, to_node, |primitive| {
             let primitive = self.index.geometry.primitive(primitive);
             // Its box and its plane are both much cheaper to measure to than the primitive is.
             let normal = primitive.scaled_normal();
