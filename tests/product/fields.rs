@@ -150,7 +150,7 @@ fn each_sample_has_its_points_bounds_area_and_fields() {
                 wirebird().args(["info", "--json", "--check"]).arg(samples.join(row["file"])).output().unwrap();
             if row["interesting"].starts_with("known wrong") {
                 let warning = String::from_utf8_lossy(&output.stderr);
-                assert!(warning.contains("the surface is wrong"), "{}: {warning}", row["file"]);
+                assert!(warning.contains("their triangles were misplaced"), "{}: {warning}", row["file"]);
                 continue;
             }
             // This status only says that the model is not a solid.

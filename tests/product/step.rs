@@ -72,6 +72,26 @@ fn a_face_that_is_lost_costs_a_warning() {
 }
 
 #[test]
+fn a_solid_that_is_lost_whole_costs_a_warning_or_a_refusal() {
+    // Open CASCADE writes a sphere in this way, and the tessellator drops it in silence.
+    let sphere = "#91 = VERTEX_LOOP('', #21);\n#92 = FACE_BOUND('', #91, .T.);\n#93 = SPHERICAL_SURFACE('', #17, 3.);\n\
+        #94 = ADVANCED_FACE('', (#92), #93, .T.);\n#95 = CLOSED_SHELL('', (#94));\n\
+        #96 = MANIFOLD_SOLID_BREP('', #95);\n#84 =";
+    let with_items = |items| PINS.replace("#84 =", sphere).replace("(#17, #41)", items);
+    let beside = load(&with_items("(#17, #41, #96)")).unwrap();
+    assert_eq!(beside.warning(), Some("the surface is incomplete: some faces could not be tessellated (#94)"));
+    let hidden = with_items("(#17, #41, #96)")
+        .replace("#84 =", "#97 = STYLED_ITEM('', (), #96);\n#98 = INVISIBILITY((#97));\n#84 =");
+    assert_eq!(load(&hidden).unwrap().warning(), None);
+    Folder::with("a.step", with_items("(#17, #96)")).refuses("info a.step", &["none of the file's faces"]);
+}
+
+#[test]
+fn a_tab_in_a_string_is_a_space() {
+    assert_eq!(Folder::with("a", PINS.replace("pair", "a\tpair")).info("a")["tree"][0]["name"], "a pair");
+}
+
+#[test]
 fn a_broken_file_is_refused_by_name() {
     Folder::with("cut.step", &PINS[..PINS.len() / 2]).refuses("info cut.step", &["cut.step", "line"]);
     let cycle = PINS.replace("#84 =", "#90 = NEXT_ASSEMBLY_USAGE_OCCURRENCE('', '', '', #52, #52, $);\n#84 =");

@@ -28,7 +28,7 @@ struct LostFaces {
 }
 
 pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadError> {
-    let Tessellation { products, roots, warnings, names_other_files } = tessellate(source)?;
+    let Tessellation { products, roots, dropped_faces, warnings, names_other_files } = tessellate(source)?;
     model.metadata.unit = Some("mm");
     model.metadata.is_approximate = true;
     let is_empty = |product: &Product| product.bodies.is_empty() && product.components.is_empty();
@@ -37,7 +37,8 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
     }
 
     let mut assembly = Assembly::default();
-    let mut lost = LostFaces::default();
+    let missing = dropped_faces.iter().map(|id| format!("#{id}")).collect();
+    let mut lost = LostFaces { missing, ..LostFaces::default() };
     for (index, Product { name, bodies, components }) in products.into_iter().enumerate() {
         let mut meshes = Vec::new();
         for mesh in bodies.into_iter().filter_map(|body| checked_mesh(body, &mut lost)) {
@@ -56,8 +57,7 @@ pub(in crate::formats) fn read(source: Source, model: &mut ModelBuilder) -> Resu
     }
     if !lost.misplaced.is_empty() {
         let faces = listed(&lost.misplaced, ", ");
-        model
-            .warn(format_args!("the surface is wrong: left out faces that stray from the file's own points ({faces})"));
+        model.warn(format_args!("faces were left out because their triangles were misplaced ({faces})"));
     }
     if !lost.missing.is_empty() {
         let faces = listed(&lost.missing, ", ");

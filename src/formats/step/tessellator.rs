@@ -1,6 +1,6 @@
 //! Wraps the `oxideav` crates, which parse a STEP file and tessellate its faces. None of their types leave this file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use glam::{DAffine3, DMat3, DVec3};
 use oxideav_step::schema::Entity;
@@ -23,6 +23,8 @@ const MILLIMETRES_PER_METRE: f64 = 1000.0;
 pub(super) struct Tessellation {
     pub products: Vec<Product>,
     pub roots: Vec<Placement>,
+    /// The entity numbers of the visible faces of solids and shells that are in no product's bodies.
+    pub dropped_faces: BTreeSet<u64>,
     pub warnings: Vec<String>,
     /// Whether the file names other files, which may hold some of its products.
     pub names_other_files: bool,
@@ -64,19 +66,25 @@ pub(super) fn tessellate(text: &str) -> Result<Tessellation, LoadError> {
         max_depth: MAX_NESTING,
         ..StepLimits::default()
     };
-    let file =
-        oxideav_ifc::parse_step_with_limits(text.as_bytes(), &limits).map_err(|error| load_error(error.into()))?;
+    // The parser refuses a tab in a string.
+    let file = oxideav_ifc::parse_step_with_limits(text.replace('\t', " ").as_bytes(), &limits)
+        .map_err(|error| load_error(error.into()))?;
+    let item_scales = item_scales(&file);
+    let styles = Styles::collect(&file);
     let geometry_limits = GeometryLimits { max_triangles: MAX_TRIANGLES as usize, ..GeometryLimits::default() };
     let options = ReadOptions { geometry_limits, ..ReadOptions::default() };
-    let model = oxideav_step::model_from_file(&file, &options).map_err(load_error)?;
+    let model = oxideav_step::model_from_file(&file, &options).map_err(|error| match error {
+        Error::NoGeometry(_) if !faces_of_items(&file, item_scales.keys(), &styles).is_empty() => {
+            LoadError::unsupported("there is no surface to draw: none of the file's faces could be tessellated")
+        }
+        error => load_error(error),
+    })?;
     // The crate only warns when it stops at the limit.
     if model.warnings.iter().any(|warning| warning.contains("triangle budget")) {
         check_limit(MAX_TRIANGLES + 1, MAX_TRIANGLES, "triangles or more")?;
     }
 
     let scale = model.length_unit_metres * MILLIMETRES_PER_METRE;
-    let item_scales = item_scales(&file);
-    let styles = Styles::collect(&file);
     let body = |shape: &Shape| {
         let item_scale = item_scales.get(&shape.item).copied().unwrap_or(scale);
         let positions = shape.mesh.positions.iter().map(|&position| DVec3::from(position) * scale).collect();
@@ -94,8 +102,17 @@ pub(super) fn tessellate(text: &str) -> Result<Tessellation, LoadError> {
         bodies: part.shapes.iter().map(body).collect(),
         components: part.children.iter().map(placement).collect(),
     });
+    let products: Vec<Product> = products.collect();
+
+    // The crate gives neither a shape nor a warning for an item that has no triangles.
+    let returned: HashSet<u64> = model.parts.iter().flat_map(|part| &part.shapes).map(|shape| shape.item).collect();
+    let mut dropped_faces = faces_of_items(&file, item_scales.keys().filter(|item| !returned.contains(item)), &styles);
+    for face in products.iter().flat_map(|product| &product.bodies).flat_map(|body| body.faces.keys()) {
+        dropped_faces.remove(face);
+    }
     Ok(Tessellation {
-        products: products.collect(),
+        products,
+        dropped_faces,
         roots: model.roots.iter().map(placement).collect(),
         warnings: model.warnings,
         names_other_files: file.instances_of("DOCUMENT_FILE").next().is_some(),
@@ -126,14 +143,26 @@ fn item_scales(file: &StepFile) -> HashMap<u64, f64> {
     scales
 }
 
+/// Returns the visible faces of those items that are visible solids or shells.
+fn faces_of_items<'a>(file: &StepFile, items: impl Iterator<Item = &'a u64>, styles: &Styles) -> BTreeSet<u64> {
+    const BODIES: [&str; 4] =
+        ["MANIFOLD_SOLID_BREP", "SHELL_BASED_SURFACE_MODEL", "FACE_BASED_SURFACE_MODEL", "CONNECTED_FACE_SET"];
+    let visible = items.filter(|item| !styles.hidden.contains(item)).filter_map(|&item| Entity::get(file, item));
+    let bodies = visible.filter(|item| BODIES.iter().any(|kind| item.is_a(kind)));
+    bodies.flat_map(|body| visible_faces(file, body.id(), styles)).map(|face| face.id()).collect()
+}
+
+fn visible_faces<'a>(file: &'a StepFile, item: u64, styles: &Styles) -> impl Iterator<Item = Entity<'a>> {
+    reachable(file, item)
+        .filter(|entity| entity.is_a("FACE") && !entity.is_a("ORIENTED_FACE") && !styles.hidden.contains(&entity.id()))
+}
+
 /// Returns the faces of a shape, including those for which the crate made no triangles.
 fn faces(file: &StepFile, shape: &Shape, styles: &Styles, scale: f64) -> BTreeMap<u64, Face> {
     let mut faces = BTreeMap::<u64, Face>::new();
-    for entity in reachable(file, shape.item) {
-        if entity.is_a("FACE") && !entity.is_a("ORIENTED_FACE") && !styles.hidden.contains(&entity.id()) {
-            let envelope = envelope(file, entity).map(|it| Extent { low: it.low * scale, high: it.high * scale });
-            faces.insert(entity.id(), Face { triangles: Vec::new(), envelope });
-        }
+    for entity in visible_faces(file, shape.item, styles) {
+        let envelope = envelope(file, entity).map(|it| Extent { low: it.low * scale, high: it.high * scale });
+        faces.insert(entity.id(), Face { triangles: Vec::new(), envelope });
     }
     for (&triangle, &face) in shape.mesh.triangles.iter().zip(&shape.triangle_faces) {
         faces.entry(face).or_default().triangles.push(triangle);
