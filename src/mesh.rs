@@ -16,6 +16,8 @@ mod duplicates;
 mod edges;
 mod edges_by_size;
 mod elements;
+#[cfg(feature = "vtk")]
+mod face_places;
 mod geometry;
 mod interner;
 mod locality;
@@ -45,6 +47,8 @@ pub(crate) use cells::{Cells, Grid, GridValues};
 pub(crate) use corner_values::{CornerValue, SplitCorners};
 pub(crate) use density::EdgeDensityCounter;
 pub(crate) use elements::Elements;
+#[cfg(feature = "vtk")]
+pub(crate) use face_places::Places;
 pub(crate) use geometry::{Closure, Mesh};
 pub(crate) use interner::Interner;
 #[cfg(feature = "cli")]

@@ -1,18 +1,13 @@
 //! Finds the outer faces of the solid cells of grids, and winds them outward.
 
-use std::collections::HashMap;
-
-use glam::{DVec3, IVec3};
+use glam::DVec3;
 
 use super::cell_matching::{FaceId, unshared_faces};
 use super::cell_types::{Cell, CellKind, sides};
 use super::cells::{Grid, Piece, size_in_cells};
+use super::face_places::Places;
 use crate::cores::Cores;
 use crate::math::Extent;
-
-/// Points of different pieces coincide if they round to the same one of this many steps across the model. That is
-/// coarser than the rounding of a computed coordinate, and finer than a mesh's own precision needs.
-const STEPS_ACROSS_MODEL: f64 = (1 << 26) as f64;
 
 /// The outer faces of one piece.
 #[derive(Default)]
@@ -24,14 +19,14 @@ pub(crate) struct Boundary {
 struct OuterFace {
     cell: u32,
     corners: std::ops::Range<usize>,
-    /// Whether another piece is on its other side.
+    /// Whether another cell is on its other side.
     is_shared: bool,
 }
 
 impl Boundary {
-    /// Finds the boundary of each piece, without the faces between pieces. Returns `None` as soon as there are more than
-    /// `max_faces`.
-    pub fn of_all(pieces: &[Piece], max_faces: usize, cores: Cores) -> Option<Vec<Self>> {
+    /// Finds the boundary of each piece, without the faces between pieces, and the places of all their faces. Returns
+    /// `None` as soon as there are more than `max_faces`.
+    pub fn of_all(pieces: &[Piece], max_faces: usize, cores: Cores) -> Option<(Vec<Self>, Places)> {
         let mut room = max_faces;
         let mut boundaries = Vec::new();
         for piece in pieces {
@@ -43,10 +38,12 @@ impl Boundary {
             room = room.checked_sub(ids.len())?;
             boundaries.push(Self::wound_outward(&piece.grid, &ids));
         }
-        if pieces.len() > 1 {
-            mark_shared_faces(pieces, &mut boundaries);
-        }
-        Some(boundaries)
+        let places = match pieces {
+            // A single structured grid has only one kind of cell, and its neighbours are known.
+            [only] if only.grid.size().is_some() => Places::default(),
+            _ => mark_shared_faces(pieces, &mut boundaries, cores),
+        };
+        Some((boundaries, places))
     }
 
     /// The cell and the corners of each face.
@@ -143,24 +140,30 @@ fn is_wound_consistently(cell: Cell) -> bool {
     edges.windows(2).all(|pair| pair[0] != pair[1])
 }
 
-/// Pieces number their points separately, so their faces are compared by position.
-fn mark_shared_faces(pieces: &[Piece], boundaries: &mut [Boundary]) {
+/// Marks the faces that have a solid cell on each side, although their points are numbered separately. That is so
+/// between pieces, and in a grid whose cells each have their own points. Returns the places of the other faces.
+fn mark_shared_faces(pieces: &[Piece], boundaries: &mut [Boundary], cores: Cores) -> Places {
     let points = pieces.iter().zip(&*boundaries).flat_map(|(piece, boundary)| {
         boundary.corners.iter().map(|&point| piece.grid.point(point)).filter(|point| point.is_finite())
     });
-    let extent = Extent::of(points);
-    let scale = STEPS_ACROSS_MODEL / extent.size().max_element();
-    let mut unmatched: HashMap<Vec<[i32; 3]>, (usize, usize)> = HashMap::new();
-    for (index, piece) in pieces.iter().enumerate() {
-        let rounded = |&point: &u32| -> IVec3 { ((piece.grid.point(point) - extent.low) * scale).round().as_ivec3() };
-        for face in 0..boundaries[index].faces.len() {
-            let corners = &boundaries[index].corners[boundaries[index].faces[face].corners.clone()];
-            let mut key: Vec<_> = corners.iter().map(rounded).map(<[i32; 3]>::from).collect();
-            key.sort_unstable();
-            if let Some((other, other_face)) = unmatched.insert(key, (index, face)).filter(|found| found.0 != index) {
-                boundaries[other].faces[other_face].is_shared = true;
-                boundaries[index].faces[face].is_shared = true;
+    let mut places = Places::within(Extent::of(points));
+    let mut placed = Vec::new();
+    for (index, (piece, boundary)) in pieces.iter().zip(&*boundaries).enumerate() {
+        let place_of = |face: &OuterFace| places.place_of(&piece.grid, &boundary.corners[face.corners.clone()]);
+        placed.extend(boundary.faces.iter().map(place_of).zip(0u32..).map(|(place, face)| (place, index as u32, face)));
+    }
+    cores.sort(&mut placed, |&(place, ..)| place);
+    for group in placed.chunk_by(|a, b| a.0.fingerprint == b.0.fingerprint) {
+        let (first, last) = (group[0], group[group.len() - 1]);
+        let cell_of = |(_, piece, face): (_, u32, u32)| (piece, boundaries[piece as usize].faces[face as usize].cell);
+        // Overlapping cells face the same way, and a flat cell would otherwise hide itself.
+        if first.0.is_reversed != last.0.is_reversed && cell_of(first) != cell_of(last) {
+            for &(_, piece, face) in group {
+                boundaries[piece as usize].faces[face as usize].is_shared = true;
             }
+        } else {
+            places.add(first.0);
         }
     }
+    places
 }

@@ -82,7 +82,7 @@ fn cancel_neighbours(piece: &Piece, cells: Range<usize>, recent: &mut Vec<Face>)
             // Some solvers store a wedge or a pyramid as a hexahedron that repeats corners.
             for [_, point] in sides(corners).filter(|[from, to]| from != to) {
                 face.lowest_point = face.lowest_point.min(point);
-                face.fingerprint = face.fingerprint.wrapping_add(scrambled(point));
+                face.fingerprint = face.fingerprint.wrapping_add(scrambled(point.into()));
                 corner_count += 1;
             }
             id.face += 1;
@@ -106,8 +106,8 @@ fn cancel_neighbours(piece: &Piece, cells: Range<usize>, recent: &mut Vec<Face>)
 
 /// Mixes the bits with the multipliers of SplitMix64, so that different sets of points do not have equal sums.
 #[inline]
-fn scrambled(point: u32) -> u64 {
-    let bits = (u64::from(point) + 1).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+pub(super) fn scrambled(number: u64) -> u64 {
+    let bits = number.wrapping_add(1).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ (bits >> 31)
 }

@@ -9,15 +9,16 @@ use std::collections::BTreeSet;
 use super::limits::MAX_TRIANGLES;
 use super::{LoadError, MeshBuilder, ModelBuilder};
 use crate::cores::Cores;
-use crate::mesh::{Boundary, CellKind, CornerValue, Grid, GridValues, Piece, Value};
+use crate::mesh::{Boundary, CellKind, CornerValue, Grid, GridValues, Piece, Places, Value};
 
 impl ModelBuilder {
     /// Checks the indices, adds the outer surface of all the pieces, and keeps the cells for sections.
     pub(crate) fn add_grids(&mut self, mut pieces: Vec<Piece>) -> Result<(), LoadError> {
         checks::check(&pieces, Cores::all())?;
-        let boundaries = Boundary::of_all(&pieces, MAX_TRIANGLES as usize, Cores::all()).ok_or_else(|| {
-            LoadError::too_large(format!("the outer surface has more triangles than the limit of {MAX_TRIANGLES}"))
-        })?;
+        let (boundaries, outer_faces) =
+            Boundary::of_all(&pieces, MAX_TRIANGLES as usize, Cores::all()).ok_or_else(|| {
+                LoadError::too_large(format!("the outer surface has more triangles than the limit of {MAX_TRIANGLES}"))
+            })?;
         let mut mesh = MeshBuilder::new();
         let mut unknown_types = BTreeSet::new();
         for (piece, boundary) in pieces.iter().zip(boundaries) {
@@ -25,7 +26,7 @@ impl ModelBuilder {
             for (cell, corners) in boundary.faces().filter(|(_, corners)| corners.len() >= 3) {
                 surface.add(cell, CellKind::Polygon, corners)?;
             }
-            surface.add_cells_without_volume(&mut unknown_types)?;
+            surface.add_cells_without_volume(&outer_faces, &mut unknown_types)?;
         }
         if !unknown_types.is_empty() {
             let types: Vec<String> = unknown_types.iter().map(u8::to_string).collect();
@@ -76,7 +77,11 @@ impl<'a> Surface<'a> {
         Self { piece, mesh, vertices: vec![0; piece.grid.point_count()], corners: Vec::new() }
     }
 
-    fn add_cells_without_volume(&mut self, unknown_types: &mut BTreeSet<u8>) -> Result<(), LoadError> {
+    fn add_cells_without_volume(
+        &mut self,
+        outer_faces: &Places,
+        unknown_types: &mut BTreeSet<u8>,
+    ) -> Result<(), LoadError> {
         let piece = self.piece;
         if piece.grid.size().is_some() && piece.grid.has_solids() {
             return Ok(());
@@ -87,6 +92,8 @@ impl<'a> Surface<'a> {
             match (cell.kind, &piece.grid) {
                 (CellKind::Unknown, Grid::Unstructured { cells, .. }) => _ = unknown_types.insert(cells.types[index]),
                 _ if cell.is_solid() => {}
+                // Gmsh writes the boundary of a volume as cells too, which would double the surface.
+                (CellKind::Polygon | CellKind::Pixel, grid) if outer_faces.contains(grid, cell.entries) => {}
                 _ => self.add(index, cell.kind, cell.entries)?,
             }
         }

@@ -114,6 +114,26 @@ fn hidden_cells_leave_a_cavity_and_pieces_join() {
 }
 
 #[test]
+fn cells_with_their_own_points_show_only_their_outside() {
+    for grid in cubes(4) {
+        let Grid::Unstructured { points, cells } = grid else { continue };
+        let points = cells.connectivity.iter().map(|&point| points[point as usize]).collect();
+        let cells = Cells { connectivity: (0..cells.connectivity.len() as u32).collect(), ..cells };
+        assert_measures(vec![piece(Grid::Unstructured { points, cells })], 96.0, 64.0);
+    }
+}
+
+#[test]
+fn a_flat_cell_is_left_out_only_if_it_repeats_an_outer_face() {
+    let triangles = |flat: &[u32]| {
+        let points = vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z, DVec3::ONE, DVec3::X];
+        let grid = unstructured(points, [(5, flat.to_vec()), (10, vec![0, 1, 2, 3])]);
+        build(vec![piece(grid)]).unwrap().counts().triangles
+    };
+    assert_eq!([[0, 1, 2], [2, 1, 0], [0, 5, 2], [0, 1, 4]].map(|flat| triangles(&flat)), [4, 4, 4, 5]);
+}
+
+#[test]
 fn structured_grids_may_have_fewer_dimensions() {
     let counts = |size| build(vec![piece(lattice(size, DAffine3::IDENTITY))]).unwrap().counts();
     assert_measures(vec![piece(lattice([4, 3, 1], DAffine3::IDENTITY))], 6.0, 0.0);
