@@ -28,15 +28,18 @@ const MIN_TYPICAL_DISTANCE: f32 = 1.01;
 /// Returns whether the first bytes of a file are plausible as a scan.
 pub(crate) fn is_plausible(head: &[u8]) -> bool {
     let numbers: Vec<f32> = head.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-    // Some sensors write zeros for a beam that did not return.
-    let points: Vec<Vec4> =
-        numbers.as_chunks().0.iter().map(|&it| Vec4::from(it)).filter(|&it| it != Vec4::ZERO).collect();
+    // Some sensors write zeros or NaN for a beam that did not return.
+    let has_returned = |point: &Vec4| *point != Vec4::ZERO && !point.is_nan();
+    let points: Vec<Vec4> = numbers.as_chunks().0.iter().map(|&it| Vec4::from(it)).filter(has_returned).collect();
     let distant = points.iter().filter(|point| point.truncate().length() > MIN_TYPICAL_DISTANCE).count();
     // In a list of anything else, such as bare positions, every fourth number is like the others.
     let is_intensity_distinct =
         points.iter().all(|point| point.w <= 1.0) || points.iter().any(|point| point.min_element() < 0.0);
     points.len() >= MIN_POINTS
-        && numbers.iter().all(|&number| number == 0.0 || MAGNITUDES.contains(&number.abs()))
+        && points
+            .iter()
+            .flat_map(|point| point.to_array())
+            .all(|number| number == 0.0 || MAGNITUDES.contains(&number.abs()))
         && points.iter().all(|point| INTENSITIES.contains(&point.w))
         && 2 * distant > points.len()
         && is_intensity_distinct

@@ -94,7 +94,7 @@ fn vertices_and_faces_make_a_mesh_and_a_guess_costs_a_warning() {
 fn a_broken_npz_is_refused() {
     let refuses = |bytes: &[u8], words| Folder::with("a.npz", bytes).refuses("info a.npz", words);
     refuses(&npz(&[("v.npy", tetrahedron_vertices()), ("f.npy", tetrahedron_faces(-1))]), &["`f`", "-1"]);
-    refuses(&npz(&cloud_arrays()[4..]), &["no array holds points", "heat"]);
+    refuses(&npz(&cloud_arrays()[4..]), &["no array has three or more columns; the arrays are", "heat"]);
     refuses(&npz(&cloud_arrays())[..300], &["cut off"]);
     refuses(&npz(&[("points.npy", npy("'<f8'", "False", "9, 3", &[0; 24]))]), &["`points`", "cut off"]);
     refuses(&npz(&[("points.npy", npy("'<f8'", "False", "9000000000, 3", &[]))]), &["limit"]);
@@ -108,6 +108,8 @@ fn a_kitti_scan_has_its_points_and_intensity() {
         assert_bounds(&info, [[-10.0, 5.0, -2.0], [10.0, 15.0, -2.0]]);
         assert_eq!(info["fields"], json!([{"name": "intensity", "min": 0.0, "max": 1.0}]));
     }
+    let with_gap = [floats([f32::NAN, f32::NAN, f32::NAN, 0.0]), kitti()].concat();
+    assert_eq!(Folder::with("a.bin", with_gap).info("a.bin")["points"], 21);
     Folder::with("a.bin", &kitti()[..330]).refuses("info a.bin", &["cut off"]);
 }
 

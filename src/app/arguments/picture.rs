@@ -33,7 +33,7 @@ pub(crate) struct PictureFlags {
     /// A gradient down the screen in place of one colour, such as red,yellow,#00ffff
     #[arg(long, value_name = "COLOR,COLOR...", value_delimiter = ',', value_parser = values::color, conflicts_with = "color")]
     copper: Vec<Color>,
-    /// Colour by the file's colours (rgb), height, part, overhang, distance or a field that `info` lists, or not at all (none) [default: auto, which colours scans]
+    /// Colour by the file's colours (rgb), height, part, overhang, distance or a field that `info` lists, or not at all (none) [default: auto, which colours scans and simulations]
     #[arg(long, value_name = "NAME", value_parser = values::color_by)]
     color_by: Option<ColorBy>,
     /// The values at the two ends of the colour ramp

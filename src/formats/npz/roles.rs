@@ -63,7 +63,12 @@ pub(super) fn points<'a>(arrays: &'a [Array], model: &mut ModelBuilder) -> Resul
         (None, [only]) => Ok(only),
         (None, _) => {
             let names: Vec<String> = arrays.iter().map(|array| array.name.clone()).collect();
-            Err(LoadError::invalid(format!("no array holds points, which are N x 3 or wider: {}", listed(&names))))
+            let cause = if arrays.iter().any(|array| array.header.may_hold_points()) {
+                "the only arrays with three or more columns are named as faces, colours or normals"
+            } else {
+                "no array has three or more columns"
+            };
+            Err(LoadError::invalid(format!("{cause}; the arrays are {}", listed(&names))))
         }
     }
 }
