@@ -113,6 +113,9 @@ fn report(
     let options = LoadOptions { summarises_fields: true, only_counts_points, ..info.input.options() };
     let model = load(entry, &options, info.input.joints.file())?;
     let model = select_parts(model, &info.only)?;
+    if info.section.is_some() {
+        model.check_has_no_strokes("info --section")?;
+    }
     let clip = lookup::find_clip(&model, info.animation.as_deref())?.unwrap_or(model.default_clip());
     let time = match info.time {
         Some(time) => {

@@ -119,6 +119,7 @@ impl Reference {
     ) -> Result<Measurement, LoadError> {
         progress.report(Stage::Indexing, 0.0)?;
         for model in [model, &self.model] {
+            model.check_has_no_strokes("--against")?;
             // Every instance is copied, so the limits on one mesh must hold for all of them.
             TotalSize::default().add(model).map_err(|error| error.in_file(model.name().as_ref()))?;
         }

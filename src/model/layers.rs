@@ -12,7 +12,7 @@ use glam::{DVec3, Vec3};
 
 use super::limits::check_limit;
 use super::mesh_builder::Skipped;
-use super::{Counts, LoadError, MeshBuilder, ModelBuilder, Part, PartKind, Shape};
+use super::{Counts, LoadError, MeshBuilder, Model, ModelBuilder, Part, PartKind, Shape};
 use crate::cores::Cores;
 use crate::math::Extent;
 use crate::mesh::Value;
@@ -177,6 +177,23 @@ fn find_subject(strokes: &[Stroke], layers: &[Layer]) -> Extent {
         strokes[first.strokes.clone()].iter().partition(|stroke| stroke.is_within(surroundings));
     // A plate with raised letters has most of its strokes far from the layers above, and they are no purge line.
     upper.union(if far.len() > near.len().max(MAX_PURGE_STROKES) { first.extent } else { extent_of(&near) })
+}
+
+impl Model {
+    /// Whether any of the model is made of strokes, and so has no surface that could be measured.
+    pub(crate) fn has_strokes(&self) -> bool {
+        self.instances.iter().any(|instance| instance.shape.is_stand_in)
+    }
+
+    /// Fails if the model has strokes, because `flag` would measure their stand-in.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_has_no_strokes(&self, flag: &str) -> Result<(), LoadError> {
+        if !self.has_strokes() {
+            return Ok(());
+        }
+        let cause = format!("{flag} cannot measure G-code, which has a printer's moves and no surface");
+        Err(LoadError::unsupported(cause).in_file(self.name().as_ref()))
+    }
 }
 
 impl ModelBuilder {

@@ -45,6 +45,11 @@ impl Viewer {
         Some(LayerPosition { range, count: layers.count(), height })
     }
 
+    /// Whether the picture has a coarse surface in place of strokes, so that what is read from it is approximate.
+    pub(crate) fn shows_stand_in(&self) -> bool {
+        self.with_subject(|subject| subject.shows_stand_in())
+    }
+
     pub(super) fn visible_layers(&self) -> Option<LayerRange> {
         let LayerChoice { current, lowest, is_alone } = self.selection.layers;
         let last = current?.min(self.model.metadata.layers.as_deref().map(Layers::count)? - 1);
@@ -54,6 +59,14 @@ impl Viewer {
     #[cfg(feature = "cli")]
     pub(crate) fn choose_layers(&mut self, choice: LayerChoice) {
         self.selection.layers = choice;
+    }
+
+    /// Pauses at the layer with this number, counted from 1, or at the nearest that there is.
+    #[cfg(feature = "cli")]
+    pub(crate) fn pause_at_layer(&mut self, number: usize) {
+        let Some(position) = self.layer_position() else { return };
+        self.playback.paused = true;
+        self.go_to_layer(position, number.clamp(1, position.count) - 1);
     }
 
     /// Pauses, and goes this many layers up or down. The whole model lies between the last layer and the first.

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::{Output, Viewer};
 use crate::measure::{Cut, PickRay, sample_slice};
 use crate::mesh::Value;
-use crate::model::{AnimationTime, Instance, Model, PartName, PoseState};
+use crate::model::{AnimationTime, Instance, LayerRange, Model, PartName, PoseState};
 use crate::render::{ColorSource, Detail, FrameParams, Marks, Projection};
 
 /// A framed detail fills this share of the picture, which leaves some of its surroundings in view.
@@ -22,12 +22,14 @@ pub(crate) struct PoseKey {
     /// It is `None` for a model that does not move.
     time: Option<AnimationTime>,
     only: Arc<[PartName]>,
+    layers: Option<LayerRange>,
     joint_values: Vec<f64>,
 }
 
 impl PartialEq for PoseKey {
     fn eq(&self, other: &Self) -> bool {
         self.model.ptr_eq(&other.model)
+            && self.layers == other.layers
             && (self.time, &self.only, &self.joint_values) == (other.time, &other.only, &other.joint_values)
     }
 }
@@ -55,6 +57,7 @@ impl Viewer {
             model: Arc::downgrade(&self.model),
             time: self.has_own_motion().then(|| self.animation_time()),
             only: self.selection.only.clone(),
+            layers: self.visible_layers(),
             joint_values: self.selection.joint_values.clone(),
         }
     }

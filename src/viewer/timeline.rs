@@ -162,8 +162,22 @@ impl Viewer {
         self.selection.step_times = texts.iter().map(|text| format!("{text:>width$}")).collect();
     }
 
+    /// Pauses where the timeline shows this time. For a simulation, that is the step whose own time is nearest.
+    pub(crate) fn pause_at_shown_time(&mut self, seconds: f64) {
+        let gaps = self
+            .selection
+            .step_times
+            .iter()
+            .flat_map(|text| text.trim().parse())
+            .map(|time: f64| (time - seconds).abs());
+        match (1..).zip(gaps).min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| self.playback.sequence.is_some()) {
+            Some((number, _)) => self.pause_at_frame(number),
+            None => self.pause_at_time(Duration::try_from_secs_f64(seconds).unwrap_or_default()),
+        }
+    }
+
     /// Pauses at this time in the clip, or at its end if the clip is shorter.
-    pub(crate) fn pause_at_time(&mut self, time: Duration) {
+    fn pause_at_time(&mut self, time: Duration) {
         self.playback.paused = true;
         match self.timeline() {
             Some(timeline) => self.playback.set_clip_seconds(time.as_secs_f64().min(timeline.last())),

@@ -12,6 +12,8 @@ use wirebird::{Action, Format, Model, StatusBar, Viewer};
 
 use crate::support::mutation::{mutated, mutations, survives};
 use crate::support::packing::{archive, gzipped};
+use crate::support::player::play;
+use crate::support::samples::block;
 use crate::support::{Folder, assert_bounds, seeded};
 
 const PURGE_LINE: &str = ";TYPE:Custom\nG1 X2 Y10 Z0.3 F600\nG1 Y140 E10\n";
@@ -56,12 +58,64 @@ fn info_gives_the_moves_and_not_the_surface_that_is_drawn() {
     assert_eq!(info["toolpath"], json!({"layers": 40, "length": 130.0 + 40.0 * 821.0}));
     assert_eq!((&info["format"], &info["unit"]), (&json!("gcode"), &json!("mm")));
     assert_eq!((&info["triangles"], &info["edges"]), (&json!(0), &json!(1 + 40 * 43)));
-    assert!(String::from_utf8_lossy(&folder.run("info --check a.gcode").stdout).contains("no faces"));
+    assert!(folder.text("info a.gcode").contains("feature: Custom, Outer wall, Solid infill\n"));
     let range = |name: &str, min: f64, max: f64| json!({"name": name, "min": min, "max": max});
     assert_eq!(
         info["fields"],
         json!([range("feature", 0.0, 2.0), range("speed", 10.0, 50.0), range("tool", 0.0, 0.0)])
     );
+}
+
+#[test]
+fn nothing_is_measured_on_the_surface_that_is_drawn() {
+    let folder = Folder::with("a.gcode", cube());
+    folder.write("b.obj", block([100.0, 100.0, 0.0], [120.0, 120.0, 20.0]).obj());
+    for line in [
+        "info a.gcode --against b.obj",
+        "info a.gcode --against b.obj --layer 2",
+        "info b.obj --against a.gcode",
+        "render a.gcode --against b.obj",
+        "info a.gcode --section z",
+        "info a.gcode --section z --only a.gcode",
+    ] {
+        folder.refuses(line, &["a.gcode", "cannot measure G-code"]);
+    }
+    let output = folder.run("info --check --json a.gcode");
+    let reason = "G-code has a printer's moves and no surface";
+    let health = json!({"watertight": null, "area": null, "volume": null, "reason": reason});
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["health"], health);
+    assert_eq!(output.status.code(), Some(3));
+    assert!(folder.run("info --check a.gcode").stdout.ends_with(format!("no verdict: {reason}\n").as_bytes()));
+}
+
+#[test]
+fn the_player_says_when_the_surface_is_approximate() {
+    let folder = Folder::with("a.gcode", purged_cube());
+    let path = folder.path("a.gcode");
+    play(&format!("{} --section z", path.display())).until_shown("surface approximate");
+    play(&format!("{} --dimensions", path.display())).until_shown("118 × 130 × 19.7 mm in all");
+
+    let mut terminal = play(&format!("{} --from top", path.display()));
+    terminal.until_shown("40 layers");
+    terminal.press("m");
+    terminal.until_shown("surface approximate  at");
+    // A single layer is drawn by its moves, so the cursor is exact on it.
+    terminal.press("m/layer 1\r");
+    terminal.until_shown("layer 1/40");
+    terminal.press("m");
+    terminal.until_shown(", 0.5");
+    assert!(!terminal.screen().contains("approximate"));
+}
+
+#[test]
+fn the_prompt_goes_to_a_layer() {
+    let folder = Folder::with("a.gcode", cube());
+    let mut terminal = play(&folder.path("a.gcode").display().to_string());
+    terminal.until_shown("40 layers");
+    for (number, shown) in [(7, "layer 7/40"), (99, "layer 40/40")] {
+        terminal.press(format!("/layer {number}\r"));
+        terminal.until_shown(shown);
+    }
 }
 
 #[test]
@@ -133,6 +187,10 @@ fn layers_come_from_any_slicers_comments_or_else_from_heights() {
     for comment in [";LAYER:-1", "; CHANGE_LAYER", "; layer 1, Z = 0.2", ";LAYER_CHANGE\n;LAYER:0"] {
         assert_eq!(layers(&format!("{comment}\nG1 X1 E1\n{comment}\nG1 X2 E2\n;LAYER_COUNT:9\nG1 X3 E3\n")), 2);
     }
+    for remarks in ["; layer 1 height test\n; layer 2 is slow", "; layer 1, a test"] {
+        assert_eq!(layers(&format!("{remarks}\nG1 Z.2\nG1 X9 E1\nG1 Z.4\nG1 X0 E2\nG1 Z.6\nG1 X9 E3\n")), 3);
+    }
+    assert_eq!(layers("G1 Z.2\nG1 X1 E1\n; layer 1 is next\nG1 X2 E2\n;LAYER:0\nG1 Z.3\nG1 X3 E3\n"), 1);
     let with_hops = purged_cube().replace(";LAYER_CHANGE", "").replace("Z0.3", "Z0.6");
     assert_eq!(layers(&with_hops.replace(";TYPE:Solid infill", "G91\nG0 Z1\nG0 Z-1\nG90")), 40);
     let spiral = "G1 X10 Z.05 E1\nG1 Y10 Z.05 E1\nG1 X-10 Z.05 E1\nG1 Y-10 Z.05 E1\n".repeat(30);
@@ -168,7 +226,7 @@ fn every_way_of_saving_it_gives_the_same_report() {
 
 #[test]
 fn a_fault_is_named() {
-    Folder::with("a.gcode", "G0 X1\nG1 X2\n").refuses("info a.gcode", &["a.gcode", "no move", "extrudes"]);
+    Folder::with("a.gcode", "G0 X1\nG1 X2\n").refuses("info a.gcode", &["a.gcode", "no printing moves"]);
     Folder::with("a.gcode", "G0 X1\nG1 X2000000 E1\n").refuses("info a.gcode", &["line 2", "1 km"]);
     let model = Model::from_bytes(b"G2 X5 E1", Format::Gcode).unwrap();
     assert!(model.warning().unwrap().contains("drawn straight"));

@@ -203,6 +203,10 @@ fn a_series_plays_with_its_own_times() {
     folder.write("run.pvd", longer.replace("</Collection>", "<DataSet timestep='7' file='next.vti'/></Collection>"));
     // A sequence that is paused on its last frame follows the end.
     terminal.until_shown("time     7/7  frame 3/3");
+    for (time, frame) in [("2.5s", "frame 2/3"), ("0.2s", "frame 1/3"), ("99s", "frame 3/3")] {
+        terminal.press(format!("/{time}\r"));
+        terminal.until_shown(frame);
+    }
 }
 
 #[test]

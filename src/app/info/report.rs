@@ -11,7 +11,7 @@ use super::link_frame::LinkFrame;
 use super::section::SectionReport;
 use super::toolpath::Toolpath;
 use crate::math::Extent;
-use crate::model::{self, Model};
+use crate::model::{self, FieldKind, FieldSummary, Model};
 
 /// The significant digits of a size. Nine keep any single-precision value, and drop the rounding error of subtraction.
 const SIZE_DIGITS: usize = 9;
@@ -24,6 +24,8 @@ const MAP_COORDINATES: Range<f64> = 1e5..1e9;
 /// Why a model whose surface is approximate gets no verdict.
 const NO_VERDICT_REASON: &str =
     "the surface is approximate, so a defect may come from tessellating and not from the file";
+/// Why a model that is made of strokes gets neither a verdict nor an area.
+const NO_SURFACE_REASON: &str = "G-code has a printer's moves and no surface";
 
 /// The facts about a model. Scripts rely on the JSON keys, so fields may be added but not changed.
 #[derive(Serialize)]
@@ -59,17 +61,20 @@ enum Check {
     /// `watertight` and `volume` are always null.
     NoVerdict {
         watertight: (),
-        area: f64,
+        area: Option<f64>,
         volume: (),
         reason: &'static str,
     },
 }
 
 impl Check {
-    fn new(health: &model::Health) -> Self {
+    fn new(model: &Model, health: &model::Health) -> Self {
+        if model.has_strokes() {
+            return Self::NoVerdict { watertight: (), area: None, volume: (), reason: NO_SURFACE_REASON };
+        }
         let area = round_to_digits(health.area, MEASURE_DIGITS);
         if health.is_approximate {
-            return Self::NoVerdict { watertight: (), area, volume: (), reason: NO_VERDICT_REASON };
+            return Self::NoVerdict { watertight: (), area: Some(area), volume: (), reason: NO_VERDICT_REASON };
         }
         Self::Judged(Health {
             degenerate_triangles: health.degenerate_triangles,
@@ -110,16 +115,27 @@ struct Field<'a> {
     max: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mean: Option<[f64; 3]>,
+    /// The names that the text gives in place of the range.
+    #[serde(skip)]
+    classes: &'a [String],
 }
 
 impl<'a> Field<'a> {
-    fn new(field: &'a model::Field) -> Self {
+    fn new(model: &Model, field: &'a model::Field) -> Self {
+        let classes = match (&field.kind, field.summary) {
+            // G-code names only the classes that it uses, while other formats have a fixed table of names.
+            (FieldKind::Class(names), Some(FieldSummary { range, .. })) if model.has_strokes() => {
+                names.get(range.low as usize..=range.high as usize).unwrap_or_default()
+            }
+            _ => &[],
+        };
         let mean = field.summary.and_then(|summary| summary.mean_color);
         Self {
             name: &field.name,
             min: field.summary.map(|summary| shorten_decimal(summary.range.low)),
             max: field.summary.map(|summary| shorten_decimal(summary.range.high)),
             mean: mean.map(|mean| mean.map(|channel| round_to_digits(channel, COLOR_DIGITS))),
+            classes,
         }
     }
 }
@@ -181,10 +197,10 @@ impl<'a> Report<'a> {
             points: model.points_in_file(),
             tree: model.tree.rows().iter().map(part).collect(),
             joints: model.joints().iter().map(joint).collect(),
-            fields: model.metadata.fields.list.iter().map(Field::new).collect(),
+            fields: model.metadata.fields.list.iter().map(|field| Field::new(model, field)).collect(),
             distance: None,
             toolpath: None,
-            health: health.map(Check::new),
+            health: health.map(|health| Check::new(model, health)),
             section: None,
         }
     }
@@ -260,8 +276,9 @@ impl Report<'_> {
                 row("link", &format_args!("{name}: {frame}"))?;
             }
         }
-        for Field { name, min, max, mean } in &self.fields {
+        for Field { name, min, max, mean, classes } in &self.fields {
             match (mean, min.zip(*max)) {
+                _ if !classes.is_empty() => row("field", &format_args!("{name}: {}", classes.join(", ")))?,
                 (Some([red, green, blue]), _) => {
                     row("field", &format_args!("{name}: mean {red:.0} {green:.0} {blue:.0}"))?
                 }
@@ -274,7 +291,7 @@ impl Report<'_> {
             Check::Judged(rounded) => rounded,
             Check::NoVerdict { area, reason, .. } => {
                 row("health", &format_args!("{}: {reason}", health.verdict()))?;
-                return row("area", area);
+                return area.map_or(Ok(()), |area| row("area", &area));
             }
         };
         row("health", &health.verdict())?;

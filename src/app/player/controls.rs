@@ -232,10 +232,11 @@ impl Controls {
             }
             Target::Section(section) => viewer.set_section(Some(section)),
             Target::Clip(index) => viewer.set_animation(index),
-            Target::Time(time) => {
+            Target::Layer(number) => viewer.pause_at_layer(number),
+            Target::Time(seconds) => {
                 self.feed.set_watching(false);
                 viewer.rest_if_in_clip();
-                viewer.pause_at_time(time);
+                viewer.pause_at_shown_time(seconds);
             }
             Target::Frame(number) => {
                 self.feed.set_watching(false);

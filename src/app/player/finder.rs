@@ -1,4 +1,4 @@
-//! The prompt that finds a file, a part or a clip as its name is typed, or goes to a time or a frame.
+//! The prompt that finds a file, a part or a clip as its name is typed, or goes to a time, a frame or a layer.
 
 mod index;
 mod view;

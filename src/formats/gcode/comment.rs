@@ -25,13 +25,19 @@ impl<'a> Comment<'a> {
             };
             start.iter().zip(prefix.bytes()).all(is_same).then(|| rest.trim_ascii_start())
         };
-        // Cura gives the layers of a raft negative numbers.
-        let is_number = |rest: &[u8]| matches!(rest, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]);
         if LAYER_WORDS.into_iter().filter_map(after).any(<[u8]>::is_empty)
-            || LAYER_PREFIXES.into_iter().filter_map(after).any(is_number)
+            || LAYER_PREFIXES.into_iter().filter_map(after).any(is_layer_number)
         {
             return Some(Self::Layer);
         }
         FEATURE_PREFIXES.into_iter().find_map(after).map(Self::Feature)
     }
+}
+
+/// Whether `text` begins with a number that no word follows, as one would in a person's remark.
+fn is_layer_number(text: &[u8]) -> bool {
+    // Cura gives the layers of a raft negative numbers.
+    let text = text.strip_prefix(b"-").unwrap_or(text);
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    digits > 0 && !text[digits..].trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic)
 }

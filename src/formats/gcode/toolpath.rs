@@ -102,11 +102,16 @@ impl Toolpath {
 
     pub fn finish(mut self, model: &mut ModelBuilder) -> Result<(), LoadError> {
         if self.strokes.is_empty() {
-            return Err(LoadError::invalid("no move of this G-code extrudes: there is nothing to draw"));
+            return Err(LoadError::invalid("this G-code has no printing moves"));
         }
         let values = self.record_fields(model);
         self.marked_starts.retain(|&start| start < self.strokes.len());
-        let starts = if self.marked_starts.is_empty() { starts_by_height(&self.strokes) } else { self.marked_starts };
+        let starts = match self.marked_starts[..] {
+            [] => starts_by_height(&self.strokes),
+            // A single mark may be a remark, so it only says where the print begins.
+            [first] => starts_by_height(&self.strokes[first..]).into_iter().map(|start| first + start).collect(),
+            _ => self.marked_starts,
+        };
         model.add_layers(Layers::new(self.strokes, values, &starts)?)
     }
 

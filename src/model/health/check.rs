@@ -61,7 +61,7 @@ impl Health {
         let unsigned_volume: f64 = found.bodies.iter().map(|body| body.volume.abs()).sum();
         // When shells cancel each other, what is left is rounding error.
         let volume = if volume.abs() > TOLERANCE * unsigned_volume { volume } else { 0.0 };
-        let is_approximate = model.metadata.is_approximate;
+        let is_approximate = model.metadata.is_approximate || model.has_strokes();
         Self {
             degenerate_triangles: surface.dropped_triangles + found.degenerate_triangles,
             open_edges: found.open_edges,

@@ -36,7 +36,14 @@ pub(crate) fn draw(frame: &FrameContext, labels: &mut Labels, port: &mut RastPor
             draw_line(tip - across * MARK_SIZE, tip + across * MARK_SIZE, port);
         }
         let length = Length(from.distance(to), frame.subject.model.metadata.unit);
-        labels.add(length, Role::Dimension, start.midpoint(end) + across * LABEL_OFFSET, frame.params.viewport, port);
+        let prefix = if frame.subject.shows_stand_in() { "about " } else { "" };
+        labels.add(
+            format_args!("{prefix}{length}"),
+            Role::Dimension,
+            start.midpoint(end) + across * LABEL_OFFSET,
+            frame.params.viewport,
+            port,
+        );
     }
     for pixel in [marks.from, marks.to].into_iter().filter_map(locate) {
         draw_square(pixel, MARK_SIZE * text_height / 2.0, port);

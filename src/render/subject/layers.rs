@@ -5,6 +5,12 @@ use super::{Layer, Subject, body_instances};
 use crate::model::{Instance, LayerRange};
 
 impl Subject {
+    /// Whether the body has a coarse surface in place of strokes. A single layer is shown by its own strokes.
+    pub fn shows_stand_in(&self) -> bool {
+        let mut shapes = self.layers[Layer::Body as usize].iter().map(|instance| &instance.shape);
+        shapes.any(|shape| shape.is_stand_in && !shape.mesh.elements.triangles.is_empty())
+    }
+
     /// Makes the body show the visible layers, and puts the current one in front of it unless that is the only one.
     pub(super) fn rebuild_visible_layers(&mut self) {
         let mut body = body_instances(&self.model, &self.options, &self.pose_state, self.has_split_groups);

@@ -104,14 +104,14 @@ impl<'a> Content<'a> {
         }
         rows.fact("format", model.format().name());
         comparison::write(model, rows);
-        if model.metadata.is_approximate {
+        if model.metadata.is_approximate || self.viewer.shows_stand_in() {
             rows.fact("surface", "approximate");
         }
     }
 
     fn health(&self, rows: &mut Rows) {
         let model = self.viewer.model();
-        if !model.has_faces() || model.metadata.layers.is_some() {
+        if !model.has_faces() || model.has_strokes() {
             return;
         }
         rows.heading("Health", None::<&str>);

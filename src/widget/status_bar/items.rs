@@ -18,7 +18,7 @@ use crate::widget::style::SELECTED;
 const ZERO_TOLERANCE: f64 = 1e-7;
 /// A longer name of a part is shortened, so that it does not crowd out the other items.
 const MAX_PART_NAME_LENGTH: usize = 16;
-pub(super) const ITEM_COUNT: usize = 27;
+pub(super) const ITEM_COUNT: usize = 28;
 
 /// What the player knows and the viewer does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -139,6 +139,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         style(viewer),
         word(viewer.view() == View::Amiga, "amiga view", Importance::High),
         section(viewer, &measurements),
+        word(viewer.section().is_some() && viewer.shows_stand_in(), "surface approximate", Importance::High),
         viewer.shows_defects().then(|| defects(viewer)),
         viewer.only().split_first().map(|(first, rest)| Item::Only { first: &first.name, has_more: !rest.is_empty() }),
         selected.map(|part| Item::Selected(&model.tree.parts()[part.0].name)),

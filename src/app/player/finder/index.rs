@@ -21,9 +21,12 @@ pub(crate) enum Target {
     /// One of the file's own fields.
     Color(ColorBy),
     Section(Section),
-    Time(Duration),
+    /// It is in seconds. A simulation's steps may be too short for a `Duration`.
+    Time(f64),
     /// It is numbered as the screen shows it.
     Frame(u64),
+    /// It counts from 1.
+    Layer(usize),
 }
 
 pub(super) struct Index {
@@ -32,6 +35,7 @@ pub(super) struct Index {
     file_noun: &'static str,
     /// Whether there is a time or a frame to go to.
     has_motion: bool,
+    has_layers: bool,
 }
 
 struct Entry {
@@ -43,7 +47,7 @@ struct Entry {
 pub(super) enum Match {
     /// An index into the entries.
     Entry(usize),
-    /// A time, a frame or a section that the query itself gives.
+    /// A time, a frame, a layer or a section that the query itself gives.
     Typed(Target),
 }
 
@@ -80,7 +84,12 @@ impl Index {
                 add(name, Target::Part(PartId(row.part)));
             }
         }
-        Self { entries, file_noun, has_motion: viewer.motion_frames() > 1.0 }
+        Self {
+            entries,
+            file_noun,
+            has_motion: viewer.motion_frames() > 1.0,
+            has_layers: viewer.layer_position().is_some(),
+        }
     }
 
     pub fn has_files(&self) -> bool {
@@ -108,6 +117,8 @@ impl Index {
         let section = values::section(&query.replace(',', ".")).ok().filter(|section| section.at.is_some());
         matches.extend(section.map(Target::Section).map(Match::Typed));
         matches.extend(typed_target(&query).filter(|_| self.has_motion).map(Match::Typed));
+        let layer = query.strip_prefix("layer").and_then(|number| number.trim().parse().ok());
+        matches.extend(layer.filter(|_| self.has_layers).map(Target::Layer).map(Match::Typed));
         matches.extend(ranked.into_iter().map(|(_, index)| Match::Entry(index)));
         // A bare number is more likely part of a name than a frame.
         matches.extend(query.parse().ok().filter(|_| self.has_motion).map(Target::Frame).map(Match::Typed));
@@ -132,8 +143,9 @@ impl Index {
                 (format!("Cut at {} = {}", axis.name(), at.unwrap_or_default()).into(), "section")
             }
             Target::Clip(_) => (name.into(), "clip"),
-            Target::Time(time) => (format!("Go to {} s", Rounded(time.as_secs_f64())).into(), "time"),
+            Target::Time(seconds) => (format!("Go to {} s", Rounded(*seconds)).into(), "time"),
             Target::Frame(frame) => (format!("Go to frame {frame}").into(), "frame"),
+            Target::Layer(number) => (format!("Go to layer {number}").into(), "layer"),
         }
     }
 }
@@ -144,5 +156,5 @@ fn typed_target(query: &str) -> Option<Target> {
         return number.trim().parse().ok().map(Target::Frame);
     }
     let seconds = query.strip_suffix('s')?.trim().replace(',', ".").parse().ok()?;
-    Duration::try_from_secs_f64(seconds).ok().map(Target::Time)
+    Duration::try_from_secs_f64(seconds).is_ok().then_some(Target::Time(seconds))
 }

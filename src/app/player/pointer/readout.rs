@@ -94,7 +94,9 @@ impl Readout {
             Self::Moving => return vec!["Pause with space to measure.".into()],
             Self::Reading(reading) => reading,
         };
+        let is_approximate = viewer.shows_stand_in();
         let (name, diameter, thickness) = match pick.snap {
+            _ if is_approximate => ("surface approximate", None, None),
             Snap::Corner => ("corner", None, None),
             Snap::Center { diameter, thickness } => ("centre", Some(diameter), thickness),
             Snap::Edge => ("edge", None, None),
@@ -105,7 +107,7 @@ impl Readout {
         items.extend(viewer.model().point_share().map(|share| format!("(cloud thinned to {share})")));
         items.extend(diameter.map(|diameter| format!("diameter {}", format.length(diameter))));
         items.extend(thickness.map(|thickness| format!("thickness {}", format.length(thickness))));
-        items.extend(field.clone());
+        items.extend(field.clone().filter(|_| !is_approximate));
         let [x, y, z] = pick.position.to_array().map(|coordinate| format.number(coordinate));
         items.push(format!("at {x}, {y}, {z}"));
         let model = viewer.model();
