@@ -8,8 +8,6 @@ use crate::text::{Rounded, printable, quoted};
 const MAX_LISTED: usize = 20;
 /// A trail is often of a foot, which comes last in a skeleton, after some fifty joints of the fingers.
 const MAX_LISTED_FOR_TRAIL: usize = 100;
-/// The share of a joint's range by which a value may pass a limit. Files round pi/2 to 1.57, and 90deg must not warn.
-const LIMIT_TOLERANCE: f64 = 1e-3;
 
 /// Finds a clip by its name, its index, or its name in another letter case. `all` means all, unless one has that name.
 pub(super) fn find_clip(model: &Model, wanted: Option<&str>) -> Result<Option<Clip>, LoadError> {
@@ -87,11 +85,7 @@ pub(super) fn joint_warnings(model: &Model, settings: &[JointSetting]) -> Vec<St
     let values = find_joints(model, settings).unwrap_or_default();
     let warning = |(setting, (index, value)): (&JointSetting, (usize, f64))| {
         let joint = &model.joints()[index];
-        let [low, high] = joint.limits?;
-        let margin = LIMIT_TOLERANCE * (high - low);
-        if (low - margin..=high + margin).contains(&value) {
-            return None;
-        }
+        let [low, high] = joint.limits.filter(|_| joint.is_outside_limits(value))?;
         let slides = joint.kind() == JointKind::Prismatic;
         let (unit, scale) = match (slides, setting.was_in_degrees) {
             (true, _) => ("m", 1.0),

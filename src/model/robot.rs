@@ -15,6 +15,8 @@ const SWEEP_SECONDS: f32 = 4.0;
 /// How far a prismatic joint without limits slides each way, in metres. It must be visible on a large robot without
 /// taking a small one apart.
 const UNLIMITED_SLIDE_RANGE: f64 = 0.25;
+/// The share of a joint's range by which a value may pass a limit. Files round pi/2 to 1.57, and 90 degrees is within it.
+const LIMIT_TOLERANCE: f64 = 1e-3;
 
 /// A movable joint of a robot. [`Model::joints`](crate::Model::joints) lists them, and
 /// [`Viewer::set_joint`](crate::Viewer::set_joint) sets one.
@@ -82,6 +84,15 @@ impl RobotJoint {
     /// Returns whether the joint follows another joint, and so cannot be set.
     pub fn is_mimic(&self) -> bool {
         self.mimic.is_some()
+    }
+
+    /// Returns whether `value` is past a limit by more than rounding explains.
+    pub(crate) fn is_outside_limits(&self, value: f64) -> bool {
+        self.limits.is_some_and(|[low, high]| {
+            // A log keeps its values as `f32`, which matters for a joint whose limits are equal.
+            let margin = LIMIT_TOLERANCE * (high - low) + f64::from(f32::EPSILON) * value.abs();
+            !(low - margin..=high + margin).contains(&value)
+        })
     }
 
     /// Returns the transform from the joint's part to its parent when the joint has this value.

@@ -14,8 +14,6 @@ const GAUGE_WIDTH: u16 = 24;
 const MIN_WIDTH_FOR_ONE_ROW: u16 = 50;
 /// The room for a limit, such as `-180` or `0.025`. It is fixed so that the bars line up.
 const LIMIT_WIDTH: usize = 5;
-/// A value that is past a limit by less than this, in radians or metres, is only the rounding error of a sweep.
-const LIMIT_TOLERANCE: f64 = 1e-9;
 
 /// The number of rows that each joint takes in a panel of this width.
 pub(super) fn rows_per_joint(width: u16) -> usize {
@@ -27,7 +25,7 @@ pub(super) fn write(viewer: &Viewer, hint: Option<impl Display>, rows: &mut Rows
     let mut outside_count = 0;
     let mut first_outside = None;
     viewer.for_each_joint_value(0..joints.len(), |index, value| {
-        if (Reading { joint: &joints[index], value }).is_outside_limits() {
+        if joints[index].is_outside_limits(value) {
             outside_count += 1;
             first_outside.get_or_insert(index);
         }
@@ -73,9 +71,7 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     fn is_outside_limits(self) -> bool {
-        self.joint
-            .limits
-            .is_some_and(|[low, high]| !(low - LIMIT_TOLERANCE..=high + LIMIT_TOLERANCE).contains(&self.value))
+        self.joint.is_outside_limits(self.value)
     }
 
     /// Leaves `reserved` cells at the right.
