@@ -123,7 +123,7 @@ fn report(
     let health = info.check.then(|| model.health());
     let joints = lookup::find_joints(&model, &info.joint)?;
     let extent = model.extent_at(time, &joints);
-    for warning in lookup::joint_warnings(&model, &info.joint) {
+    for warning in lookup::joint_warnings(&model, &info.joint, time.clip) {
         say(format_args!("warning: {warning}"));
     }
     let layers = info.layer.map(|layer| layer.find_in(&model)).transpose()?;

@@ -4,8 +4,10 @@ mod columns;
 mod flag;
 mod log;
 mod stream;
+mod warnings;
 
 pub(super) use columns::check_is_robot;
 pub(super) use flag::JointsFlag;
 pub(super) use log::attach;
 pub(super) use stream::JointStream;
+pub(super) use warnings::about_override;

@@ -76,7 +76,7 @@ const GROUPS: &[(&str, &[Row])] = &[
         row("Home", "Go to the start", &[(Home, Act(SeekTo(0.0)))]),
         row("End", "Go to the end", &[(End, Act(SeekTo(1.0)))]),
         row("PgUp", "Skip back (PgDn: forward)", &[(PageUp, Act(SeekBy(-0.1))), (PageDown, Act(SeekBy(0.1)))]),
-        row("b", "Show the bones", &[(Char('b'), Act(ToggleBones))]),
+        row("b", "Show bones or link frames", &[(Char('b'), Act(ToggleBones))]),
         row("f", "Follow the moving figure", &[(Char('f'), Act(ToggleFollow))]),
         row("y", "Trace the selected part", &[(Char('y'), Command::ToggleTrail)]),
     ]),
@@ -134,6 +134,8 @@ pub(super) const KEY_NAMES: KeyNames = KeyNames {
     move_joint: "( and )",
 };
 
+pub(super) const TRAIL_NEEDS_A_LOG: &str = "a trail needs a log, not a live stream";
+
 /// Says why a key did nothing, in few enough words for a narrow status bar.
 pub(super) fn reason_in_words(reason: Unavailable) -> &'static str {
     match reason {
@@ -145,6 +147,7 @@ pub(super) fn reason_in_words(reason: Unavailable) -> &'static str {
         Unavailable::NoJoints => "the model has no joints to move",
         Unavailable::NoPartSelected => "no part is selected: Tab selects",
         Unavailable::PartHasNoJoint => "this part has no joint to move",
+        Unavailable::JointIsDriven => "--joints drives this joint",
         Unavailable::PartIsEmpty => "this part has nothing to draw",
     }
 }

@@ -1,5 +1,6 @@
 //! Finding in a model the animation, the parts and the joints that flags name.
 
+use super::joints;
 use super::values::JointSetting;
 use crate::model::{Clip, JointKind, LoadError, LoadErrorKind, Model, PartName};
 use crate::text::{Rounded, printable, quoted};
@@ -80,11 +81,14 @@ fn find_joint(model: &Model, setting: &JointSetting) -> Result<usize, LoadError>
     Err(not_found(model, cause))
 }
 
-/// A warning for each of `settings` that puts its joint outside its limits.
-pub(super) fn joint_warnings(model: &Model, settings: &[JointSetting]) -> Vec<String> {
+/// A warning for each of `settings` that puts its joint outside its limits, or that `clip` overrides.
+pub(super) fn joint_warnings(model: &Model, settings: &[JointSetting], clip: Clip) -> Vec<String> {
     let values = find_joints(model, settings).unwrap_or_default();
     let warning = |(setting, (index, value)): (&JointSetting, (usize, f64))| {
         let joint = &model.joints()[index];
+        if clip.sets_joint(model, index) {
+            return Some(joints::about_override(joint));
+        }
         let [low, high] = joint.limits.filter(|_| joint.is_outside_limits(value))?;
         let slides = joint.kind() == JointKind::Prismatic;
         let (unit, scale) = match (slides, setting.was_in_degrees) {

@@ -193,7 +193,7 @@ fn prepare(
     if play.player.watch && viewer.sequence().is_some() {
         viewer.apply(Action::SeekTo(1.0));
     }
-    let flag_warnings = flags.warnings(viewer.model());
+    let flag_warnings = flags.warnings(viewer.model(), play.input.joints.stream().is_some());
     for warning in opening.warnings.iter().chain(&flag_warnings) {
         notifier.report(format_args!("warning: {warning}"));
     }
@@ -232,7 +232,8 @@ fn start_joint_stream(
     if needs_robot {
         joints::check_is_robot(model)?;
     }
-    let stream = JointStream::start(path, model.joints(), move || notifier.post(Event::Repaint));
+    let set_by_flag = play.picture.joint.iter().map(|setting| setting.name.clone()).collect();
+    let stream = JointStream::start(path, model.joints(), set_by_flag, move || notifier.post(Event::Repaint));
     stream.map(Some).map_err(|error| Failure::Io("--joints".into(), error))
 }
 

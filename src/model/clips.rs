@@ -22,6 +22,12 @@ impl Clip {
         self.animations(model).iter().map(|animation| animation.seconds).fold(0.0, f64::max)
     }
 
+    /// Returns whether the clip gives a robot's joint its value, as a log does. A sweep only moves it from there.
+    pub fn sets_joint(self, model: &Model, joint: usize) -> bool {
+        let mut channels = self.animations(model).iter().flat_map(|animation| &animation.channels);
+        channels.any(|channel| matches!(channel.target, Target::Joint(target) if target == joint))
+    }
+
     /// Wraps a time into one loop of the clip. The exact end of the first loop stays the end, so it can be shown.
     pub fn looped(self, model: &Model, seconds: f64) -> f64 {
         match self.seconds(model) {

@@ -48,9 +48,8 @@ impl Sphere {
 }
 
 impl Model {
-    /// Returns points whose convex hull holds the robot wherever each joint is within its range, or between that and
-    /// its entry in `values`.
-    pub(crate) fn reach(&self, values: &[f64]) -> Vec<DVec3> {
+    /// Returns points whose convex hull holds the robot wherever each joint is within its entry in `ranges`.
+    pub(crate) fn reach(&self, ranges: &[[f64; 2]]) -> Vec<DVec3> {
         let mut below = vec![Vec::new(); self.tree.parts().len()];
         for instance in &self.instances {
             let corners = instance.shape.extent.corners().map(|corner| instance.offset.transform_point3(corner));
@@ -64,7 +63,7 @@ impl Model {
             }
             let in_parent = part.parent.map_or(&mut in_world, |parent| &mut below[parent]);
             if let Joint::Driven(joint) = part.joint {
-                let range = self.range_including(joint, values);
+                let range = self.range_of(joint, ranges);
                 in_parent.extend(spheres.iter().map(|sphere| sphere.swept(&self.joints[joint], range)));
             } else {
                 let transform = self.rest_transform(PartId(index));
@@ -78,11 +77,9 @@ impl Model {
         (0..DIRECTIONS).map(direction).filter_map(farthest).collect()
     }
 
-    /// The values of a joint when the one that drives it is at each end of its range, extended to its set value.
-    fn range_including(&self, joint: usize, values: &[f64]) -> [f64; 2] {
-        let leader = self.leader_of(joint);
-        let [low, high] = self.joints[leader].range_of_motion(values[leader]);
-        let ends = [low.min(values[leader]), high.max(values[leader])];
+    /// The values of a joint when the one that drives it is at each end of its range.
+    fn range_of(&self, joint: usize, ranges: &[[f64; 2]]) -> [f64; 2] {
+        let ends = ranges[self.leader_of(joint)];
         self.joints[joint].mimic.map_or(ends, |mimic| ends.map(|end| end * mimic.multiplier + mimic.offset))
     }
 }

@@ -13,6 +13,7 @@ pub(crate) enum Unavailable {
     NoJoints,
     NoPartSelected,
     PartHasNoJoint,
+    JointIsDriven,
     PartIsEmpty,
 }
 
@@ -39,6 +40,7 @@ impl Viewer {
             Action::MoveJoint(_) if self.model.joints().is_empty() => Unavailable::NoJoints,
             Action::MoveJoint(_) if !has_selection => Unavailable::NoPartSelected,
             Action::MoveJoint(_) if self.selected_joint().is_none() => Unavailable::PartHasNoJoint,
+            Action::MoveJoint(_) if self.is_selected_joint_driven() => Unavailable::JointIsDriven,
             Action::ToggleAlone if !has_selection && self.only().is_empty() => Unavailable::NoPartSelected,
             Action::ToggleAlone if has_selection && self.measurements().selected_extent.is_none() => {
                 Unavailable::PartIsEmpty

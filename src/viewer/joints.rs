@@ -49,6 +49,13 @@ impl Viewer {
         self.model.joint_of(self.selection.part?)
     }
 
+    /// Whether a log or a stream gives the selected joint its value, so that it cannot be moved by hand.
+    pub(crate) fn is_selected_joint_driven(&self) -> bool {
+        self.selected_joint().map(|joint| self.model.leader_of(joint)).is_some_and(|joint| {
+            self.selection.streamed_joints.contains(&joint) || self.selection.clip.sets_joint(&self.model, joint)
+        })
+    }
+
     /// Calls `visit` with the index and the present value of each of these joints, including any sweep.
     pub(crate) fn for_each_joint_value(&self, joints: impl Iterator<Item = usize>, mut visit: impl FnMut(usize, f64)) {
         self.with_subject(|subject| {

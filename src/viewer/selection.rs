@@ -28,6 +28,10 @@ pub(super) struct Selection {
     pub shared_distribution: Option<SharedDistribution>,
     /// The value of each of a robot's joints.
     pub joint_values: Vec<f64>,
+    /// The indices of the joints that a stream sets.
+    pub streamed_joints: Vec<usize>,
+    /// The range of each joint that is kept in the picture. It is empty unless the robot follows a stream.
+    pub live_ranges: Vec<[f64; 2]>,
     /// Whether a program has moved a joint or a part since the model was measured.
     pub is_moved_by_program: bool,
     /// The turntable's speed until the user chooses one. Later versions of the model do not change it.
@@ -48,6 +52,8 @@ impl Selection {
             layers: LayerChoice::default(),
             shared_distribution: None,
             joint_values: vec![0.0; model.joints().len()],
+            streamed_joints: Vec::new(),
+            live_ranges: Vec::new(),
             is_moved_by_program: false,
             default_spin: model.defaults.spin,
         }
@@ -75,6 +81,8 @@ impl Selection {
         // A file is also read again just to get another field, and then the framing stays.
         self.preview_hull.take_if(|_| old.extent() != new.extent());
         self.is_moved_by_program = false;
+        self.streamed_joints.clear();
+        self.live_ranges.clear();
         let clip_count = new.animations().len();
         let has_lost_its_clip = matches!(self.clip, Clip::One(index) if index >= clip_count);
         if clip_count == 0 || old.animations().is_empty() || has_lost_its_clip {

@@ -8,6 +8,7 @@ use ratatui::style::{Color, Style};
 use crate::amiga::{ColorMap, Copper, Pen, VideoStandard};
 use crate::app::explain::Page;
 use crate::app::feed::Opening;
+use crate::app::keys;
 use crate::app::layers::LayerFlag;
 use crate::app::terminal::Environment;
 use crate::app::{lookup, palette, values};
@@ -92,7 +93,7 @@ pub(crate) struct PictureFlags {
     pub animation: Option<String>,
     /// Set a robot's joint, in radians or metres, or such as 90deg; repeatable
     #[arg(long, value_name = "NAME=VALUE", help_heading = "Motion", value_parser = values::joint)]
-    joint: Vec<values::JointSetting>,
+    pub joint: Vec<values::JointSetting>,
     /// The turntable's speed [default: 30; 0 for scenes, depth images and, in the player, coloured models]
     #[arg(long, value_name = "DEG_PER_S", help_heading = "Motion", allow_negative_numbers = true, value_parser = values::finite)]
     pub spin: Option<f64>,
@@ -201,15 +202,18 @@ impl PictureFlags {
         }
     }
 
-    /// What is doubtful about these flags for `model`, although it can be shown.
-    pub fn warnings(&self, model: &Model) -> Vec<String> {
-        let mut warnings = lookup::joint_warnings(model, &self.joint);
+    /// What is doubtful about these flags for `model`, although it can be shown. `is_live` says that a stream drives it.
+    pub fn warnings(&self, model: &Model, is_live: bool) -> Vec<String> {
+        let clip = lookup::find_clip(model, self.animation.as_deref()).ok().flatten().unwrap_or(model.default_clip());
+        let mut warnings = lookup::joint_warnings(model, &self.joint, clip);
         if !matches!(self.style, LineStyle::Auto | LineStyle::Wire) && !model.has_surfaces() {
             warnings.push(format!("--style {} has no effect, as the model has no faces", self.style.name()));
         }
         let moves =
             self.animation.is_some() || model.default_clip().seconds(model) > 0.0 || model.tree.loop_frames() > 1;
-        if !self.trail.is_empty() && !moves {
+        if !self.trail.is_empty() && is_live && !model.joints().is_empty() {
+            warnings.push(keys::TRAIL_NEEDS_A_LOG.into());
+        } else if !self.trail.is_empty() && !moves {
             let advice = if model.animations().is_empty() { "" } else { ": --animation plays a clip" };
             warnings.push(format!("--trail draws only a point, as nothing moves{advice}"));
         }

@@ -42,13 +42,13 @@ impl Columns {
         if columns.driven.is_empty() {
             let settable = joints.iter().filter(|joint| !joint.is_mimic()).map(RobotJoint::name);
             return Err(LoadError::invalid(format!(
-                "the first line must name joints, but it has {}, and the robot has {}",
+                "the header must name joints, but it has {}, and the robot has {}",
                 listed(names.iter().map(String::as_str)),
                 listed(settable)
             )));
         }
         if !unused.is_empty() {
-            columns.warning = Some(format!("ignored the columns that set no joint: {}", listed(unused.into_iter())));
+            columns.warning = Some(format!("ignored columns that are not joints: {}", listed(unused.into_iter())));
         }
         Ok(columns)
     }

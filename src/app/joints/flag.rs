@@ -28,7 +28,7 @@ impl JointsFlag {
 
     /// Fails if the table is a stream, which only the player can follow.
     pub fn check_is_not_live(&self) -> Result<(), Failure> {
-        let cause = "only the player, in a terminal, follows --joints from a pipe: save the table to a file";
+        let cause = "--joints needs a file here: only the player can follow a pipe";
         self.stream().map_or(Ok(()), |_| Err(Failure::Usage(cause.into())))
     }
 
@@ -51,6 +51,6 @@ pub(super) fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn is_stream(path: &Path) -> bool {
+pub(super) fn is_stream(path: &Path) -> bool {
     is_standard_input(path) || path.metadata().is_ok_and(|metadata| metadata.file_type().is_fifo())
 }

@@ -1,20 +1,25 @@
 //! Reads a file of joint values, and makes it a robot's clip.
 
-use std::f64::consts::PI;
 use std::fs::File;
 use std::path::Path;
 
 use super::columns::{Columns, check_is_robot, find_joint};
+use super::warnings;
 use crate::formats::{JointTable, Timestamp};
-use crate::model::{JointKind, JointTrack, LoadError, LoadErrorKind, Model, RobotJoint, Trajectory};
-use crate::text::quoted;
+use crate::model::{JointTrack, LoadError, LoadErrorKind, Model, RobotJoint, Trajectory};
+use crate::text::Rounded;
 
 /// The time between the rows of a table that has no column of times.
 const ROW_SECONDS: f64 = 1.0 / 50.0;
 /// The limit on the times and joint values of a table. They take 200 MB, and are over an hour of ten joints at 1 kHz.
 const MAX_NUMBERS: usize = 50_000_000;
-/// A real joint passes its limits a little, but one that passes them by half a turn was probably logged in degrees.
-const SUSPICIOUS_EXCESS: f64 = PI;
+/// A title may start with a number, such as a date, but after this many such lines the file has no header.
+const MAX_STRAY_ROWS: usize = 100;
+/// Unix time passes this in 3,000 years if it is in seconds, and did so in 1973 if it is in milliseconds.
+const MAX_UNIX_SECONDS: f64 = 1e11;
+/// A log that is this long, with rows this far apart, is more likely to count in a smaller unit than seconds.
+const SUSPICIOUS_SECONDS: f64 = 1000.0;
+const SUSPICIOUS_ROW_SECONDS: f64 = 2.0;
 
 /// Makes the table at `path` the robot's default clip, and one of its side files, so that saving it reloads the robot.
 pub(crate) fn attach(mut model: Model, path: &Path) -> Result<Model, LoadError> {
@@ -32,7 +37,12 @@ fn read(path: &Path, joints: &[RobotJoint], warnings: &mut Vec<String>) -> Resul
     if !path.metadata()?.is_file() {
         return Err(LoadError::new(LoadErrorKind::Io, "it is neither a regular file nor a FIFO"));
     }
-    let mut table = JointTable::open(File::open(path)?, |name| find_joint(joints, name).is_some())?;
+    let mut stray_rows = 0;
+    let on_stray_row = |names: &[String]| {
+        stray_rows += 1;
+        if stray_rows > MAX_STRAY_ROWS { Columns::of(names, joints).map(drop) } else { Ok(()) }
+    };
+    let mut table = JointTable::open(File::open(path)?, |name| find_joint(joints, name).is_some(), on_stray_row)?;
     let columns = Columns::of(table.names(), joints)?;
     if let Some(warning) = &columns.warning {
         warnings.push(warning.clone());
@@ -55,6 +65,7 @@ fn read(path: &Path, joints: &[RobotJoint], warnings: &mut Vec<String>) -> Resul
     if log.trajectory.times.is_empty() {
         return Err(LoadError::invalid("the table has a header, but no rows"));
     }
+    warnings.extend(log.time_unit_warning());
     Ok(log.trajectory)
 }
 
@@ -98,17 +109,19 @@ impl Log {
         trajectory.seconds = seconds;
         Ok(true)
     }
+
+    fn time_unit_warning(&self) -> Option<String> {
+        let Trajectory { times, seconds, .. } = &self.trajectory;
+        let starts_too_late = self.start?.seconds_since(Timestamp::default()) >= MAX_UNIX_SECONDS;
+        let is_too_slow = *seconds >= SUSPICIOUS_SECONDS.max(SUSPICIOUS_ROW_SECONDS * (times.len() - 1) as f64);
+        (starts_too_late || is_too_slow).then(|| {
+            format!("the log lasts {} s: times must be in seconds, not milliseconds or nanoseconds", Rounded(*seconds))
+        })
+    }
 }
 
 fn degrees_warning(trajectory: &Trajectory, joints: &[RobotJoint]) -> Option<String> {
     trajectory.tracks.iter().find_map(|track| {
-        let joint = &joints[track.joint];
-        let [low, high] = joint.limits.filter(|_| joint.kind() == JointKind::Revolute)?;
-        let excess = |value: f64| (low - value).max(value - high);
-        let value = track.values.iter().find(|&&value| excess(value.into()) > SUSPICIOUS_EXCESS)?;
-        Some(format!(
-            "{} reaches {value}, far outside its limits: values are radians, not degrees",
-            quoted(joint.name())
-        ))
+        track.values.iter().find_map(|&value| warnings::about_degrees(&joints[track.joint], value.into()))
     })
 }

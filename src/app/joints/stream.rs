@@ -5,11 +5,12 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::columns::{Columns, find_joint};
-use super::flag::is_standard_input;
+use super::columns::{Columns, Driven, find_joint};
+use super::flag::{is_standard_input, is_stream};
+use super::warnings;
 use crate::formats::JointTable;
 use crate::model::{LoadError, LoadErrorKind, RobotJoint};
 
@@ -21,6 +22,8 @@ pub(crate) struct JointStream {
 #[derive(Default)]
 struct Slot {
     joints: Vec<RobotJoint>,
+    /// The names of the joints that `--joint` sets.
+    set_by_flag: Vec<String>,
     /// The header's names. There are none until it has arrived.
     names: Vec<String>,
     columns: Columns,
@@ -36,19 +39,28 @@ struct Slot {
 #[derive(Default)]
 pub(crate) struct Report {
     pub has_new_row: bool,
-    /// Once it is set, it is set in every report.
+    /// Once it is set, it is set in every report until a FIFO has a new writer.
     pub has_ended: bool,
-    /// The latest warning or error.
+    /// What is doubtful about the header.
+    pub warning: Option<String>,
+    /// The latest problem with the rows.
     pub problem: Option<String>,
+    /// Whether a good row has come since the latest problem.
+    pub has_recovered: bool,
 }
 
 impl JointStream {
     /// Starts to read `path`, which is `-` or a FIFO. The thread opens it, since that blocks until a FIFO has a writer.
-    pub fn start(path: &Path, joints: &[RobotJoint], wake: impl Fn() + Send + Sync + 'static) -> io::Result<Arc<Self>> {
-        let slot = Slot { joints: joints.to_vec(), ..Slot::default() };
+    pub fn start(
+        path: &Path,
+        joints: &[RobotJoint],
+        set_by_flag: Vec<String>,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> io::Result<Arc<Self>> {
+        let slot = Slot { joints: joints.to_vec(), set_by_flag, ..Slot::default() };
         let stream = Arc::new(Self { slot: slot.into(), wake: Box::new(wake) });
         let (reading, path) = (stream.clone(), path.to_owned());
-        std::thread::Builder::new().name("joints".into()).spawn(move || reading.follow(path))?;
+        std::thread::Builder::new().name("joints".into()).spawn(move || reading.follow(&path))?;
         Ok(stream)
     }
 
@@ -79,12 +91,21 @@ impl JointStream {
         self.wake_if_due(slot);
     }
 
-    fn follow(&self, path: PathBuf) {
-        let outcome = if is_standard_input(&path) {
-            self.read(io::stdin().lock())
-        } else {
-            File::open(path).map_err(LoadError::from).and_then(|fifo| self.read(fifo))
-        };
+    fn follow(&self, path: &Path) {
+        if is_standard_input(path) {
+            return self.end(self.read(io::stdin().lock()));
+        }
+        // The FIFO stays open until it has been opened again, so that a writer which starts in between has a reader.
+        let mut open_fifo = None;
+        while is_stream(path) {
+            match File::open(path) {
+                Ok(fifo) => self.end(self.read(open_fifo.insert(fifo))),
+                Err(error) => return self.end(Err(error.into())),
+            }
+        }
+    }
+
+    fn end(&self, outcome: Result<(), LoadError>) {
         self.change(|slot| {
             slot.report.has_ended = true;
             if let Err(error) = outcome {
@@ -94,14 +115,26 @@ impl JointStream {
     }
 
     fn read(&self, reader: impl Read) -> Result<(), LoadError> {
-        let mut table = JointTable::open(reader, |name| find_joint(&self.slot().joints, name).is_some())?;
+        let on_stray_row = |names: &[String]| {
+            self.change(|slot| {
+                if let Err(error) = Columns::of(names, &slot.joints) {
+                    slot.set_problem(error);
+                }
+            });
+            Ok(())
+        };
+        let mut table = JointTable::open(reader, |name| find_joint(&self.slot().joints, name).is_some(), on_stray_row)?;
         self.change(|slot| {
+            slot.report.has_ended = false;
             slot.names = table.names().to_vec();
             slot.values = vec![None; slot.names.len()];
             slot.match_columns();
         });
         loop {
             match table.next_row() {
+                Ok(true) if table.is_on_unterminated_line() => {
+                    return Err(table.invalid("left out the last row, which seems cut off"));
+                }
                 Ok(true) => self.change(|slot| slot.store(&table).unwrap_or_else(|error| slot.set_problem(error))),
                 Ok(false) => return Ok(()),
                 Err(error) if error.kind() == LoadErrorKind::Io => return Err(error),
@@ -131,16 +164,19 @@ impl JointStream {
 
 impl Slot {
     fn match_columns(&mut self) {
-        if self.values.is_empty() {
+        if self.names.is_empty() {
+            self.columns = Columns::default();
             return;
         }
         self.columns = Columns::of(&self.names, &self.joints).unwrap_or_else(|error| {
             self.set_problem(error);
             Columns::default()
         });
-        if let Some(warning) = self.columns.warning.take() {
-            self.set_problem(warning);
-        }
+        let is_driven = |&joint: &usize| self.columns.driven.iter().any(|driven| driven.joint == joint);
+        let overridden = self.set_by_flag.iter().filter_map(|name| find_joint(&self.joints, name)).filter(is_driven);
+        let overrides = overridden.map(|joint| warnings::about_override(&self.joints[joint]));
+        let all: Vec<_> = overrides.chain(self.columns.warning.clone()).collect();
+        self.report.warning = (!all.is_empty()).then(|| format!("joints: {}", all.join("; ")));
     }
 
     /// Keeps the table's current row, unless it is bad. A joint keeps its value through a gap.
@@ -152,12 +188,19 @@ impl Slot {
             let value = &mut self.values[driven.column];
             *value = table.value(driven.column)?.or(*value);
             self.report.has_new_row = true;
+            self.report.has_recovered = true;
+        }
+        let in_degrees =
+            |driven: &Driven| warnings::about_degrees(&self.joints[driven.joint], self.values[driven.column]?);
+        if let Some(warning) = self.columns.driven.iter().find_map(in_degrees) {
+            self.set_problem(warning);
         }
         Ok(())
     }
 
     fn set_problem(&mut self, problem: impl std::fmt::Display) {
         self.report.problem = Some(format!("joints: {problem}"));
+        self.report.has_recovered = false;
     }
 }
 

@@ -168,6 +168,7 @@ impl Controls {
             Command::Browse(_) => self.feed.has_other_models(viewer),
             Command::NextGeometry => viewer.model().metadata.geometry.is_some(),
             Command::Explain => explain::is_available(viewer),
+            Command::ToggleTrail if viewer.is_live() => false,
             Command::ToggleTrail => viewer.motion_frames() > 1.0 || !viewer.model().animations().is_empty(),
             // This is the End key, which also resumes `--watch`, even for a model with no motion.
             Command::Act(Action::SeekTo(1.0)) if self.feed.can_watch() => true,
@@ -273,10 +274,17 @@ impl Controls {
 
 /// The error says why there is no trail to show.
 fn toggle_trail(viewer: &mut Viewer) -> Result<(), &'static str> {
+    if viewer.is_live() {
+        return Err(keys::TRAIL_NEEDS_A_LOG);
+    }
     if !viewer.has_trails() {
         if viewer.motion_frames() <= 1.0 {
             let has_clips = !viewer.model().animations().is_empty();
-            return Err(if has_clips { "nothing moves: a plays a clip" } else { "there is no motion to trace" });
+            return Err(if has_clips {
+                "nothing moves: press a to play a clip"
+            } else {
+                "there is no motion to trace"
+            });
         }
         viewer.chosen_part().ok_or(keys::reason_in_words(Unavailable::NoPartSelected))?;
     }

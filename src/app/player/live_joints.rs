@@ -40,18 +40,21 @@ impl LiveJoints {
                 viewer.prepare_for_live_joints();
             }
         }
-        let report = self.stream.take(|joint, value| {
-            if !viewer.is_paused() {
-                viewer.set_joint_at(joint, value);
-            }
-        });
-        if report.problem.is_some() {
-            messages.set_problem(report.problem);
+        let report = viewer.set_live_pose(|set_joint| self.stream.take(set_joint));
+        if report.warning.is_some() {
+            messages.set_problem(report.warning);
+        }
+        if let Some(problem) = report.problem {
+            messages.set_stream_problem(problem);
+        }
+        if report.has_recovered {
+            messages.note_stream_recovery(now);
         }
         self.state = match self.state {
             _ if report.has_ended => State::Ended,
             _ if report.has_new_row => State::Live { stalls_at: now + STALL_TIME },
             State::Live { stalls_at } if now >= stalls_at => State::Stalled,
+            State::Ended => State::Waiting,
             state => state,
         };
     }

@@ -7,6 +7,8 @@ use crate::widget::Message;
 
 /// How long `reloaded` is shown: long enough to be seen after a glance at another pane.
 const RELOADED_DURATION: Duration = Duration::from_secs(2);
+/// How long a problem with a stream is shown once good rows come again: long enough to be read.
+const STREAM_PROBLEM_DURATION: Duration = Duration::from_secs(4);
 /// What a problem shrinks to once it has been seen.
 const WARNING_MARK: &str = "warning (?)";
 /// A status bar that is narrower than this has room for only a word or two of a message.
@@ -20,6 +22,9 @@ pub(super) struct Messages {
     activity: Option<String>,
     /// It lasts until the next model, or until it is dismissed.
     problem: Option<Problem>,
+    /// It is shown in place of `problem`, and expires once the stream has recovered.
+    stream_problem: Option<Problem>,
+    stream_problem_until: Option<Duration>,
     reloaded_until: Option<Duration>,
 }
 
@@ -27,6 +32,16 @@ struct Problem {
     text: String,
     /// Whether a key has been pressed since it came. It then shrinks to a mark, to give the status bar back.
     is_seen: bool,
+}
+
+impl Problem {
+    /// Puts `text` in `slot`. The frames of a sequence and the rows of a stream often share a problem, which must not
+    /// come back in full with each of them.
+    fn replace(slot: &mut Option<Self>, text: Option<String>) {
+        if text.as_ref() != slot.as_ref().map(|problem| &problem.text) {
+            *slot = text.map(|text| Self { text, is_seen: false });
+        }
+    }
 }
 
 impl Messages {
@@ -39,7 +54,7 @@ impl Messages {
         if let Some(text) = self.key_feedback.or(activity) {
             return Some(Message { text, is_problem: false });
         }
-        let problem = self.problem.as_ref()?;
+        let problem = self.shown_problem()?;
         let without_name = problem.text.strip_prefix(model_name).and_then(|rest| rest.strip_prefix(": "));
         let text = if problem.is_seen { WARNING_MARK } else { without_name.unwrap_or(&problem.text) };
         Some(Message { text, is_problem: true })
@@ -52,18 +67,33 @@ impl Messages {
 
     /// The whole text of the present warning or error.
     pub fn problem(&self) -> Option<&str> {
-        self.problem.as_ref().map(|problem| problem.text.as_str())
+        self.shown_problem().map(|problem| problem.text.as_str())
     }
 
-    /// The frames of a sequence often share a warning, which must not come back in full with each of them.
+    fn shown_problem(&self) -> Option<&Problem> {
+        self.stream_problem.as_ref().or(self.problem.as_ref())
+    }
+
+    /// This also clears any problem with a stream.
     pub fn set_problem(&mut self, text: Option<String>) {
-        if text.as_deref() != self.problem() {
-            self.problem = text.map(|text| Problem { text, is_seen: false });
+        Problem::replace(&mut self.problem, text);
+        self.stream_problem = None;
+    }
+
+    pub fn set_stream_problem(&mut self, text: String) {
+        Problem::replace(&mut self.stream_problem, Some(text));
+        self.stream_problem_until = None;
+    }
+
+    /// Lets any problem with the stream expire, as a good row has followed it.
+    pub fn note_stream_recovery(&mut self, now: Duration) {
+        if self.stream_problem.is_some() {
+            self.stream_problem_until.get_or_insert(now + STREAM_PROBLEM_DURATION);
         }
     }
 
     pub fn mark_problem_seen(&mut self) {
-        if let Some(problem) = &mut self.problem {
+        if let Some(problem) = self.stream_problem.as_mut().or(self.problem.as_mut()) {
             problem.is_seen = true;
         }
     }
@@ -82,10 +112,13 @@ impl Messages {
 
     /// When [`expire`](Self::expire) will next change something.
     pub fn next_expiry(&self) -> Option<Duration> {
-        self.reloaded_until
+        self.reloaded_until.into_iter().chain(self.stream_problem_until).min()
     }
 
     pub fn expire(&mut self, now: Duration) {
         self.reloaded_until.take_if(|until| now >= *until);
+        if self.stream_problem_until.take_if(|until| now >= *until).is_some() {
+            self.stream_problem = None;
+        }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) fn open(
         opening
     };
     let mut viewer = flags.viewer(&opening, default_glyphs);
-    for warning in opening.warnings.iter().chain(&flags.warnings(&opening.model)) {
+    for warning in opening.warnings.iter().chain(&flags.warnings(&opening.model, false)) {
         say(format_args!("warning: {warning}"));
     }
     flags.apply_to_model(&mut viewer)?;

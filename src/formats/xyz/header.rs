@@ -75,18 +75,21 @@ pub(super) fn separator_under(header: &Header, line: &str, axes: [usize; 3]) -> 
 pub(super) fn layout_with_row_names(line: &str, header: &Header, axes: [usize; 3]) -> Option<Layout> {
     let separator = header.separator;
     let shifted = axes.map(|column| column + 1);
+    (has_row_name(line, separator, header.width, &axes) && number_count(line, separator, shifted) >= 2)
+        .then(|| Layout::new(line, separator, shifted, Some(header.width + 1)))
+}
+
+/// Whether `line` has a name before its `width` cells. Without one, it would have numbers in `columns`.
+pub(super) fn has_row_name(line: &str, separator: Separator, width: usize, columns: &[usize]) -> bool {
     let cells: Vec<&[u8]> = separator.cells(without_comment(line.as_bytes())).collect();
-    let first = cells.first()?;
-    let last = cells.last()?;
+    let [first, .., last] = cells[..] else { return false };
     let starts_with_name = if line.trim_start().starts_with('"') {
         number(first).is_none() || is_unsigned_integer(first)
     } else {
-        // If the axes already hold numbers, the header has a column for this word.
-        number(first).is_none() && number_count(line, separator, axes) < 3
+        // If the columns already hold numbers, the header has a column for this word.
+        number(first).is_none() && number_count(line, separator, columns) < columns.len()
     };
-    let is_one_wider = cells.len() == header.width + 1 && !last.is_empty();
-    (starts_with_name && is_one_wider && number_count(line, separator, shifted) >= 2)
-        .then(|| Layout::new(line, separator, shifted, Some(cells.len())))
+    starts_with_name && cells.len() == width + 1 && !last.is_empty()
 }
 
 /// Returns the layout if `line` is a row that begins with x, y and z, or with a label and then those. `title` is the

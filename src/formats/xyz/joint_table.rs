@@ -1,14 +1,16 @@
 //! Reads a table of joint values row by row, from a file or a live stream. Its cells are those of a table of points.
 
+mod header;
 mod lines;
 
 use std::io::Read;
 
+use header::{Header, LinesAbove, RowLayout, starts_with_value};
 use lines::Lines;
 
-use super::cells::{SEPARATORS, Separator, TAB, has_digit, is_comment, is_unsigned_integer, number, without_comment};
+use super::cells::{is_comment, is_unsigned_integer, number};
 use crate::model::LoadError;
-use crate::text::{printable, quoted};
+use crate::text::quoted;
 
 /// The limit on the magnitude of a value. It keeps the value finite as an `f32`.
 const MAX_VALUE: f64 = 1e30;
@@ -16,8 +18,9 @@ const MAX_VALUE: f64 = 1e30;
 /// A header of names, and a cursor on the rows below it.
 pub(crate) struct JointTable<'a> {
     lines: Lines<'a>,
-    names: Vec<String>,
-    separator: Separator,
+    header: Header,
+    /// The layout of the first good row, once there has been one.
+    layout: Option<RowLayout>,
     /// The number in each cell of the current row. It is NaN for a gap, and `None` for anything else.
     numbers: Vec<Option<f64>>,
     /// Whether the current line is a row that was read while looking for the header.
@@ -25,7 +28,7 @@ pub(crate) struct JointTable<'a> {
 }
 
 /// A time in seconds. It is kept in two parts because one `f64` cannot hold the nanoseconds of a Unix time.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Timestamp {
     whole: f64,
     fraction: f64,
@@ -39,50 +42,65 @@ impl Timestamp {
 }
 
 impl<'a> JointTable<'a> {
-    /// Reads the header. It may be a comment, as NumPy writes it, if `is_joint` accepts one of its names.
-    pub fn open(reader: impl Read + 'a, is_joint: impl Fn(&str) -> bool) -> Result<Self, LoadError> {
+    /// Reads up to the first row below a line in which `is_joint` accepts a name. That line may be a comment, as NumPy
+    /// writes it. If the table ends without one, the header is the line that was most likely meant as one.
+    ///
+    /// For each row that comes before any such line, `on_stray_row` gets the likeliest names, and may end the search.
+    pub fn open(
+        reader: impl Read + 'a,
+        is_joint: impl Fn(&str) -> bool,
+        mut on_stray_row: impl FnMut(&[String]) -> Result<(), LoadError>,
+    ) -> Result<Self, LoadError> {
         let mut lines = Lines::new(reader);
-        let mut names_in_comment = Vec::new();
-        while lines.advance()? {
-            let line = lines.text.trim_ascii();
-            if is_comment(line) {
-                let marks = line.iter().take_while(|byte| b"#%/".contains(byte)).count();
-                let (names, _) = split_header(&line[marks..]);
-                if names.iter().any(|name| is_joint(name)) {
-                    names_in_comment = names;
-                }
-            } else if !line.is_empty() {
-                let row_separator = separator_of_row(&lines.text, names_in_comment.len());
-                let (names, separator) = match row_separator {
-                    Some(separator) => (names_in_comment, separator),
-                    None => split_header(&lines.text),
-                };
-                let has_unread_row = row_separator.is_some();
-                return Ok(Self { lines, names, separator, numbers: Vec::new(), has_unread_row });
+        let mut above = LinesAbove::default();
+        let (header, has_unread_row) = loop {
+            if !lines.advance()? {
+                let header = above.best_header("", &is_joint).or_else(|| above.likeliest());
+                let cause = "the table is empty: it needs a line of joint names, and then rows of values";
+                break (header.ok_or_else(|| LoadError::invalid(cause))?, false);
             }
-        }
-        Err(LoadError::invalid("the table is empty: it needs a line of joint names, and then rows of values"))
+            let line = String::from_utf8_lossy(&lines.text);
+            if line.trim().is_empty() {
+                continue;
+            }
+            if let Some(header) = above.header_above(&line, &is_joint) {
+                break (header, true);
+            }
+            above.push(&line, &is_joint);
+            if starts_with_value(&line)
+                && let Some(header) = above.likeliest()
+            {
+                on_stray_row(&header.names)?;
+            }
+        };
+        Ok(Self { lines, header, layout: None, numbers: Vec::new(), has_unread_row })
     }
 
     /// The name of each column, with control codes removed.
     pub fn names(&self) -> &[String] {
-        &self.names
+        &self.header.names
     }
 
     /// Moves to the next row, and returns whether there is one. Reading can carry on after a bad row.
     pub fn next_row(&mut self) -> Result<bool, LoadError> {
         while std::mem::take(&mut self.has_unread_row) || self.lines.advance()? {
-            let cells = || self.separator.cells(without_comment(&self.lines.text));
-            if is_comment(&self.lines.text) || cells().all(<[u8]>::is_empty) {
+            let line = &self.lines.text;
+            if is_comment(line) {
                 continue;
             }
-            let width = self.names.len();
-            self.numbers.clear();
-            self.numbers.extend(cells().take(width).map(|cell| number(cell).map(|number| number.value)));
-            // Some programs end each row with a delimiter.
-            if self.numbers.len() < width || cells().skip(width).any(|cell| !cell.is_empty()) {
-                return Err(self.invalid(format!("expected {width} values, but the row has {}", cells().count())));
+            if self.layout.is_none() {
+                self.layout = self.header.layout_of(&String::from_utf8_lossy(line));
             }
+            let (layout, width) = (self.row_layout(), self.header.names.len());
+            if layout.cells(line).all(<[u8]>::is_empty) {
+                continue;
+            }
+            if !layout.has_width(line, width) {
+                let count = layout.cells(line).count();
+                return Err(self.invalid(format!("expected {width} values, but the row has {count}")));
+            }
+            self.numbers.clear();
+            self.numbers.extend(layout.cells(line).take(width).map(|cell| number(cell).map(|number| number.value)));
             return Ok(true);
         }
         Ok(false)
@@ -123,36 +141,18 @@ impl<'a> JointTable<'a> {
     }
 
     fn cell(&self, column: usize) -> &[u8] {
-        self.separator.cells(without_comment(&self.lines.text)).nth(column).unwrap_or_default()
+        self.row_layout().cells(&self.lines.text).nth(column).unwrap_or_default()
+    }
+
+    fn row_layout(&self) -> RowLayout {
+        self.layout.unwrap_or(self.header.own_layout()).adapted_to(&self.lines.text, self.header.names.len())
     }
 
     fn bad_cell(&self, column: usize, fault: &str) -> LoadError {
-        self.invalid(format!("{} {fault}, in the column {}", quoted(self.cell(column)), quoted(&self.names[column])))
+        self.invalid(format!(
+            "{} {fault}, in the column {}",
+            quoted(self.cell(column)),
+            quoted(&self.header.names[column])
+        ))
     }
-}
-
-/// Tabs are tried first, because a cell between them may be empty or hold any other separator.
-fn separators() -> impl Iterator<Item = Separator> {
-    [TAB].into_iter().chain(SEPARATORS)
-}
-
-/// Returns the names in a header, and what separates them.
-fn split_header(line: &[u8]) -> (Vec<String>, Separator) {
-    let splits = |separator: &Separator| separator.cells(line.trim_ascii()).nth(1).is_some();
-    // A comma, with or without a tab to align what follows it, is a delimiter in a header, as it has no decimals.
-    let separator = SEPARATORS.into_iter().find(splits).unwrap_or(Separator::Whitespace);
-    let separator = if separator == Separator::Whitespace && line.contains(&b'\t') { TAB } else { separator };
-    let mut names: Vec<_> = separator.cells(line).map(|cell| printable(&String::from_utf8_lossy(cell))).collect();
-    while names.last().is_some_and(String::is_empty) {
-        names.pop();
-    }
-    (names, separator)
-}
-
-/// Returns the separator under which `line` is a row of `width` cells, unless it has no numbers.
-fn separator_of_row(line: &[u8], width: usize) -> Option<Separator> {
-    separators().find(|separator| {
-        let cells = || separator.cells(without_comment(line));
-        cells().count() == width && cells().any(|cell| has_digit(cell) && number(cell).is_some())
-    })
 }

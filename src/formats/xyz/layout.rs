@@ -98,10 +98,12 @@ pub(super) fn rightmost([x, y, z]: [usize; 3]) -> usize {
     x.max(y).max(z)
 }
 
-/// Counts the cells at `axes` that exist and hold numbers.
-pub(super) fn number_count(line: &str, separator: Separator, axes: [usize; 3]) -> usize {
+/// Counts the cells in `columns` that exist and hold numbers.
+pub(super) fn number_count(line: &str, separator: Separator, columns: impl AsRef<[usize]>) -> usize {
     let cells = separator.cells(without_comment(line.as_bytes())).enumerate();
-    cells.filter(|(column, cell)| axes.contains(column) && !cell.is_empty() && number(cell).is_some()).count()
+    cells
+        .filter(|(column, cell)| columns.as_ref().contains(column) && !cell.is_empty() && number(cell).is_some())
+        .count()
 }
 
 pub(super) fn cell_count(line: &str, separator: Separator) -> usize {

@@ -154,6 +154,11 @@ fn vectors(names: &[String]) -> Vec<[usize; 3]> {
 
 /// Lists each way to split `line` into three names or more, the likeliest first.
 pub(super) fn splits(line: &str) -> Vec<(Separator, Vec<String>)> {
+    all_splits(line).into_iter().filter(|(_, names)| names.len() >= 3).collect()
+}
+
+/// Lists the names in `line` under each separator, the likeliest first.
+pub(super) fn all_splits(line: &str) -> Vec<(Separator, Vec<String>)> {
     let bare = &*header_text(line);
     let introduced = bare.split_once(": ").or(bare.split_once(":\t").filter(|_| is_comment(line.as_bytes())));
     let mut found = Vec::new();
@@ -178,9 +183,7 @@ pub(super) fn splits(line: &str) -> Vec<(Separator, Vec<String>)> {
             }
             is_in_unit &= !cell.contains([')', ']']);
         }
-        if names.len() >= 3 {
-            found.push((separator, names));
-        }
+        found.push((separator, names));
     }
     found
 }

@@ -12,7 +12,7 @@ use crate::model::{LoadError, Location};
 
 /// How many lines are examined when looking ahead for a header or for the use of tabs, and when looking back for
 /// headers. It covers the titles of ordinary files and keeps the search linear.
-const MAX_CONTEXT_LINES: usize = 16;
+pub(super) const MAX_CONTEXT_LINES: usize = 16;
 
 /// A line that is not blank, in lower case.
 #[derive(Clone, Copy)]

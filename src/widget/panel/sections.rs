@@ -141,7 +141,8 @@ impl<'a> Content<'a> {
     }
 
     fn joints(&self, rows: &mut Rows) {
-        let hint = self.keys.map(|keys| match self.viewer.selected_joint() {
+        let keys = self.keys.filter(|_| !self.viewer.is_selected_joint_driven());
+        let hint = keys.map(|keys| match self.viewer.selected_joint() {
             Some(_) => KeyHint(keys.move_joint, "move it"),
             None => KeyHint(keys.select_part, "selects"),
         });
