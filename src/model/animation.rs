@@ -40,6 +40,16 @@ impl Animation {
         Duration::try_from_secs_f64(self.seconds).unwrap_or(Duration::MAX)
     }
 
+    /// Returns the times at which each robot joint that it sets has its least and its greatest value.
+    pub(crate) fn times_of_joint_extremes(&self) -> impl Iterator<Item = f64> {
+        let tracks = self.channels.iter().filter(|channel| matches!(channel.target, Target::Joint(_)));
+        tracks.flat_map(|Channel { keys, .. }| {
+            let by_value = |a: &usize, b: &usize| keys.values[*a].total_cmp(&keys.values[*b]);
+            let all = || 0..keys.times.len();
+            [all().min_by(by_value), all().max_by(by_value)].into_iter().flatten().map(|key| keys.times[key].into())
+        })
+    }
+
     /// Writes each channel's value at a time into its target.
     pub(crate) fn apply(
         &self,

@@ -41,7 +41,9 @@ impl Model {
     pub(crate) fn add_trajectory(&mut self, Trajectory { times, seconds, frame_seconds, tracks }: Trajectory) {
         let times = times.into();
         let channels = tracks.into_iter().filter_map(|track| track.into_channel(&times)).collect();
-        self.animations.insert(0, Animation { name: "joints".into(), seconds, frame_seconds, channels });
+        let mut animation = Animation { name: "joints".into(), seconds, frame_seconds, channels };
+        animation.frame_seconds = frame_seconds.or_else(|| animation.find_frame_seconds());
+        self.animations.insert(0, animation);
         self.defaults.clip = Clip::One(0);
     }
 }

@@ -6,7 +6,9 @@ use super::floor::{Floor, Traveller};
 use super::hull::{self, HullBuilder};
 use super::outliers::INLIER_PADDING;
 use crate::math::Extent;
-use crate::model::{AnimationTime, Clip, FollowPath, Handedness, Instance, Model, PoseState, Sensor, Trail, UpAxis};
+use crate::model::{
+    Animation, AnimationTime, Clip, FollowPath, Handedness, Instance, Model, PoseState, Sensor, Trail, UpAxis,
+};
 use crate::render::subject::options::SubjectOptions;
 
 /// How many vertices and parts may be transformed to measure an animation. A longer one is sampled. This trades the
@@ -16,6 +18,8 @@ const TRANSFORM_BUDGET: usize = 1_000_000;
 /// does not use up the whole budget.
 const MIN_POSES: usize = 24;
 const MAX_POSES: usize = 4096;
+/// The limit on the further poses at which the joints of a log have their extremes. It is two for each of 128 joints.
+const MAX_EXTREME_POSES: usize = 256;
 /// A clip is sampled at most once for each video field.
 const MAX_POSES_PER_SECOND: f64 = 50.0;
 /// A model of up to this many vertices is cheap enough to measure in full. A larger one uses levels of detail.
@@ -222,8 +226,12 @@ fn sample_poses(model: &Model, vertices: usize, clip: Clip) -> PoseSamples {
     let seconds = clip.seconds(model);
     if seconds > 0.0 {
         let steps = ((seconds * MAX_POSES_PER_SECOND).ceil() as u64).min(max_poses);
-        let time = |step: u64| AnimationTime { frame: 0, clip, seconds: seconds * step as f64 / steps as f64 };
-        return PoseSamples { times: (0..=steps).map(time).collect(), is_complete: false };
+        let even = (0..=steps).map(|step| seconds * step as f64 / steps as f64);
+        // A short spike in a log would fall between the even samples.
+        let extremes = clip.animations(model).iter().flat_map(Animation::times_of_joint_extremes);
+        let times =
+            even.chain(extremes.take(MAX_EXTREME_POSES)).map(|seconds| AnimationTime { frame: 0, clip, seconds });
+        return PoseSamples { times: times.collect(), is_complete: false };
     }
     let frames = model.tree.loop_frames();
     // Evenly spaced samples could alias with a track's period. Steps of the golden ratio (Fibonacci hashing) do not.
