@@ -1,5 +1,5 @@
 //! The stage that draws the reference which a model is compared with, and rings the largest difference.
-//! A robot's collision geometry is drawn over its visual geometry in the same way.
+//! A robot's collision geometry is drawn over its visual geometry in the same way, but also where the two coincide.
 
 use super::camera::frame_camera::FrameCamera;
 use super::color_layer::Role;
@@ -15,7 +15,7 @@ use super::params::FrameParams;
 use super::style::LineStyle;
 use super::subject::{Layer, Subject};
 use super::target::Target;
-use crate::amiga::{Pixel, RastPort};
+use crate::amiga::{BitMap, Pixel, RastPort};
 
 /// Short dashes tell the reference from the model where there is no colour, and still show a small hole as round.
 const LINE_PATTERN: u16 = 0xcccc;
@@ -27,13 +27,42 @@ pub(super) struct ReferenceLines {
     depth: DepthBuffer,
     cuts: SectionCuts,
     contours: Contours,
+    /// The collision geometry is drawn here first, because the line passes leave out what is lit already.
+    collision_lines: Option<BitMap>,
 }
 
 impl ReferenceLines {
     /// It must follow the body, whose pixels keep their role. The reference then shows only where it differs.
     pub fn draw(&mut self, subject: &mut Subject, params: &FrameParams, camera: &FrameCamera, port: &mut RastPort) {
         self.draw_layer((Layer::Reference, Role::Reference), subject, params, camera, port);
-        self.draw_layer((Layer::Collision, Role::Collision), subject, params, camera, port);
+        self.draw_collision(subject, params, camera, port);
+    }
+
+    /// Its dashes take over the pixels of the body that they fall on.
+    fn draw_collision(
+        &mut self,
+        subject: &mut Subject,
+        params: &FrameParams,
+        camera: &FrameCamera,
+        port: &mut RastPort,
+    ) {
+        if subject.layers[Layer::Collision as usize].is_empty() {
+            return;
+        }
+        let picture = port.bitmap();
+        let reused = self.collision_lines.take().filter(|lines| lines.window() == picture.window());
+        let mut lines = reused.unwrap_or_else(|| BitMap::new(picture.width(), picture.height()));
+        let mut lines_port = RastPort::new(&mut lines);
+        lines_port.clear();
+        lines_port.set_window(params.viewport.window);
+        self.draw_layer((Layer::Collision, Role::Collision), subject, params, camera, &mut lines_port);
+        Role::Collision.apply_to(port);
+        for y in 0..lines.height() {
+            for x in lines.lit_in_row(y.into()) {
+                port.write_pixel(Pixel { x: x as i32, y: y.into() });
+            }
+        }
+        self.collision_lines = Some(lines);
     }
 
     fn draw_layer(
