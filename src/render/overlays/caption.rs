@@ -12,6 +12,8 @@ use crate::render::params::FrameNumber;
 
 /// The space after each name.
 const GAP: &str = "  ";
+/// It stands for the middle of a long name. The font of images has no single character for it.
+const ELLIPSIS: &str = "...";
 /// With dimensions, the first of this many equal parts of the row is left to the scale bar.
 const SCALE_BAR_PARTS: i32 = 3;
 
@@ -41,7 +43,7 @@ pub(crate) fn draw(frame: &FrameContext, labels: &mut Labels, port: &mut RastPor
     labels.place(IVec2::new(column, 0), viewport, port);
 }
 
-/// The start of a name, and the gap after it.
+/// A name in `length` cells, and the gap after it. A longer one loses its middle, since names often differ at the end.
 struct Name<'a> {
     text: &'a str,
     length: usize,
@@ -49,7 +51,9 @@ struct Name<'a> {
 
 impl<'a> Name<'a> {
     fn new(text: &'a str, max_cells: usize) -> Self {
-        Self { text, length: text.chars().count().min(max_cells.saturating_sub(GAP.len())) }
+        let (count, room) = (text.chars().count(), max_cells.saturating_sub(GAP.len()));
+        let has_room = count <= room || room >= ELLIPSIS.len() + 2;
+        Self { text, length: if has_room { count.min(room) } else { 0 } }
     }
 
     fn cells(&self) -> usize {
@@ -59,7 +63,16 @@ impl<'a> Name<'a> {
 
 impl Display for Name<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.length == 0 { Ok(()) } else { write!(f, "{:.*}{GAP}", self.length, self.text) }
+        let Self { text, length } = *self;
+        if length == 0 {
+            return Ok(());
+        }
+        if length == text.chars().count() {
+            return write!(f, "{text}{GAP}");
+        }
+        let kept = length - ELLIPSIS.len();
+        let tail = text.char_indices().nth_back(kept / 2 - 1).map_or("", |(at, _)| &text[at..]);
+        write!(f, "{text:.*}{ELLIPSIS}{tail}{GAP}", kept.div_ceil(2))
     }
 }
 
