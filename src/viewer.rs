@@ -26,11 +26,11 @@ mod resolution;
 mod screen;
 mod selection;
 mod settings;
-#[cfg(feature = "cli")]
-mod study;
 mod timeline;
 #[cfg(feature = "cli")]
 mod trace;
+#[cfg(feature = "cli")]
+mod trails;
 
 use std::sync::{Arc, Mutex};
 

@@ -6,7 +6,7 @@ use super::{AnimationTime, Clip, Interpolation, Keys, Model, PoseState, Target, 
 use crate::math::largest_scale;
 
 /// The width of the moving average over the path. It is about one stride, so that a sway moves the figure and not the
-/// ground. A wider one would cut corners.
+/// floor. A wider one would cut corners.
 const SMOOTHING_SECONDS: f64 = 0.8;
 /// How often the path is sampled. More samples follow it more closely, but each one poses the whole model.
 const KEYS_PER_SECOND: f64 = 20.0;

@@ -8,7 +8,7 @@ use crate::amiga::{BitMap, Pixel, RastPort};
 /// What a line stands for. Where several meet in one character cell, the last in this order gives the cell its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
-    Ground,
+    Floor,
     Hatching,
     /// The model, or the first of several files.
     Body,
@@ -39,7 +39,7 @@ pub(crate) enum Role {
 
 impl Role {
     const ALL: [Self; 21] = [
-        Self::Ground,
+        Self::Floor,
         Self::Hatching,
         Self::Body,
         Self::SecondFile,

@@ -3,7 +3,7 @@
 pub(super) mod contours;
 pub(super) mod crowding;
 pub(super) mod edges;
-pub(super) mod ground;
+pub(super) mod floor;
 pub(super) mod points;
 pub(super) mod section;
 pub(super) mod shading;

@@ -14,7 +14,7 @@ use super::geometry::elements::Purpose;
 use super::line_patterns::line_pattern;
 use super::lines::contours::Contours;
 use super::lines::crowding::Crowding;
-use super::lines::ground::Ground;
+use super::lines::floor::FloorLines;
 use super::lines::shading::Shading;
 use super::lines::valleys::Valleys;
 use super::lines::{edges, points, section};
@@ -51,7 +51,7 @@ pub(crate) struct Renderer {
     contours: Contours,
     valleys: Valleys,
     crowding: Crowding,
-    ground: Ground,
+    floor: FloorLines,
     shading: Shading,
     reference: ReferenceLines,
     fill: Fill,
@@ -139,8 +139,8 @@ impl Renderer {
         self.crowding.thin(frame, &mut target);
         points::draw_openings(frame, target.port());
         points::draw_speckles(frame, target.port());
-        Role::Ground.apply_to(target.port());
-        self.ground.draw(frame, target.port());
+        Role::Floor.apply_to(target.port());
+        self.floor.draw(frame, target.port());
         Role::Hatching.apply_to(target.port());
         section::draw_hatching(frame, |pixel| self.fill.cut.at(pixel).is_some(), target.port());
         self.shading.draw(frame, target);
@@ -203,7 +203,7 @@ fn has_roles(subject: &Subject, params: &FrameParams) -> bool {
         || subject.file_groups.len() > 1
         || subject.model.comparison.is_some()
         || !subject.layers[Layer::Collision as usize].is_empty()
-        || subject.bounds.ground.is_some()
+        || subject.bounds.floor.is_some()
         || !subject.trails.is_empty()
         || params.marks != Marks::default()
         || params.options.section.is_some();

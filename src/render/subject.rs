@@ -17,8 +17,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::camera::fit::FitCache;
-use super::camera::floor::Traveller;
-use super::camera::motion_bounds::{Course, MotionBounds};
+use super::camera::floor::TravellingFigure;
+use super::camera::motion_bounds::{FigureAndPaths, MotionBounds};
 use super::camera::{Fit, outliers};
 use crate::math::Extent;
 use crate::model::{AnimationTime, FollowPath, Instance, Model, PartKind, PoseState, Trail};
@@ -74,7 +74,7 @@ pub(crate) struct Subject {
     /// The smallest point spacing of any cloud that samples a surface. It is `None` for one file that also has faces.
     pub(super) finest_sampling: Option<f64>,
     /// The path of the camera, if it follows a figure.
-    travel: Option<FollowPath>,
+    camera_path: Option<FollowPath>,
     pub(super) trails: Vec<Trail>,
     /// Whether a group has been moved, so that each group of a mesh needs its own instance.
     has_split_groups: bool,
@@ -95,7 +95,7 @@ impl Subject {
         let mut body = body_instances(&model, &options, &pose_state, has_split_groups);
         let leader =
             if options.follow || options.floor { FollowPath::leader(&model, &pose_state, options.clip) } else { None };
-        let travel = leader
+        let camera_path = leader
             .filter(|_| options.follow)
             .map(|leader| FollowPath::of(leader, &model, &mut pose_state, options.clip, options.up));
         let trails = Trail::of_parts(&options.trails, &model, &mut pose_state, options.clip);
@@ -103,8 +103,10 @@ impl Subject {
         let extent = pose_state.extent(&model, &body);
 
         pose_state.pose(&model, AnimationTime { clip: options.clip, ..AnimationTime::default() });
-        let traveller = leader
-            .map(|_| Traveller { size: pose_state.extent(&model, &body).size().length(), is_followed: options.follow });
+        let figure = leader.map(|_| TravellingFigure {
+            size: pose_state.extent(&model, &body).size().length(),
+            is_followed: options.follow,
+        });
         let may_leave_out = options.fit == Fit::Subject && options.framed.is_none() && model.defaults.may_have_outliers;
         let (_, up) = options.up.right_and_up();
         let known_inliers = model.metadata.layers.as_ref().map(|layers| layers.inlier_bounds());
@@ -129,8 +131,8 @@ impl Subject {
             model.comparison.as_ref().filter(|it| options.only.is_empty() && it.distances.largest().is_some());
         let reference = comparison.map_or(Vec::new(), |comparison| comparison.reference.clone());
         let framed = if reference.is_empty() { &body } else { &[&body[..], &reference].concat() };
-        let course = Course { travel: travel.as_ref(), traveller, trails: &trails };
-        let bounds = MotionBounds::measure(&model, framed, &mut pose_state, &options, course, inlier_bounds);
+        let figure_and_paths = FigureAndPaths { camera_path: camera_path.as_ref(), figure, trails: &trails };
+        let bounds = MotionBounds::measure(&model, framed, &mut pose_state, &options, figure_and_paths, inlier_bounds);
 
         let mut layers: [Vec<Instance>; LAYER_COUNT] = Default::default();
         layers[Layer::Collision as usize] = collision::take_overlay(&mut body, &model);
@@ -155,7 +157,7 @@ impl Subject {
             inlier_bounds,
             spacing,
             finest_sampling,
-            travel,
+            camera_path,
             trails,
             has_split_groups,
         }
@@ -294,12 +296,12 @@ impl Subject {
 
     /// Whether the camera follows a figure.
     pub fn is_followed(&self) -> bool {
-        self.travel.is_some()
+        self.camera_path.is_some()
     }
 
     /// How far the camera has travelled with the figure at `time`.
     pub(super) fn follow_offset(&self, time: AnimationTime) -> DVec3 {
-        self.travel.as_ref().map_or(DVec3::ZERO, |travel| travel.at(&self.model, time.seconds))
+        self.camera_path.as_ref().map_or(DVec3::ZERO, |camera_path| camera_path.at(&self.model, time.seconds))
     }
 
     /// The box that dimension lines measure, which surrounds the framed geometry in its current pose.

@@ -12,7 +12,7 @@
 //! 1. Points, edges and section lines come first.
 //! 2. Contours read the mask so as not to double those lines, and to join up with them.
 //! 3. Valleys read the mask to keep away from all of the above. Solid patches of lines are then thinned.
-//! 4. Small holes, speckles, the ground and hatching follow, so that contours and valleys do not take them for edges.
+//! 4. Small holes, speckles, the floor and hatching follow, so that contours and valleys do not take them for edges.
 //!    Hatching leaves a gap around them all.
 //! 5. Shading reads the mask to leave a gap around every line. Its dither is not a line, so it consumes the [`Target`].
 //!

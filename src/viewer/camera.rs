@@ -82,6 +82,16 @@ impl Viewer {
         }
     }
 
+    /// Stops the turntable if there is a clip, so that two of its frames can be compared. The next model turns again.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stop_turntable_in_clip(&mut self) {
+        if self.timeline().is_some() {
+            let chosen_spin = self.settings.spin;
+            self.set_spin(0.0);
+            self.settings.spin = chosen_spin;
+        }
+    }
+
     pub(super) fn toggle_turntable(&mut self) {
         self.set_spin(if self.spin() == 0.0 { self.playback.last_spin() } else { 0.0 });
     }

@@ -76,6 +76,12 @@ impl Viewer {
         self.settings.bones = shown;
     }
 
+    /// Sets whether the picture carries the names of the model and the clip, and the frame's number.
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_caption(&mut self, shown: bool) {
+        self.settings.caption = shown;
+    }
+
     /// Sets whether the camera travels with the root of the motion. By default it does for a skeleton with no mesh.
     pub fn set_follow(&mut self, follows: bool) {
         self.settings.follow = Some(follows);

@@ -16,7 +16,7 @@ pub(crate) fn role_color(role: Role, dims_body: bool) -> Option<Color> {
         Role::FifthFile | Role::AxisZ => Color::LightBlue,
         Role::SixthFile | Role::AxisX => Color::Red,
         Role::Reference => Color::Gray,
-        Role::Ground => Color::Blue,
+        Role::Floor => Color::Blue,
         Role::AxisY => Color::LightGreen,
         Role::Legend | Role::Cursor => Color::Reset,
         Role::Selected => Color::LightMagenta,

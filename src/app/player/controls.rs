@@ -190,7 +190,7 @@ impl Controls {
         let picks_a_frame = matches!(action, Action::SeekTo(_) | Action::SeekBy(_) | Action::StepOwnFrames(_));
         // With `--watch`, the End key goes back to watching, which is no reason to stop turning.
         if picks_a_frame && !self.feed.is_watching() {
-            viewer.rest_if_in_clip();
+            viewer.stop_turntable_in_clip();
         }
         match viewer.why_unavailable(action) {
             Some(reason) => self.messages.key_feedback = Some(keys::reason_in_words(reason)),
@@ -235,12 +235,12 @@ impl Controls {
             Target::Clip(index) => viewer.set_animation(index),
             Target::Time(time) => {
                 self.feed.set_watching(false);
-                viewer.rest_if_in_clip();
+                viewer.stop_turntable_in_clip();
                 viewer.pause_at_time(time);
             }
             Target::Frame(number) => {
                 self.feed.set_watching(false);
-                viewer.rest_if_in_clip();
+                viewer.stop_turntable_in_clip();
                 viewer.pause_at_frame(number);
             }
         }

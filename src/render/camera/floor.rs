@@ -18,9 +18,9 @@ const FITTED_RADIUS: f64 = 0.5;
 /// The length of a tick, in radii of the framed geometry. It is two or three dots in an ordinary terminal.
 const TICK_LENGTH: f64 = 0.05;
 
-/// What the floor is laid out for.
+/// The figure that the floor is laid out for.
 #[derive(Clone, Copy)]
-pub(crate) struct Traveller {
+pub(crate) struct TravellingFigure {
     /// The diagonal of the box around the figure in its first pose.
     pub size: f64,
     pub is_followed: bool,
@@ -40,10 +40,10 @@ pub(crate) struct Floor {
 
 impl Floor {
     /// Makes a floor that is level with the bottom of `extent`, whose points are within `radius` of the origin.
-    pub fn under(extent: Extent, radius: f64, traveller: Traveller) -> Self {
-        let figure_size = if traveller.size > 0.0 { traveller.size } else { radius };
+    pub fn under(extent: Extent, radius: f64, figure: TravellingFigure) -> Self {
+        let figure_size = if figure.size > 0.0 { figure.size } else { radius };
         let mut square_size = round_step(SQUARE_PER_FIGURE * figure_size).max(f64::MIN_POSITIVE);
-        let half_size = if traveller.is_followed {
+        let half_size = if figure.is_followed {
             DVec2::splat(PATCH_RADIUS * radius)
         } else {
             extent.size().xz() / 2.0 + square_size.min(radius)
@@ -52,7 +52,7 @@ impl Floor {
             square_size *= 2.0;
         }
         let tick_length = TICK_LENGTH * radius;
-        Self { height: extent.low.y, square_size, tick_length, half_size, is_disc: traveller.is_followed }
+        Self { height: extent.low.y, square_size, tick_length, half_size, is_disc: figure.is_followed }
     }
 
     /// The points that must be in the picture for the floor and its ticks to show.

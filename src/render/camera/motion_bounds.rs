@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::floor::{Floor, Traveller};
+use super::floor::{Floor, TravellingFigure};
 use super::hull::{self, HullBuilder};
 use super::outliers::INLIER_PADDING;
 use crate::math::Extent;
@@ -34,7 +34,7 @@ const MIN_RADIUS: f64 = 1e-80;
 /// The bounds of the framed geometry over all of its poses.
 pub(crate) struct MotionBounds {
     /// The transform from model space to the Amiga original's axes (x right, y up, z away), which puts the centre at
-    /// the origin. The hulls and the ground are in this centred space.
+    /// the origin. The hulls and the floor are in this centred space.
     pub centring: DAffine3,
     /// The radius of the bounding sphere of the framed geometry.
     pub radius: f64,
@@ -51,16 +51,16 @@ pub(crate) struct MotionBounds {
     /// Whether the hull holds every vertex of every frame.
     pub exact: bool,
     /// The floor under a figure that travels.
-    pub ground: Option<Floor>,
+    pub floor: Option<Floor>,
 }
 
-/// How a model travels through its clip.
+/// What the bounds depend on when a model travels through its clip.
 #[derive(Clone, Copy)]
-pub(crate) struct Course<'a> {
+pub(crate) struct FigureAndPaths<'a> {
     /// The path of the camera, if it follows.
-    pub travel: Option<&'a FollowPath>,
+    pub camera_path: Option<&'a FollowPath>,
     /// The figure that gets a floor, if one does.
-    pub traveller: Option<Traveller>,
+    pub figure: Option<TravellingFigure>,
     /// The paths that are drawn. They are framed unless the camera follows.
     pub trails: &'a [Trail],
 }
@@ -73,7 +73,7 @@ impl MotionBounds {
         instances: &[Instance],
         pose_state: &mut PoseState,
         options: &SubjectOptions,
-        Course { travel, traveller, trails }: Course,
+        FigureAndPaths { camera_path, figure, trails }: FigureAndPaths,
         inlier_bounds: Option<Extent>,
     ) -> Self {
         if let Some(framed) = options.framed.as_ref().or(options.preview_hull.as_ref()) {
@@ -107,15 +107,15 @@ impl MotionBounds {
                 );
             }
         }
-        let trail_points = || trails.iter().filter(|_| travel.is_none()).flat_map(|trail| &trail.points);
+        let trail_points = || trails.iter().filter(|_| camera_path.is_none()).flat_map(|trail| &trail.points);
         let point_count = samples.times.len() * count + trail_points().count();
-        let mut bounds = Self::around(model, options, point_count, traveller, |visit| {
+        let mut bounds = Self::around(model, options, point_count, figure, |visit| {
             for &point in trail_points() {
                 visit(point);
             }
             for &time in &samples.times {
                 pose_state.pose(model, time);
-                let follow_offset = travel.map_or(DVec3::ZERO, |travel| travel.at(model, time.seconds));
+                let follow_offset = camera_path.map_or(DVec3::ZERO, |camera_path| camera_path.at(model, time.seconds));
                 let mut is_framed = is_framed.iter();
                 for (instance, mesh) in meshes() {
                     for position in pose_state.positions(instance, mesh, &mut scratch) {
@@ -137,12 +137,12 @@ impl MotionBounds {
     }
 
     /// Measures the `count` points that `for_each_point` passes to its argument. It is called twice, to find the centre
-    /// and then the hull. A `traveller` gets a floor to walk on.
+    /// and then the hull. A `figure` gets a floor to walk on.
     fn around(
         model: &Model,
         options: &SubjectOptions,
         count: usize,
-        traveller: Option<Traveller>,
+        figure: Option<TravellingFigure>,
         mut for_each_point: impl FnMut(&mut dyn FnMut(DVec3)),
     ) -> Self {
         let mut extent = Extent::EMPTY;
@@ -165,10 +165,10 @@ impl MotionBounds {
 
         let radius = hull.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().max(min_radius);
         let centring = DAffine3::from_mat3(axes) * DAffine3::from_translation(-centre);
-        let ground = traveller.map(|traveller| Floor::under(extent.mapped(centring), radius, traveller));
-        hull.extend(ground.into_iter().flat_map(|floor| floor.fitted_points(radius)));
+        let floor = figure.map(|figure| Floor::under(extent.mapped(centring), radius, figure));
+        hull.extend(floor.into_iter().flat_map(|floor| floor.fitted_points(radius)));
         Self {
-            ground,
+            floor,
             centring,
             radius,
             reach: radius,

@@ -1,4 +1,4 @@
-//! What the command offers for studying a clip: trails, a caption, and a turntable that keeps still.
+//! Choosing the parts whose paths through a clip are drawn.
 
 use super::Viewer;
 use crate::model::PartName;
@@ -25,19 +25,5 @@ impl Viewer {
             }
         }
         self.selection.trails = trails.into();
-    }
-
-    /// Sets whether the picture carries the names of the model and the clip, and the frame's number.
-    pub(crate) fn set_caption(&mut self, shown: bool) {
-        self.settings.caption = shown;
-    }
-
-    /// Stops the turntable if there is a clip, so that two of its frames can be compared. The next model turns again.
-    pub(crate) fn rest_if_in_clip(&mut self) {
-        if self.timeline().is_some() {
-            let chosen_spin = self.settings.spin;
-            self.set_spin(0.0);
-            self.settings.spin = chosen_spin;
-        }
     }
 }

@@ -18,20 +18,20 @@ const MAX_EDGE_ON_SINE: f64 = 0.1;
 /// Room for the lines along both axes and a row of ticks, so that no later frame allocates.
 const MAX_ENDPOINTS: usize = 2 * 3 * (MAX_SQUARES as usize + 1);
 
-/// The ground pass. It keeps its buffers between frames to avoid allocating.
+/// The floor pass. It keeps its buffers between frames to avoid allocating.
 #[derive(Default)]
-pub(crate) struct Ground {
+pub(crate) struct FloorLines {
     /// Each consecutive pair holds the ends of one grid line or tick.
     endpoints: Vec<Point>,
     screen_vertices: Vec<ScreenVertex>,
 }
 
-impl Ground {
-    /// Draws the grid, if the model has a ground.
+impl FloorLines {
+    /// Draws the grid, if the model has a floor.
     pub fn draw(&mut self, frame: &FrameContext, port: &mut RastPort) {
         let bounds = &frame.subject.bounds;
         let follow_offset = frame.subject.follow_offset(frame.params.time);
-        let Some(floor) = bounds.ground else { return };
+        let Some(floor) = bounds.floor else { return };
         // Points have integer coordinates, so the floor is scaled to fill their range.
         let unit = floor.half_size.max_element().max(floor.tick_length - floor.height) / HALF_SIZE;
         let point = |axis: usize, across: f64, along: f64, height: f64| {
