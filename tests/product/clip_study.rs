@@ -191,6 +191,8 @@ fn a_caption_names_the_frame_in_text_and_in_images() {
     let folder = Folder::with("a.bvh", CHAIN);
     assert_eq!(caption(&folder, "a.bvh --time 0.5"), "a.bvh  motion  frame 2/3");
     assert_eq!(caption(&folder, "a.bvh --size 10x20"), "frame 1/3");
+    folder.write("a_long_name_take_12.bvh", CHAIN);
+    assert_eq!(caption(&folder, "a_long_name_take_12.bvh --size 34x20"), "a_long...12.bvh  motion  frame 1/3");
     assert_eq!(caption(&folder, "bird --start 14"), "bird  frame 14");
     assert!(folder.text("render a.bvh --dimensions").contains("a.bvh  motion  frame 1/3"));
     for name in ["1.obj", "2.obj"] {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 
-use crate::support::picture::braille_dots;
+use crate::support::picture::{braille_dots, extent};
 use crate::support::player::{play, until_picture_of};
 use crate::support::pty::{Terminal, command};
 use crate::support::{Folder, WIREBIRD, assert_bounds};
@@ -43,6 +43,14 @@ fn a_table_is_interpolated_however_it_was_saved() {
         "\u{feff}\"Time\";\"ELBOW\";\"shoulder\";\r\n10,5;0;0;\r\n\r\n;;;\r\n12,5;\u{2212}1;0,5;\r\n",
         "# shoulder test\n# t shoulder elbow\n# s rad rad\n0.0e+00 0 0\n2.0e+00  5e-1 -1 # end\n",
         "# a shoulder test\r,t,shoulder,elbow\r0,0,0,0\r1,1,,nan\r2,2,0.5,-1\r",
+        "time,shoulder,elbow # rad\n0,0,0\n2,.5,-1\n",
+        "time shoulder elbow # the slide is locked\n0 0 0\n2 .5 -1\n",
+        "time\t\tshoulder\telbow\n0\t0\t0\n2\t\t.5\t\t-1\n",
+        "time\tshoulder\telbow\n0 0 0\n2 .5 -1\n",
+        "\tt\tshoulder\telbow\n0\t0\t0\t0\n1\t1\t\t\n2\t2\t.5\t-1\n",
+        "sep=;\ntime;shoulder;elbow\n0;0;0\n2;0,5;-1\n",
+        "2026 01 05\nRun 5 of shoulder, elbow and slide\nt,shoulder,elbow\ns,rad,rad\n0,0,0\n2,.5,-1\n",
+        "\"t\",\"shoulder\",\"elbow\"\n\"1\",0,0,0\n\"2\",2,.5,-1\n",
     ];
     for table in tables.map(Vec::from).into_iter().chain([utf16.collect()]) {
         let folder = folder_with(table);
@@ -64,8 +72,11 @@ fn times_count_from_the_first_row_or_are_a_fiftieth_of_a_second_apart() {
 fn doubtful_tables_cost_one_warning_and_bad_ones_are_refused() {
     for (table, words) in [
         ("t,mode,elbow,volts\n0,idle,0,12\n", "`mode`, `volts`"),
-        ("t,elbow\n0,90\n", "not degrees"),
+        ("t\telbow\tforce, N\n0\t0\t1\n", "`force, N`"),
+        ("t,elbow\n0,90\n", "must be in radians"),
         ("t,elbow\n0,1\n1", "cut off"),
+        ("t,elbow\n1700000000000,0\n1700000000001,1\n", "must be in seconds"),
+        ("t,elbow\n0,0\n1000000000,1\n", "must be in seconds"),
     ] {
         let output = folder_with(table).run("render arm.urdf --joints run.csv");
         let message = String::from_utf8(output.stderr).unwrap();
@@ -75,6 +86,8 @@ fn doubtful_tables_cost_one_warning_and_bad_ones_are_refused() {
         ("", "empty"),
         ("elbow\n", "no rows"),
         ("0,1\n1,2\n", "the robot has `shoulder`"),
+        ("Run 5\nt,knee\n0,1\n", "it has `t`, `knee`"),
+        ("t,elbow\n0,x\n1,1\n", "line 2"),
         ("elbow,Elbow\n0,0\n", "two columns"),
         ("t,elbow\r\n0,0\r\n1,\x1b\r\n", "line 3: `\\u{1b}` is not a number"),
         ("t,elbow\n0,inf\n", "too large"),
@@ -142,6 +155,13 @@ fn a_fifo_is_followed_through_bad_rows_and_a_stall_to_its_end() {
 
     let expected = braille_dots(&follow(&folder, "elbow shoulder\\n-1 2\\n", "").screen());
     terminal.until("the last good row", |terminal| braille_dots(&terminal.screen()) == expected);
+
+    // A feeder that is restarted is followed too, and its good rows end the message.
+    let mut fifo = File::create(folder.path("fifo")).unwrap();
+    fifo.write_all(b"elbow,shoulder\n0,0\n").unwrap();
+    terminal.until("the new row", |terminal| braille_dots(&terminal.screen()) == at_rest);
+    terminal.until("the message to expire", |terminal| !terminal.screen().contains("line 5005"));
+    terminal.until_shown("stream stalled");
     terminal.press("q");
     assert!(terminal.until_exit().success());
 }
@@ -169,5 +189,58 @@ fn a_live_robot_is_posed_in_a_fixed_frame_that_holds_its_reach() {
     for shoulder in [1.5, 3.0, 4.5] {
         let expected = glam::DVec2::from_angle(shoulder).rotate(first);
         assert!(hand_at(shoulder).distance(expected) < 3.0, "{shoulder}");
+    }
+}
+
+#[test]
+fn a_stream_skips_banners_a_row_that_is_cut_off_and_trails() {
+    let folder = folder_with("");
+    let expected = braille_dots(&follow(&folder, "elbow\\n1\\n", "").screen());
+    for (rows, flags, words) in [
+        ("Connecting\\n3 motors\\nHoming elbow\\nelbow\\n1\\n", "", ""),
+        ("elbow\\n1\\n0.", "", "line 3"),
+        ("elbow\\n1\\n", "--trail hand", "a trail needs a log"),
+        ("elbow\\n1\\n", "--joint elbow=0.5", "overrides"),
+    ] {
+        let screen = follow(&folder, rows, flags).screen();
+        assert!(braille_dots(&screen) == expected && screen.contains(words), "{screen}");
+    }
+    follow(&folder, "elbow\\n90\\n", "").until_shown("must be in radians");
+    follow(&folder, "0,1\\n", "").until_shown("must name joints");
+}
+
+#[test]
+fn a_spike_in_a_log_and_a_live_pose_past_a_limit_stay_in_the_picture() {
+    let rows: String = (0..2000).map(|row| format!("{row}e-3,{}\n", if row == 1011 { 5 } else { 0 })).collect();
+    let folder = folder_with(format!("t,slide\n{rows}"));
+    let spike = folder.text("render arm.urdf --joints run.csv --time 1.011 --from top --only hand");
+    for picture in [spike, follow(&folder, "slide\\n5\\n", "--from top --only hand").screen()] {
+        let dots = braille_dots(&picture);
+        assert!(!dots.is_empty(), "{picture}");
+        let [left, top, right, bottom] = extent(&dots);
+        assert!((right - left).abs_diff(bottom - top) <= 2, "{picture}");
+    }
+}
+
+#[test]
+fn a_log_with_evenly_spaced_times_counts_in_its_rows() {
+    let folder = folder_with("t,elbow\n5,0\n5.1,1\n5.2,0\n");
+    assert!(folder.text("render arm.urdf --joints run.csv --time 0.1 --caption").contains("frame 2/3"));
+}
+
+#[test]
+fn a_driven_joint_is_within_limits_that_it_touches_and_cannot_be_set_by_hand() {
+    let folder = folder_with("t,elbow\n0,1.57\n1,1.57\n");
+    folder.write("arm.urdf", ARM.replace("1.5\"", "1.57\""));
+    let warning = folder.run("render arm.urdf --joints run.csv --joint elbow=1").stderr;
+    assert!(String::from_utf8(warning).unwrap().contains("`elbow` overrides --joint"));
+
+    let logged = play(&format!("{} --joints {}", folder.path("arm.urdf").display(), folder.path("run.csv").display()));
+    for mut terminal in [logged, follow(&folder, "elbow\\n1.57\\n", "")] {
+        terminal.until_shown("? help");
+        terminal.press("\t\t\t(");
+        terminal.until_shown("--joints drives this joint");
+        terminal.until_shown("Joints: 3");
+        assert!(!terminal.screen().contains("past"), "{}", terminal.screen());
     }
 }

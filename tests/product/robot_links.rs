@@ -309,3 +309,11 @@ fn the_front_of_a_robot_is_its_positive_x_side() {
     });
     assert!(!robot_dots.is_empty() && strays(&robot_dots, &mesh_dots).is_empty());
 }
+
+#[test]
+fn collision_geometry_shows_where_it_coincides_with_the_visual() {
+    let shape = "<geometry><box size='1 2 3'/></geometry>";
+    let link = format!("<link name='a'><visual>{shape}</visual><collision>{shape}</collision></link>");
+    let folder = Folder::with("a.urdf", format!("<robot name='a'>{link}</robot>"));
+    assert!(ColorScreen::of(&folder, "a.urdf --geometry both").indices().contains(&CYAN));
+}
