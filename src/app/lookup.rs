@@ -1,5 +1,6 @@
 //! Finding in a model the animation, the parts and the joints that flags name.
 
+use super::joints;
 use super::values::JointSetting;
 use crate::model::{Clip, JointKind, LoadError, LoadErrorKind, Model, PartName};
 use crate::text::{Rounded, printable, quoted};
@@ -8,8 +9,6 @@ use crate::text::{Rounded, printable, quoted};
 const MAX_LISTED: usize = 20;
 /// A trail is often of a foot, which comes last in a skeleton, after some fifty joints of the fingers.
 const MAX_LISTED_FOR_TRAIL: usize = 100;
-/// The share of a joint's range by which a value may pass a limit. Files round pi/2 to 1.57, and 90deg must not warn.
-const LIMIT_TOLERANCE: f64 = 1e-3;
 
 /// Finds a clip by its name, its index, or its name in another letter case. `all` means all, unless one has that name.
 pub(super) fn find_clip(model: &Model, wanted: Option<&str>) -> Result<Option<Clip>, LoadError> {
@@ -82,16 +81,15 @@ fn find_joint(model: &Model, setting: &JointSetting) -> Result<usize, LoadError>
     Err(not_found(model, cause))
 }
 
-/// A warning for each of `settings` that puts its joint outside its limits.
-pub(super) fn joint_warnings(model: &Model, settings: &[JointSetting]) -> Vec<String> {
+/// A warning for each of `settings` that puts its joint outside its limits, or that `clip` overrides.
+pub(super) fn joint_warnings(model: &Model, settings: &[JointSetting], clip: Clip) -> Vec<String> {
     let values = find_joints(model, settings).unwrap_or_default();
     let warning = |(setting, (index, value)): (&JointSetting, (usize, f64))| {
         let joint = &model.joints()[index];
-        let [low, high] = joint.limits?;
-        let margin = LIMIT_TOLERANCE * (high - low);
-        if (low - margin..=high + margin).contains(&value) {
-            return None;
+        if clip.sets_joint(model, index) {
+            return Some(joints::about_override(joint));
         }
+        let [low, high] = joint.limits.filter(|_| joint.is_outside_limits(value))?;
         let slides = joint.kind() == JointKind::Prismatic;
         let (unit, scale) = match (slides, setting.was_in_degrees) {
             (true, _) => ("m", 1.0),

@@ -168,6 +168,7 @@ impl Controls {
             Command::Browse(_) => self.feed.has_other_models(viewer),
             Command::NextGeometry => viewer.model().metadata.geometry.is_some(),
             Command::Explain => explain::is_available(viewer),
+            Command::ToggleTrail if viewer.is_live() => false,
             Command::ToggleTrail => viewer.motion_frames() > 1.0 || !viewer.model().animations().is_empty(),
             // This is the End key, which also resumes `--watch`, even for a model with no motion.
             Command::Act(Action::SeekTo(1.0)) if self.feed.can_watch() => true,
@@ -189,7 +190,7 @@ impl Controls {
         let picks_a_frame = matches!(action, Action::SeekTo(_) | Action::SeekBy(_) | Action::StepOwnFrames(_));
         // With `--watch`, the End key goes back to watching, which is no reason to stop turning.
         if picks_a_frame && !self.feed.is_watching() {
-            viewer.rest_if_in_clip();
+            viewer.stop_turntable_in_clip();
         }
         match viewer.why_unavailable(action) {
             Some(reason) => self.messages.key_feedback = Some(keys::reason_in_words(reason)),
@@ -235,12 +236,12 @@ impl Controls {
             Target::Layer(number) => viewer.pause_at_layer(number),
             Target::Time(seconds) => {
                 self.feed.set_watching(false);
-                viewer.rest_if_in_clip();
+                viewer.stop_turntable_in_clip();
                 viewer.pause_at_shown_time(seconds);
             }
             Target::Frame(number) => {
                 self.feed.set_watching(false);
-                viewer.rest_if_in_clip();
+                viewer.stop_turntable_in_clip();
                 viewer.pause_at_frame(number);
             }
         }
@@ -274,10 +275,17 @@ impl Controls {
 
 /// The error says why there is no trail to show.
 fn toggle_trail(viewer: &mut Viewer) -> Result<(), &'static str> {
+    if viewer.is_live() {
+        return Err(keys::TRAIL_NEEDS_A_LOG);
+    }
     if !viewer.has_trails() {
         if viewer.motion_frames() <= 1.0 {
             let has_clips = !viewer.model().animations().is_empty();
-            return Err(if has_clips { "nothing moves: a plays a clip" } else { "there is no motion to trace" });
+            return Err(if has_clips {
+                "nothing moves: press a to play a clip"
+            } else {
+                "there is no motion to trace"
+            });
         }
         viewer.chosen_part().ok_or(keys::reason_in_words(Unavailable::NoPartSelected))?;
     }
