@@ -2,11 +2,13 @@
 
 mod angle;
 mod extent;
+mod golden;
 mod point;
 mod transform;
 
 pub(crate) use angle::{Angle, Angles};
 pub(crate) use extent::Extent;
+pub(crate) use golden::{golden_fraction, golden_index};
 pub(crate) use point::Point;
 pub(crate) use transform::{FixedTransform, invertible, largest_scale};
 

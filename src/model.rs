@@ -80,7 +80,7 @@ pub(crate) use mesh_builder::VertexMotion;
 pub(crate) use metadata::Metadata;
 pub use metadata::{Counts, Format};
 pub(crate) use pose_state::{AnimationTime, PoseState};
-pub(crate) use proportions::Limb;
+pub(crate) use proportions::SkeletonJoint;
 #[cfg(feature = "urdf")]
 pub(crate) use robot::Mimic;
 pub use robot::{JointKind, RobotJoint};

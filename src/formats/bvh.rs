@@ -9,7 +9,7 @@ use motion::Motion;
 
 use super::scanner::Scanner;
 use super::source::Source;
-use crate::model::{Joint, Limb, LoadError, ModelBuilder, Part, PartKind, Pose};
+use crate::model::{Joint, LoadError, ModelBuilder, Part, PartKind, Pose, SkeletonJoint};
 
 pub(super) fn has_signature(source: &Source) -> bool {
     source.head_text().split_whitespace().take(2).eq(["hierarchy", "root"])
@@ -32,7 +32,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
 }
 
 /// Adds a translation part and a rotation part for each node, and returns the skeleton that they form.
-fn add_parts(nodes: Vec<Node>, model: &mut ModelBuilder) -> Vec<Limb> {
+fn add_parts(nodes: Vec<Node>, model: &mut ModelBuilder) -> Vec<SkeletonJoint> {
     let joint_at = |translation| Joint::Posed(Pose { translation, ..Pose::IDENTITY });
     let mut skeleton = Vec::new();
     for (index, node) in nodes.into_iter().enumerate() {
@@ -44,7 +44,7 @@ fn add_parts(nodes: Vec<Node>, model: &mut ModelBuilder) -> Vec<Limb> {
         model.push_part(Part { joint: joint_at(DVec3::ZERO), ..rotating });
 
         let slides = node.channels.iter().any(|channel| matches!(channel, ChannelKind::Position(_)));
-        skeleton.push(Limb {
+        skeleton.push(SkeletonJoint {
             parent: node.parent,
             socket: translation_part(index),
             turning: rotation_part(index),

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::fields::{Declaration, Recorder};
-use crate::math::Extent;
+use crate::math::{Extent, golden_fraction};
 use crate::mesh::Positions;
 use crate::model::limits::{MAX_CLOUD_POINTS, MAX_VERTICES, check_limit};
 use crate::model::{DroppedPoints, LoadError, MeshBuilder, ModelBuilder};
@@ -29,13 +29,6 @@ impl Share {
     fn includes(self, index: u64) -> bool {
         golden_fraction(index) <= self.0
     }
-}
-
-/// Returns the fractional part of `index` times the golden ratio, in units of 2^-64. These fractions are evenly spread
-/// and, unlike a fixed stride, do not alias with the rows of an image or the beams of a lidar.
-#[inline]
-pub(super) fn golden_fraction(index: u64) -> u64 {
-    index.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 pub(super) struct Cloud {

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::time::{Duration, Instant};
 
-use super::cloud::golden_fraction;
 use super::progress::Progress;
 use super::records::HeaderCount;
+use crate::math::golden_index;
 use crate::model::{LoadError, ModelBuilder};
 
 /// A cloud with fewer points loads too quickly for a preview to be of use.
@@ -87,7 +87,7 @@ impl SeekableFile<'_> {
         let deadline = Instant::now() + SAMPLING_TIME;
         let mut records = Vec::new();
         for step in (0..PREVIEW_POINTS).take_while(|_| Instant::now() < deadline) {
-            let index = ((u128::from(golden_fraction(step)) * u128::from(table.count)) >> u64::BITS) as u64;
+            let index = golden_index(step, table.count);
             let mut record = vec![0; table.size as usize];
             self.read_exact_at(&mut record, table.start + index * table.size)?;
             records.push((index, record));

@@ -97,18 +97,18 @@ fn is_axis_aligned(transform: &DAffine3) -> bool {
 mod tests {
     use std::sync::Arc;
 
-    use crate::model::{Limb, Model, ModelBuilder, Transform};
+    use crate::model::{Model, ModelBuilder, SkeletonJoint, Transform};
 
     /// Builds a generated body on a straight skeleton whose three joints are at y = 0, 4 and 8, and at the given x.
     fn figure(x: f64) -> Model {
         let mut builder = ModelBuilder::new("figure");
         let [hips, knee, foot] = ["hips", "knee", "foot"].map(|name| builder.add_part(name));
         builder.set_transform(hips, Transform::translation([x, 0.0, 0.0]));
-        let mut joints = vec![Limb { parent: None, socket: hips.0, turning: hips.0, slides: false }];
+        let mut joints = vec![SkeletonJoint { parent: None, socket: hips.0, turning: hips.0, slides: false }];
         for [parent, child] in [[hips, knee], [knee, foot]] {
             builder.set_parent(child, parent);
             builder.set_transform(child, Transform::translation([0.0, 4.0, 0.0]));
-            joints.push(Limb { parent: Some(parent.0), socket: parent.0, turning: child.0, slides: false });
+            joints.push(SkeletonJoint { parent: Some(parent.0), socket: parent.0, turning: child.0, slides: false });
         }
         builder.add_figure(&joints).unwrap();
         builder.build().unwrap()

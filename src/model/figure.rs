@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_4, TAU};
 
 use glam::DVec3;
 
-use super::proportions::{Head, Limb, Proportions, Segment};
+use super::proportions::{Head, Proportions, Segment, SkeletonJoint};
 use super::{Binding, Bone, Counts, LoadError, MeshBuilder, ModelBuilder, Part, Pose, Skin, VertexMotion};
 use crate::math::invertible;
 use crate::mesh::Edge;
@@ -22,7 +22,7 @@ const RING_LATITUDES: [[f64; 4]; 2] = [[-2.0, -1.33, -0.67, 0.0], [0.0, 0.67, 1.
 
 impl ModelBuilder {
     /// Adds a body for `joints`, fitted to the first frame of the first animation. The camera will follow its hips.
-    pub(crate) fn add_figure(&mut self, joints: &[Limb]) -> Result<(), LoadError> {
+    pub(crate) fn add_figure(&mut self, joints: &[SkeletonJoint]) -> Result<(), LoadError> {
         let mut poses: Vec<Pose> = self.parts.iter().map(Part::rest).collect();
         if let Some(animation) = self.animations.first() {
             animation.apply(0.0, &mut poses, &mut self.morph_weights.clone(), &mut [], &mut []);

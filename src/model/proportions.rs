@@ -31,7 +31,7 @@ const MAX_HEAD_PATH: f64 = 0.7;
 const LONG_PATH_PENALTY: f64 = 9.0;
 
 /// A joint or an end point of a skeleton. In a list of them, each comes after its parent.
-pub(crate) struct Limb {
+pub(crate) struct SkeletonJoint {
     /// The index of its parent in the list.
     pub parent: Option<usize>,
     /// The part that moves the end of the bone that arrives from the parent.
@@ -83,7 +83,7 @@ pub(super) struct Proportions {
 }
 
 impl Proportions {
-    pub fn new(joints: &[Limb], positions: Vec<DVec3>) -> Self {
+    pub fn new(joints: &[SkeletonJoint], positions: Vec<DVec3>) -> Self {
         let mut branches = vec![Branch::default(); joints.len()];
         for parent in joints.iter().filter_map(|joint| joint.parent) {
             branches[parent].children += 1;

@@ -7,6 +7,7 @@ use glam::{DMat3, DVec3, EulerRot};
 
 use super::defaults::Sensor;
 use super::{UpAxis, ViewDefaults};
+use crate::math::golden_fraction;
 use crate::mesh::Positions;
 
 /// The most points that are examined. It gives a grid of 12 by 12 cells enough points to find the ground in each.
@@ -31,8 +32,7 @@ impl Sample {
         let stretches = count.min(SAMPLE_SIZE);
         let start_of = |stretch: usize| (stretch as u64 * count as u64 / stretches as u64) as usize;
         let pick = |stretch: usize| {
-            // A fixed stride could alias with the rows of an image or the beams of a lidar. Fibonacci hashing does not.
-            let scattered = ((stretch as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
+            let scattered = (golden_fraction(stretch as u64) >> 32) as usize;
             let index = start_of(stretch) + scattered % (start_of(stretch + 1) - start_of(stretch));
             SamplePoint { position: positions.get(index), progress: index as f64 / count as f64 }
         };

@@ -77,10 +77,17 @@ impl Instance {
 
 impl Model {
     pub(crate) fn name_of(&self, part: usize) -> PartName {
+        PartName { name: self.tree.parts()[part].name.clone(), nth: Some(self.earlier_namesakes(part)) }
+    }
+
+    /// Returns whether `name` is what [`name_of`](Self::name_of) gives for `part`, without allocating.
+    pub(crate) fn is_name_of(&self, name: &PartName, part: usize) -> bool {
+        name.name == self.tree.parts()[part].name && name.nth == Some(self.earlier_namesakes(part))
+    }
+
+    fn earlier_namesakes(&self, part: usize) -> usize {
         let parts = self.tree.parts();
-        let name = parts[part].name.clone();
-        let nth = parts[..part].iter().filter(|earlier| earlier.is_listed() && earlier.name == name).count();
-        PartName { name, nth: Some(nth) }
+        parts[..part].iter().filter(|earlier| earlier.is_listed() && earlier.name == parts[part].name).count()
     }
 
     /// Returns the first part's name if it merely repeats the model's name.

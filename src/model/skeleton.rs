@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec3};
 
 use super::mesh_builder::Skipped;
 use super::{
-    Binding, Bone, Instance, Limb, LoadError, MeshBuilder, Model, ModelBuilder, Origin, Part, PartKind, PoseState,
-    Skin, Target, VertexMotion, tree,
+    Binding, Bone, Instance, LoadError, MeshBuilder, Model, ModelBuilder, Origin, Part, PartKind, PoseState,
+    SkeletonJoint, Skin, Target, VertexMotion, tree,
 };
 use crate::cores::Cores;
 use crate::mesh::Value;
@@ -85,7 +85,7 @@ impl ModelBuilder {
             // A bone of fixed length moves rigidly with the parent. Any other bone stretches to follow the joint.
             let has_rigid_bone = parent.is_some() && !is_translated[part];
             let bone_end = self.parts[part].parent.filter(|_| has_rigid_bone).unwrap_or(part);
-            joints.push(Limb { parent, socket: bone_end, turning: part, slides: is_translated[part] });
+            joints.push(SkeletonJoint { parent, socket: bone_end, turning: part, slides: is_translated[part] });
         }
         if joints.is_empty() { Ok(()) } else { self.add_figure(&joints) }
     }

@@ -1,11 +1,10 @@
 //! The passes that mark things on top of the finished picture.
 
-pub(super) mod bones;
 pub(super) mod caption;
-pub(super) mod current_layer;
 pub(super) mod defects;
 pub(super) mod dimensions;
 mod font;
+pub(super) mod haloed_lines;
 pub(super) mod labels;
 pub(super) mod legend;
 pub(super) mod link_frames;

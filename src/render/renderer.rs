@@ -20,7 +20,7 @@ use super::lines::valleys::Valleys;
 use super::lines::{edges, points, section};
 use super::overlays::labels::Labels;
 use super::overlays::{
-    bones, caption, current_layer, defects, dimensions, legend, link_frames, measurement, scale_bar, selection, trails,
+    caption, defects, dimensions, haloed_lines, legend, link_frames, measurement, scale_bar, selection, trails,
 };
 use super::params::{FrameParams, Marks};
 use super::reference::{ReferenceLines, mark_largest_difference};
@@ -170,13 +170,13 @@ impl Renderer {
         };
         let [current_layer, selected, defects, bones] = &self.overlays;
         Role::CurrentLayer.apply_to(port);
-        current_layer::draw(frame, current_layer, port);
+        haloed_lines::draw(frame, current_layer, port);
         Role::Selected.apply_to(port);
         selection::draw(frame, selected, &mut self.selection_depth, port);
         Role::Defect.apply_to(port);
         defects::draw(frame, defects, port);
         Role::Bone.apply_to(port);
-        bones::draw(frame, bones, port);
+        haloed_lines::draw(frame, bones, port);
         trails::draw(frame, port);
 
         self.labels.clear(subject.coloring.as_ref().is_some_and(Coloring::has_legend));

@@ -254,7 +254,7 @@ impl Subject {
 
     /// Whether the selected part is the only one that is shown.
     pub(super) fn is_selection_alone(&self) -> bool {
-        self.overlays.selected.is_some_and(|part| *self.options.only == [self.model.name_of(part)])
+        matches!((&*self.options.only, self.overlays.selected), ([only], Some(part)) if self.model.is_name_of(only, part))
     }
 
     /// Sets the transform of `part` relative to its parent. It takes effect at the next [`pose`](Self::pose).

@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::floor::{Floor, TravellingFigure};
 use super::hull::{self, HullBuilder};
 use super::outliers::INLIER_PADDING;
-use crate::math::Extent;
+use crate::math::{Extent, golden_index};
 use crate::model::{
     Animation, AnimationTime, Clip, FollowPath, Handedness, Instance, Model, PoseState, Sensor, Trail, UpAxis,
 };
@@ -234,9 +234,7 @@ fn sample_poses(model: &Model, vertices: usize, clip: Clip) -> PoseSamples {
         return PoseSamples { times: times.collect(), is_complete: false };
     }
     let frames = model.tree.loop_frames();
-    // Evenly spaced samples could alias with a track's period. Steps of the golden ratio (Fibonacci hashing) do not.
-    let scattered = |sample: u64| (u128::from(sample.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * u128::from(frames)) >> 64;
-    let frame = |sample: u64| if frames <= max_poses { sample.into() } else { scattered(sample) as i128 };
+    let frame = |sample: u64| i128::from(if frames <= max_poses { sample } else { golden_index(sample, frames) });
     let time = |sample| AnimationTime { frame: frame(sample), clip, seconds: 0.0 };
     PoseSamples { times: (0..frames.min(max_poses)).map(time).collect(), is_complete: frames <= max_poses }
 }

@@ -1,4 +1,4 @@
-//! The pass that draws a skeleton over the body.
+//! The pass that draws lines over the body with a dark halo: a skeleton, or the current layer of a print.
 
 use super::markers::{draw_lines, draw_points};
 use crate::amiga::{Pen, RastPort};
@@ -8,7 +8,7 @@ use crate::render::geometry::batches::Batches;
 /// The offsets at which a line is drawn dark, to give it a halo that separates it from the body.
 const HALO: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
-/// Draws each bone as a line with a dark halo, and each joint as a block.
+/// Points, such as a skeleton's joints, are drawn as blocks.
 pub(crate) fn draw(frame: &FrameContext, batches: &Batches, port: &mut RastPort) {
     for batch in batches.iter(frame.subject) {
         port.set_pen(Pen::Background);
