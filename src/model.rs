@@ -53,9 +53,9 @@ use std::sync::atomic::AtomicBool;
 pub use animation::Animation;
 pub(crate) use animation::{Channel, Clip, Interpolation, Keys, Target};
 pub use builder::{MeshId, ModelBuilder};
-pub(crate) use comparison::Comparison;
+pub(crate) use comparison::{Comparison, Difference};
 #[cfg(feature = "cli")]
-pub(crate) use comparison::{Distances, Patch, Peak};
+pub(crate) use comparison::{DISTANCE, Distances, Patch, Peak};
 pub(crate) use defaults::{Handedness, Sensor, ViewDefaults};
 pub(crate) use distribution::{Distribution, PERCENTILE_SAMPLE_SIZE, SharedDistribution, range_without_outliers};
 pub(crate) use error::Location;

@@ -30,18 +30,58 @@ pub(crate) fn quoted(value: impl AsRef<[u8]>) -> String {
 /// use scientific notation.
 pub(crate) struct Rounded(pub f64);
 
+impl Rounded {
+    /// The power of ten of the first digit.
+    fn magnitude(&self) -> f64 {
+        self.0.abs().log10().floor()
+    }
+
+    fn is_scientific(&self) -> bool {
+        self.0 != 0.0 && !(-5.0..9.0).contains(&self.magnitude())
+    }
+
+    /// The decimal place of the last digit, which is negative before the point.
+    fn decimals(&self) -> f64 {
+        let magnitude = self.magnitude();
+        let min_decimals = if magnitude < 3.0 { 2.0 } else { 1.0 };
+        if self.is_scientific() { 2.0 - magnitude } else { (3.0 - magnitude).clamp(min_decimals, 9.0) }
+    }
+}
+
 impl std::fmt::Display for Rounded {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        // Adding zero turns negative zero into zero.
-        let value = self.0 + 0.0;
-        let magnitude = self.0.abs().log10().floor();
-        if value != 0.0 && !(-5.0..9.0).contains(&magnitude) {
-            return write!(f, "{value:.2e}");
+        if self.is_scientific() {
+            write!(f, "{:.2e}", self.0)
+        } else {
+            write!(f, "{}", round_to(self.0, self.decimals()))
         }
-        let min_decimals = if magnitude < 3.0 { 2.0 } else { 1.0 };
-        let decimals = (3.0 - magnitude).clamp(min_decimals, 9.0);
-        let scale = 10f64.powf(decimals);
-        write!(f, "{}", (value * scale).round() / scale)
+    }
+}
+
+fn round_to(value: f64, decimals: f64) -> f64 {
+    let scale = 10f64.powf(decimals);
+    // Adding zero turns negative zero into zero.
+    (value * scale).round() / scale + 0.0
+}
+
+/// Displays a number as [`Rounded`] does, with more digits if they are needed to show three of its range's width.
+pub(crate) struct RoundedInRange {
+    pub number: f64,
+    pub width: f64,
+}
+
+impl std::fmt::Display for RoundedInRange {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let rounded = Rounded(self.number);
+        let magnitude = rounded.magnitude();
+        let decimals = (2.0 - Rounded(self.width).magnitude()).min(f64::from(f64::DIGITS - 1) - magnitude);
+        if self.width == 0.0 || self.number == 0.0 || decimals <= rounded.decimals() {
+            rounded.fmt(f)
+        } else if magnitude >= -5.0 && decimals >= 0.0 {
+            write!(f, "{}", round_to(self.number, decimals))
+        } else {
+            write!(f, "{:.*e}", (magnitude + decimals) as usize, self.number)
+        }
     }
 }
 

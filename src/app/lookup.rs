@@ -1,8 +1,9 @@
 //! Finding in a model the animation, the parts and the joints that flags name.
 
 use super::values::JointSetting;
-use crate::model::{Clip, JointKind, LoadError, LoadErrorKind, Model, PartName};
+use crate::model::{Clip, DISTANCE, JointKind, LoadError, LoadErrorKind, Model, PartName};
 use crate::text::{Rounded, printable, quoted};
+use crate::viewer::ColorBy;
 
 /// An error lists at most this many of the parts or joints that the model does have.
 const MAX_LISTED: usize = 20;
@@ -122,10 +123,14 @@ fn not_found(model: &Model, cause: String) -> LoadError {
 /// Fails, with the list of what the model can be coloured by, if it has no field of this name.
 pub(super) fn check_field(model: &Model, name: &str) -> Result<(), LoadError> {
     let fields = &model.metadata.fields;
-    if fields.find(name).is_some() {
+    if fields.find(name).is_some() || ColorBy::built_in(name).is_some() {
         return Ok(());
     }
+    if name.eq_ignore_ascii_case(DISTANCE) {
+        return Err(not_found(model, "`--color-by distance` needs `--against MODEL`".into()));
+    }
     let own = fields.list.iter().map(|field| field.name.as_str());
-    let known = listed(own.chain(["height", "part", "overhang"]).map(quoted), usize::MAX);
-    Err(not_found(model, format!("there is no field {}: the model has {known}", quoted(name))))
+    let built_in = ColorBy::BUILT_IN.iter().map(|&(name, _)| name).filter(|name| fields.find(name).is_none());
+    let known = listed(own.chain(built_in).map(quoted), usize::MAX);
+    Err(not_found(model, format!("there is no field {}: it can be coloured by {known}", quoted(name))))
 }

@@ -17,6 +17,8 @@ const WHITE_INDEX: usize = 15;
 const CUBE_START: u8 = 16;
 const GREY_RAMP_START: u8 = 232;
 const CUBE_LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+/// A colour whose channels differ by this much is never shown as a grey, because grey stands for a missing value.
+const MIN_CHROMA: u8 = 32;
 
 /// Returns the index of one of the 16 named ANSI colours, or `None` for any other colour.
 pub(super) fn ansi_index(color: Color) -> Option<usize> {
@@ -63,16 +65,36 @@ pub(super) fn squared_distance(a: [u8; 3], b: [u8; 3]) -> u32 {
 }
 
 /// Finds the nearest colour in xterm's cube and grey ramp, and the lowest index of those that are equally near. The
-/// first 16 colours are skipped, because themes change them.
+/// first 16 colours are skipped, because themes change them, and so are the greys if the colour is saturated.
 fn nearest_of_256(wanted: [u8; 3]) -> u8 {
     // The cube's levels are 40 apart from 95 on, and its nearest colour has the nearest level in each channel.
     let nearest_step = |level: u8| if level < 48 { 0 } else { (level.max(76) - 36) / 40 };
-    let in_cube = CUBE_START + wanted.into_iter().fold(0, |index, level| 6 * index + nearest_step(level));
+    let index_of = |steps: [u8; 3]| CUBE_START + steps.into_iter().fold(0, |index, step| 6 * index + step);
+    let distance = |index: u8| squared_distance(rgb(Indexed(index)), wanted);
+    let steps = wanted.map(nearest_step);
+    let in_cube = index_of(steps);
+    if chroma(wanted) >= MIN_CHROMA {
+        if chroma(steps) > 0 {
+            return in_cube;
+        }
+        // The cube has greys too. The next nearest colour differs from such a grey in one channel.
+        let other_steps = (0..CUBE_LEVELS.len() as u8).filter(|&step| step != steps[0]);
+        let with_step =
+            |step| (0..3).map(move |moved| std::array::from_fn(|at| if at == moved { step } else { steps[at] }));
+        return other_steps
+            .flat_map(with_step)
+            .map(index_of)
+            .min_by_key(|&index| (distance(index), index))
+            .unwrap_or(in_cube);
+    }
     // The nearest grey is the one nearest to the mean. The sums of the greys' channels are 24, 54, 84 and so on.
     let sum: u16 = wanted.into_iter().map(u16::from).sum();
     let in_ramp = GREY_RAMP_START.saturating_add((sum.saturating_sub(10) / 30) as u8);
-    let distance = |index: u8| squared_distance(rgb(Indexed(index)), wanted);
     if distance(in_ramp) < distance(in_cube) { in_ramp } else { in_cube }
+}
+
+fn chroma([red, green, blue]: [u8; 3]) -> u8 {
+    red.max(green).max(blue) - red.min(green).min(blue)
 }
 
 #[cfg(test)]
@@ -86,7 +108,9 @@ mod tests {
         let colors = pairs.flat_map(|(green, blue)| (0..=255).map(move |red| [red, green, blue]));
         let near_greys = (0..=253).flat_map(|level| [0, 1, 2].map(|more| [level, level, level + more]));
         for color in colors.chain(near_greys) {
-            let found = (CUBE_START..=255).min_by_key(|&index| squared_distance(rgb(Indexed(index)), color));
+            let is_allowed = |&index: &u8| chroma(color) < MIN_CHROMA || chroma(rgb(Indexed(index))) > 0;
+            let found =
+                (CUBE_START..=255).filter(is_allowed).min_by_key(|&index| squared_distance(rgb(Indexed(index)), color));
             assert_eq!(Some(nearest_of_256(color)), found, "{color:?}");
         }
     }

@@ -45,15 +45,12 @@ pub(super) fn color(text: &str) -> Result<Color, &'static str> {
     text.trim().parse().map_err(|_| "expected #rrggbb, or a name such as red, yellow, cyan, white or lightblue")
 }
 
-/// Any name but the few that are built in is that of a field.
+/// A name such as `height` is taken for a field too, so that a file's own field of that name wins.
 pub(super) fn color_by(text: &str) -> Result<ColorBy, &'static str> {
     Ok(match text.trim().to_ascii_lowercase().as_str() {
         "" => return Err("expected auto, none, rgb, height, part, overhang or the name of a field"),
         "auto" => ColorBy::Auto,
         "none" => ColorBy::None,
-        "height" => ColorBy::Height,
-        "part" => ColorBy::Part,
-        "overhang" => ColorBy::Overhang,
         _ => ColorBy::Field(text.trim().into()),
     })
 }

@@ -13,6 +13,7 @@ mod sampling;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
+use mismatch::Mismatch;
 pub(crate) use mismatch::mismatch;
 use nearest::{Index, Target};
 pub(crate) use progress::ComparisonProgress;
@@ -90,10 +91,11 @@ impl Reference {
     /// What is doubtful about the reference, or about comparing `model` with it.
     pub fn warning(&self, model: &Model) -> Option<String> {
         let own = self.model.warning().map(|warning| format!("{}: {warning}", self.model.name()));
-        let remedy = "; try --align center";
-        let mismatch = mismatch(model, &self.model).and_then(|mismatch| match mismatch.is_of_place() {
-            true => (self.alignment == Alignment::None).then(|| format!("{mismatch}{remedy}")),
-            false => Some(mismatch.to_string()),
+        let mismatch = mismatch(model, &self.model).and_then(|mismatch| match mismatch {
+            // The warning is shown after the model's name.
+            Mismatch::Place([_, reference]) => (self.alignment == Alignment::None)
+                .then(|| format!("{}; try --align center", Mismatch::Place(["the model", reference]))),
+            Mismatch::Unit { .. } => Some(mismatch.to_string()),
         });
         mismatch.into_iter().chain(own).reduce(|first, second| format!("{first}; {second}"))
     }

@@ -9,10 +9,10 @@ use glam::{DAffine3, DVec3};
 
 use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use super::mesh_builder::Skipped;
-use super::scan_view::Sample;
+use super::scan_view::{Sample, colors_barely_vary};
 use super::{
-    Animation, Distribution, DroppedPoints, Field, FieldRequest, Instance, Joint, LoadError, MeshBuilder, Metadata,
-    Model, Origin, Part, PartId, PartKind, PointShare, Pose, PoseState, RobotJoint, Shape, Transform, Tree,
+    Animation, Distribution, DroppedPoints, Field, FieldKind, FieldRequest, Instance, Joint, LoadError, MeshBuilder,
+    Metadata, Model, Origin, Part, PartId, PartKind, PointShare, Pose, PoseState, RobotJoint, Shape, Transform, Tree,
     ViewDefaults, tree,
 };
 use crate::cores::Cores;
@@ -277,11 +277,15 @@ impl ModelBuilder {
     }
 
     /// Adds the only mesh of a file, and fails if that mesh is empty.
-    pub(crate) fn add_file_mesh(&mut self, mesh: MeshBuilder) -> Result<(), LoadError> {
+    pub(crate) fn add_file_mesh(&mut self, mut mesh: MeshBuilder) -> Result<(), LoadError> {
         if mesh.positions.is_empty() {
             return Err(LoadError::invalid("the file is empty of vertices: there is nothing to draw"));
         }
         let sample = (self.finds_view && mesh.elements.is_empty()).then(|| Sample::of(&mesh.positions));
+        if sample.as_ref().is_some_and(|sample| self.prefers_height(sample, &mesh.values)) {
+            mesh.values = Vec::new();
+            self.metadata.fields.kept = None;
+        }
         let dropped = mesh.dropped;
         self.add_at_root(mesh)?;
         if let Some(dropped) = dropped {
@@ -303,6 +307,14 @@ impl ModelBuilder {
                 "the cloud is thinned: pictures and measurements use {share} of its {total} points"
             ));
         }
+    }
+
+    /// Whether the first picture of a cloud says more by height than in the colours that were kept for it.
+    fn prefers_height(&self, sample: &Sample, values: &[Value]) -> bool {
+        self.field_request == FieldRequest::Auto
+            && self.metadata.fields.kept_field().is_some_and(|field| field.kind == FieldKind::Color)
+            && colors_barely_vary(values)
+            && self.scan_view(sample).is_some_and(|view| view.is_terrain_or_room)
     }
 
     /// Returns the view that suits the file's cloud, if it is a depth image or a survey.

@@ -8,6 +8,7 @@ pub(crate) use assembly::Patch;
 use glam::DVec3;
 
 use super::{Instance, Model};
+use crate::text::Rounded;
 
 /// The name of the field that holds the distance from the reference.
 pub(crate) const DISTANCE: &str = "distance";
@@ -39,6 +40,21 @@ pub(crate) struct Distances {
 pub(crate) struct Peak {
     pub distance: f64,
     pub at: DVec3,
+}
+
+/// Displays the largest distance between a model and its reference.
+#[derive(Clone, Copy)]
+pub(crate) struct Difference {
+    pub distance: f64,
+    /// Whether some parts are hidden. The distance is still that of them all.
+    pub is_partly_shown: bool,
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let subject = if self.is_partly_shown { "whole model " } else { "" };
+        write!(f, "{subject}differs by {}", Rounded(self.distance))
+    }
 }
 
 impl Peak {

@@ -21,7 +21,7 @@ pub(crate) struct ViewDefaults {
     /// The position of the eye in the model's space, looking along z, if the model was made for one viewpoint.
     pub eye: Option<DVec3>,
     /// Whether it is a terrain, a room or a street, which is best coloured by height if it has no colours.
-    pub is_survey: bool,
+    pub is_terrain_or_room: bool,
     /// The speed of the turntable, in degrees a second.
     pub spin: f64,
     /// The clip that plays unless the user selects another, if the model has animations.
@@ -66,7 +66,7 @@ impl ViewDefaults {
         roll: 0.0,
         sensor: None,
         eye: None,
-        is_survey: false,
+        is_terrain_or_room: false,
         spin: Self::SPIN,
         clip: Clip::One(0),
         follow_target: None,

@@ -63,8 +63,19 @@ impl Distribution {
         Some(Self { range, typical_range, classes: count_whole_numbers(numbers_at_intervals(1), max_classes) })
     }
 
+    /// Adapts the distribution that a sequence shares to one frame, whose values it may not cover. The ramp keeps its
+    /// ends unless they are the same, and the classes stay as they are unless the frame has others.
+    pub fn for_frame(&self, frame: &Self) -> Self {
+        let both = self.union(frame);
+        let class_count = |of: &Self| of.classes.as_ref().map(BTreeMap::len);
+        Self {
+            range: both.range,
+            typical_range: if self.typical_range.width() > 0.0 { self.typical_range } else { frame.typical_range },
+            classes: if class_count(&both) == class_count(self) { self.classes.clone() } else { both.classes },
+        }
+    }
+
     /// The distribution of the values of both.
-    #[cfg(feature = "cli")]
     pub fn union(&self, other: &Self) -> Self {
         let classes = self.classes.clone().zip(other.classes.as_ref()).map(|(mut counts, other_counts)| {
             for (&class, count) in other_counts {

@@ -78,6 +78,14 @@ impl Field {
     }
 }
 
+impl FieldKind {
+    /// The name of the class with this number, if the file gives it one.
+    pub fn class_name(&self, number: i64) -> Option<&str> {
+        let Self::Class(names) = self else { return None };
+        names.get(usize::try_from(number).ok()?).map(String::as_str).filter(|name| !name.is_empty())
+    }
+}
+
 impl Fields {
     /// The index of the field with this name. Letter case is ignored unless there is an exact match.
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -110,6 +118,10 @@ impl ValueRange {
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn width(self) -> f64 {
+        (self.high - self.low).abs()
     }
 
     pub fn is_empty(self) -> bool {

@@ -24,7 +24,7 @@ impl Model {
         let defaults = &self.defaults;
         let has_own_view = defaults.eye.is_some()
             || defaults.sensor.is_some()
-            || defaults.is_survey
+            || defaults.is_terrain_or_room
             || defaults.follow_target.is_some()
             || self.format() == Format::Urdf;
         if has_own_view {

@@ -96,6 +96,9 @@ pub(crate) struct Metadata {
     pub cut_short: bool,
     /// Whether the file's own counts or end marker show that it was written to its end.
     pub is_known_whole: bool,
+    /// Whether it came through a pipe, and so cannot be read again for another field.
+    #[cfg(feature = "cli")]
+    pub is_from_pipe: bool,
     /// The number of points in the file, if the model holds only a sample of them.
     pub thinned_from: Option<u64>,
     pub warning: Option<String>,
@@ -127,6 +130,8 @@ impl Metadata {
             is_approximate: false,
             cut_short: false,
             is_known_whole: false,
+            #[cfg(feature = "cli")]
+            is_from_pipe: false,
             thinned_from: None,
             warning: None,
             side_files: Vec::new(),

@@ -53,7 +53,7 @@ impl Model {
             up: first.defaults.up,
             front: first.defaults.front,
             is_up_guessed: first.defaults.is_up_guessed,
-            is_survey: models.iter().all(|model| model.defaults.is_survey),
+            is_terrain_or_room: models.iter().all(|model| model.defaults.is_terrain_or_room),
             clip: Clip::All,
             ..ViewDefaults::OBJECT
         };
@@ -142,6 +142,7 @@ fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
         format: first.format(),
         geometry: models.iter().filter_map(|model| model.metadata.geometry).reduce(LoadedGeometry::union),
         unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
+        is_from_pipe: models.iter().all(|model| model.metadata.is_from_pipe),
         is_approximate: models.iter().any(|model| model.metadata.is_approximate),
         thinned_from: (models.iter().any(|model| model.metadata.thinned_from.is_some()))
             .then(|| models.iter().map(|model| model.points_in_file()).sum()),

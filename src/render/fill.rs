@@ -2,12 +2,14 @@
 
 mod cut;
 mod faces;
+mod outline;
 mod peaks;
 mod samples;
 mod strokes;
 
 use cut::CutColors;
 use faces::Faces;
+use outline::Outline;
 use peaks::Peaks;
 use samples::FillSamples;
 
@@ -37,6 +39,7 @@ pub(super) struct Fill {
     cuts: SectionCuts,
     faces: Faces,
     samples: FillSamples,
+    outline: Outline,
     peaks: Peaks,
 }
 
@@ -64,6 +67,7 @@ impl Fill {
         }
         for batch in self.batches.iter(subject) {
             strokes::draw(&batch, &subject.model, coloring, &mut self.samples);
+            self.outline.draw(&batch, &subject.model, coloring, camera, &mut self.samples);
         }
         if let (ColorSource::Field, ColorMap::Ramp(ramp), Some(_)) =
             (source, &coloring.map, subject.model.kept_comparison())

@@ -223,6 +223,7 @@ impl Subject {
             extent: self.extent,
             framed_extent: self.framed_extent(),
             is_framing_shared: self.options.framed.is_some(),
+            is_partial: !self.options.only.is_empty(),
         };
         self.coloring = self.fill_options.as_ref().map(|options| Coloring::new(options, &geometry));
         let shows_field = self.fill_options.as_ref().is_some_and(|options| options.source == ColorSource::Field);

@@ -42,7 +42,18 @@ pub enum ColorBy {
     /// Faces that look down at more than 45 degrees from the vertical stand out, except those on the bed.
     Overhang,
     /// The field with this name, in any letter case, if the model [holds it](crate::LoadOptions::with_field).
+    /// If the file has no such field, `height`, `part` and `overhang` stand for the variants of those names.
     Field(String),
+}
+
+impl ColorBy {
+    /// What can be worked out from any model's geometry, with the name of each.
+    pub(crate) const BUILT_IN: &[(&str, Self)] =
+        &[("height", Self::Height), ("part", Self::Part), ("overhang", Self::Overhang)];
+
+    pub(crate) fn built_in(name: &str) -> Option<&'static Self> {
+        Self::BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, color_by)| color_by)
+    }
 }
 
 impl Viewer {
@@ -67,14 +78,24 @@ impl Viewer {
         &self.settings.color_by
     }
 
+    /// The setting, with a built-in name resolved unless this model has a field of that name.
+    fn resolved_color_by(&self) -> &ColorBy {
+        match self.color_by() {
+            field @ ColorBy::Field(name) if self.model.metadata.fields.find(name).is_none() => {
+                ColorBy::built_in(name).unwrap_or(field)
+            }
+            color_by => color_by,
+        }
+    }
+
     /// What this model is really coloured by, as it may lack what the settings ask for.
     pub(crate) fn color_source(&self) -> Option<ColorSource> {
         let kept_field = self.model.metadata.fields.kept_field();
-        match &self.settings.color_by {
+        match self.resolved_color_by() {
             ColorBy::None => None,
             ColorBy::Auto if self.line_style() != LineStyle::Auto => None,
             ColorBy::Auto if kept_field.is_some() => Some(ColorSource::Field),
-            ColorBy::Auto => self.model.defaults.is_survey.then_some(ColorSource::Height),
+            ColorBy::Auto => self.model.defaults.is_terrain_or_room.then_some(ColorSource::Height),
             ColorBy::Height => Some(ColorSource::Height),
             ColorBy::Part => Some(ColorSource::Part),
             ColorBy::Overhang => Some(ColorSource::Overhang),
@@ -132,18 +153,23 @@ impl Viewer {
         choices
     }
 
-    /// Goes to the next choice, or after the last to the line drawing. A range is for one field, so it is forgotten.
-    pub(crate) fn next_color_by(&mut self) {
+    /// The choices after the present one. The line drawing comes after them all.
+    pub(crate) fn later_color_choices(&self) -> impl Iterator<Item = ColorBy> {
         let choices = self.color_choices();
         let fields = &self.model.metadata.fields;
-        let present = match (&self.settings.color_by, self.color_source()) {
+        let present = match (self.resolved_color_by(), self.color_source()) {
             (ColorBy::Field(name), _) => fields.find(name),
             (ColorBy::Auto, Some(ColorSource::Field)) => fields.kept,
             (ColorBy::Auto, Some(_)) => choices.iter().position(|choice| *choice == ColorBy::Height),
             (color_by, _) => choices.iter().position(|choice| choice == color_by),
         };
-        self.settings.color_range = None;
-        self.set_color_by(choices.get(present.map_or(0, |index| index + 1)).cloned().unwrap_or_default());
+        choices.into_iter().skip(present.map_or(0, |index| index + 1))
+    }
+
+    /// Whether the file would have to be read again for this choice.
+    pub(crate) fn must_load_for(&self, color_by: &ColorBy) -> bool {
+        let fields = &self.model.metadata.fields;
+        matches!(color_by, ColorBy::Field(name) if fields.find(name).is_some_and(|index| fields.kept != Some(index)))
     }
 
     /// Stops the turntable of a coloured model, unless the user started it. A turning fill is costly to send.

@@ -6,8 +6,9 @@ use std::fmt::Write;
 use crate::support::colors::{ColorScreen, Rgb, dominant_channel};
 use crate::support::meshes::Shape;
 use crate::support::player::play;
+use crate::support::pty::{Terminal, command};
 use crate::support::samples::{arm, block};
-use crate::support::{Folder, succeeded};
+use crate::support::{Folder, WIREBIRD, succeeded};
 
 const RED: usize = 0;
 const GREEN: usize = 1;
@@ -126,7 +127,8 @@ fn classes_get_distinct_colours_with_nothing_between_them() {
 #[test]
 fn a_wrong_name_gets_the_list() {
     Folder::with("a.ply", gradient(0.0, 1.0))
-        .refuses("render a.ply --color-by heat", &["`heat`", "Temperature", "label", "height"]);
+        .refuses("render a.ply --color-by heat", &["`heat`", "can be coloured by", "Temperature", "label", "height"]);
+    Folder::with("a.ply", gradient(0.0, 1.0)).refuses("render a.ply --color-by distance", &["needs `--against MODEL`"]);
 }
 
 #[test]
@@ -212,8 +214,51 @@ fn a_key_goes_through_the_fields_and_loads_each_when_it_is_wanted() {
     for expected in ["Temperature 20", "colour: label", "colour: height", "colour: overhang"] {
         terminal.press("#");
         terminal.until_shown(expected);
+        assert!(!terminal.screen().contains("reloaded"));
     }
     terminal.press("#i");
     terminal.until("the line drawing", |terminal| !terminal.screen().contains("colour:"));
     terminal.until_shown("Fields: 2");
+}
+
+#[test]
+fn a_pipe_keeps_its_picture_when_a_key_asks_for_another_field() {
+    let folder = Folder::with("a.ply", gradient(20.0, 100.0));
+    let shell =
+        command("sh").current_dir(&folder.0).args(["-c", "cat a.ply | \"$0\" - --color-by temperature", WIREBIRD]);
+    let mut terminal = Terminal::start(shell, 80, 24);
+    terminal.until_shown("Temperature 20");
+    terminal.press("#");
+    terminal.until_shown("a pipe cannot be read again; use --color-by NAME");
+    assert!(terminal.screen().contains("Temperature 20"));
+    terminal.press("#");
+    terminal.until_shown("colour: height");
+    terminal.press("q");
+    assert!(terminal.until_exit().success());
+}
+
+#[test]
+fn a_files_own_field_wins_over_a_built_in_name() {
+    let folder = Folder::with("a.ply", gradient(20.0, 100.0).replace("Temperature", "Height").replace("label", "part"));
+    assert!(ColorScreen::of(&folder, "a.ply --color-by height").legend().starts_with(" Height 20 "));
+    assert!(ColorScreen::of(&folder, "a.ply --color-by Part").legend().split_whitespace().eq(["part", "3", "7"]));
+}
+
+#[test]
+fn large_values_keep_the_digits_that_tell_them_apart() {
+    let folder =
+        Folder::with("a.ply", gradient(1_700_000_000.25, 1_700_000_010.5).replace("float Temp", "double Temp"));
+    let legend = ColorScreen::of(&folder, "a.ply --color-by temperature").legend();
+    assert!(legend.contains(" 1700000000.3 ") && legend.contains(" 1700000010.5"), "{legend}");
+    let mut terminal = play(&format!("{} --color-by temperature --from front", folder.path("a.ply").display()));
+    terminal.until_shown("a.ply");
+    terminal.press("m");
+    terminal.until_shown("Temperature 1700000005.");
+}
+
+#[test]
+fn black_points_can_be_seen() {
+    let folder = Folder::with("scan.ply", red_and_blue_cloud().replace("255 0 0", "0 0 0"));
+    let dark = ColorScreen::of(&folder, "scan.ply --from front --up y").fill(30, 12).unwrap();
+    assert!(dark.iter().all(|&level| level >= 0x2a), "{dark:?}");
 }

@@ -196,3 +196,50 @@ fn the_frames_of_a_sequence_share_the_reference_and_the_range() {
     assert!(first.legend().trim_end().ends_with(" 2") && first.legend() == second.legend(), "{}", second.legend());
     assert_ne!(first.fills(), second.fills());
 }
+
+#[test]
+fn a_legend_is_true_of_a_frame_that_exceeds_the_first_and_the_last() {
+    for (ends, expected) in [(0.0, " 5"), (1.0, " > 1")] {
+        let folder = Folder::with("goal.obj", sheet(1).obj());
+        for (name, height) in [("1.obj", ends), ("2.obj", 5.0), ("3.obj", ends)] {
+            folder.write(name, sheet(1).moved(|[x, y, _]| [x, y, height]).obj());
+        }
+        let frames = ["1.obj", "2.obj", "3.obj"].map(|name| folder.path(name).display().to_string()).join(" ");
+        let mut terminal =
+            play(&format!("--paused --sequence=1 {frames} --against {}", folder.path("goal.obj").display()));
+        terminal.until_shown("distance 0");
+        terminal.press(".");
+        terminal.until_shown("differs by 5");
+        terminal.until(expected, |terminal| {
+            terminal.screen().lines().any(|line| line.contains("distance 0") && line.trim_end().ends_with(expected))
+        });
+    }
+}
+
+#[test]
+fn a_legend_tells_a_match_from_removed_material() {
+    let legend = |old: &Shape| ColorScreen::of(&pair(&sheet(1), old), "new.obj --against old.obj").legend();
+    assert!(legend(&sheet(3)).trim_end().ends_with(" 0  matches"));
+    assert!(legend(&sheet(1).and(block([4.0, 4.0, 0.0], [5.0, 5.0, 3.0]))).trim_end().ends_with(" 0  differs by 3"));
+}
+
+#[test]
+fn the_difference_is_said_to_be_of_the_whole_model_while_one_part_is_shown() {
+    let model = |lid: u32| format!("v 0 0 0\nv 9 0 0\nv 0 9 0\nv 0 0 {lid}\no base\nf 1 2 3\no lid\nf 1 2 4\n");
+    let folder = Folder::with("new.obj", model(7));
+    let old = folder.write("old.obj", model(5));
+    play(&format!("{} --against {} --only base", folder.path("new.obj").display(), old.display()))
+        .until_shown("whole model differs by 2");
+}
+
+#[test]
+fn the_outline_of_a_cut_has_the_colours_of_its_distances() {
+    let folder = pair(&block([0.0; 3], [12.0, 10.0, 10.0]), &block([0.0; 3], [10.0; 3]));
+    let image = folder.text("render new.obj --against old.obj --section z --from front --format ansi");
+    let screen = ColorScreen::of(&folder, "new.obj --against old.obj --section z --from front");
+    let yellow_columns: Vec<_> = (0..80)
+        .filter(|&column| screen.ink(column, 6).is_some_and(|[_, green, blue]| green > 2 * blue.min(127)))
+        .collect();
+    assert!(!yellow_columns.is_empty() && yellow_columns.iter().all(|&column| column > 55), "{image}");
+    assert!((0..25).any(|column| screen.ink(column, 6).is_some()), "{image}");
+}

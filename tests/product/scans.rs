@@ -117,3 +117,28 @@ fn auto_thins_a_grille_and_leaves_out_the_creases_of_noise() {
     let [auto, outline] = ["", "--style outline"].map(|flags| dots(&scan, flags).len());
     assert!(auto > 300 && 2 * auto < outline, "{auto} and {outline} dots");
 }
+
+#[test]
+fn a_depth_image_without_colours_is_coloured_by_height_if_it_is_of_a_room() {
+    for (depth, is_room) in [(4.0, true), (0.7, false)] {
+        let mut text = "FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nWIDTH 40\nHEIGHT 30\nDATA ascii\n".to_owned();
+        for pixel in 0..40 * 30 {
+            let [x, y] = [pixel % 40 - 20, pixel / 40 - 15].map(|offset| f64::from(offset) / 35.0 * depth);
+            writeln!(text, "{x} {y} {depth}").unwrap();
+        }
+        let legend = ColorScreen::of(&Folder::with("depth.pcd", text), "depth.pcd").legend();
+        assert_eq!(legend.starts_with(" height"), is_room, "{legend}");
+    }
+}
+
+#[test]
+fn a_terrain_whose_colours_barely_vary_is_coloured_by_height() {
+    for (spread, is_by_height) in [(20, true), (100, false)] {
+        let points = std::fs::read_to_string(cloud(terrain).path("scan.xyz")).unwrap();
+        let row = |(index, point): (usize, &str)| format!("{point} {} 150 150\n", 140 + index % spread);
+        let rows: String = points.lines().enumerate().map(row).collect();
+        let folder = Folder::with("scan.xyz", format!("x y z red green blue\n{rows}"));
+        assert_eq!(ColorScreen::of(&folder, "scan.xyz").legend().starts_with(" height"), is_by_height);
+        assert!(!ColorScreen::of(&folder, "scan.xyz --color-by rgb").legend().contains("height"));
+    }
+}

@@ -53,8 +53,8 @@ fn a_plate_has_the_same_holes_in_its_middle_and_in_both_faces() {
 #[test]
 fn the_text_lists_a_cavity() {
     let expected = "section    z = 10, 2 loops\n\
-        outline    center [20.0, 15.0, 10.0], size 40 x 30 x 0, perimeter 140, area 1200\n\
-        hole       center [20.0, 15.0, 10.0], size 20 x 10 x 0, perimeter 60, area 200\n";
+        outline    centre [20.0, 15.0, 10.0], size 40 x 30 x 0, perimeter 140, area 1200\n\
+        hole       centre [20.0, 15.0, 10.0], size 20 x 10 x 0, perimeter 60, area 200\n";
     let report = text("info tests/data/hidden-cavity.stl --section z");
     assert!(report.ends_with(expected), "{report}");
 }
@@ -82,11 +82,24 @@ fn solids_that_touch_or_overlap_keep_their_own_loops() {
 }
 
 #[test]
-fn holes_and_islands_alternate_whatever_the_winding() {
+fn holes_and_islands_alternate_where_the_winding_is_not_consistent() {
     let cube = |half: f64| Shape::cube().moved(|point| point.map(|along| along * half));
     let loops = loops_of(&cube(1.0).and(cube(3.0)).and(cube(2.0)), "x");
     assert_eq!(column(&loops, "area"), json!([36.0, 16.0, 4.0]));
     assert_eq!(column(&loops, "hole"), json!([false, true, false]));
+}
+
+#[test]
+fn a_consistent_winding_tells_a_hole_from_a_sunk_solid() {
+    // A negative size turns a cube inside out.
+    let holes = |halves: &[f64]| {
+        let cubes = halves.iter().map(|&half| block([-half; 3], [half; 3]));
+        column(&loops_of(&cubes.reduce(Shape::and).unwrap(), "x"), "hole")
+    };
+    assert_eq!(holes(&[3.0, -2.0, 1.0]), json!([false, true, false]));
+    assert_eq!(holes(&[-3.0, 2.0, -1.0]), json!([false, true, false]));
+    assert_eq!(holes(&[3.0, 2.0, 1.0]), json!([false, false, false]));
+    assert_eq!(holes(&[3.0, 2.0, -1.0]), json!([false, false, false]));
 }
 
 #[test]

@@ -43,6 +43,14 @@ impl ColorScreen {
         }
     }
 
+    /// The colour of a cell that is filled in whole or in part.
+    pub fn ink(&self, column: u16, row: u16) -> Option<Rgb> {
+        match self.0.screen().cell(row, column)?.fgcolor() {
+            Color::Rgb(red, green, blue) => Some([red, green, blue]),
+            _ => self.fill(column, row),
+        }
+    }
+
     /// The colours of the filled cells above the legend's row.
     pub fn fills(&self) -> Vec<Rgb> {
         (0..23).flat_map(|row| (0..80).filter_map(move |column| self.fill(column, row))).collect()

@@ -53,13 +53,15 @@ impl Job {
             Some(table) if !(may_be_scenery && model.joints().is_empty()) => joints::attach(model, &table),
             _ => Ok(model),
         };
-        // The up axis and the camera are guessed from the points, and must not change when the preview is replaced.
-        let with_same_view = move |mut model: Model| {
+        let is_from_pipe = entry.is_pipe();
+        let finish = move |mut model: Model| {
+            model.metadata.is_from_pipe = is_from_pipe;
+            // The up axis and the camera are guessed from the points, and must not change when the preview is replaced.
             model.defaults = preview.get().map_or(model.defaults, |preview| preview.defaults);
             Arc::new(model)
         };
         let load = move || {
-            let read = || loading::load(&entry, &options, &progress).and_then(with_joints).map(with_same_view);
+            let read = || loading::load(&entry, &options, &progress).and_then(with_joints).map(finish);
             let mut loaded = already_read.map_or_else(read, Ok);
             if let Some(reference) = reference {
                 loaded = loaded.and_then(|model| compare(model, &reference, &options.field, &comparison));

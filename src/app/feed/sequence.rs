@@ -200,7 +200,12 @@ impl Policy for Sequence {
         match request {
             Request::Frame { index, is_playing } => self.want(index, is_playing, context),
             Request::CheckHealth(is_wanted) => self.checks_health = is_wanted,
-            Request::Field(FieldRequest::Named(_)) | Request::Geometry(_) => self.measure_ends_again(context),
+            Request::Field(FieldRequest::Named(_)) => {
+                // The frame on show is posted again as a frame, because its file has not changed.
+                self.posted = None;
+                self.measure_ends_again(context);
+            }
+            Request::Geometry(_) => self.measure_ends_again(context),
             Request::Field(_) | Request::Step(_) | Request::Open(_) | Request::FollowNewest(_) | Request::Wake => {}
         }
     }

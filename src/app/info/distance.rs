@@ -41,7 +41,7 @@ impl Distance {
         tolerance: Option<f64>,
     ) -> Result<Self, LoadError> {
         if let Some(warning) = reference.warning(model) {
-            say(format_args!("warning: {warning}"));
+            say(format_args!("warning: {}: {warning}", model.name()));
         }
         let mut pose_state = PoseState::new(model);
         for &(joint, value) in joints {
@@ -79,7 +79,7 @@ impl Distance {
     }
 
     pub fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut row = |label: &str, value: String| writeln!(out, "{label:<11}{value}");
+        let mut row = |label: &str, value: String| writeln!(out, "{label:<10} {value}");
         let peak =
             |distance: f64, at: [f64; 3]| if distance > 0.0 { format!("{distance} at {at:?}") } else { "0".into() };
         let verdict = if self.max.max(self.reverse_max) == 0.0 { "they match" } else { "they differ" };
@@ -87,7 +87,7 @@ impl Distance {
         row("mean", self.mean.to_string())?;
         row("rms", self.rms.to_string())?;
         row("max", peak(self.max, self.at))?;
-        row("reverse", peak(self.reverse_max, self.reverse_at))?;
+        row("reverse max", peak(self.reverse_max, self.reverse_at))?;
         let Some(tolerance) = self.tolerance else { return Ok(()) };
         row("tolerance", format!("{tolerance}: {}", if self.is_within_tolerance() { "met" } else { "exceeded" }))
     }

@@ -77,7 +77,7 @@ impl SectionReport {
             };
             let measures =
                 if *closed { format!("perimeter {perimeter}, area {area}") } else { format!("length {perimeter}") };
-            writeln!(out, "{label:<11}center {center:?}, {shape}, {measures}")?;
+            writeln!(out, "{label:<11}centre {center:?}, {shape}, {measures}")?;
         }
         Ok(())
     }

@@ -13,8 +13,10 @@ use super::pointer::Pointer;
 use crate::app::event::{Command, Key};
 use crate::app::explain::{self, Explainer, Page};
 use crate::app::keys;
-use crate::viewer::{Action, Unavailable, Viewer};
+use crate::viewer::{Action, ColorBy, Unavailable, Viewer};
 use crate::widget::Timeline;
+
+const PIPE_IS_READ: &str = "a pipe cannot be read again; use --color-by NAME";
 
 pub(super) struct Controls {
     pub feed: FeedLink,
@@ -107,7 +109,7 @@ impl Controls {
     }
 
     fn execute(&mut self, command: Command, layout: &Layout, viewer: &mut Viewer) {
-        let had_feedback = self.messages.key_feedback.take().is_some();
+        let feedback = self.messages.key_feedback.take();
         self.messages.mark_problem_seen();
         match command {
             Command::Act(action) => self.act(action, viewer),
@@ -115,8 +117,10 @@ impl Controls {
             Command::ToggleTrail => self.messages.key_feedback = toggle_trail(viewer).err(),
             Command::Explain => self.next_explanation(viewer),
             Command::NextColor => {
-                viewer.next_color_by();
-                viewer.rest_if_colored();
+                // A second press passes over the fields that the first could not show.
+                let is_wanted = |choice: &ColorBy| feedback != Some(PIPE_IS_READ) || !viewer.must_load_for(choice);
+                let next = viewer.later_color_choices().find(is_wanted).unwrap_or_default();
+                self.messages.key_feedback = change_color(next, viewer).err();
             }
             Command::NextGeometry => self.messages.key_feedback = self.feed.next_geometry(viewer).err(),
             Command::Help => {
@@ -127,7 +131,7 @@ impl Controls {
                 let current_file = viewer.sequence_frame().unwrap_or(self.feed.position.index);
                 self.popup = Some(Popup::Finder(Finder::new(&self.feed.names, self.feed.noun, current_file, viewer)));
             }
-            Command::Dismiss if had_feedback => {}
+            Command::Dismiss if feedback.is_some() => {}
             Command::Dismiss if self.messages.problem().is_some() => self.messages.set_problem(None),
             Command::Dismiss if self.pointer.clear_line() => {}
             Command::Dismiss if self.pane.is_some() => self.pane = None,
@@ -225,11 +229,7 @@ impl Controls {
                 viewer.choose_part(Some(part));
                 self.pane.get_or_insert(Pane::Panel);
             }
-            Target::Color(color_by) => {
-                viewer.set_color_range(None);
-                viewer.set_color_by(color_by);
-                viewer.rest_if_colored();
-            }
+            Target::Color(color_by) => self.messages.key_feedback = change_color(color_by, viewer).err(),
             Target::Section(section) => viewer.set_section(Some(section)),
             Target::Clip(index) => viewer.set_animation(index),
             Target::Time(time) => {
@@ -269,6 +269,17 @@ impl Controls {
     pub fn close_unavailable_explanation(&mut self, viewer: &Viewer) {
         self.pane.take_if(|pane| matches!(pane, Pane::Explanation(_)) && !explain::is_available(viewer));
     }
+}
+
+/// A range is for one field, so it is forgotten. The error says why the picture stays as it is.
+fn change_color(color_by: ColorBy, viewer: &mut Viewer) -> Result<(), &'static str> {
+    if viewer.model().metadata.is_from_pipe && viewer.must_load_for(&color_by) {
+        return Err(PIPE_IS_READ);
+    }
+    viewer.set_color_range(None);
+    viewer.set_color_by(color_by);
+    viewer.rest_if_colored();
+    Ok(())
 }
 
 /// The error says why there is no trail to show.

@@ -162,7 +162,12 @@ impl FeedLink {
             News::Opened(opening) => self.open(opening, viewer, messages),
             News::Reloaded(model) => {
                 messages.set_problem(warning_of(&model));
-                messages.note_reload(now);
+                // A file that was read again for another field or other geometry has not changed.
+                let shown_geometry = |model: &Model| model.metadata.geometry.map(|geometry| geometry.shown);
+                if !viewer.must_load_for(viewer.color_by()) && shown_geometry(&model) == shown_geometry(viewer.model())
+                {
+                    messages.note_reload(now);
+                }
                 viewer.set_model(model);
             }
             News::Completed(model) => {

@@ -27,17 +27,11 @@ pub(crate) fn mismatch<'a>(first: &'a Model, second: &'a Model) -> Option<Mismat
     a.low.max(b.low).cmpgt(a.high.min(b.high)).any().then_some(Mismatch::Place([first.name(), second.name()]))
 }
 
-impl Mismatch<'_> {
-    pub fn is_of_place(&self) -> bool {
-        matches!(self, Self::Place(_))
-    }
-}
-
 impl fmt::Display for Mismatch<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unit { larger, smaller, ratio, cause } => {
-                write!(f, "{larger} is about {ratio} times the size of {smaller}: they may be in {cause}")
+                write!(f, "the units may be {cause}: {larger} is about {ratio} times the size of {smaller}")
             }
             Self::Place([first, second]) => write!(f, "{first} and {second} do not overlap"),
         }

@@ -30,7 +30,7 @@ impl PickRay {
         point - self.at(self.depth(point))
     }
 
-    fn radius_at(self, depth: f64) -> f64 {
+    pub(super) fn radius_at(self, depth: f64) -> f64 {
         self.radius + self.spread * depth
     }
 

@@ -1,5 +1,7 @@
 //! Casts rays at the triangles of posed geometry.
 
+use std::cell::Cell;
+
 use glam::DVec3;
 
 use crate::math::Extent;
@@ -7,6 +9,11 @@ use crate::measure::bvh::{Best, Bvh};
 use crate::measure::geometry::PosedGeometry;
 use crate::measure::section::rounding_error;
 use crate::mesh::Closure;
+
+/// A point that is this many tolerances from a surface is clearly on one side of it.
+pub(super) const CLEARANCE: f64 = 4.0;
+/// A direction that no designed edge follows, so that a ray along it does not meet two faces at their common edge.
+const OBLIQUE: DVec3 = DVec3::new(0.431_728, 0.577_913, 0.692_551);
 
 /// Geometry with its spatial index.
 pub(super) struct Scene {
@@ -61,13 +68,35 @@ impl Scene {
         self.geometry.placement_of(primitive).instance.shape.mesh.closure != Closure::Open
     }
 
-    /// The distance along the inward normal from a point of a triangle to the next surface of its mesh. A solid is seen
+    /// Whether the primitive's mesh is a solid whose winding tells its inside, even where its shells overlap.
+    pub fn is_oriented(&self, primitive: usize) -> bool {
+        self.geometry.placement_of(primitive).instance.shape.mesh.closure == Closure::Oriented
+    }
+
+    /// Whether a point is inside the triangle's mesh by the nonzero rule. It is false unless that mesh is oriented.
+    fn is_in_mesh_of(&self, triangle: usize, point: DVec3) -> bool {
+        let mesh = &self.geometry.placement_of(triangle).primitives;
+        let winding = Cell::new(0);
+        if self.is_oriented(triangle) {
+            self.cast(point, OBLIQUE.normalize(), f64::INFINITY, |other, _| {
+                let sign = self.geometry.primitive(other).scaled_normal().dot(OBLIQUE).signum() as i32;
+                winding.set(winding.get() + if mesh.contains(&other) { sign } else { 0 });
+                false
+            });
+        }
+        winding.get() != 0
+    }
+
+    /// The distance along the inward normal from a point of a triangle to where its mesh's material ends. A solid is seen
     /// from outside, so `sight` tells which way is inward whatever the winding.
     pub fn thickness_behind(&self, triangle: usize, point: DVec3, sight: DVec3) -> Option<f64> {
         let normal = self.geometry.primitive(triangle).scaled_normal().try_normalize()?;
         let inward = normal * normal.dot(sight).signum();
         let mesh = &self.geometry.placement_of(triangle).primitives;
-        let is_other_side = |other: usize, _| mesh.contains(&other) && !self.is_in_plane_of(other, point);
+        let is_other_side = |other: usize, at: DVec3| {
+            let beyond = at + inward * CLEARANCE * self.tolerance;
+            mesh.contains(&other) && !self.is_in_plane_of(other, point) && !self.is_in_mesh_of(other, beyond)
+        };
         let hit = self.is_solid(triangle).then(|| self.cast(point, inward, f64::INFINITY, is_other_side))??;
         Some(hit.cost)
     }

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::IN_PLANE_SHARE;
 use super::cap::Cap;
 use super::features::{Features, Indexed, Rim, Segment};
 use super::ray::PickRay;
@@ -20,6 +21,11 @@ const LOOSE_DEPTH_WEIGHT: f64 = 1.0 / 3.0;
 const MAX_HIDDEN_CANDIDATES: usize = 400;
 /// Circles whose radii differ by less than this share are the two ends of one hole.
 const SAME_RADIUS_SHARE: f64 = 1e-3;
+/// A round face snaps to its centre all over if its radius is at most this many times that of the cone. A larger one
+/// has room between its rim and its centre to pick its surface.
+const MAX_SMALL_BOSS_RADIUS: f64 = 3.0;
+/// Whether a rim has a face inside it is tested at this share of the way to its centre.
+const RIM_INSET: f64 = 0.01;
 
 /// A point and the primitive that it belongs to.
 #[derive(Clone, Copy)]
@@ -77,7 +83,8 @@ impl Sight<'_> {
         self.scene.has_lines_or_points.then(|| self.nearest_visible(&self.scene.bvh, LOOSE_DEPTH_WEIGHT, segment))?
     }
 
-    /// The smallest visible circle that the ray is on or inside, and the nearest of those of that size.
+    /// The smallest visible circle that the ray is on or inside, and the nearest of those of that size. Inside a large
+    /// round face, only the centre counts.
     pub fn rim(&self) -> Option<RimHit> {
         let mut rims: Vec<&Rim> = Vec::new();
         for Features { rims: all, .. } in self.all_features() {
@@ -103,7 +110,21 @@ impl Sight<'_> {
         let in_plane = self.ray.at(depth);
         let is_inside = depth >= 0.0 && in_plane.distance(circle.center) <= circle.radius && self.is_kept(in_plane);
         let hit = RimHit { circle: *circle, primitive: line.primitives[0] as usize, is_on_rim };
-        (is_on_rim || (is_inside && self.is_visible(in_plane))).then_some(hit)
+        let reach = self.ray.radius_at(depth);
+        let attracts = || {
+            circle.radius <= MAX_SMALL_BOSS_RADIUS * reach
+                || cost(circle.center).is_finite()
+                || !self.has_face_at(line.points[0].lerp(circle.center, RIM_INSET), circle)
+        };
+        (is_on_rim || (is_inside && attracts() && self.is_visible(in_plane))).then_some(hit)
+    }
+
+    /// Whether a face or the cap lies in the plane of a circle, at a point of that plane.
+    fn has_face_at(&self, point: DVec3, circle: &Circle) -> bool {
+        let margin = IN_PLANE_SHARE * circle.radius;
+        let is_on_cap = |cap: &Cap| cap.cut.excess(point).abs() <= margin && cap.material_at(point).is_some();
+        self.cap.is_some_and(is_on_cap)
+            || self.scene.cast(point - circle.normal * margin, circle.normal, 2.0 * margin, |_, _| true).is_some()
     }
 
     fn all_features(&self) -> impl Iterator<Item = &Features> {

@@ -89,7 +89,39 @@ fn a_washer_gives_its_smaller_circle_and_the_thickness_of_its_face() {
     let washer = picker(&washer.binary_stl(), Format::Stl);
     let center = [0.0, 0.0, 2.0];
     assert_picks(&washer, None, [1.0, 0.0, 2.0], center, Snap::Center { diameter: 10.0, thickness: None });
-    assert_picks(&washer, None, [12.0, 1.0, 2.0], center, Snap::Center { diameter: 40.0, thickness: Some(2.0) });
+    assert_picks(&washer, None, [19.5, 0.5, 2.0], center, Snap::Center { diameter: 40.0, thickness: Some(2.0) });
+    assert_picks(&washer, None, [12.0, 1.0, 2.0], [12.0, 1.0, 2.0], wall(2.0));
+}
+
+#[test]
+fn a_disc_snaps_to_its_centre_all_over_only_if_it_looks_small() {
+    let disc = |radius: f64| {
+        let profile = [(0.0, 0.0), (radius, 0.0), (radius, 2.0), (0.0, 2.0)];
+        let shape = Shape::wrapped(48, 4, |around, across| {
+            let (radius, z) = profile[(across / TAU * 4.0).round() as usize];
+            [radius * around.cos(), radius * around.sin(), z]
+        });
+        picker(&shape.binary_stl(), Format::Stl)
+    };
+    let center = |diameter| Snap::Center { diameter, thickness: Some(2.0) };
+    assert_picks(&disc(4.0), None, [2.0, 0.3, 2.0], [0.0, 0.0, 2.0], center(8.0));
+    assert_picks(&disc(20.0), None, [0.5, 0.3, 2.0], [0.0, 0.0, 2.0], center(40.0));
+    assert_picks(&disc(20.0), None, [8.0, 0.3, 2.0], [8.0, 0.3, 2.0], wall(2.0));
+}
+
+#[test]
+fn a_thickness_goes_through_buried_faces() {
+    let block =
+        |low: DVec3, high: DVec3| Shape::cube().moved(|at| (low + (high - low) * (DVec3::from(at) + 1.0) / 2.0).into());
+    for foot in [3.0, 0.0] {
+        let post = block(dvec3(15.0, 15.0, foot), dvec3(25.0, 25.0, 20.0));
+        let sunk = picker(&block(DVec3::ZERO, dvec3(40.0, 40.0, 10.0)).and(post).binary_stl(), Format::Stl);
+        assert_picks(&sunk, None, [20.0, 20.0, 20.0], [20.0, 20.0, 20.0], wall(20.0));
+        assert_picks(&sunk, cut_at(5.0), [20.0, 12.0, 5.0], [20.0, 12.0, 5.0], wall(40.0));
+        let upright = Some(Cut { axis: Axis::Y, at: 20.0, removes_above: false });
+        let ray = PickRay { origin: dvec3(20.0, -50.0, 17.4), direction: DVec3::Y, radius: 1.5, spread: 0.0 };
+        assert_eq!(describe(sunk.pick(ray, upright).unwrap().snap), describe(wall(20.0)));
+    }
 }
 
 #[test]

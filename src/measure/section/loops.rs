@@ -7,6 +7,7 @@ use crate::measure::bvh::Bvh;
 use crate::measure::chains::Polyline;
 use crate::measure::circle::{Circle, vector_area};
 use crate::measure::geometry::PosedGeometry;
+use crate::mesh::Closure;
 use crate::model::Axis;
 
 /// A loop is tested for lying in another at about this many places, which tells nesting from an ordinary overlap.
@@ -67,7 +68,17 @@ impl Loop {
     }
 }
 
-/// Makes loops of the lines, largest first. A loop is a hole if the smallest loop around it is not one.
+/// The material just inside a loop.
+#[derive(Clone, Copy)]
+struct Material {
+    /// How many solids overlap there. There are none in a hole.
+    solids: u32,
+    /// Whether the outline of the outermost one runs anticlockwise. A double-sided one runs both ways.
+    is_anticlockwise: Option<bool>,
+}
+
+/// Makes loops of the lines, largest first. A loop is a hole if it leaves no material inside it. As in the picture of
+/// a cut, the winding tells a hole from a sunk solid, and where that is not consistent holes and islands alternate.
 pub(super) fn nested(
     lines: impl Iterator<Item = Polyline>,
     geometry: &PosedGeometry,
@@ -77,7 +88,9 @@ pub(super) fn nested(
     let mut loops: Vec<Loop> = lines.map(|line| Loop::new(line, axis, tolerance)).collect();
     loops.sort_by(|a, b| b.area().total_cmp(&a.area()));
     let bvh = Bvh::new(loops.len(), |index| loops[index].extent);
-    let part_of = |of: &Loop| geometry.placement_of(of.line.primitives[0] as usize).instance.part;
+    let instance_of = |of: &Loop| &geometry.placement_of(of.line.primitives[0] as usize).instance;
+    let mut inside: Vec<_> =
+        loops.iter().map(|of| Material { solids: 1, is_anticlockwise: Some(of.signed_area > 0.0) }).collect();
     for index in 0..loops.partition_point(|of| of.area() > 0.0) {
         let inner = &loops[index];
         let samples = inner.samples(tolerance);
@@ -87,12 +100,19 @@ pub(super) fn nested(
         };
         let mut larger = bvh.items_where(may_surround);
         larger.retain(|&other| other < index && may_surround(&loops[other].extent));
-        let mut around = larger.iter().rev().map(|&other| &loops[other]);
-        let Some(outer) = around.find(|outer| samples.iter().all(|&sample| outer.surrounds(sample))) else { continue };
-        // Neither one part that is sunk into another nor the back of a double-sided surface makes a hole.
-        let is_sunk_part = part_of(inner) != part_of(outer) && inner.signed_area * outer.signed_area > 0.0;
+        let around = larger.into_iter().rfind(|&other| samples.iter().all(|&sample| loops[other].surrounds(sample)));
+        let Some(around) = around.filter(|&around| inside[around].solids > 0) else { continue };
+        let (outer, material) = (&loops[around], inside[around]);
+        let trusts_winding = instance_of(inner).part != instance_of(outer).part
+            || instance_of(inner).shape.mesh.closure == Closure::Oriented;
+        let is_sunk = trusts_winding && inside[index].is_anticlockwise == material.is_anticlockwise;
+        // Neither a second copy of a solid nor the back of a double-sided surface adds material or makes a hole.
         let is_copy = outer.area() - inner.area() <= tolerance * inner.perimeter();
-        loops[index].is_hole = !outer.is_hole && !is_sunk_part && !is_copy;
+        let solids =
+            if is_sunk { material.solids + u32::from(!is_copy) } else { (material.solids - 1).max(is_copy.into()) };
+        let is_back = is_copy && solids == material.solids && !is_sunk;
+        inside[index] = Material { solids, is_anticlockwise: material.is_anticlockwise.filter(|_| !is_back) };
+        loops[index].is_hole = solids == 0;
     }
     loops
 }

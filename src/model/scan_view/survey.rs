@@ -75,6 +75,12 @@ pub(super) fn find_up(points: &[DVec3], known_up: Option<UpAxis>) -> Option<UpAx
     terrain.or_else(|| sites.iter().find(|site| site.is_room() || site.is_street())).map(|site| site.up)
 }
 
+/// Whether `points` are as large as a room. A depth camera sees too little of the floor for a test of the shape.
+pub(super) fn has_size_of_room(points: &[DVec3], up: UpAxis) -> bool {
+    let size = inlier_extent(points).size();
+    ROOM_HEIGHTS.contains(&size.dot(up.right_and_up().1).abs()) && size.max_element() > MIN_ROOM_LENGTH
+}
+
 fn inlier_extent(points: &[DVec3]) -> Extent {
     let ranges = [0, 1, 2].map(|axis| {
         let values = sorted(points.iter().map(|point| point[axis]));

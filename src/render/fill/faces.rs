@@ -140,7 +140,7 @@ impl<'a> Shader<'a> {
 
     fn support(&self, heights: [Value; 3], normal: Vec3) -> Support {
         if -normal.dot(self.up) <= MIN_OVERHANG_SINE {
-            Support::Supported
+            Support::Other
         } else if heights.iter().all(|height| f64::from(height.number()) <= BED_TOLERANCE * self.camera.radius) {
             Support::OnBed
         } else {

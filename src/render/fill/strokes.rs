@@ -18,15 +18,19 @@ const EDGE_BRIGHTNESS: f32 = 0.75;
 /// An instance with a smaller radius than this, in pixels, may miss every sample, so one of its vertices is drawn.
 const MIN_SAMPLED_RADIUS: f64 = 1.0;
 
+/// The value that a point, or the end of a line, has at a vertex of the batch.
+#[inline]
+pub(super) fn value_of(batch: &Batch, model: &Model, coloring: &Coloring, vertex: u32) -> Value {
+    // Only faces can overhang.
+    if coloring.source == ColorSource::Overhang {
+        return Value::of_number((Support::Other as u8).into());
+    }
+    let position = || batch.to_world.transform_point3(batch.projected.vertices[vertex as usize].to_float());
+    coloring.value(model, batch.instance, batch.mesh, vertex as usize, position)
+}
+
 pub(super) fn draw(batch: &Batch, model: &Model, coloring: &Coloring, samples: &mut FillSamples) {
-    let value = |vertex: u32| {
-        // Only faces can overhang.
-        if coloring.source == ColorSource::Overhang {
-            return Value::of_number((Support::Supported as u8).into());
-        }
-        let position = || batch.to_world.transform_point3(batch.projected.vertices[vertex as usize].to_float());
-        coloring.value(model, batch.instance, batch.mesh, vertex as usize, position)
-    };
+    let value = |vertex: u32| value_of(batch, model, coloring, vertex);
 
     let spacing = batch.instance.shape.surface_spacing().map_or(0.0, |spacing| spacing * batch.scale.steady);
     let side = (SPLAT_SIZE * spacing).round().clamp(1.0, MAX_SPLAT_SIDE) as i32;

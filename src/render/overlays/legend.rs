@@ -11,7 +11,7 @@ use crate::render::color_layer::{ColorLayer, Rgb12, Role};
 use crate::render::color_map::{ColorMap, Ramp};
 use crate::render::params::Viewport;
 use crate::render::subject::coloring::Coloring;
-use crate::text::Length;
+use crate::text::RoundedInRange;
 
 /// The limits of the ramp's length, in cells. The name is shortened to leave room for the least.
 const MIN_RAMP_LENGTH: i32 = 4;
@@ -38,7 +38,7 @@ pub(crate) fn draw(
     row.erase();
     match &coloring.map {
         ColorMap::Rgb => {}
-        ColorMap::Ramp(ramp) => row.ramp(&coloring.title, ramp),
+        ColorMap::Ramp(ramp) => row.ramp(&coloring.title, ramp, coloring.verdict.as_deref()),
         map @ ColorMap::Classes { classes, labels } => row.classes(&coloring.title, map, labels, classes.len()),
     }
 }
@@ -54,11 +54,13 @@ struct Row<'a, 'port> {
 }
 
 impl Row<'_, '_> {
-    fn ramp(&mut self, title: &str, ramp: &Ramp) {
+    fn ramp(&mut self, title: &str, ramp: &Ramp, verdict: Option<&str>) {
         let Ramp { range, whole_range, unit, .. } = *ramp;
-        let low = End { mark: if whole_range.low < range.low { "< " } else { "" }, number: range.low, unit: None };
-        let high = End { mark: if whole_range.high > range.high { "> " } else { "" }, number: range.high, unit };
-        let high_length = self.length_of(&high);
+        let end = |mark, number, unit| End { mark, number: RoundedInRange { number, width: range.width() }, unit };
+        let low = end(if whole_range.low < range.low { "< " } else { "" }, range.low, None);
+        let high = end(if whole_range.high > range.high { "> " } else { "" }, range.high, unit);
+        let verdict_length = verdict.map_or(0, |verdict| self.length_of(verdict) + 2);
+        let high_length = self.length_of(&high) + verdict_length;
         let ends_length = self.length_of(&low) + high_length;
         // The title and the three items after it each need a space.
         let title_length = (self.free_cells() - ends_length - MIN_RAMP_LENGTH - 4).max(0) as usize;
@@ -67,6 +69,9 @@ impl Row<'_, '_> {
         let length = (self.free_cells() - high_length - 2).clamp(1, MAX_RAMP_LENGTH);
         self.swatch(length, |place| Ramp::color_at(if range.low == range.high { 0.0 } else { place }));
         self.text(&high);
+        if let Some(verdict) = verdict {
+            self.text(format_args!(" {verdict}"));
+        }
     }
 
     fn classes(&mut self, title: &str, map: &ColorMap, labels: &[(f32, String)], class_count: usize) {
@@ -143,12 +148,13 @@ impl Row<'_, '_> {
 /// The number at one end of a ramp. The mark says that some values lie beyond it.
 struct End {
     mark: &'static str,
-    number: f64,
+    number: RoundedInRange,
     unit: Option<&'static str>,
 }
 
 impl Display for End {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.mark, Length(self.number, self.unit))
+        write!(f, "{}{}", self.mark, self.number)?;
+        self.unit.map_or(Ok(()), |unit| write!(f, " {unit}"))
     }
 }

@@ -8,7 +8,8 @@ use glam::DVec3;
 use crate::math::Extent;
 use crate::mesh::{Mesh, Value};
 use crate::model::{
-    Distribution, FieldKind, Instance, Model, PERCENTILE_SAMPLE_SIZE, PoseState, ValueRange, range_without_outliers,
+    Difference, Distribution, FieldKind, Instance, Model, PERCENTILE_SAMPLE_SIZE, PoseState, ValueRange,
+    range_without_outliers,
 };
 use crate::render::color_map::{Class, ColorMap, Ramp, class_color};
 
@@ -16,6 +17,10 @@ use crate::render::color_map::{Class, ColorMap, Ramp, class_color};
 const MAX_LABELLED_CLASSES: usize = 64;
 /// Classes with numbers below this have the same colour in every file, as those of a LAS file do.
 const MAX_FIXED_CLASS: i64 = 32;
+/// The legend states a difference that is more than this many times the largest distance that has a colour.
+const MAX_UNSTATED_RATIO: f64 = 1.01;
+/// A frame may pass the framing that it shares by this share of the height, through rounding alone.
+const FRAMING_ERROR: f64 = 1e-4;
 
 /// What a model is coloured by.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +37,7 @@ pub(crate) enum ColorSource {
 pub(crate) enum Support {
     Overhang,
     OnBed,
-    Supported,
+    Other,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +60,8 @@ pub(super) struct Geometry<'a> {
     pub framed_extent: Extent,
     /// Whether other models will be shown in the same frame, and so must get the same colours.
     pub is_framing_shared: bool,
+    /// Whether only some of the model's parts are shown.
+    pub is_partial: bool,
 }
 
 pub(crate) struct Coloring {
@@ -62,6 +69,8 @@ pub(crate) struct Coloring {
     pub map: ColorMap,
     /// The name that the legend gives.
     pub title: String,
+    /// What the legend says after a ramp of distances.
+    pub verdict: Option<String>,
     pub up: DVec3,
     /// The height of the model's lowest point. The values of heights are relative to it.
     pub base_height: f64,
@@ -79,7 +88,8 @@ impl Coloring {
             ColorSource::Part => ("part", part_map(geometry)),
             ColorSource::Overhang => ("", overhang_map()),
         };
-        Self { source: options.source, map, title: title.into(), up: geometry.up, base_height }
+        let verdict = verdict(geometry).filter(|_| options.source == ColorSource::Field);
+        Self { source: options.source, map, title: title.into(), verdict, up: geometry.up, base_height }
     }
 
     pub fn has_legend(&self) -> bool {
@@ -106,6 +116,14 @@ impl Coloring {
     }
 }
 
+/// The colours cannot tell a match from a model that only lacks material, so words must.
+fn verdict(geometry: &Geometry) -> Option<String> {
+    let distances = geometry.model.kept_comparison()?.distances;
+    let Some(largest) = distances.largest() else { return Some("matches".into()) };
+    let difference = Difference { distance: largest.distance, is_partly_shown: geometry.is_partial };
+    (largest.distance > MAX_UNSTATED_RATIO * distances.max.distance).then(|| difference.to_string())
+}
+
 fn heights(extent: Extent, up: DVec3) -> ValueRange {
     let [a, b] = [extent.low.dot(up), extent.high.dot(up)];
     ValueRange { low: a.min(b), high: a.max(b) }
@@ -114,13 +132,14 @@ fn heights(extent: Extent, up: DVec3) -> ValueRange {
 fn field_map(options: &FillOptions, model: &Model) -> ColorMap {
     let fields = &model.metadata.fields;
     let kind = fields.kept_field().map(|field| &field.kind);
-    let distribution = options.distribution.as_deref().or(model.metadata.distribution.as_ref());
+    let (shared, own) = (options.distribution.as_deref(), model.metadata.distribution.as_ref());
+    let adapted = shared.zip(own).map(|(shared, own)| shared.for_frame(own));
+    let distribution = adapted.as_ref().or(shared).or(own);
     let Some(distribution) = distribution.filter(|_| kind != Some(&FieldKind::Color)) else { return ColorMap::Rgb };
     let Some(counts) = distribution.classes.as_ref().filter(|_| options.range.is_none()) else {
         let range = options.range.unwrap_or(distribution.typical_range);
         return ColorMap::Ramp(Ramp::new(range, distribution.range, fields.offset, None));
     };
-    let names = if let Some(FieldKind::Class(names)) = kind { &names[..] } else { &[] };
     let has_fixed_colors = counts.keys().all(|number| (0..MAX_FIXED_CLASS).contains(number));
     let stored = |number: i64| (number as f64 - fields.offset) as f32;
     let class = |(rank, &number): (usize, &i64)| Class {
@@ -131,8 +150,8 @@ fn field_map(options: &FillOptions, model: &Model) -> ColorMap {
     let mut by_count: Vec<_> = counts.iter().collect();
     by_count.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let label = |(&number, _): (&i64, _)| {
-        let name = usize::try_from(number).ok().and_then(|index| names.get(index)).filter(|name| !name.is_empty());
-        (stored(number), name.cloned().unwrap_or_else(|| number.to_string()))
+        let name = kind.and_then(|kind| kind.class_name(number));
+        (stored(number), name.map_or_else(|| number.to_string(), str::to_owned))
     };
     ColorMap::Classes {
         classes: counts.keys().enumerate().map(class).collect(),
@@ -144,8 +163,11 @@ fn height_map(options: &FillOptions, geometry: &Geometry, base_height: f64) -> C
     let is_cloud = geometry.instances.iter().all(|instance| instance.shape.mesh.is_cloud());
     let typical_range = || range_without_outliers(sample_heights(geometry));
     let own_range = (is_cloud && !geometry.is_framing_shared).then(typical_range).flatten();
-    let range = options.range.or(own_range).unwrap_or(heights(geometry.framed_extent, geometry.up));
-    let whole_range = if geometry.is_framing_shared { range } else { heights(geometry.extent, geometry.up) };
+    let framed_range = Some(heights(geometry.framed_extent, geometry.up)).filter(|range| range.width() > 0.0);
+    let ValueRange { low, high } = heights(geometry.extent, geometry.up);
+    let range = options.range.or(own_range).or(framed_range).unwrap_or(ValueRange { low, high });
+    let slack = if geometry.is_framing_shared { FRAMING_ERROR * range.width() } else { 0.0 };
+    let whole_range = ValueRange { low: low + slack, high: high - slack };
     ColorMap::Ramp(Ramp::new(range, whole_range, base_height, geometry.model.metadata.unit))
 }
 
@@ -178,7 +200,7 @@ fn overhang_map() -> ColorMap {
     let kinds = [
         (Support::Overhang, [0xff, 0x44, 0x22], "overhang"),
         (Support::OnBed, [0x44, 0x88, 0xee], "bed"),
-        (Support::Supported, [0xbb, 0xbb, 0xbb], "other"),
+        (Support::Other, [0xbb, 0xbb, 0xbb], "other"),
     ];
     ColorMap::Classes {
         classes: kinds.map(|(support, color, _)| Class { value: f32::from(support as u8), color }).into(),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use ratatui::style::Style;
 
-use crate::model::{Axis, PointShare, RobotGeometry, UpAxis};
+use crate::model::{Axis, Difference, PointShare, RobotGeometry, UpAxis};
 use crate::render::{LineStyle, Projection, View};
 use crate::text::Rounded;
 use crate::viewer::{ColorBy, Glyphs, Measurements, Viewer};
@@ -90,7 +90,7 @@ pub(super) enum Item<'a> {
     /// The model is no distance from the reference of this name.
     Matches(&'a str),
     /// The largest distance between the model and its reference.
-    Differs(f64),
+    Differs(Difference),
     Only {
         first: &'a str,
         has_more: bool,
@@ -163,8 +163,8 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
 
 fn difference(viewer: &Viewer) -> Option<Item<'_>> {
     let comparison = viewer.model().comparison.as_ref()?;
-    let largest = comparison.distances.largest();
-    Some(largest.map_or(Item::Matches(&comparison.reference_name), |peak| Item::Differs(peak.distance)))
+    let Some(largest) = comparison.distances.largest() else { return Some(Item::Matches(&comparison.reference_name)) };
+    Some(Item::Differs(Difference { distance: largest.distance, is_partly_shown: !viewer.only().is_empty() }))
 }
 
 fn geometry<'a>(viewer: &Viewer) -> Option<Item<'a>> {
@@ -265,7 +265,7 @@ impl fmt::Display for Item<'_> {
             Self::Section { axis, at, unit: Some(unit) } => write!(f, "cut {}={} {unit}", axis.name(), Rounded(at)),
             Self::Section { axis, at, unit: None } => write!(f, "cut {}={}", axis.name(), Rounded(at)),
             Self::Matches(name) => write!(f, "matches {}", PartName(name)),
-            Self::Differs(distance) => write!(f, "differs by {}", Rounded(distance)),
+            Self::Differs(difference) => difference.fmt(f),
             Self::Layer(text) => text.fmt(f),
             Self::BadEdges(count) => write!(f, "bad edges: {count}"),
             Self::Only { first, has_more } => write!(f, "only {}{}", PartName(first), when(has_more, "...")),

@@ -12,7 +12,7 @@ use crate::measure::{Pick, Snap};
 use crate::mesh::Value;
 use crate::model::FieldKind;
 use crate::render::ColorSource;
-use crate::text::Rounded;
+use crate::text::RoundedInRange;
 use crate::viewer::Viewer;
 
 pub(in crate::app::player) const READOUT_ROWS: u16 = 2;
@@ -58,13 +58,15 @@ fn describe_value(corners: [(Value, f64); 3], viewer: &Viewer) -> Option<String>
         };
         return Some(format!("{} {:.0} {:.0} {:.0}", field.name, channel(0)?, channel(1)?, channel(2)?));
     }
-    let is_class = metadata.distribution.as_ref().is_some_and(|distribution| distribution.classes.is_some());
-    let number = if is_class {
-        metadata.fields.number(corners().max_by(|a, b| a.1.total_cmp(&b.1))?.0)
-    } else {
-        corners().map(|(value, weight)| metadata.fields.number(value) * weight).sum()
-    };
-    number.is_finite().then(|| format!("{} {}", field.name, Rounded(number)))
+    let distribution = metadata.distribution.as_ref()?;
+    if distribution.classes.is_some() {
+        let number = metadata.fields.number(corners().max_by(|a, b| a.1.total_cmp(&b.1))?.0);
+        let name = field.kind.class_name(number as i64).map_or_else(|| number.to_string(), str::to_owned);
+        return number.is_finite().then(|| format!("{} {name}", field.name));
+    }
+    let number: f64 = corners().map(|(value, weight)| metadata.fields.number(value) * weight).sum();
+    let width = distribution.typical_range.width();
+    number.is_finite().then(|| format!("{} {}", field.name, RoundedInRange { number, width }))
 }
 
 fn model_size(viewer: &Viewer) -> f64 {
