@@ -75,7 +75,11 @@ impl Fill {
             self.peaks.widen(&mut self.samples, ramp.range);
         }
         // A scan's own colours have the light of the scene in them already.
-        self.samples.finish_points(!matches!(coloring.map, ColorMap::Rgb));
+        let has_own_colors = matches!(coloring.map, ColorMap::Rgb);
+        self.samples.finish_points(!has_own_colors);
+        if has_own_colors {
+            self.samples.lighten_dark_strokes();
+        }
         self.samples.cover_with(self.cut.pixels());
 
         colors.may_blend = !matches!(coloring.map, ColorMap::Classes { .. });

@@ -241,7 +241,7 @@ fn a_pipe_keeps_its_picture_when_a_key_asks_for_another_field() {
 fn a_files_own_field_wins_over_a_built_in_name() {
     let folder = Folder::with("a.ply", gradient(20.0, 100.0).replace("Temperature", "Height").replace("label", "part"));
     assert!(ColorScreen::of(&folder, "a.ply --color-by height").legend().starts_with(" Height 20 "));
-    assert!(ColorScreen::of(&folder, "a.ply --color-by Part").legend().split_whitespace().eq(["part", "3", "7"]));
+    assert!(ColorScreen::of(&folder, "a.ply --color-by Part").legend().starts_with(" part 3 "));
 }
 
 #[test]

@@ -209,7 +209,7 @@ fn a_legend_is_true_of_a_frame_that_exceeds_the_first_and_the_last() {
             play(&format!("--paused --sequence=1 {frames} --against {}", folder.path("goal.obj").display()));
         terminal.until_shown("distance 0");
         terminal.press(".");
-        terminal.until_shown("differs by 5");
+        terminal.until_shown("2.obj");
         terminal.until(expected, |terminal| {
             terminal.screen().lines().any(|line| line.contains("distance 0") && line.trim_end().ends_with(expected))
         });

@@ -87,8 +87,8 @@ impl Scene {
         winding.get() != 0
     }
 
-    /// The distance along the inward normal from a point of a triangle to where its mesh's material ends. A solid is seen
-    /// from outside, so `sight` tells which way is inward whatever the winding.
+    /// The distance along the inward normal from a point of a triangle to where its mesh's material ends. A solid is
+    /// seen from outside, so `sight` tells which way is inward whatever the winding.
     pub fn thickness_behind(&self, triangle: usize, point: DVec3, sight: DVec3) -> Option<f64> {
         let normal = self.geometry.primitive(triangle).scaled_normal().try_normalize()?;
         let inward = normal * normal.dot(sight).signum();

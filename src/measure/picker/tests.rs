@@ -111,8 +111,12 @@ fn a_disc_snaps_to_its_centre_all_over_only_if_it_looks_small() {
 
 #[test]
 fn a_thickness_goes_through_buried_faces() {
+    let mut cube = Shape::cube();
+    for inward in [0, 3, 4] {
+        cube.faces[inward].reverse();
+    }
     let block =
-        |low: DVec3, high: DVec3| Shape::cube().moved(|at| (low + (high - low) * (DVec3::from(at) + 1.0) / 2.0).into());
+        |low: DVec3, high: DVec3| cube.clone().moved(|at| (low + (high - low) * (DVec3::from(at) + 1.0) / 2.0).into());
     for foot in [3.0, 0.0] {
         let post = block(dvec3(15.0, 15.0, foot), dvec3(25.0, 25.0, 20.0));
         let sunk = picker(&block(DVec3::ZERO, dvec3(40.0, 40.0, 10.0)).and(post).binary_stl(), Format::Stl);

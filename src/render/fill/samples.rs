@@ -17,7 +17,7 @@ const EYE_DOME_STRENGTH: f32 = 0.9;
 const MIN_EYE_DOME_BRIGHTNESS: f32 = 0.55;
 /// A black point or line is shown at this level, so that it can be seen on a black screen. It is higher than the
 /// least level of a face, because a point may be a single pixel.
-const MIN_STROKE_LEVEL: u8 = 0x3c;
+const MIN_STROKE_LEVEL: u8 = 0x55;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Kind {
@@ -104,6 +104,15 @@ impl FillSamples {
         }
     }
 
+    /// Lightens the dark points and lines. The darker one is the more it gains, and they keep their order.
+    pub fn lighten_dark_strokes(&mut self) {
+        for sample in self.samples.iter_mut().filter(|sample| matches!(sample.kind, Kind::Point | Kind::Line)) {
+            let [red, green, blue] = sample.color;
+            let gain = MIN_STROKE_LEVEL.saturating_sub(red.max(green).max(blue) / 2);
+            sample.color = sample.color.map(|level| level + gain);
+        }
+    }
+
     /// A sample that has nearer points on three or four sides is a gap in their surface, and takes one of them.
     fn close_pinholes(&mut self) {
         let width = usize::from(self.window.width);
@@ -154,19 +163,11 @@ impl FillSamples {
         let Window { left, top, width, .. } = self.window;
         for (y, row) in (usize::from(top)..).zip(self.samples.chunks(width.max(1).into())) {
             for (x, sample) in (usize::from(left)..).zip(row).filter(|(_, sample)| sample.kind != Kind::Blank) {
-                let color = if sample.kind == Kind::Face { sample.color } else { lifted(sample.color) };
-                let color = shaded(color, brightness(Pixel { x: x as i32, y: y as i32 }));
+                let color = shaded(sample.color, brightness(Pixel { x: x as i32, y: y as i32 }));
                 colors.fill[y * colors.width + x] = Some(Rgb12::nearest(color));
             }
         }
     }
-}
-
-/// Lightens a dark colour. The darker it is the more it gains, and dark colours keep their order.
-#[inline]
-fn lifted(color: [u8; 3]) -> [u8; 3] {
-    let gain = MIN_STROKE_LEVEL.saturating_sub(color[0].max(color[1]).max(color[2]) / 2);
-    color.map(|level| level + gain)
 }
 
 #[inline]
