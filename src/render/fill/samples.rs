@@ -15,6 +15,9 @@ const EYE_DOME_DEPTH: i64 = 10;
 const EYE_DOME_STRENGTH: f32 = 0.9;
 /// No point gets darker than this, so that its colour can still be matched with the legend.
 const MIN_EYE_DOME_BRIGHTNESS: f32 = 0.55;
+/// A black point or line is shown at this level, so that it can be seen on a black screen. It is higher than the
+/// least level of a face, because a point may be a single pixel.
+const MIN_STROKE_LEVEL: u8 = 0x55;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Kind {
@@ -98,6 +101,15 @@ impl FillSamples {
             if is_lit {
                 self.shade_by_eye_dome();
             }
+        }
+    }
+
+    /// Lightens the dark points and lines. The darker one is the more it gains, and they keep their order.
+    pub fn lighten_dark_strokes(&mut self) {
+        for sample in self.samples.iter_mut().filter(|sample| matches!(sample.kind, Kind::Point | Kind::Line)) {
+            let [red, green, blue] = sample.color;
+            let gain = MIN_STROKE_LEVEL.saturating_sub(red.max(green).max(blue) / 2);
+            sample.color = sample.color.map(|level| level + gain);
         }
     }
 
