@@ -71,7 +71,7 @@ fn color(folder: &Folder) {
 
 fn cursor(folder: &Folder) {
     let mesh = folder.write("torus.stl", torus(1_000_000).binary_stl());
-    let (_, mut terminal) = measure(&words(&mesh, "--from front"), (80, 24), 0.0);
+    let (_, mut terminal) = measure(&words(&mesh, "--from top"), (80, 24), 0.0);
     terminal.press("m\x1b[<35;40;5M");
     terminal.until_shown("surface");
     let readout = |terminal: &Terminal| terminal.screen().lines().nth(21).map(String::from);
