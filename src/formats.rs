@@ -140,7 +140,7 @@ impl Model {
             let length = metadata.is_file().then_some(metadata.len());
             let second_handle = metadata.is_file().then(|| file.try_clone()).transpose()?;
             let mut source = Source::new(file, length, progress, NESTED_READER)?;
-            source.seekable = second_handle.map(|file| SeekableFile { file, hidden_bytes: 0, progress });
+            source.seekable = second_handle.map(|file| SeekableFile { file, bom_length: 0, progress });
             source.side_files = SideFiles::beside(path, options.root.as_deref())?;
             source.options = options.clone();
             read(source, options.format, name)
@@ -234,10 +234,7 @@ fn read(source: Source, format: Option<Format>, name: &str) -> Result<Model, Loa
     model.metadata.format = reader.format;
     model.defaults = reader.defaults;
     model.metadata.is_known_whole = reader.detects_truncation;
-    model.finds_view = source.options.finds_view;
-    model.field_request = source.options.field.clone();
-    model.summarises_fields = source.options.summarises_fields;
-    model.only_counts_points = source.options.only_counts_points;
+    model.request = source.options.request();
     if source.options.columns.is_some() && !matches!(reader.format, Format::Xyz | Format::Npy) {
         // This is only a warning, because a table may be shown together with a mesh.
         model.warn(format_args!("--columns is ignored: it is for tables and NPY arrays, not {}", reader.name));

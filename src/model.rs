@@ -14,6 +14,7 @@ mod embedding;
 mod error;
 mod field;
 mod figure;
+mod file_mesh;
 mod follow_path;
 mod health;
 mod hinge;
@@ -30,6 +31,7 @@ mod pose_state;
 mod proportions;
 #[cfg(feature = "cli")]
 mod reach;
+mod request;
 mod robot;
 mod scan_view;
 mod selection;
@@ -81,6 +83,7 @@ pub(crate) use metadata::Metadata;
 pub use metadata::{Counts, Format};
 pub(crate) use pose_state::{AnimationTime, PoseState};
 pub(crate) use proportions::SkeletonJoint;
+pub(crate) use request::ReadRequest;
 #[cfg(feature = "urdf")]
 pub(crate) use robot::Mimic;
 pub use robot::{JointKind, RobotJoint};

@@ -88,7 +88,7 @@ impl Player {
         Ok(Ending::Quit)
     }
 
-    /// The screen is still empty, so the picture of the first field need not wait for the top of that field.
+    /// The screen is still empty, so the first picture need not wait for the vertical blank.
     fn show_first_picture(&mut self, host: &mut impl Host) -> Result<(), Stop> {
         self.advance(host.now());
         self.draw(host);

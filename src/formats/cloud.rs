@@ -16,9 +16,9 @@ const THINNED_POINTS_FOR_COUNTING: u64 = 10_000;
 
 /// A share of a list's items that is spread evenly over the list.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Share(u64);
+struct KeptFraction(u64);
 
-impl Share {
+impl KeptFraction {
     const ALL: Self = Self(u64::MAX);
 
     fn of(part: u64, whole: u64) -> Self {
@@ -38,7 +38,7 @@ pub(super) struct Cloud {
     count: u64,
     dropped: DroppedPoints,
     /// The share of the points that is kept.
-    share: Share,
+    share: KeptFraction,
     /// The cloud is thinned if it would hold more points than this.
     capacity: u64,
     /// About this many points are left by thinning.
@@ -57,9 +57,9 @@ impl Cloud {
             recorder,
             count: 0,
             dropped: DroppedPoints::NONE,
-            share: Share::ALL,
+            share: KeptFraction::ALL,
             capacity: MAX_VERTICES,
-            thinned_size: if model.only_counts_points { THINNED_POINTS_FOR_COUNTING } else { THINNED_POINTS },
+            thinned_size: if model.request.only_counts_points { THINNED_POINTS_FOR_COUNTING } else { THINNED_POINTS },
         }
     }
 
@@ -78,9 +78,9 @@ impl Cloud {
     }
 
     /// Prepares for `count` points in all. If they are too many, thinning starts now and not when memory is full.
-    pub fn expect(&mut self, count: u64) {
+    pub fn plan_for(&mut self, count: u64) {
         if count > self.capacity {
-            self.thin_to(Share::of(self.thinned_size, count));
+            self.thin_to(KeptFraction::of(self.thinned_size, count));
         }
     }
 
@@ -98,7 +98,7 @@ impl Cloud {
         }
         self.count += 1;
         if self.positions.len() as u64 > self.capacity {
-            self.thin_to(Share::of(self.thinned_size, self.count));
+            self.thin_to(KeptFraction::of(self.thinned_size, self.count));
         }
         check_limit(self.count, MAX_CLOUD_POINTS, "points")
     }
@@ -111,11 +111,11 @@ impl Cloud {
     }
 
     #[cold]
-    fn thin_to(&mut self, share: Share) {
+    fn thin_to(&mut self, share: KeptFraction) {
         if share >= self.share {
             return;
         }
-        let survivors = Share::of(share.0, self.share.0);
+        let survivors = KeptFraction::of(share.0, self.share.0);
         self.positions.retain(|index, position| {
             let survives = survivors.includes(index as u64);
             if !survives {
@@ -125,7 +125,7 @@ impl Cloud {
         });
         self.recorder.retain(|index| survivors.includes(index as u64));
         self.share = share;
-        // The room for half as many again keeps the total cost of repeated thinning in proportion to the file.
+        // Growing by half before thinning again keeps the total cost linear.
         self.capacity = self.thinned_size * 3 / 2;
     }
 
@@ -133,7 +133,7 @@ impl Cloud {
     pub fn move_into(self, mesh: &mut MeshBuilder, model: &mut ModelBuilder) {
         mesh.positions = self.positions;
         mesh.values = self.recorder.finish(model);
-        mesh.dropped = (self.share < Share::ALL).then_some(self.dropped);
+        mesh.dropped = (self.share < KeptFraction::ALL).then_some(self.dropped);
     }
 
     /// Adds the cloud to `model` as the file's only mesh, and fails if it has no points.
@@ -155,11 +155,11 @@ mod tests {
     /// Reads a lidar's sweep with a limit of 5,000 points. A point's x and its field are its index, and y is its beam.
     fn sweep(expected: u64) -> (Vec<(DVec3, f32)>, Model) {
         let mut model = ModelBuilder::new("sweep");
-        model.field_request = FieldRequest::Named("index".into());
-        model.summarises_fields = true;
+        model.request.field = FieldRequest::Named("index".into());
+        model.request.summarises_fields = true;
         let fields = vec![Declaration::number("index", FieldKind::Quantity, 0)];
         let mut cloud = Cloud { capacity: 5000, thinned_size: 2000, ..Cloud::new(fields, &mut model) };
-        cloud.expect(expected);
+        cloud.plan_for(expected);
         for index in 0..COUNT {
             cloud.add(DVec3::new(index as f64, (index % BEAMS) as f64, 0.0), |_| index as f64).unwrap();
         }
@@ -193,7 +193,7 @@ mod tests {
     fn a_thinned_cloud_keeps_the_count_the_bounds_and_the_ranges_of_the_whole() {
         for expected in [0, COUNT] {
             let (_, model) = sweep(expected);
-            assert_eq!(model.metadata.thinned_from, Some(COUNT));
+            assert_eq!(model.metadata.sampled_from, Some(COUNT));
             assert_eq!([model.bounds().min, model.bounds().max], [[0.0; 3], [99_999.0, 63.0, 0.0]]);
             let range = model.metadata.fields.list[0].summary.unwrap().range;
             assert_eq!([range.low, range.high], [0.0, 99_999.0]);

@@ -113,7 +113,7 @@ fn add(point: Point, cloud: &mut Cloud) -> Result<(), LoadError> {
 fn read_binary(mut reader: impl BufRead, cloud: &mut Cloud) -> Result<(), LoadError> {
     let count = decode_unsigned(&read_bytes(&mut reader, COUNT_BYTES as u64, "header")?);
     check_limit(count, MAX_CLOUD_POINTS, "points in the header")?;
-    cloud.expect(count);
+    cloud.plan_for(count);
     let mut record = [0; POINT_BYTES];
     for index in 0..count {
         reader.read_exact(&mut record).map_err(|error| match error.kind() {

@@ -32,23 +32,23 @@ pub(super) enum Content {
 
 impl ColorDemand {
     pub fn of(model: &ModelBuilder, content: Content) -> Self {
-        if model.summarises_fields || may_keep(model, content) { Self::Values } else { Self::Presence }
+        if model.request.summarises_fields || may_keep(model, content) { Self::Values } else { Self::Presence }
     }
 }
 
 /// Whether the colours are asked for by name, in which case they are kept whatever the file holds.
 pub(super) fn are_requested(model: &ModelBuilder) -> bool {
-    matches!(&model.field_request, FieldRequest::Named(name) if name.eq_ignore_ascii_case(RGB))
+    matches!(&model.request.field, FieldRequest::Named(name) if name.eq_ignore_ascii_case(RGB))
 }
 
 fn may_keep(model: &ModelBuilder, content: Content) -> bool {
-    are_requested(model) || (model.field_request == FieldRequest::Auto && content == Content::Points)
+    are_requested(model) || (model.request.field == FieldRequest::Auto && content == Content::Points)
 }
 
 /// Lists the field for a file that has colours, and returns whether its meshes should keep them.
 pub(super) fn list_field(model: &mut ModelBuilder, tally: &ColorTally, content: Content) -> bool {
     let is_kept = are_requested(model) || (may_keep(model, content) && tally.is_varied);
-    let summary = tally.summary().filter(|_| model.summarises_fields);
+    let summary = tally.summary().filter(|_| model.request.summarises_fields);
     let fields = &mut model.metadata.fields;
     if is_kept {
         fields.kept = Some(fields.list.len());

@@ -66,7 +66,7 @@ impl Recorder {
         }
         let fields = &mut model.metadata.fields;
         fields.list = kinds.iter().flatten().map(|declaration| declaration.field.clone()).collect();
-        let kept = match &model.field_request {
+        let kept = match &model.request.field {
             FieldRequest::None => None,
             FieldRequest::Auto => {
                 fields.find(RGB).filter(|&index| is_cloud && fields.list[index].kind == FieldKind::Color)
@@ -79,14 +79,14 @@ impl Recorder {
                 declarations.into_iter().zip(&mut indices).map(|(Declaration { encoding, .. }, index)| Track {
                     index,
                     encoding,
-                    is_summarised: model.summarises_fields,
+                    is_summarised: model.request.summarises_fields,
                     values: (kept == Some(index)).then(Vec::new),
                     numbers: NumberTrack::default(),
                     colors: ColorTrack::new(encoding.color_scale()),
                 });
             Self {
                 tracks: tracks.filter(|track| track.is_summarised || track.values.is_some()).collect(),
-                needs_variety: model.field_request == FieldRequest::Auto,
+                needs_variety: model.request.field == FieldRequest::Auto,
             }
         })
     }

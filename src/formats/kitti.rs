@@ -62,7 +62,7 @@ fn read_points(reader: impl Read, expected_count: u64, model: &mut ModelBuilder)
     let format = RecordFormat { size: RECORD_BYTES as u64, axes: [0, 1, 2].map(field), columns: vec![field(3)] };
     let intensity = Column { index: 0, name: "intensity".into(), scalar: Some(Scalar::F32) };
     let mut cloud = Cloud::new(fields::declare(&[intensity]), model);
-    cloud.expect(expected_count);
+    cloud.plan_for(expected_count);
     let no_count = HeaderCount(0);
     no_count.check(records::add_rows(reader, no_count, &format, &mut cloud)?, model)?;
     cloud.finish(model)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::columns::Columns;
-use crate::model::{FieldRequest, Format, RobotGeometry};
+use crate::model::{FieldRequest, Format, ReadRequest, RobotGeometry};
 
 /// Options for [`Model::load_with`](crate::Model::load_with).
 ///
@@ -25,11 +25,9 @@ pub struct LoadOptions {
     pub(crate) field: FieldRequest,
     #[cfg_attr(not(feature = "urdf"), expect(dead_code, reason = "only robots have collision geometry"))]
     pub(crate) geometry: RobotGeometry,
-    /// Whether to find the range of every field, which means decoding them all.
+    /// This and the next two are described in [`ReadRequest`].
     pub(crate) summarises_fields: bool,
-    /// Whether a cloud is wanted only for its count, bounds and fields, so that thinning may keep very few points.
     pub(crate) only_counts_points: bool,
-    /// Whether to work out from a scan's points how it is best seen, in place of the format's defaults.
     pub(crate) finds_view: bool,
     /// The step of a time series to read, in place of its first.
     #[cfg(feature = "vtk")]
@@ -63,5 +61,10 @@ impl LoadOptions {
     pub fn with_root(mut self, folder: impl Into<PathBuf>) -> Self {
         self.root = Some(folder.into());
         self
+    }
+
+    pub(super) fn request(&self) -> ReadRequest {
+        let Self { summarises_fields, only_counts_points, finds_view, .. } = *self;
+        ReadRequest { field: self.field.clone(), summarises_fields, only_counts_points, finds_view }
     }
 }

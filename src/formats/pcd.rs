@@ -53,7 +53,7 @@ pub(super) fn read(mut source: Source, model: &mut ModelBuilder) -> Result<(), L
 
 fn read_text(header: &Header, mut scanner: Scanner<impl Read>, model: &mut ModelBuilder) -> Result<(), LoadError> {
     let mut cloud = Cloud::new(header.declarations(), model);
-    cloud.expect(header.points);
+    cloud.plan_for(header.points);
     let count = HeaderCount(header.points);
     let axes = header.axis_word_indices()?;
     let last_axis = axes.into_iter().max().unwrap_or(0);

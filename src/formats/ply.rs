@@ -113,9 +113,9 @@ fn point_cloud_element(header: &Header) -> Option<usize> {
     let index = header.elements.iter().position(|element| element.name == "vertex")?;
     let (before, [vertices, after @ ..]) = header.elements.split_at(index) else { return None };
     let is_drawn = |element: &Element| has_role(element, Role::Corners) || has_role(element, Role::Component(0));
-    let is_cloud = has_role(vertices, Role::Component(0))
+    let runs_to_end = has_role(vertices, Role::Component(0))
         && has_role(vertices, Role::Component(1))
         && before.iter().all(|element| element.count == 0 || !is_drawn(element))
         && after.iter().all(|element| element.count == 0);
-    is_cloud.then_some(index)
+    runs_to_end.then_some(index)
 }

@@ -153,7 +153,7 @@ pub(super) fn add_rows(
     format: &RecordFormat,
     cloud: &mut Cloud,
 ) -> Result<RecordsRead, LoadError> {
-    cloud.expect(count.0);
+    cloud.plan_for(count.0);
     visit_up_to(reader, count.max_records(), format.size, |record| {
         cloud.add(format.position_in(record)?, |column| format.columns[column].number_in(record))
     })

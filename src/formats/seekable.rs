@@ -23,8 +23,8 @@ const MAX_PREVIEW_RECORD_BYTES: u64 = 1024;
 /// A second handle to the file that is being read.
 pub(super) struct SeekableFile<'a> {
     pub file: File,
-    /// The number of bytes at the start that the reader does not see, which is the length of a byte order mark.
-    pub hidden_bytes: u64,
+    /// The length of a byte order mark that the reader does not see, and so does not count in its offsets.
+    pub bom_length: u64,
     pub progress: &'a Progress,
 }
 
@@ -41,13 +41,13 @@ pub(super) struct RecordTable {
 impl SeekableFile<'_> {
     /// Fills `buffer` from `offset`. This moves the position that the two handles share.
     pub fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-        (&self.file).seek(SeekFrom::Start(self.hidden_bytes + offset))?;
+        (&self.file).seek(SeekFrom::Start(self.bom_length + offset))?;
         (&self.file).read_exact(buffer)
     }
 
     /// Returns whether the file is long enough to hold all of `table`.
     pub fn holds(&self, table: RecordTable) -> io::Result<bool> {
-        let end = table.count.saturating_mul(table.size).saturating_add(table.start + self.hidden_bytes);
+        let end = table.count.saturating_mul(table.size).saturating_add(table.start + self.bom_length);
         Ok(end <= self.file.metadata()?.len())
     }
 
@@ -76,13 +76,15 @@ impl SeekableFile<'_> {
         if let Ok(mut preview) = outcome.and_then(|()| preview.build()) {
             // Any warning would count only the sample.
             preview.metadata.warning = None;
-            preview.metadata.thinned_from = Some(table.count);
+            preview.metadata.sampled_from = Some(table.count);
+            preview.metadata.is_preview = true;
             self.progress.post_preview(preview);
         }
         Ok(())
     }
 
-    /// Returns records in the file's order. They are read in an order that leaves the sample even whenever it stops.
+    /// Reads records in golden-ratio order, so that stopping early still gives an even sample, and returns them in
+    /// the file's order.
     fn sample(&self, table: RecordTable) -> io::Result<Vec<Vec<u8>>> {
         let deadline = Instant::now() + SAMPLING_TIME;
         let mut records = Vec::new();

@@ -105,8 +105,8 @@ impl<'a> Source<'a> {
 
     /// Takes the [seekable](Self::seekable) file, with offsets that are those of the [decoded](Self::decoded) stream.
     pub fn take_seekable_as_decoded(&mut self) -> Option<SeekableFile<'a>> {
-        let hidden_bytes = encoding_rs::Encoding::for_bom(self.head()).map_or(0, |(_, length)| length as u64);
-        self.seekable.take().map(|file| SeekableFile { hidden_bytes, ..file })
+        let bom_length = encoding_rs::Encoding::for_bom(self.head()).map_or(0, |(_, length)| length as u64);
+        self.seekable.take().map(|file| SeekableFile { bom_length, ..file })
     }
 
     /// Reads the entire file into memory, or fails if it is larger than `max_megabytes`.

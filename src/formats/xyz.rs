@@ -38,7 +38,7 @@ const MAX_TITLES: usize = 4;
 /// After this many lines, the number of points in the whole file is forecast from its length.
 const LINES_FOR_FORECAST: u64 = 10_000_000;
 /// The forecast is lowered by this factor, so that a cloud just under the limit is not thinned by mistake.
-const FORECAST_CAUTION: f64 = 0.8;
+const FORECAST_DISCOUNT: f64 = 0.8;
 
 /// Whether the file looks like a table. Much text has three numbers somewhere, so they must come early, and either
 /// start their row or be named by a header.
@@ -68,7 +68,7 @@ pub(super) fn read(source: Source, model: &mut ModelBuilder) -> Result<(), LoadE
         if line == LINES_FOR_FORECAST
             && let Some(share_read) = progress.share_read()
         {
-            reader.expect_multiple(FORECAST_CAUTION / share_read);
+            reader.plan_for_multiple(FORECAST_DISCOUNT / share_read);
         }
     }
     reader.finish(model).map_err(|error| error.at(scanner.location()))?.finish(model)

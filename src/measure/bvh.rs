@@ -11,6 +11,8 @@ use crate::math::Extent;
 const MAX_LEAF_ITEMS: usize = 4;
 /// The bits of each coordinate in a Morton code.
 const AXIS_BITS: u32 = 21;
+/// Each level of the tree either uses up a bit of the code, or halves a number of items that fits in 32 bits.
+const MAX_DEPTH: usize = (3 * AXIS_BITS + u32::BITS) as usize;
 
 pub(super) struct Bvh {
     /// The nodes in depth-first order, so that a node's first child follows it.
@@ -69,23 +71,53 @@ impl Bvh {
         &self,
         limit: f64,
         lower_bound: impl Fn(&Extent) -> f64,
-        cost: impl FnMut(usize) -> f64,
-    ) -> Option<Best> {
-        self.minimize_by_node(limit, |_, bounds| lower_bound(bounds), cost)
-    }
-
-    /// Does what [`minimize`](Self::minimize) does, but also gives `lower_bound` the index of each box's node.
-    pub fn minimize_by_node(
-        &self,
-        limit: f64,
-        lower_bound: impl Fn(usize, &Extent) -> f64,
         mut cost: impl FnMut(usize) -> f64,
     ) -> Option<Best> {
         let mut best = Best { item: usize::MAX, cost: limit };
-        if self.nodes.first().is_some_and(|root| lower_bound(0, &root.bounds) < limit) {
-            self.descend(0, &lower_bound, &mut cost, &mut best);
+        if self.nodes.first().is_some_and(|root| lower_bound(&root.bounds) < limit) {
+            self.descend(0, &|_, bounds, _| lower_bound(bounds), &mut cost, &mut best);
         }
         (best.cost < limit).then_some(best)
+    }
+
+    /// Does what [`minimize`](Self::minimize) does for costs that are not negative, but searches outward from a leaf,
+    /// which is much quicker if the answer is near it. `lower_bound` gets a node's index, its box and the cost to beat.
+    pub fn minimize_from(
+        &self,
+        leaf: u32,
+        limit: f64,
+        lower_bound: impl Fn(usize, &Extent, f64) -> f64,
+        mut cost: impl FnMut(usize) -> f64,
+    ) -> Option<Best> {
+        let mut best = Best { item: usize::MAX, cost: limit };
+        // These are the siblings of the leaf and of its ancestors.
+        let mut siblings = [0; MAX_DEPTH];
+        let (mut node, mut depth) = (0, 0);
+        while node != leaf {
+            let [first, second] = [node + 1, self.nodes[node as usize].index];
+            (node, siblings[depth]) = if leaf < second { (first, second) } else { (second, first) };
+            depth += 1;
+        }
+        for &node in std::iter::once(&leaf).chain(siblings[..depth].iter().rev()) {
+            if best.cost == 0.0 {
+                break;
+            }
+            if lower_bound(node as usize, &self.nodes[node as usize].bounds, best.cost) < best.cost {
+                self.descend(node as usize, &lower_bound, &mut cost, &mut best);
+            }
+        }
+        (best.cost < limit).then_some(best)
+    }
+
+    /// Returns the index of the leaf that holds each item.
+    pub fn leaves_of_items(&self) -> Vec<u32> {
+        let mut leaves = vec![0; self.items.len()];
+        for (leaf, node) in (0..).zip(&self.nodes).filter(|(_, node)| node.item_count > 0) {
+            for &item in &self.items[node.index as usize..][..node.item_count as usize] {
+                leaves[item as usize] = leaf;
+            }
+        }
+        leaves
     }
 
     /// Computes a value for each node: for a leaf from its box and its items, and otherwise from its box and the values
@@ -120,7 +152,7 @@ impl Bvh {
     fn descend(
         &self,
         node: usize,
-        lower_bound: &impl Fn(usize, &Extent) -> f64,
+        lower_bound: &impl Fn(usize, &Extent, f64) -> f64,
         cost: &mut impl FnMut(usize) -> f64,
         best: &mut Best,
     ) {
@@ -134,8 +166,8 @@ impl Bvh {
             }
             return;
         }
-        let [first, second] =
-            [node + 1, index as usize].map(|child| (child, lower_bound(child, &self.nodes[child].bounds)));
+        let first = (node + 1, lower_bound(node + 1, &self.nodes[node + 1].bounds, best.cost));
+        let second = (index as usize, lower_bound(index as usize, &self.nodes[index as usize].bounds, best.cost));
         for (child, bound) in if first.1 <= second.1 { [first, second] } else { [second, first] } {
             if bound < best.cost {
                 self.descend(child, lower_bound, cost, best);

@@ -138,15 +138,16 @@ impl Reference {
         }
 
         let rounding = rounding_error(model).max(rounding_error(&self.model));
-        let one_way = |from: &Index, to: &Index, [sampling, search]: [Stage; 2]| {
-            let target = Target { index: to, rounding };
-            let mut samples = sampling::sample(&from.geometry, target, |share| progress.report(sampling, share))?;
-            let report = |share| progress.report(search, share);
-            let peak = maximum::find(&from.geometry, target, &mut samples, tolerance, report)?;
-            Ok::<_, LoadError>((Peak { at: peak.at + shift, ..peak }, samples))
+        let [to_own, to_other] = [&own, other].map(|index| Target { index, rounding });
+        let reporter = |stage: Stage| move |share| progress.report(stage, share);
+        let search = |from: &Index, target, samples: &mut Samples, stage| {
+            let peak = maximum::find(&from.geometry, target, samples, tolerance, reporter(stage))?;
+            Ok::<_, LoadError>(Peak { at: peak.at + shift, ..peak })
         };
-        let (reverse_max, _) = one_way(other, &own, [Stage::SamplingReference, Stage::SearchingReference])?;
-        let (max, samples) = one_way(&own, other, [Stage::SamplingModel, Stage::SearchingModel])?;
+        let mut samples = sampling::sample_for_maximum(&other.geometry, to_own, reporter(Stage::SamplingReference))?;
+        let reverse_max = search(other, to_own, &mut samples, Stage::SearchingReference)?;
+        samples = sampling::sample(&own.geometry, to_other, reporter(Stage::SamplingModel))?;
+        let max = search(&own, to_other, &mut samples, Stage::SearchingModel)?;
         let [mean, rms] = samples.mean_and_rms();
         Ok(Measurement { distances: Distances { mean, rms, max, reverse_max }, geometry: own.geometry, samples })
     }

@@ -37,9 +37,18 @@ impl Primitive {
         if weights.cmpge(DVec3::ZERO).all() && weights.is_finite() {
             return a + (b - a) * weights.y + (c - a) * weights.z;
         }
-        let nearer = |p: DVec3, q: DVec3| if p.distance_squared(point) <= q.distance_squared(point) { p } else { q };
-        let [first, second, third] = [[a, b], [b, c], [c, a]].map(|side| nearest_on_segment(side, point));
-        nearer(nearer(first, second), third)
+        // The nearest point is on a side that `point` is beyond, which is opposite a corner with a negative weight.
+        let mut nearest = (a, f64::INFINITY);
+        for (side, weight) in [([a, b], weights.z), ([b, c], weights.x), ([c, a], weights.y)] {
+            if weight < 0.0 || !weights.is_finite() {
+                let on_side = nearest_on_segment(side, point);
+                let squared_distance = on_side.distance_squared(point);
+                if squared_distance < nearest.1 {
+                    nearest = (on_side, squared_distance);
+                }
+            }
+        }
+        nearest.0
     }
 
     /// How far along `direction`, in multiples of it, the line through `origin` meets the triangle.

@@ -9,11 +9,9 @@ use glam::{DAffine3, DVec3};
 
 use super::limits::{MAX_INSTANCES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES, check_limit};
 use super::mesh_builder::Skipped;
-use super::scan_view::{Sample, colors_barely_vary};
 use super::{
-    Animation, Distribution, DroppedPoints, Field, FieldKind, FieldRequest, Instance, Joint, LoadError, MeshBuilder,
-    Metadata, Model, Origin, Part, PartId, PartKind, PointShare, Pose, PoseState, RobotJoint, Shape, Transform, Tree,
-    ViewDefaults, tree,
+    Animation, Distribution, Field, Instance, Joint, LoadError, MeshBuilder, Metadata, Model, Origin, Part, PartId,
+    PartKind, Pose, PoseState, ReadRequest, RobotJoint, Shape, Transform, Tree, ViewDefaults, tree,
 };
 use crate::cores::Cores;
 use crate::mesh::Value;
@@ -62,14 +60,8 @@ pub struct ModelBuilder {
     pub(crate) is_organised_cloud: bool,
     /// Where the file says that the sensor was.
     pub(crate) viewpoint: Option<DVec3>,
-    /// Whether to work out from a cloud's points how it is best seen.
-    pub(crate) finds_view: bool,
-    /// Which field the reader should keep.
-    pub(crate) field_request: FieldRequest,
-    /// Whether the reader should summarise every field.
-    pub(crate) summarises_fields: bool,
-    /// Whether a cloud is wanted only for its count, bounds and fields, so that thinning may keep very few points.
-    pub(crate) only_counts_points: bool,
+    /// What the reader is asked for, apart from the geometry.
+    pub(crate) request: ReadRequest,
     /// The shape for each [`MeshId`]. It is `None` for a mesh that has no finite vertex.
     pub(super) shapes: Vec<Option<Shape>>,
     attachments: Vec<Attachment>,
@@ -103,10 +95,7 @@ impl ModelBuilder {
             skipped: Skipped::default(),
             is_organised_cloud: false,
             viewpoint: None,
-            finds_view: false,
-            field_request: FieldRequest::None,
-            summarises_fields: false,
-            only_counts_points: false,
+            request: ReadRequest::default(),
         }
     }
 
@@ -117,8 +106,7 @@ impl ModelBuilder {
             defaults: self.defaults,
             is_organised_cloud: self.is_organised_cloud,
             viewpoint: self.viewpoint,
-            finds_view: self.finds_view,
-            field_request: self.field_request.clone(),
+            request: self.request.clone(),
             ..Self::new("")
         }
     }
@@ -240,7 +228,7 @@ impl ModelBuilder {
         let is_foreign =
             |Attachment { part, mesh, .. }: &Attachment| part.0 >= self.parts.len() || mesh.0 >= self.shapes.len();
         if self.has_foreign_id || self.attachments.iter().any(is_foreign) {
-            return Err(LoadError::invalid("a part or a mesh is out of range: it is not of this builder"));
+            return Err(LoadError::invalid("a part or a mesh is out of range: it belongs to another builder"));
         }
         // The extra part is the root that `add_at_root` adds to a file's local parts.
         check_limit(self.parts.len() as u64, MAX_PARTS + 1, "parts")?;
@@ -274,54 +262,6 @@ impl ModelBuilder {
         let root = self.push_part(Part::new("", None, PartKind::Unlisted));
         self.attach(root, mesh);
         Ok(())
-    }
-
-    /// Adds the only mesh of a file, and fails if that mesh is empty.
-    pub(crate) fn add_file_mesh(&mut self, mut mesh: MeshBuilder) -> Result<(), LoadError> {
-        if mesh.positions.is_empty() {
-            return Err(LoadError::invalid("the file is empty of vertices: there is nothing to draw"));
-        }
-        let sample = (self.finds_view && mesh.elements.is_empty()).then(|| Sample::of(&mesh.positions));
-        if sample.as_ref().is_some_and(|sample| self.prefers_height(sample, &mesh.values)) {
-            mesh.values = Vec::new();
-            self.metadata.fields.kept = None;
-        }
-        let dropped = mesh.dropped;
-        self.add_at_root(mesh)?;
-        if let Some(dropped) = dropped {
-            self.note_thinning(dropped);
-        }
-        if let Some(view) = sample.and_then(|sample| self.scan_view(&sample)) {
-            self.defaults = view;
-        }
-        Ok(())
-    }
-
-    fn note_thinning(&mut self, dropped: DroppedPoints) {
-        let held = self.shapes.iter().flatten().map(|shape| shape.counts.points).sum();
-        let total = held as u64 + dropped.finite;
-        self.metadata.thinned_from = Some(total);
-        if !self.only_counts_points {
-            let share = PointShare { held, total };
-            self.warn(format_args!(
-                "the cloud is thinned: pictures and measurements use {share} of its {total} points"
-            ));
-        }
-    }
-
-    /// Whether the first picture of a cloud says more by height than in the colours that were kept for it.
-    fn prefers_height(&self, sample: &Sample, values: &[Value]) -> bool {
-        self.field_request == FieldRequest::Auto
-            && self.metadata.fields.kept_field().is_some_and(|field| field.kind == FieldKind::Color)
-            && colors_barely_vary(values)
-            && self.scan_view(sample).is_some_and(|view| view.is_terrain_or_room)
-    }
-
-    /// Returns the view that suits the file's cloud, if it is a depth image or a survey.
-    fn scan_view(&self, sample: &Sample) -> Option<ViewDefaults> {
-        let is_trajectory = self.shapes.iter().flatten().any(|shape| shape.mesh.is_trajectory);
-        let from_sensor = self.is_organised_cloud.then(|| sample.sensor_view(self.viewpoint, self.defaults)).flatten();
-        from_sensor.or_else(|| sample.survey_view(self.defaults).filter(|_| !is_trajectory))
     }
 
     /// Returns each part's transform to the world, for readers that need a reference pose. `poses` has an entry for

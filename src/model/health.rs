@@ -43,8 +43,9 @@ pub struct Health {
     pub(crate) defects: Vec<Instance>,
     /// Whether reversing every face would turn all the inverted shells into solids and spoil nothing.
     is_wholly_inverted: bool,
-    /// Whether the surface is approximate, so that only its area is worth reporting.
-    pub(crate) is_approximate: bool,
+    /// Whether the triangles only approximate the file's own surfaces, as those of STEP do. The counts of defects then
+    /// say nothing about the file.
+    pub is_approximate: bool,
 }
 
 impl Health {

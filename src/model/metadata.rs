@@ -100,7 +100,9 @@ pub(crate) struct Metadata {
     #[cfg(feature = "cli")]
     pub is_from_pipe: bool,
     /// The number of points in the file, if the model holds only a sample of them.
-    pub thinned_from: Option<u64>,
+    pub sampled_from: Option<u64>,
+    /// Whether that sample only stands in for the model while the file is read. Its bounds are then too small.
+    pub is_preview: bool,
     pub warning: Option<String>,
     /// The other files that were read, or were looked for and may yet appear.
     pub side_files: Vec<PathBuf>,
@@ -132,7 +134,8 @@ impl Metadata {
             is_known_whole: false,
             #[cfg(feature = "cli")]
             is_from_pipe: false,
-            thinned_from: None,
+            sampled_from: None,
+            is_preview: false,
             warning: None,
             side_files: Vec::new(),
             unread_files: Vec::new(),

@@ -51,12 +51,12 @@ impl fmt::Display for PointShare {
 impl Model {
     /// Returns the share of the file's points that the model holds, or `None` if it holds them all.
     pub(crate) fn point_share(&self) -> Option<PointShare> {
-        self.metadata.thinned_from.map(|total| PointShare { held: self.counts().points, total })
+        self.metadata.sampled_from.map(|total| PointShare { held: self.counts().points, total })
     }
 
     /// Returns the number of points in the file, including any that were dropped by thinning.
     #[cfg(feature = "cli")]
     pub(crate) fn points_in_file(&self) -> u64 {
-        self.metadata.thinned_from.unwrap_or(self.counts().points as u64)
+        self.metadata.sampled_from.unwrap_or(self.counts().points as u64)
     }
 }

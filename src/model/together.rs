@@ -144,7 +144,7 @@ fn combined_metadata(models: &[Arc<Model>]) -> Metadata {
         unit: first.metadata.unit.filter(|&unit| others.iter().all(|other| other.metadata.unit == Some(unit))),
         is_from_pipe: models.iter().all(|model| model.metadata.is_from_pipe),
         is_approximate: models.iter().any(|model| model.metadata.is_approximate),
-        thinned_from: (models.iter().any(|model| model.metadata.thinned_from.is_some()))
+        sampled_from: (models.iter().any(|model| model.metadata.sampled_from.is_some()))
             .then(|| models.iter().map(|model| model.points_in_file()).sum()),
         unread_files: models.iter().flat_map(|model| model.metadata.unread_files.iter().cloned()).collect(),
         side_files: models.iter().flat_map(|model| model.metadata.side_files.iter().cloned()).collect(),

@@ -96,7 +96,9 @@ impl Viewer {
             up: self.up(),
             fit: self.settings.fit,
             framed: self.selection.framed.clone(),
-            preview_hull: self.selection.preview_hull.clone().filter(|_| self.settings.fit == Fit::Subject),
+            // Dimension lines measure what is framed, which must not be a sample.
+            preview_hull: (self.selection.preview_hull.clone())
+                .filter(|_| self.settings.fit == Fit::Subject && !self.settings.dimensions),
             follow: self.follows(),
             floor: self.settings.has_followed || self.model.defaults.follow_target.is_some(),
             trails: self.selection.trails.clone(),

@@ -64,6 +64,15 @@ fn fixed_size_records_show_a_sample_first_and_then_the_whole_with_the_same_frami
     }
 }
 
+#[test]
+fn dimensions_measure_the_whole_cloud_and_not_its_sample() {
+    let mut cloud = Shape::cloud(PREVIEWED_POINTS, |[x, y, _]| [10.0 * x, 10.0 * y, x]);
+    cloud.points[1] = [12.5, 0.0, 0.0];
+    let folder = Folder::with("a.ply", cloud.binary_ply(false));
+    let words = [folder.path("a.ply").display().to_string(), "--dimensions".into(), "--paused".into()];
+    Terminal::start(command(WIREBIRD).args(words), 120, 24).until_shown("x 12.5");
+}
+
 /// Writes a file that is sparse, so that it takes no room: the header, then zeros but for the numbers in `places`.
 fn sparse_cloud(folder: &Folder, name: &str, header: &[u8], places: [(u64, f64); 3]) {
     let mut file = File::create(folder.path(name)).unwrap();

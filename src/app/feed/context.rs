@@ -110,7 +110,7 @@ impl Context {
     }
 
     pub fn post(&mut self, news: News) {
-        if matches!(news, News::Opened(_) | News::Reloaded(_) | News::Completed(_) | News::Frame { .. }) {
+        if matches!(news, News::Opened(_) | News::Reloaded(_) | News::PreviewReplaced(_) | News::Frame { .. }) {
             self.is_first_open = false;
             self.report(None);
         }

@@ -39,32 +39,15 @@ impl Job {
         let progress =
             if wants_preview { progress_with_preview(preview.clone(), context) } else { Progress::default() };
         let job = Self { progress: progress.into(), comparison: Arc::default(), preview: preview.clone(), outcome };
-        let entry = entry.clone();
-        let options = context.options.load.clone();
+        let field = context.options.load.field.clone();
         let mode = context.options.mode;
-        let progress = job.progress.clone();
         let comparison = job.comparison.clone();
         let wake = context.wake.clone();
-        // The reference is the one model that is not compared with it, and it stays at rest.
-        let is_reference = context.options.reference.is_some() && reference.is_none();
-        let joint_table = context.options.joint_table.clone().filter(|_| !is_reference);
-        let may_be_scenery = context.options.arrangement == Arrangement::Together;
-        let with_joints = move |model: Model| match joint_table {
-            Some(table) if !(may_be_scenery && model.joints().is_empty()) => joints::attach(model, &table),
-            _ => Ok(model),
-        };
-        let is_from_pipe = entry.is_pipe();
-        let finish = move |mut model: Model| {
-            model.metadata.is_from_pipe = is_from_pipe;
-            // The up axis and the camera are guessed from the points, and must not change when the preview is replaced.
-            model.defaults = preview.get().map_or(model.defaults, |preview| preview.defaults);
-            Arc::new(model)
-        };
+        let read = reader(entry, reference.is_some(), job.progress.clone(), preview, context);
         let load = move || {
-            let read = || loading::load(&entry, &options, &progress).and_then(with_joints).map(finish);
             let mut loaded = already_read.map_or_else(read, Ok);
             if let Some(reference) = reference {
-                loaded = loaded.and_then(|model| compare(model, &reference, &options.field, &comparison));
+                loaded = loaded.and_then(|model| compare(model, &reference, &field, &comparison));
             }
             if let Ok(model) = &loaded {
                 // An export has no keys to answer, so it needs only what its first frame does.
@@ -99,6 +82,32 @@ impl Job {
             Some(percent) => Activity::Comparing { name, completion: Completion::Percent(percent) },
             None => Activity::Loading { name, completion: self.progress.completion() },
         }
+    }
+}
+
+/// Returns the function that reads the entry's file on the loading thread.
+fn reader(
+    entry: &Entry,
+    is_compared: bool,
+    progress: Arc<Progress>,
+    preview: Preview,
+    context: &Context,
+) -> impl FnOnce() -> Outcome + use<> {
+    let entry = entry.clone();
+    let options = context.options.load.clone();
+    // The reference is the one model that is not compared with it, and it stays at rest.
+    let is_reference = context.options.reference.is_some() && !is_compared;
+    let joint_table = context.options.joint_table.clone().filter(|_| !is_reference);
+    let may_be_scenery = context.options.arrangement == Arrangement::Together;
+    move || {
+        let mut model = loading::load(&entry, &options, &progress)?;
+        if let Some(table) = joint_table.filter(|_| !(may_be_scenery && model.joints().is_empty())) {
+            model = joints::attach(model, &table)?;
+        }
+        model.metadata.is_from_pipe = entry.is_pipe();
+        // The up axis and the camera are guessed from the points, and must not change when the preview is replaced.
+        model.defaults = preview.get().map_or(model.defaults, |preview| preview.defaults);
+        Ok(Arc::new(model))
     }
 }
 

@@ -46,7 +46,7 @@ pub(crate) enum News {
     /// A new version of the model on show.
     Reloaded(Arc<Model>),
     /// The whole of the model whose preview is on show.
-    Completed(Arc<Model>),
+    PreviewReplaced(Arc<Model>),
     /// A frame of a sequence, or why it cannot be shown.
     Frame { index: usize, model: Result<Arc<Model>, LoadError> },
     /// The list has changed, and the model on show now has this place in it.

@@ -227,9 +227,9 @@ impl Policy for Playlist {
             return Ok(());
         }
         self.update_following(catalog, context);
-        let shows_preview = self.shown.as_ref().is_some_and(|shown| shown.file.model().is_none());
+        let shows_preview = self.shown.as_ref().is_some_and(|shown| shown.file.is_on_first_load());
         match self.shown.as_mut().and_then(|shown| shown.file.update(context)) {
-            Some(Ok(model)) if shows_preview => context.post(News::Completed(model)),
+            Some(Ok(model)) if shows_preview => context.post(News::PreviewReplaced(model)),
             Some(Ok(model)) => context.post(News::Reloaded(model)),
             Some(Err(error)) => context.post(News::NotReplaced(error)),
             None => {}

@@ -35,6 +35,8 @@ pub(super) struct WatchedFile {
     main_file: Observation,
     side_files: Vec<Observation>,
     state: State,
+    /// How many loads have been started. Only the first makes a preview.
+    load_count: usize,
     /// The field that was asked for when the file was last read.
     field: FieldRequest,
     /// The geometry that was asked for then.
@@ -121,6 +123,7 @@ impl WatchedFile {
             main_file,
             side_files: Vec::new(),
             state,
+            load_count: 0,
             field: FieldRequest::None,
             geometry: RobotGeometry::default(),
             model: None,
@@ -140,6 +143,11 @@ impl WatchedFile {
     /// A sample of the version that is being loaded.
     pub fn preview(&self) -> Option<&Arc<Model>> {
         if let State::Loading { job, .. } = &self.state { job.preview() } else { None }
+    }
+
+    /// Whether the version that was previewed is still being loaded.
+    pub fn is_on_first_load(&self) -> bool {
+        self.load_count == 1 && self.model.is_none() && matches!(self.state, State::Loading { .. } | State::Loaded(_))
     }
 
     /// The result of loading the version that is on disk, or `None` while the load is still under way.
@@ -246,7 +254,8 @@ impl WatchedFile {
             let comparison = self.model.as_ref().and_then(|model| model.comparison.as_ref());
             let already_read =
                 comparison.filter(|_| self.entry.is_pipe()).map(|comparison| comparison.original.clone());
-            let wants_preview = self.wants_preview && self.model.is_none() && self.all_have_settled();
+            self.load_count += 1;
+            let wants_preview = self.wants_preview && self.load_count == 1 && self.all_have_settled();
             let job = Job::start(&self.entry, already_read, reference, wants_preview, context);
             self.state = State::Loading { job, is_superseded: false };
         }

@@ -183,7 +183,7 @@ impl<'a> Report<'a> {
             format: model.format().name(),
             parts: counts.parts,
             // The points of a thinned cloud were never all in memory, so those that coincide are not known.
-            vertices: model.metadata.thinned_from.unwrap_or(counts.vertices as u64),
+            vertices: model.metadata.sampled_from.unwrap_or(counts.vertices as u64),
             edges: counts.edges,
             triangles: counts.triangles,
             bounds: Bounds { min, max },

@@ -170,7 +170,7 @@ impl FeedLink {
                 }
                 viewer.set_model(model);
             }
-            News::Completed(model) => {
+            News::PreviewReplaced(model) => {
                 if model.warning().is_some() {
                     messages.set_problem(warning_of(&model));
                 }

@@ -23,7 +23,7 @@ impl<'a> Points<'a> {
     pub fn new(header: &'a Header, count: HeaderCount, model: &mut ModelBuilder) -> Self {
         let (declarations, attributes) = fields::declare(header);
         let mut cloud = Cloud::new(declarations, model);
-        cloud.expect(count.0);
+        cloud.plan_for(count.0);
         Self { header, cloud, records: 0, attributes }
     }
 

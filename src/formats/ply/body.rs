@@ -55,7 +55,7 @@ pub(super) struct BodyReader {
 impl BodyReader {
     pub fn new(header: &Header, vertex_count: u64, model: &mut ModelBuilder) -> Self {
         let (mut vertices, face_fields) = start_recording(header, model);
-        vertices.cloud.expect(vertex_count);
+        vertices.cloud.plan_for(vertex_count);
         Self { mesh: MeshBuilder::new(), vertices, face_fields, vertex_count, corners: Vec::new(), numbers: Vec::new() }
     }
 

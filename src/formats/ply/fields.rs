@@ -44,7 +44,7 @@ pub(super) fn start_recording(header: &Header, model: &mut ModelBuilder) -> (Ver
     let [of_vertices, of_faces] = Recorder::for_each_kind([vertex_fields, face_fields], is_cloud(header), model);
     // A summary describes the file, so it counts every splat.
     let opacity = vertices
-        .filter(|_| is_splat && of_vertices.keeps_values() && !model.summarises_fields)
+        .filter(|_| is_splat && of_vertices.keeps_values() && !model.request.summarises_fields)
         .and_then(|it| it.properties.iter().position(|it| it.name == "opacity" && it.length_type.is_none()));
     (
         Vertices { cloud: Cloud::with_recorder(of_vertices, model), opacity, has_opaque_splat: false },

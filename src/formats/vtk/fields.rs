@@ -64,8 +64,8 @@ struct Column<'a> {
 impl FieldCollector {
     pub fn new(model: &ModelBuilder) -> Self {
         Self {
-            request: model.field_request.clone(),
-            summarises_all: model.summarises_fields,
+            request: model.request.field.clone(),
+            summarises_all: model.request.summarises_fields,
             tracks: Vec::new(),
             kept: None,
             values: Vec::new(),

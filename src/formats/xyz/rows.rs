@@ -80,7 +80,7 @@ impl RowReader {
             let expected_points = count.saturating_add(self.points.count());
             self.expected_points = Some(expected_points);
             self.caption_line = self.layout.has_caption.then_some(line + 1);
-            self.points.cloud.expect(expected_points);
+            self.points.cloud.plan_for(expected_points);
             return check_limit(expected_points, MAX_CLOUD_POINTS, "points");
         }
         if is_before_rows
@@ -123,8 +123,8 @@ impl RowReader {
     }
 
     /// Prepares for the whole table to have `factor` times the points that have been read.
-    pub fn expect_multiple(&mut self, factor: f64) {
-        self.points.cloud.expect((self.points.count() as f64 * factor) as u64);
+    pub fn plan_for_multiple(&mut self, factor: f64) {
+        self.points.cloud.plan_for((self.points.count() as f64 * factor) as u64);
     }
 
     /// Checks the end of the table, adds its warnings to `model`, and returns its points.

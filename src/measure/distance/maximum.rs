@@ -16,9 +16,9 @@ use crate::model::{LoadError, Peak};
 
 /// The maximum is found to within this share of itself, which is beyond the digits that the panel shows.
 const RELATIVE_ERROR: f64 = 1e-5;
-/// The search ends after this many pieces, which take about half a second. Only fine meshes that are about equally far
+/// The search ends after this many pieces, which take about a quarter of a second. Only fine meshes that are about equally far
 /// apart everywhere need more. The highest bounds come first, so those that are left belong to small pieces.
-const MAX_PIECES: usize = 250_000;
+const MAX_PIECES: usize = 100_000;
 /// The cores share what they have found after each round of this many candidates, which they take in chunks.
 const ROUND_SIZE: usize = 1024;
 const CHUNK_SIZE: usize = 32;
@@ -35,7 +35,7 @@ pub(super) fn find(
     let mut whole = Search { target, peak: samples.peak.unwrap_or_default(), pieces: 0 };
     let mut candidates = std::mem::take(&mut samples.candidates);
     candidates.retain(|candidate| candidate.bound > whole.goal());
-    candidates.sort_by(|a, b| b.bound.total_cmp(&a.bound));
+    candidates.sort_unstable_by(|a, b| b.bound.total_cmp(&a.bound));
     for round in candidates.chunks(ROUND_SIZE) {
         let bound = round[0].bound;
         let is_undecided = tolerance.is_some_and(|tolerance| (whole.peak.distance..bound).contains(&tolerance));

@@ -12,6 +12,8 @@ pub(super) struct Index {
     bvh: Bvh,
     /// A second bound for each node of the hierarchy.
     cylinders: Vec<Cylinder>,
+    /// The leaf that holds each primitive.
+    leaves: Vec<u32>,
 }
 
 impl Index {
@@ -21,7 +23,7 @@ impl Index {
             Cylinder::of_primitives(bounds, items.iter().map(|&item| geometry.primitive(item as usize)))
         };
         let cylinders = bvh.fold_upward(of_leaf, Cylinder::of_children);
-        Self { geometry, bvh, cylinders }
+        Self { leaves: bvh.leaves_of_items(), geometry, bvh, cylinders }
     }
 }
 
@@ -48,17 +50,20 @@ impl Target<'_> {
         }
         let to_box = |extent: &Extent| (extent.low - point).max(point - extent.high).max(DVec3::ZERO).length_squared();
         let mut least = first.distance * first.distance;
-        let limit = least;
-        let to_node = |node: usize, bounds: &Extent| match to_box(bounds) {
-            too_far if too_far >= limit => too_far,
-            to_box => to_box.max(self.index.cylinders[node].squared_distance_to(point)),
+        // The cylinder seldom rules out a box that holds the point, and is not needed for one that is too far already.
+        let to_node = |node: usize, bounds: &Extent, limit: f64| match to_box(bounds) {
+            to_box if to_box == 0.0 || to_box >= limit => to_box,
+            to_box => self.index.cylinders[node].squared_distance_to(point).max(to_box),
         };
-        let best = self.index.bvh.minimize_by_node(limit, to_node, |primitive| {
+        let best = self.index.bvh.minimize_from(self.index.leaves[guess], least, to_node, |primitive| {
             let primitive = self.index.geometry.primitive(primitive);
             // Its box and its plane are both much cheaper to measure to than the primitive is.
+            if to_box(&primitive.extent()) >= least {
+                return f64::INFINITY;
+            }
             let normal = primitive.scaled_normal();
             let height = normal.dot(point - primitive.0[0]);
-            if height * height > least * normal.length_squared() || to_box(&primitive.extent()) >= least {
+            if height * height > least * normal.length_squared() {
                 return f64::INFINITY;
             }
             let squared = primitive.nearest_point(point).distance_squared(point);

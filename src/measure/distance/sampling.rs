@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::nearest::{Nearest, Target};
 use super::polygon::{Plane, centroid_and_measure, distinct};
 use crate::cores::Cores;
-use crate::math::Extent;
+use crate::math::{Extent, golden_index};
 use crate::measure::geometry::{Placement, PosedGeometry};
 use crate::model::{LoadError, Patch, Peak};
 
@@ -23,6 +23,8 @@ const MAX_CHUNK_SIZE: usize = 2048;
 const MIN_SIZE_BY_DISTANCE: f64 = 1.0 / 16.0;
 /// A piece that is parallel to the target may be this many times the spacing. A larger one could miss a nearer detail.
 const MAX_PARALLEL_SIZE: f64 = 8.0;
+/// This many vertices come close to the maximum of a smooth distance, and take a few milliseconds.
+const VERTICES_FOR_LOWER_BOUND: u64 = 1000;
 
 #[derive(Default)]
 pub(super) struct Samples {
@@ -51,6 +53,24 @@ pub(super) struct Candidate {
 struct Corner {
     position: DVec3,
     nearest: Nearest,
+}
+
+/// Does what [`sample`] does, but only the peak and the candidates are right, which makes it quicker.
+///
+/// A few vertices give a lower bound on the maximum. A search for anything nearer than that can then stop at once.
+pub(super) fn sample_for_maximum(
+    source: &PosedGeometry,
+    target: Target,
+    report: impl Fn(f64) -> Result<(), LoadError>,
+) -> Result<Samples, LoadError> {
+    let primitives = source.corners.len() as u64;
+    let vertices = (0..primitives.min(VERTICES_FOR_LOWER_BOUND))
+        .map(|step| source.primitive(golden_index(step, primitives) as usize).0[0]);
+    let peaks = vertices.map(|at| Peak { distance: target.nearest(at, 0).distance, at });
+    let lower_bound = peaks.reduce(Peak::greater).unwrap_or_default();
+    let mut samples = sample(source, Target { rounding: target.rounding.max(lower_bound.distance), ..target }, report)?;
+    samples.include(lower_bound);
+    Ok(samples)
 }
 
 pub(super) fn sample(

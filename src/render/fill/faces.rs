@@ -6,6 +6,7 @@
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::samples::{FillSamples, Kind, Sample, shaded};
+use crate::amiga::Pixel;
 use crate::mesh::Value;
 use crate::render::camera::frame_camera::{FrameCamera, ProjectionMode};
 use crate::render::depth::surface::Surface;
@@ -55,12 +56,13 @@ impl Faces {
         let shader = Shader::new(coloring, camera);
         let grid = surface.grid;
         for row in surface.covered.rows.clone() {
-            for at in surface.covered.columns.clone().map(|column| row * grid.width + column) {
+            for column in surface.covered.columns.clone() {
+                let at = row * grid.width + column;
                 let inverse_depth = surface.inverse_depth[at];
                 if inverse_depth == 0 {
                     continue;
                 }
-                let pixel = grid.pixel(at);
+                let pixel = Pixel { x: grid.corner.x + column as i32, y: grid.corner.y + row as i32 };
                 let mut sample = Sample { inverse_depth, ..Sample::default() };
                 if let Some(triangle) = surface.triangle_at(at) {
                     let corners = triangle.map(|corner| self.corners[corner as usize]);

@@ -23,6 +23,9 @@ use crate::render::subject::{Layer, Subject};
 /// A frame with more elements than this is drawn at coarser levels of detail, so that keys still get a quick response.
 /// The value trades the detail of very large scenes against the time that one frame takes.
 const MAX_ELEMENTS: usize = 2_000_000;
+/// A fill with more triangles than this, and more than two for each pixel, is drawn one level coarser. Its outline does
+/// not change, and a large window then keeps the full frame rate.
+const DENSE_FILL_TRIANGLES: usize = 150_000;
 /// An edge that is tested against the depth buffer takes longer to draw, and counts as this many elements.
 const HIDDEN_EDGE_COST: usize = 3;
 /// The radius of the sphere that holds any rigid mesh. The factor is the square root of 3, rounded up.
@@ -76,6 +79,8 @@ type RangeOffsets = [usize; ElementList::ALL.len() + 1];
 struct Workload {
     /// The number of elements, weighted as the budget counts them.
     cost: usize,
+    /// The number of triangles among them.
+    triangles: usize,
     /// Whether a greater level-of-detail bias would change any instance.
     has_coarser_levels: bool,
 }
@@ -143,9 +148,12 @@ impl Batches {
         self.layer = layer as usize;
         self.instances = instances;
         self.purpose = purpose;
+        let pixels = usize::from(camera.window.width) * usize::from(camera.window.height);
         for bias in 0.. {
             let workload = self.select_with_bias(subject, camera, bias);
-            if workload.cost <= MAX_ELEMENTS || !workload.has_coarser_levels {
+            let is_dense_fill = purpose == Purpose::Fill && workload.triangles > DENSE_FILL_TRIANGLES.max(2 * pixels);
+            let is_over_budget = workload.cost > MAX_ELEMENTS || (is_dense_fill && bias == 0);
+            if !is_over_budget || !workload.has_coarser_levels {
                 return;
             }
         }
@@ -202,6 +210,7 @@ impl Batches {
             let lists = ElementLists::of(mesh, self.purpose, is_cut, scale.steady);
             let ranges = self.cull(mesh, &lists, frustum.as_ref());
             workload.cost += self.cost(&lists, &ranges);
+            workload.triangles += self.count(ElementList::Triangles, &ranges);
             workload.has_coarser_levels |= has_coarser_level;
             let is_partial = frustum.is_some() || lists.points.len() == mesh.vertices.len();
             self.selections.push(Selection { instance: index, level, scale, ranges, is_partial, is_cut });
@@ -236,10 +245,14 @@ impl Batches {
         let mut cost = 0;
         for list in ElementList::ALL {
             let element_cost = if matches!(list, ElementList::Triangles | ElementList::Points) { 1 } else { edge_cost };
-            let ranges = &self.ranges[offsets[list as usize]..offsets[list as usize + 1]];
-            cost += element_cost * ranges.iter().map(Range::len).sum::<usize>();
+            cost += element_cost * self.count(list, offsets);
         }
         cost
+    }
+
+    /// The number of a list's elements that are left after culling.
+    fn count(&self, list: ElementList, offsets: &RangeOffsets) -> usize {
+        self.ranges[offsets[list as usize]..offsets[list as usize + 1]].iter().map(Range::len).sum()
     }
 
     /// Poses the selected instances and projects their vertices.

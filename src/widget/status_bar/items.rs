@@ -145,7 +145,7 @@ pub(super) fn of<'a>(viewer: &'a Viewer, player: &PlayerStatus<'a>) -> [Option<I
         selected.map(|part| Item::Selected(&model.tree.parts()[part.0].name)),
         word(measurements.is_following && model.defaults.follow_target.is_none(), "following", Importance::Normal),
         measurements.has_outliers.then_some(Item::MoreOutside { key: player.keys.map(|keys| keys.fit) }),
-        model.defaults.shows_size.then(|| Item::Size {
+        (model.defaults.shows_size && !model.metadata.is_preview).then(|| Item::Size {
             size: SizeText::new(measurements.extent, measurements.pose, viewer),
             // Dimension lines measure only what is framed, so the size says that it differs from them.
             includes_outliers: measurements.has_outliers && viewer.shows_dimensions(),
