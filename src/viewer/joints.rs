@@ -12,7 +12,7 @@ const SLIDE_STEPS: f64 = 20.0;
 const ZERO_TOLERANCE: f64 = 1e-9;
 
 impl Viewer {
-    /// Sets a robot's [joint](Model::joints), in radians or metres, whatever its limits. Its mimics follow.
+    /// Sets a robot's [joint](crate::Model::joints), in radians or metres, whatever its limits. Its mimics follow.
     ///
     /// Returns false, and does nothing, if the model has no such joint, if it is a mimic, or if the value is not a
     /// finite number within 1e100. It allocates nothing. The fit is that of the first frame, so give a robot that will
