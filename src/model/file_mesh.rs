@@ -32,9 +32,7 @@ impl ModelBuilder {
         self.metadata.sampled_from = Some(total);
         if !self.request.only_counts_points {
             let share = PointShare { held, total };
-            self.warn(format_args!(
-                "the cloud is thinned: pictures and measurements use {share} of its {total} points"
-            ));
+            self.warn(format_args!("thinned to {share} of its {total} points, which are all that is measured"));
         }
     }
 

@@ -50,7 +50,7 @@ fn a_bad_index_a_cycle_a_foreign_id_and_nothing_at_all_are_errors() {
     let mistakes: [(Mistake, &str); 4] = [
         (|builder, own, _| builder.set_parent(own, own), "cycle"),
         (|builder, own, foreign| builder.set_parent(own, foreign), "not in the model"),
-        (|builder, own, foreign| builder.set_parent(foreign, own), "not of this builder"),
+        (|builder, own, foreign| builder.set_parent(foreign, own), "another builder"),
         (|builder, own, _| builder.set_transform(own, Transform::scale([f64::NAN; 3])), "NaN"),
     ];
     for (mistake, words) in mistakes {

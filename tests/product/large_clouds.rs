@@ -104,6 +104,11 @@ fn info_counts_and_bounds_a_cloud_over_the_limit_in_little_memory() {
         assert_eq!(info["points"], count, "{name}");
         assert_eq!(info["bounds"], json!({"min": [-1.0, 0.0, 0.0], "max": [0.0, 2.0, 3.0]}), "{name}");
     }
-    let warning = String::from_utf8(folder.run("render rows.ply").stderr).unwrap();
+    // The sample is within this tolerance, but that says nothing about the points that were dropped.
+    folder.write("origin.xyz", "0 0 0\n");
+    let comparison = folder.run("info rows.ply --against origin.xyz --tolerance 5");
+    assert_eq!(comparison.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&comparison.stdout).contains("5: no verdict"));
+    let warning = String::from_utf8(comparison.stderr).unwrap();
     assert!(warning.contains("thinned") && warning.contains("16% of its 61000000 points"), "{warning}");
 }

@@ -228,7 +228,7 @@ fn a_fault_is_named() {
         (archive(&[(ROOT, &axle())])[..200].to_vec(), &["cut off"]),
         (
             archive(&[(ROOT, &model("meter", "", "")), ("Metadata/plate_1.gcode", b"G28")]),
-            &["plate_1.gcode", "no move"],
+            &["plate_1.gcode", "no printing moves"],
         ),
         (archive(&[("part.stl", b"solid")]), &["ZIP archive, not a model"]),
     ] {

@@ -13,6 +13,7 @@ use crate::formats::LoadOptions;
 use crate::measure::{Alignment, Reference};
 use crate::model::LoadError;
 use crate::render::Fit;
+use crate::text::printable;
 
 /// A shorter wait is not reported, as the message would only flicker.
 const REPORT_DELAY: Duration = Duration::from_millis(150);
@@ -134,7 +135,11 @@ impl Context {
     pub fn start_waiting(&mut self, error: LoadError) {
         self.is_first_open = false;
         self.report_at = None;
-        self.report_now(Some(Activity::Waiting { reason: loading::without_folder(error) }));
+        let reason = match error.path().filter(|path| !path.exists()) {
+            Some(path) => format!("{} does not exist yet", printable(&path.to_string_lossy())),
+            None => loading::without_folder(error),
+        };
+        self.report_now(Some(Activity::Waiting { reason }));
     }
 
     fn report_now(&mut self, activity: Option<Activity>) {

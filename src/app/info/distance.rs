@@ -15,6 +15,8 @@ use crate::model::{AnimationTime, LoadError, Model, PoseState};
 const SIZE_DIGITS: f64 = 7.0;
 /// The significant digits of a mean. It may be far smaller than the last digit of a distance.
 const MEAN_DIGITS: usize = 6;
+/// Why a comparison with a thinned cloud gets no verdict.
+const NO_VERDICT_REASON: &str = "only a sample of a very large cloud was compared";
 
 #[derive(Serialize)]
 pub(super) struct Distance {
@@ -23,6 +25,9 @@ pub(super) struct Distance {
     max: f64,
     reverse_max: f64,
     at: [f64; 3],
+    /// Why the figures do not decide whether the models match, if they do not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
     #[serde(skip)]
     reverse_at: [f64; 3],
     #[serde(skip)]
@@ -61,7 +66,9 @@ impl Distance {
         let round =
             |value: f64| if size > 0.0 { (value * steps_per_unit).round() / steps_per_unit + 0.0 } else { value };
         let max = round(distances.max.distance);
+        let is_thinned = [model, reference.model()].iter().any(|model| model.point_share().is_some());
         Ok(Self {
+            reason: is_thinned.then_some(NO_VERDICT_REASON),
             mean: round_to_digits(distances.mean, MEAN_DIGITS).min(max),
             rms: round_to_digits(distances.rms, MEAN_DIGITS).min(max),
             max,
@@ -75,7 +82,7 @@ impl Distance {
 
     /// The figures that are printed decide, so that a difference of exactly the tolerance passes.
     pub fn is_within_tolerance(&self) -> bool {
-        self.tolerance.is_none_or(|tolerance| self.max.max(self.reverse_max) <= tolerance)
+        self.tolerance.is_none_or(|tolerance| self.reason.is_none() && self.max.max(self.reverse_max) <= tolerance)
     }
 
     pub fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -83,12 +90,17 @@ impl Distance {
         let peak =
             |distance: f64, at: [f64; 3]| if distance > 0.0 { format!("{distance} at {at:?}") } else { "0".into() };
         let verdict = if self.max.max(self.reverse_max) == 0.0 { "they match" } else { "they differ" };
-        row("against", format!("{}: {verdict}", self.reference_name))?;
+        row("against", format!("{}: {}", self.reference_name, self.reason.unwrap_or(verdict)))?;
         row("mean", self.mean.to_string())?;
         row("rms", self.rms.to_string())?;
         row("max", peak(self.max, self.at))?;
         row("reverse max", peak(self.reverse_max, self.reverse_at))?;
         let Some(tolerance) = self.tolerance else { return Ok(()) };
-        row("tolerance", format!("{tolerance}: {}", if self.is_within_tolerance() { "met" } else { "exceeded" }))
+        let outcome = match self.reason {
+            Some(_) => "no verdict",
+            None if self.is_within_tolerance() => "met",
+            None => "exceeded",
+        };
+        row("tolerance", format!("{tolerance}: {outcome}"))
     }
 }

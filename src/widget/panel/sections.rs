@@ -89,7 +89,9 @@ impl<'a> Content<'a> {
         let model = self.viewer.model();
         let size = SizeText::new(self.measurements.extent, self.measurements.pose, self.viewer);
         let (space, pose) = size.pose().map_or(("", ""), |pose| (" ", pose));
-        if Rows::needed_for(size, rows.width()) == 1 {
+        if model.metadata.is_preview {
+            rows.fact("size", "not yet known");
+        } else if Rows::needed_for(size, rows.width()) == 1 {
             rows.fact(format_args!("size{space}{pose}"), size.dimensions());
         } else {
             rows.row(|line| line.put_styled(format_args!("size{space}{pose}"), QUIET));
@@ -100,7 +102,7 @@ impl<'a> Content<'a> {
         let (count, noun) = kinds.into_iter().find(|&(count, _)| count > 0).unwrap_or((counts.vertices, "vertices"));
         rows.fact(noun, count);
         if let Some(share) = model.point_share() {
-            rows.fact("thinned from", share.total);
+            rows.fact("points in file", share.total);
         }
         rows.fact("format", model.format().name());
         comparison::write(model, rows);
