@@ -87,18 +87,21 @@ fn cursor(folder: &Folder) {
     println!("The cursor on a million triangles: median {:.0} ms, worst {worst:.0} ms", median(lags));
 }
 
-fn seconds_of_info(model: &Path, reference: Option<&Path>) -> f64 {
+/// The time to a first picture, in colour if there is a reference.
+fn seconds_to_render(model: &Path, reference: Option<&Path>) -> f64 {
     let run = |_| {
         let started = Instant::now();
         let against = reference.into_iter().flat_map(|reference| [Path::new("--against"), reference]);
-        succeeded(Command::new(WIREBIRD).arg("info").arg(model).args(against).output().unwrap());
+        succeeded(Command::new(WIREBIRD).args(["render", "--format=ansi"]).arg(model).args(against).output().unwrap());
         started.elapsed().as_secs_f64()
     };
     median((0..ROUNDS).map(run).collect())
 }
 
 fn distance(folder: &Folder) {
-    println!("| A million triangles against | Seconds | Times `info` | Times a tenth of the size |\n|---|---|---|---|");
+    println!(
+        "| A million triangles against | Seconds | Times opening one | Times a tenth of the size |\n|---|---|---|---|"
+    );
     for (name, density, shift) in
         [("Another triangulation", 0.8, 0.0), ("A copy moved by 0.5%", 1.0, 0.014), ("A copy moved by 5%", 1.0, 0.14)]
     {
@@ -106,7 +109,7 @@ fn distance(folder: &Folder) {
             let model = folder.write("model.stl", torus(triangles).binary_stl());
             let other = torus((f64::from(triangles) * density) as u32).moved(|[x, y, z]| [x + shift, y, z]);
             let reference = folder.write("reference.stl", other.binary_stl());
-            [seconds_of_info(&model, None), seconds_of_info(&model, Some(&reference))]
+            [seconds_to_render(&model, None), seconds_to_render(&model, Some(&reference))]
         });
         println!("| {name} | {large:.2} | {:.1} | {:.1} |", large / opening, large / small);
     }

@@ -28,7 +28,8 @@ const MAX_MINIATURE_CELL_BITS: u32 = 30;
 /// A level is kept if it has less than this many tenths of the previous level's elements. Keeping levels that are more
 /// alike would cost memory and save little drawing.
 pub(super) const MAX_REMAINING_TENTHS: usize = 7;
-/// Above this many vertices, the first level aims for a third of them and not a half. It is the most costly to make.
+/// Above this many vertices, the first level aims for a quarter of them and not a half. It is the most costly to make
+/// and to hold, and culling keeps the full mesh quick at the zoom where it would be drawn.
 const LARGE_MESH_VERTICES: usize = 100_000;
 /// A surface has about two triangles for each vertex, or four if it is double-sided. A level with twice as many again
 /// is made of triangles that nearly coincided, and have become duplicates.
@@ -95,7 +96,7 @@ fn first_cell_bits(mesh: &Mesh) -> u32 {
         merges[shared_cell_bits(pair[0], pair[1]) as usize] += 1;
     }
     let mut remaining = mesh.vertices.len();
-    let target = if remaining > LARGE_MESH_VERTICES { remaining / 3 } else { remaining / 2 };
+    let target = if remaining > LARGE_MESH_VERTICES { remaining / 4 } else { remaining / 2 };
     let first = merges.iter().position(|count| {
         remaining -= count;
         remaining <= target
