@@ -8,7 +8,7 @@ use crate::cores::Cores;
 use crate::math::Extent;
 
 /// Testing this many items costs about as much as descending further.
-const MAX_LEAF_ITEMS: usize = 4;
+const MAX_LEAF_ITEMS: usize = 8;
 /// The bits of each coordinate in a Morton code.
 const AXIS_BITS: u32 = 21;
 /// Each level of the tree either uses up a bit of the code, or halves a number of items that fits in 32 bits.

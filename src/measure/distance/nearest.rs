@@ -56,6 +56,9 @@ impl Target<'_> {
             to_box => self.index.cylinders[node].squared_distance_to(point).max(to_box),
         };
         let best = self.index.bvh.minimize_from(self.index.leaves[guess], least, to_node, |primitive| {
+            if primitive == guess {
+                return f64::INFINITY;
+            }
             let primitive = self.index.geometry.primitive(primitive);
             // Its box and its plane are both much cheaper to measure to than the primitive is.
             if to_box(&primitive.extent()) >= least {
