@@ -107,7 +107,7 @@ impl Explainer {
     pub fn render(&mut self, viewer: &Viewer, log: &FrameLog, area: Rect, buffer: &mut Buffer) {
         self.follow_time(viewer);
         let number = self.page as usize + 1;
-        let title = format_args!("{number}/{} {}", Page::ALL.len(), self.page.title());
+        let title = format!("{number}/{} {}", Page::ALL.len(), self.page.title());
         let frame = TitledBox::draw(area, viewer.glyphs(), title, buffer);
         let inner = frame.inner();
         let mut diagram = Diagram::new(inner.as_size(), viewer.glyphs());
