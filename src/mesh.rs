@@ -51,6 +51,7 @@ pub(crate) use elements::Elements;
 pub(crate) use face_places::Places;
 pub(crate) use geometry::{Closure, Mesh};
 pub(crate) use interner::Interner;
+pub(crate) use morton::shared_cell_bits;
 #[cfg(feature = "cli")]
 pub(crate) use morton::spread_bits;
 pub(crate) use packed::PackedEdges;

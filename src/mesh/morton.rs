@@ -34,7 +34,7 @@ pub(crate) fn spread_bits(value: u64) -> u64 {
 
 /// Returns the side of the smallest cell that contains both points, as a power of two.
 #[inline]
-pub(super) fn shared_cell_bits(a: Point, b: Point) -> u32 {
+pub(crate) fn shared_cell_bits(a: Point, b: Point) -> u32 {
     let difference = |a: i32, b: i32| (a + OFFSET) ^ (b + OFFSET);
     let differing_bits = difference(a.x, b.x) | difference(a.y, b.y) | difference(a.z, b.z);
     (i32::BITS - differing_bits.leading_zeros()).max(MIN_CELL_BITS)

@@ -2,10 +2,12 @@
 
 use super::strokes::{BLOCK, LinePainter, draw_dot};
 use crate::amiga::RastPort;
-use crate::mesh::{HALF_SIZE, RUN_LENGTH};
+use crate::math::Point;
+use crate::mesh::{HALF_SIZE, RUN_LENGTH, shared_cell_bits};
 use crate::render::context::FrameContext;
 use crate::render::geometry::culling::Culled;
 use crate::render::geometry::elements::MIN_FEATURE_SIZE;
+use crate::render::geometry::screen::ScreenVertex;
 use crate::render::style::LineStyle;
 
 // The shapes of dots are lists of pixel offsets.
@@ -94,18 +96,21 @@ pub(crate) fn draw_speckles(frame: &FrameContext, port: &mut RastPort) {
         .filter(|batch| batch.instance.shape.deformer.is_none() && !batch.triangles.all.is_empty())
     {
         let scale = batch.scale.max.min(MAX_SPECKLE_SCALE_RATIO * batch.scale.steady);
-        let level = batch
-            .instance
-            .shape
-            .levels()
-            .iter()
-            .find(|level| level.cell * scale >= MIN_SPECKLE_SPACING && !level.is_miniature);
-        let screen_vertices = level
-            .iter()
-            .flat_map(|level| &level.mesh.vertices)
-            .map(|&vertex| batch.projected.projector.project(vertex));
-        LinePainter::new(batch.projected, frame, port)
-            .dots(screen_vertices.filter(|screen_vertex| screen_vertex.inverse_depth != 0), DOT);
+        let levels = batch.instance.shape.levels();
+        let project = |&vertex: &Point| batch.projected.projector.project(vertex);
+        let is_in_front = |screen_vertex: &ScreenVertex| screen_vertex.inverse_depth != 0;
+        let mut painter = LinePainter::new(batch.projected, frame, port);
+        if levels.first().is_some_and(|finest| finest.cell * scale >= 2.0 * MIN_SPECKLE_SPACING) {
+            // Every level is too coarse, so the mesh itself gives the first vertex in each cell of the right size.
+            let vertices = &batch.mesh.vertices;
+            let cell_bits = (MIN_SPECKLE_SPACING / scale).log2().ceil() as u32;
+            let starts_cell = |&at: &usize| at == 0 || shared_cell_bits(vertices[at - 1], vertices[at]) > cell_bits;
+            let corners = batch.triangles.iter().flatten().map(|corner| corner as usize);
+            painter.dots(corners.filter(starts_cell).map(|at| project(&vertices[at])).filter(is_in_front), DOT);
+        } else {
+            let level = levels.iter().find(|level| level.cell * scale >= MIN_SPECKLE_SPACING && !level.is_miniature);
+            painter.dots(level.iter().flat_map(|level| &level.mesh.vertices).map(project).filter(is_in_front), DOT);
+        }
     }
 }
 
