@@ -128,13 +128,19 @@ fn assert_shown_by(terminal: &str, play: &str, render: &str) {
         .unwrap();
     let (width, expected) = exported(render);
     let first = expected.iter().position(|&lit| lit).unwrap();
+    let first_offset = first / width * 1400 + first % width;
     // An X window dump: a header that gives its own length, a colour table, and then four bytes a pixel.
     let is_shown = || {
         let dump = std::fs::read(folder.path("Xvfb_screen0")).ok()?;
         let lit =
             Vec::from_iter(dump.get(dump.len().checked_sub(1400 * 1200 * 4)?..)?.chunks(4).map(|pixel| pixel[1] > 127));
-        let corner = lit.iter().position(|&lit| lit)?.checked_sub(first / width * 1400 + first % width)?;
-        expected.chunks(width).zip(lit[corner..].chunks(1400)).all(|(row, shown)| shown.starts_with(row)).then_some(())
+        // Any lit pixel may be the picture's first, because the edge of the Amiga's screen is drawn around it.
+        let mut corners = (0..lit.len()).filter(|&at| lit[at]).filter_map(|at| at.checked_sub(first_offset));
+        let is_at = |corner: usize| {
+            let mut shown_rows = lit[corner..].chunks(1400);
+            expected.chunks(width).all(|row| shown_rows.next().is_some_and(|shown| shown.starts_with(row)))
+        };
+        corners.any(is_at).then_some(())
     };
     let shown = (0..150).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(200));
