@@ -27,11 +27,7 @@ impl Model {
 
     /// Returns the bounding box at `time`. Each entry of `joints` is the index of a robot joint and a value for it.
     pub(crate) fn extent_at(&self, time: AnimationTime, joints: &[(usize, f64)]) -> Extent {
-        let mut pose_state = PoseState::new(self);
-        for &(joint, value) in joints {
-            pose_state.set_joint(joint, value);
-        }
-        pose_state.pose(self, time);
+        let mut pose_state = PoseState::at(self, time, joints);
         pose_state.extent(self, &self.instances)
     }
 }

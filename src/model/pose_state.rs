@@ -42,6 +42,16 @@ pub(crate) struct PoseState {
 }
 
 impl PoseState {
+    /// Creates the pose of `model` at `time`. Each entry of `joints` is the index of a robot joint and a value for it.
+    pub fn at(model: &Model, time: AnimationTime, joints: &[(usize, f64)]) -> Self {
+        let mut pose_state = Self::new(model);
+        for &(joint, value) in joints {
+            pose_state.set_joint(joint, value);
+        }
+        pose_state.pose(model, time);
+        pose_state
+    }
+
     /// Creates the rest pose of `model`.
     pub fn new(model: &Model) -> Self {
         let count = model.tree.parts().len();

@@ -48,11 +48,7 @@ impl Distance {
         if let Some(warning) = reference.warning(model) {
             say(format_args!("warning: {}: {warning}", model.name()));
         }
-        let mut pose_state = PoseState::new(model);
-        for &(joint, value) in joints {
-            pose_state.set_joint(joint, value);
-        }
-        pose_state.pose(model, time);
+        let mut pose_state = PoseState::at(model, time, joints);
         let progress = ComparisonProgress::default();
         let distances = progress::with_bar(
             &format!("comparing {}", model.name()),

@@ -23,11 +23,7 @@ impl LinkFrame {
         if !model.tree.parts().iter().any(|part| part.is_link) {
             return Vec::new();
         }
-        let mut pose_state = PoseState::new(model);
-        for &(joint, value) in joints {
-            pose_state.set_joint(joint, value);
-        }
-        pose_state.pose(model, time);
+        let pose_state = PoseState::at(model, time, joints);
         let frame = |part: usize| {
             let LinkPose { position, rpy } = LinkPose::of(pose_state.worlds[part]);
             model.tree.parts()[part].is_link.then(|| Self { position: position.map(rounded), rpy: rpy.map(rounded) })

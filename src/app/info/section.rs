@@ -33,11 +33,7 @@ struct LoopReport {
 impl SectionReport {
     /// Cuts the model as it is posed at `time` with these joint values. `extent` is that of the same pose.
     pub fn new(model: &Model, section: Section, time: AnimationTime, joints: &[(usize, f64)], extent: Extent) -> Self {
-        let mut pose_state = PoseState::new(model);
-        for &(joint, value) in joints {
-            pose_state.set_joint(joint, value);
-        }
-        pose_state.pose(model, time);
+        let mut pose_state = PoseState::at(model, time, joints);
         let geometry = PosedGeometry::new(&model.instances, &mut pose_state);
         let axis = section.axis as usize;
         let length = |value: f64| round_for_scale(value, extent.size().max_element());
